@@ -1,0 +1,76 @@
+// Package atomicfile writes files so that a reader, or a kill, sees the old
+// content or the new and never a part.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces path with what write produces, keeping the permissions of a
+// file that is already there and following a symbolic link to it. If anything
+// fails, path is left as it was.
+func Write(path string, write func(io.Writer) error) error {
+	if err := replace(path, write); err != nil {
+		var pathErr *fs.PathError
+		if errors.As(err, &pathErr) && filepath.Ext(pathErr.Path) == partSuffix {
+			err = pathErr.Err // the temporary name would only confuse
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+const partSuffix = ".part"
+
+func replace(path string, write func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && old.IsDir() {
+		return errors.New("it is a folder; name a file")
+	}
+	if exists && !old.Mode().IsRegular() {
+		// A device or a pipe, such as /dev/stdout, must not be renamed over.
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return fill(device, write)
+	}
+	if exists {
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	part := filepath.Join(filepath.Dir(path), fmt.Sprintf(".taualign-%016x%s", rand.Uint64(), partSuffix))
+	file, err := os.OpenFile(part, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	err = fill(file, write)
+	if err == nil && exists {
+		err = os.Chmod(part, old.Mode().Perm())
+	}
+	if err == nil {
+		err = os.Rename(part, path)
+	}
+	if err != nil {
+		os.Remove(part)
+	}
+	return err
+}
+
+func fill(file *os.File, write func(io.Writer) error) error {
+	buffered := bufio.NewWriter(file)
+	err := write(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,31 @@
+// Package testenv lets a test ask for what a fresh machine may lack.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Data returns a path under the folder that TAUALIGN_DATA names, and skips the
+// test if it is not there.
+func Data(t testing.TB, elements ...string) string {
+	t.Helper()
+	root, name := os.Getenv("TAUALIGN_DATA"), filepath.Join(elements...)
+	path := filepath.Join(root, name)
+	if _, err := os.Stat(path); root == "" || err != nil {
+		t.Skipf("needs %s, which the project cannot ship: set TAUALIGN_DATA to a folder that holds it", name)
+	}
+	return path
+}
+
+// Program returns the path of a program, and skips the test if it is not installed.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("needs %s on PATH", name)
+	}
+	return path
+}
