@@ -1,0 +1,46 @@
+package kernel
+
+// Lanes is how many signals Taper and FFT work on at once. Their data is a run
+// of rows, each holding one value of every signal, so that a signal stays in
+// one SIMD lane and its result does not depend on its neighbours.
+const Lanes = 16
+
+// Transpose sets dst[j*dstRow+i] to src[i*srcRow+j] for i < rows and
+// j < columns, which are multiples of 8. The two slices must not overlap.
+func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, columns int) {
+	if (rows|columns)%8 != 0 {
+		panic("kernel: a transposed matrix's sizes must be multiples of 8")
+	}
+	checkMatrix(src, rows, srcRow, columns, 1)
+	checkMatrix(dst, columns, dstRow, rows, 1)
+	if rows > 0 && columns > 0 {
+		transposeGo(dst, src, dstRow, srcRow, rows, columns)
+	}
+}
+
+func transposeGo(dst, src []float32, dstRow, srcRow, rows, columns int) {
+	for i := range rows {
+		for j, v := range src[i*srcRow:][:columns] {
+			dst[j*dstRow+i] = v
+		}
+	}
+}
+
+// Taper takes the first difference of each signal and applies a window: row i
+// of dst becomes window[i] * (row i+1 of src - row i of src). dst may be src.
+func Taper(dst, src, window []float32) {
+	checkLength(dst, len(window)*Lanes)
+	checkLength(src, (len(window)+1)*Lanes)
+	taperGo(dst, src, window)
+}
+
+func taperGo(dst, src, window []float32) {
+	for i, weight := range window {
+		out, this, next := row(dst, i), row(src, i), row(src, i+1)
+		for l := range Lanes {
+			out[l] = weight * (next[l] - this[l])
+		}
+	}
+}
+
+func row(x []float32, i int) *[Lanes]float32 { return (*[Lanes]float32)(x[i*Lanes:]) }

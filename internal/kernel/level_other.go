@@ -1,0 +1,3 @@
+package kernel
+
+func bestLevel() Level { return Portable }
