@@ -1,0 +1,2 @@
+// Package learn fits the weights w of a structured predictor, argmax w·Φ(y).
+package learn
