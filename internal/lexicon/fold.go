@@ -1,0 +1,116 @@
+package lexicon
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// fold returns the spelling under which a word is stored and looked up. Stored
+// dictionaries depend on it: a change needs a new formatVersion.
+func fold(word string) string { return lower(plain(word)) }
+
+func lower(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r == 'ς' { // capitals cannot tell the two sigmas apart
+			return 'σ'
+		}
+		return unicode.ToLower(r)
+	}, word)
+}
+
+// plain undoes typography and keeps case: it composes accents, opens ligatures,
+// drops invisible characters, and leaves one apostrophe and one hyphen.
+func plain(word string) string {
+	if isASCII(word) {
+		return strings.ReplaceAll(word, "`", "'")
+	}
+	var b strings.Builder
+	afterDigit := false
+	for _, r := range word {
+		switch {
+		case isInvisible(r):
+			continue
+		case isApostrophe(r):
+			b.WriteByte('\'')
+		case r == '−' || unicode.Is(unicode.Pd, r):
+			b.WriteByte('-')
+		case afterDigit && isVulgarFraction(r): // or 1½ would become 11/2
+			b.WriteString("-" + string(r))
+		default:
+			b.WriteRune(r)
+		}
+		afterDigit = unicode.IsDigit(r)
+	}
+	return strings.ReplaceAll(norm.NFKC.String(b.String()), "⁄", "/")
+}
+
+// withoutAccents respells a folded word as someone with an English keyboard would.
+func withoutAccents(key string) string {
+	if isASCII(key) {
+		return key
+	}
+	var b strings.Builder
+	latin := false
+	for _, r := range norm.NFD.String(key) {
+		if unicode.Is(unicode.Mn, r) && latin {
+			continue
+		}
+		latin = unicode.Is(unicode.Latin, r)
+		if spelling := plainLetters(r); spelling != "" {
+			b.WriteString(spelling)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return norm.NFC.String(b.String())
+}
+
+// plainLetters spells the Latin letters that Unicode does not decompose.
+func plainLetters(r rune) string {
+	switch r {
+	case 'æ':
+		return "ae"
+	case 'œ':
+		return "oe"
+	case 'ß':
+		return "ss"
+	case 'þ', 'ð':
+		return "th"
+	case 'ŋ':
+		return "ng"
+	case 'ø':
+		return "o"
+	case 'ł':
+		return "l"
+	case 'đ':
+		return "d"
+	case 'ħ':
+		return "h"
+	case 'ı':
+		return "i"
+	case 'ə':
+		return "e"
+	}
+	return ""
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func isApostrophe(r rune) bool { return strings.ContainsRune("'`’‘ʼʻ´′＇", r) }
+
+func isVulgarFraction(r rune) bool { return '¼' <= r && r <= '¾' || '⅐' <= r && r <= '⅞' }
+
+// isInvisible reports soft hyphens, zero-width characters and direction marks.
+func isInvisible(r rune) bool {
+	return r >= 0xad && (unicode.Is(unicode.Cf, r) || unicode.Is(unicode.Variation_Selector, r))
+}

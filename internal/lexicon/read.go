@@ -1,0 +1,227 @@
+package lexicon
+
+// Dictionaries as text: a word and its phones on each line, in CMU's form or
+// the Montreal Forced Aligner's, which may put probabilities between the two.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form, in
+// any encoding. It has no guesser until [Dictionary.TrainGuesser] is called.
+func ReadDictionary(path string) (*Dictionary, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	d, err := ParseDictionary(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("dictionary %s: %w", path, err)
+	}
+	return d, nil
+}
+
+const lineAdvice = `write a word, then a tab, then its phones with spaces between them`
+
+// line is one entry of a dictionary file.
+type line struct {
+	number int
+	word   string
+	fields []string // probabilities, then phones
+}
+
+// ParseDictionary is [ReadDictionary] for text that is already decoded.
+func ParseDictionary(text string) (*Dictionary, error) {
+	lines := splitLines(text)
+	if err := checkLayout(lines); err != nil {
+		return nil, err
+	}
+	type variant struct {
+		key         string
+		phones      []string
+		probability float64
+	}
+	var variants []variant
+	weighted := hasProbabilities(lines)
+	for _, l := range lines {
+		probability, phones, err := l.pronunciation(weighted)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", l.number, err)
+		}
+		// Entries such as <unk> and [laughter] can never be looked up.
+		if key := fold(withoutVariantNumber(l.word)); key != "" && !isBracketed(key) {
+			if len(key) > maxKeyBytes {
+				return nil, fmt.Errorf("line %d: the word is over %d bytes long; %s", l.number, maxKeyBytes, lineAdvice)
+			}
+			variants = append(variants, variant{key, phones, probability})
+		}
+	}
+	if len(variants) == 0 {
+		return nil, errors.New("it has no words; on each line, " + lineAdvice)
+	}
+	slices.SortStableFunc(variants, func(a, b variant) int { return cmp.Compare(b.probability, a.probability) })
+	words := map[string][][]string{}
+	for _, v := range variants {
+		words[v.key] = merge(words[v.key], [][]string{v.phones})
+	}
+	d := &Dictionary{table: newTable(words)}
+	if n := len(d.table.phones); n > maxPhoneSymbols {
+		return nil, fmt.Errorf("it has %d different phones, and the limit is %d; %s", n, maxPhoneSymbols, lineAdvice)
+	}
+	return d, nil
+}
+
+func splitLines(text string) []line {
+	var lines []line
+	number := 0
+	for content := range strings.Lines(text) {
+		number++
+		content = strings.TrimFunc(withoutComment(content), isBlank)
+		if content == "" {
+			continue
+		}
+		l := line{number: number}
+		if word, rest, tabbed := strings.Cut(content, "\t"); tabbed {
+			// A spreadsheet may have quoted the cells. "New York" serves New-York.
+			l.word = strings.Join(strings.FieldsFunc(unquote(word), isBlank), "-")
+			for cell := range strings.SplitSeq(rest, "\t") {
+				l.fields = append(l.fields, strings.FieldsFunc(unquote(cell), isBlank)...)
+			}
+		} else {
+			fields := strings.FieldsFunc(content, isBlank)
+			l.word, l.fields = fields[0], fields[1:]
+		}
+		if len(lines) > 0 || !l.isHeading() {
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' || r == 0x1a }
+
+func withoutComment(content string) string {
+	if strings.HasPrefix(strings.TrimLeftFunc(content, isBlank), ";;;") {
+		return ""
+	}
+	afterBlank := true
+	for i, r := range content {
+		if r == '#' && afterBlank {
+			return content[:i]
+		}
+		afterBlank = isBlank(r)
+	}
+	return content
+}
+
+func unquote(cell string) string {
+	cell = strings.TrimSpace(cell)
+	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+		return cell
+	}
+	return strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+}
+
+func (l line) isHeading() bool {
+	return slices.ContainsFunc(l.fields, func(field string) bool {
+		return slices.Contains([]string{"pronunciation", "pronunciations", "pron", "phones", "phonemes", "transcription", "arpabet", "ipa"}, lower(field))
+	})
+}
+
+// checkLayout refuses tables that would otherwise read as nonsense.
+func checkLayout(lines []line) error {
+	separated := 0
+	for _, l := range lines {
+		if l.word != "" && strings.ContainsAny(l.word[1:], ",;|=") || len(l.fields) > 0 && slices.Contains([]string{",", ";", "|", "=", ":"}, l.fields[0]) {
+			separated++
+		}
+	}
+	if separated*2 > len(lines) {
+		return fmt.Errorf("line %d: its columns are separated by punctuation; %s", lines[0].number, lineAdvice)
+	}
+	return nil
+}
+
+// hasProbabilities tells a column of probabilities from phones that are digits,
+// as some are in SAMPA.
+func hasProbabilities(lines []line) bool {
+	allOnes := true
+	for _, l := range lines {
+		if len(l.fields) > 0 && isFractional(l.fields[0]) {
+			return true
+		}
+		allOnes = allOnes && len(l.fields) > 1 && l.fields[0] == "1"
+	}
+	return allOnes
+}
+
+func parseNumber(field string) (float64, bool) {
+	if !strings.ContainsAny(field[:1], "0123456789.-") {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64)
+	return value, err == nil
+}
+
+func isFractional(field string) bool {
+	_, ok := parseNumber(field)
+	return ok && strings.ContainsAny(field, ".,eE")
+}
+
+func (l line) pronunciation(weighted bool) (probability float64, phones []string, err error) {
+	probability, phones = 1, l.fields
+	if weighted {
+		numbers := 0
+		for ; numbers < len(phones); numbers++ {
+			if _, ok := parseNumber(phones[numbers]); !ok {
+				break
+			}
+		}
+		if numbers > 0 && (isFractional(phones[0]) || phones[0] == "0" || phones[0] == "1") {
+			probability, _ = parseNumber(phones[0])
+			phones = phones[1:]
+			if numbers >= 4 { // three more, about silence before and after
+				phones = phones[3:]
+			}
+		}
+	}
+	switch {
+	case len(phones) == 0:
+		return 0, nil, fmt.Errorf("%.40q has no phones; %s", l.word, lineAdvice)
+	case len(phones) > maxWordPhones:
+		return 0, nil, fmt.Errorf("%.40q has %d phones, and the limit is %d; put each word on its own line", l.word, len(phones), maxWordPhones)
+	case len(phones[0]) > 1 && phones[0][0] == '/' && strings.Contains(strings.Join(phones, "")[1:], "/"):
+		return 0, nil, fmt.Errorf("the phones of %.40q are between slashes; %s", l.word, lineAdvice)
+	}
+	for _, phone := range phones {
+		if isFractional(phone) {
+			return 0, nil, fmt.Errorf("%.40q is a number, not a phone; a word may be followed by one probability or by four", phone)
+		}
+		if len(phone) > maxPhoneBytes {
+			return 0, nil, fmt.Errorf("%.40q is too long for a phone; %s", phone, lineAdvice)
+		}
+	}
+	return probability, phones, nil
+}
+
+// withoutVariantNumber turns WORD(2) into WORD.
+func withoutVariantNumber(word string) string {
+	if rest, ok := strings.CutSuffix(word, ")"); ok {
+		if stem, ok := strings.CutSuffix(strings.TrimRight(rest, "0123456789"), "("); ok && stem != "" {
+			return stem
+		}
+	}
+	return word
+}
+
+func isBracketed(word string) bool {
+	i := strings.IndexByte("[<{", word[0])
+	return i >= 0 && word[len(word)-1] == "]>}"[i]
+}

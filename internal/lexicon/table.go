@@ -1,0 +1,203 @@
+package lexicon
+
+// The word table is sorted and front-coded: an entry stores only what its key
+// does not share with the one before. Every blockWords-th key is stored whole,
+// so a look-up is a binary search over blocks and a scan of one, in place.
+//
+// An entry is uvarint(shared bytes), the rest of the key and a body, the last
+// two each after a uvarint length. A body is a run of pronunciations, each a
+// uvarint count and that many uvarint phone numbers.
+
+import (
+	"encoding/binary"
+	"errors"
+	"iter"
+	"maps"
+	"slices"
+	"sort"
+)
+
+const (
+	blockWords = 16
+
+	maxKeyBytes      = 400
+	maxWordPhones    = 250
+	maxPhoneSymbols  = 4000
+	maxPhoneBytes    = 64
+	blockOffsetBytes = 4
+)
+
+type table struct {
+	words   int
+	phones  []string // sorted
+	offsets string   // where each block starts in entries, as little-endian uint32
+	entries string
+}
+
+// cursor reads from the front of a string. Past the end, or after a malformed
+// number, it returns zero values and sets failed.
+type cursor struct {
+	rest   string
+	failed bool
+}
+
+func (c *cursor) number() int {
+	value := 0
+	for i := 0; i < len(c.rest) && i < 4; i++ {
+		value |= int(c.rest[i]&0x7f) << (7 * i)
+		if c.rest[i] < 0x80 {
+			c.rest = c.rest[i+1:]
+			return value
+		}
+	}
+	c.rest, c.failed = "", true
+	return 0
+}
+
+func (c *cursor) text() string {
+	n := c.number()
+	if n > len(c.rest) {
+		c.rest, c.failed = "", true
+		return ""
+	}
+	text := c.rest[:n]
+	c.rest = c.rest[n:]
+	return text
+}
+
+func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+func appendText(dst []byte, text string) []byte {
+	return append(appendNumber(dst, len(text)), text...)
+}
+
+func newTable(words map[string][][]string) table {
+	numbers := map[string]int{}
+	for _, pronunciations := range words {
+		for _, phones := range pronunciations {
+			for _, phone := range phones {
+				numbers[phone] = 0
+			}
+		}
+	}
+	symbols := slices.Sorted(maps.Keys(numbers))
+	for i, phone := range symbols {
+		numbers[phone] = i
+	}
+	var offsets, entries, body []byte
+	previous := ""
+	for i, key := range slices.Sorted(maps.Keys(words)) {
+		if i%blockWords == 0 {
+			offsets = binary.LittleEndian.AppendUint32(offsets, uint32(len(entries)))
+			previous = ""
+		}
+		shared := 0
+		for shared < min(len(key), len(previous)) && key[shared] == previous[shared] {
+			shared++
+		}
+		body = body[:0]
+		for _, phones := range words[key] {
+			body = appendNumber(body, len(phones))
+			for _, phone := range phones {
+				body = appendNumber(body, numbers[phone])
+			}
+		}
+		entries = appendText(appendText(appendNumber(entries, shared), key[shared:]), string(body))
+		previous = key
+	}
+	return table{words: len(words), phones: symbols, offsets: string(offsets), entries: string(entries)}
+}
+
+func (t *table) blockStart(block int) int {
+	at := block * blockOffsetBytes
+	return int(binary.LittleEndian.Uint32([]byte(t.offsets[at : at+blockOffsetBytes])))
+}
+
+// find returns the pronunciations of a folded spelling, or nil.
+func (t *table) find(key string) [][]string {
+	after := sort.Search(len(t.offsets)/blockOffsetBytes, func(block int) bool {
+		c := cursor{rest: t.entries[t.blockStart(block):]}
+		c.number()
+		return c.text() > key
+	})
+	if after == 0 {
+		return nil
+	}
+	c := cursor{rest: t.entries[t.blockStart(after-1):]}
+	current := make([]byte, 0, 64)
+	for i := 0; i < blockWords && c.rest != ""; i++ {
+		current = append(current[:c.number()], c.text()...)
+		if body := c.text(); string(current) == key {
+			return t.decode(body)
+		}
+	}
+	return nil
+}
+
+func (t *table) decode(body string) [][]string {
+	var pronunciations [][]string
+	for c := (cursor{rest: body}); c.rest != ""; {
+		phones := make([]string, c.number())
+		for i := range phones {
+			phones[i] = t.phones[c.number()]
+		}
+		pronunciations = append(pronunciations, phones)
+	}
+	return pronunciations
+}
+
+// all yields every key, in order, with its pronunciations.
+func (t *table) all() iter.Seq2[string, [][]string] {
+	return func(yield func(string, [][]string) bool) {
+		key := ""
+		for c := (cursor{rest: t.entries}); c.rest != ""; {
+			key = key[:c.number()] + c.text()
+			if !yield(key, t.decode(c.text())) {
+				return
+			}
+		}
+	}
+}
+
+// validate checks all that find and all rely on.
+func (t *table) validate() error {
+	if len(t.offsets) != (t.words+blockWords-1)/blockWords*blockOffsetBytes {
+		return errors.New("its index has the wrong size")
+	}
+	c := cursor{rest: t.entries}
+	var previous []byte
+	for i := range t.words {
+		start := len(t.entries) - len(c.rest)
+		shared, suffix, body := c.number(), c.text(), c.text()
+		if i%blockWords == 0 && (shared != 0 || t.blockStart(i/blockWords) != start) {
+			return errors.New("its index does not match its words")
+		}
+		if c.failed || shared > len(previous) || shared+len(suffix) > maxKeyBytes || suffix <= string(previous[shared:]) {
+			return errors.New("its words are cut short or out of order")
+		}
+		if !t.validBody(body) {
+			return errors.New("a pronunciation is unreadable")
+		}
+		previous = append(previous[:shared], suffix...)
+	}
+	if c.rest != "" {
+		return errors.New("it holds more words than it says")
+	}
+	return nil
+}
+
+func (t *table) validBody(body string) bool {
+	c := cursor{rest: body}
+	for c.rest != "" {
+		count := c.number()
+		if count == 0 || count > maxWordPhones {
+			return false
+		}
+		for range count {
+			if c.number() >= len(t.phones) {
+				return false
+			}
+		}
+	}
+	return body != "" && !c.failed
+}
