@@ -1,0 +1,232 @@
+package phone
+
+// Reading an IPA symbol: it is cut into letters, each with its diacritics
+// applied, and the letters are then joined into one phone (an affricate, a
+// diphthong, a geminate). The cost is linear in the symbol's length.
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxLetters     = 3 // a triphthong
+	maxSymbolBytes = 64
+)
+
+// respell removes what never changes the phone, and settles variant spellings.
+var respell = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"ˈ", "", "ˌ", "", "\u0361", "", "\u035c", "", "‿", "", "\u200d", "",
+		"g", "ɡ", ":", "ː", "ʧ", "tʃ", "ʤ", "dʒ", "ʦ", "ts", "ʣ", "dz", "ʨ", "tɕ", "ʥ", "dʑ",
+		"ꭧ", "ʈʂ", "ꭦ", "ɖʐ", "ɩ", "ɪ", "ɷ", "ʊ", "ǝ", "ə", "ε", "ɛ", "α", "ɑ", "ꭓ", "χ", "ꞵ", "β",
+	)
+})
+
+func plainIPA(symbol string) string {
+	// A leading apostrophe is a typed stress mark.
+	plain := respell().Replace(norm.NFD.String(strings.TrimPrefix(symbol, "'")))
+	if plain == "" {
+		return symbol
+	}
+	return norm.NFC.String(plain)
+}
+
+// expand splits the letters that stand for a letter and a diacritic, and joins
+// the one letter that Unicode splits.
+var expand = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("c\u0327", "ç", "ɚ", "ə˞", "ɝ", "ɜ˞", "ᶦ", "ɪ", "ᶷ", "ʊ")
+})
+
+// letter is one letter of a symbol with its diacritics applied.
+type letter struct {
+	Phone
+	base        rune
+	nonSyllabic bool
+}
+
+func splitLetters(symbol string) ([]letter, bool) {
+	if len(symbol) > maxSymbolBytes {
+		return nil, false
+	}
+	var letters []letter
+	var before mark
+	for _, r := range expand().Replace(norm.NFD.String(plainIPA(symbol))) {
+		if p, ok := chart()[r]; ok {
+			p.marks |= before
+			letters, before = append(letters, letter{Phone: p, base: r}), 0
+			continue
+		}
+		if len(letters) > 0 {
+			if !letters[len(letters)-1].apply(r) {
+				return nil, false
+			}
+			continue
+		}
+		switch r {
+		case 'ⁿ', 'ᵐ', 'ᵑ', 'ᶮ', 'ᶯ', 'ᶬ':
+			before |= nasalised
+		case 'ʰ', 'ʱ':
+			before |= aspirated
+		case 'ᵊ':
+			before |= syllabic
+		case 'ˀ', 'ꜛ', 'ꜜ', '.':
+		default:
+			return nil, false
+		}
+	}
+	return letters, len(letters) > 0 && len(letters) <= maxLetters
+}
+
+// apply changes l by a diacritic, and reports whether r is one.
+func (l *letter) apply(r rune) bool {
+	switch r {
+	case 'ː':
+		l.marks |= long
+	case 'ʰ', 'ʱ', '\u0324':
+		l.marks |= aspirated
+	case 'ʲ', 'ᶣ':
+		l.marks |= palatalised
+	case 'ʷ', 'ᵝ':
+		l.marks |= labialised
+	case 'ˠ', 'ˤ', 'ˁ', '\u0334':
+		l.marks |= velarised
+	case '\u0303', '\u0328':
+		l.marks |= nasalised
+	case '˞', 'ʳ', 'ʴ':
+		l.marks |= rColoured
+	case 'ʼ', '’', '\'':
+		l.marks |= nonPulmonic
+	case '\u0329', '\u030d':
+		if l.Class != Vowel {
+			l.marks |= syllabic
+		}
+	case '\u032f', '\u0311':
+		l.nonSyllabic = true
+	case '\u0325', '\u030a':
+		l.Voiced = false
+	case '\u032c':
+		l.Voiced = true
+	case '\u032a':
+		if l.place == alveolar {
+			l.place = dental
+		}
+	case '\u031a':
+		if l.Class == Stop {
+			l.Class = Closure
+		}
+	case '.':
+	default:
+		// Tone, and shades too fine to move a boundary: raised, creaky, apical...
+		return r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Lm, unicode.Sk, unicode.No) ||
+			'0' <= r && r <= '9'
+	}
+	return true
+}
+
+func parseIPA(symbol string) (Phone, bool) {
+	letters, ok := splitLetters(symbol)
+	if !ok {
+		return Phone{}, false
+	}
+	first, last := letters[0], letters[len(letters)-1]
+	switch {
+	case len(letters) == 1:
+		if first.Class == Vowel && first.nonSyllabic {
+			return asGlide(first.Phone), true
+		}
+		return first.Phone, true
+	case len(letters) == 2 && first.base == last.base:
+		last.marks |= first.marks | long
+		return last.Phone, true
+	case isASCII(symbol) && (len(letters) == 3 || last.base == 'r'):
+		return Phone{}, false // "you" and "or" are words
+	case first.Class == Vowel:
+		return joinVowels(letters)
+	case first.Class == Glide && last.Class == Vowel:
+		if symbol == "we" || symbol == "ja" || symbol == "je" {
+			return Phone{}, false // as are these
+		}
+		return joinVowels(letters)
+	}
+	joined := first.Phone
+	for _, next := range letters[1:] {
+		if joined, ok = joinConsonants(joined, next.Phone); !ok {
+			return Phone{}, false
+		}
+	}
+	return joined, true
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+// asGlide returns the consonant that a non-syllabic vowel amounts to.
+func asGlide(p Phone) Phone {
+	p.Class, p.place = Glide, velar
+	if p.start.back < 2 {
+		p.place = palatal
+	}
+	if p.start.rounded {
+		p.marks |= labialised
+	}
+	return p
+}
+
+// joinVowels reads diphthongs and triphthongs, a vowel with r, and əl.
+func joinVowels(letters []letter) (Phone, bool) {
+	var marks mark
+	if letters[0].Class == Glide || letters[0].nonSyllabic {
+		letters, marks = letters[1:], onGlide
+	}
+	p := letters[0].Phone
+	if p.Class != Vowel {
+		return Phone{}, false
+	}
+	p.marks |= marks
+	for i, next := range letters[1:] {
+		switch {
+		case next.Class == Vowel || next.Class == Glide:
+			if i == 0 {
+				p.end = next.end
+			}
+			p.marks |= next.marks & (long | nasalised | rColoured)
+		case next.Class == Rhotic:
+			p.marks |= rColoured
+		case len(letters) == 2 && letters[0].base == 'ə' && (next.Class == Lateral || next.Class == Nasal):
+			next.marks |= syllabic
+			return next.Phone, true
+		default:
+			return Phone{}, false
+		}
+	}
+	return p, true
+}
+
+// joinConsonants reads affricates, geminates, and prenasalised and doubly
+// articulated consonants.
+func joinConsonants(a, b Phone) (Phone, bool) {
+	homorganic := region(a.place) == region(b.place)
+	switch {
+	case a.Class == Stop && b.Class == Stop && a.place == b.place:
+		b.marks |= long
+	case a.Class == Stop && b.Class == Fricative && homorganic && a.Voiced == b.Voiced:
+		b.Class = Affricate
+	case a.Class == Nasal && b.Class == Stop && homorganic:
+		b.marks |= nasalised
+	case a.Class == b.Class && a.Class != Glide && a.place == velar && b.place == bilabial:
+		b.marks |= velarised
+	case a.Class == Aspirate && b == chart()['w']:
+		b.Voiced = false
+	case a.place == velar && b.Class == Stop && b.has(nonPulmonic): // a click's accompaniment
+		b.Voiced = a.Voiced
+	default:
+		return Phone{}, false
+	}
+	b.marks |= a.marks
+	return b, true
+}

@@ -1,0 +1,239 @@
+package phone
+
+import "strings"
+
+// Notation is a way of spelling phones.
+type Notation uint8
+
+const (
+	Other   Notation = iota // a set we do not know
+	ARPAbet                 // TIMIT's 61 included; any case; stress digits
+	IPA
+)
+
+func (n Notation) String() string {
+	switch n {
+	case ARPAbet:
+		return "ARPAbet"
+	case IPA:
+		return "IPA"
+	}
+	return "other"
+}
+
+// Class is a broad manner of articulation.
+type Class uint8
+
+const (
+	Unknown Class = iota
+	Silence
+	Closure // the silent part of a stop, where it is labelled apart
+	Stop
+	Affricate
+	Fricative
+	Aspirate // h
+	Nasal
+	Flap
+	Lateral
+	Rhotic
+	Glide
+	Vowel
+
+	NumClasses = iota
+)
+
+func (c Class) String() string {
+	names := [NumClasses]string{
+		"unknown", "silence", "closure", "stop", "affricate", "fricative", "aspirate",
+		"nasal", "flap", "lateral", "rhotic", "glide", "vowel",
+	}
+	if int(c) >= len(names) {
+		return names[Unknown]
+	}
+	return names[c]
+}
+
+// place is where a consonant is made, from the lips back.
+type place uint8
+
+const (
+	nowhere place = iota
+	bilabial
+	labiodental
+	dental
+	alveolar
+	postalveolar
+	retroflex
+	alveolopalatal
+	palatal
+	velar
+	uvular
+	pharyngeal
+	glottal
+)
+
+// quality is a point of the vowel chart.
+type quality struct {
+	height  int8 // 0 close to 6 open
+	back    int8 // 0 front to 4 back
+	rounded bool
+}
+
+// mark is a set of secondary properties.
+type mark uint16
+
+const (
+	sibilant mark = 1 << iota
+	lateralAir
+	trilled
+	nonPulmonic
+	aspirated
+	palatalised
+	labialised
+	velarised
+	nasalised
+	syllabic
+	long
+	rColoured
+	onGlide
+)
+
+// Phone describes a speech sound. Two spellings of one sound give equal
+// values. The zero value is a phone about which nothing is known.
+type Phone struct {
+	Class  Class
+	Voiced bool
+
+	place      place
+	start, end quality // of vowels and glides; they differ in a diphthong
+	marks      mark
+}
+
+func (p Phone) has(m mark) bool { return p.marks&m != 0 }
+
+// IsSilence reports whether label is a usual name for a pause. TIMIT's epi is
+// not: it is a short gap inside speech.
+func IsSilence(label string) bool {
+	label = strings.TrimSpace(label)
+	if len(label) > 3 {
+		return false
+	}
+	switch strings.ToLower(label) {
+	case "", "sil", "sp", "pau", "h#":
+		return true
+	}
+	return false
+}
+
+// isQuiet reports whether label has the class Silence, in every notation.
+func isQuiet(label string) bool {
+	return IsSilence(label) || strings.EqualFold(label, "epi")
+}
+
+// Detect names the notation of a whole transcript or phone set. Silences, the
+// word mark "|" and spn (unknown speech) do not count. ARPAbet wins when every
+// symbol fits both.
+func Detect(symbols []string) Notation {
+	fitsARPAbet, fitsIPA := true, true
+	seen := make(map[string]bool)
+	for _, symbol := range symbols {
+		if seen[symbol] || isQuiet(symbol) || symbol == "|" || strings.EqualFold(symbol, "spn") {
+			continue
+		}
+		seen[symbol] = true
+		if fitsARPAbet {
+			_, fitsARPAbet = arpabetToIPA(symbol)
+		}
+		if fitsIPA {
+			_, fitsIPA = parseIPA(symbol)
+		}
+		if !fitsARPAbet && !fitsIPA {
+			return Other
+		}
+	}
+	if fitsARPAbet {
+		return ARPAbet
+	}
+	return IPA
+}
+
+// Parse describes a symbol. With Other it tries ARPAbet, IPA and X-SAMPA in
+// that order. Stress and tone are understood and leave no trace, except that
+// AH0 and ER0 are the reduced vowels.
+func Parse(symbol string, n Notation) (Phone, bool) {
+	if isQuiet(symbol) {
+		return Phone{Class: Silence}, true
+	}
+	spelling, ok := spellInIPA(symbol, n)
+	if !ok {
+		return Phone{}, false
+	}
+	return parseIPA(spelling)
+}
+
+// spellInIPA respells a symbol; ok is false if it is not a phone of n.
+func spellInIPA(symbol string, n Notation) (spelling string, ok bool) {
+	if n != IPA {
+		if spelling, ok = arpabetToIPA(symbol); ok || n == ARPAbet {
+			return spelling, ok
+		}
+	}
+	if _, ok = parseIPA(symbol); ok || n == IPA {
+		return symbol, ok
+	}
+	spelling = xsampaToIPA().Replace(symbol)
+	_, ok = parseIPA(spelling)
+	return spelling, ok
+}
+
+// Plain returns the symbol as a model's unit: ARPAbet in lower case without
+// stress; IPA in NFC without stress marks, tie bars and ligatures, with ɡ for g
+// and ː for a colon; any other notation unchanged.
+func Plain(symbol string, n Notation) string {
+	switch {
+	case n == Other:
+		return symbol
+	case isQuiet(symbol):
+		return strings.ToLower(symbol)
+	case n == ARPAbet:
+		name, _ := splitStress(symbol)
+		return name
+	}
+	return plainIPA(symbol)
+}
+
+// Releases reports whether next is the burst that ends closure, so that the two
+// are one stop or affricate: tcl t, tcl ch, dcl jh, t̚ t.
+func Releases(closure, next string) bool {
+	held, ok := Parse(closure, Other)
+	if !ok || held.Class != Closure {
+		return false
+	}
+	burst, ok := Parse(next, Other)
+	if !ok || burst.Voiced != held.Voiced {
+		return false
+	}
+	switch burst.Class {
+	case Stop:
+		return burst.place == held.place
+	case Affricate:
+		return region(burst.place) == region(held.place)
+	}
+	return false
+}
+
+// region groups places by their active articulator, and names the group by
+// its most common member.
+func region(p place) place {
+	switch p {
+	case labiodental:
+		return bilabial
+	case dental, postalveolar, retroflex, alveolopalatal:
+		return alveolar
+	case palatal, uvular:
+		return velar
+	case pharyngeal:
+		return glottal
+	}
+	return p
+}
