@@ -1,0 +1,12 @@
+// Package hmm labels speech from its text alone, with a context-dependent
+// GMM-HMM that it trains on that same speech from a flat start.
+//
+// Training takes a seeded subset of bounded size: monophones from an even
+// segmentation, then tree-clustered cross-word triphones. Labelling streams the
+// whole corpus: a beam search picks pronunciations and pauses, forward-backward
+// gives each boundary its posterior median, and rules that follow labellers'
+// conventions move the boundaries that likelihood alone misplaces.
+//
+// Inside the package, time is counted in frames of features.Hop samples (5 ms).
+// The search and training look at every second frame, called a step.
+package hmm
