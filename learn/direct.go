@@ -12,22 +12,18 @@ func (t *trainer[Y]) direct() { t.directLoss(-1) }
 // as they were and a large one is biased, so ε is steered to change the loss
 // by a fixed share.
 func (t *trainer[Y]) directLoss(sign float64) {
-	const share = 0.3
-	if t.typicalLoss == 0 {
-		return
-	}
-	epsilon, meanLoss := 0.3*t.unit/t.typicalLoss, t.typicalLoss
-	var steps stepper
-	t.descend(func(e Example[Y], step int) {
+	const share, reach = 0.3, 1e4
+	first := 0.3 * t.unit / t.typicalLoss
+	epsilon, recentLoss := first, t.typicalLoss
+	var sizes gauge
+	t.descend(defaultSteps, func(e Example[Y], rate float64) {
 		d, loss, change := t.directUpdate(e, sign*epsilon)
-		meanLoss += (loss - meanLoss) / 50
-		epsilon *= math.Exp(0.1 * (share - min(change/meanLoss, 2)))
-		rate := rateAt(step)
-		t.move(rate*t.unit*steps.factor(t.size(d)), d)
-		t.shrink(rate)
+		recentLoss = max(recentLoss+(loss-recentLoss)/50, t.typicalLoss/reach)
+		epsilon *= math.Exp(0.05 * (share - min(change/recentLoss, 10)))
+		epsilon = min(max(epsilon, first/reach), first*reach)
+		t.move(rate*t.unit*sizes.inverse(t.size(d)), d)
 		t.normalise()
 	})
-	t.normalise()
 }
 
 // directUpdate returns the features of the better less those of the worse of
