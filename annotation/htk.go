@@ -1,0 +1,283 @@
+// HTK's label files: a line of "start end label [score] [word [score]]", with
+// times in units of 100 ns. A master label file (MLF) holds many, each under a
+// quoted name and closed by a full stop. Two other kinds of file are also
+// named .lab: lines of "start end label" in seconds, and xlabel's, which
+// Festival uses, with a header and then lines of "end colour label".
+
+package annotation
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/textfile"
+)
+
+const (
+	htkUnitsPerSecond = 1e7
+	mlfMagic          = "#!MLF!#"
+)
+
+func readHTK(text string, f Format, o Options) (recordings, error) {
+	var blocks map[string][]timedLine
+	var err error
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(text), mlfMagic):
+		blocks, err = mlfBlocks(text)
+	case f == MLF:
+		err = fmt.Errorf("it is not a master label file, which begins with %s", mlfMagic)
+	default:
+		var block []timedLine
+		block, err = labLines(text)
+		blocks = map[string][]timedLine{"": block}
+	}
+	if err != nil {
+		return nil, err
+	}
+	all := recordings{}
+	for _, name := range sortedKeys(blocks) {
+		if all[name], err = readBlock(blocks[name]); err != nil {
+			return nil, err
+		}
+	}
+	nameTiers(all, o, PhoneTier)
+	return all, nil
+}
+
+func labLines(text string) ([]timedLine, error) {
+	if block := xlabelLines(text); block != nil {
+		return block, nil
+	}
+	if all, timed := countTimed(text); 2*timed < all || all == 0 {
+		return nil, ErrUntimed
+	}
+	var block []timedLine
+	var failure error
+	for number, line := range lines(text) {
+		if l, ok := parseTimedLine(number, line); ok {
+			block = append(block, l)
+		} else if line != "." && line[0] != '\\' && line[0] != '#' { // HTK's end mark, Audacity's frequencies, a comment
+			failure = cmp.Or(failure, notTimed(number, line))
+		}
+	}
+	// A sentence may open with two numbers: "1984 2001 were good years".
+	hasSentence := slices.ContainsFunc(block, func(l timedLine) bool { return strings.Contains(l.rest, " ") })
+	if inHTKUnits(block) && isTooBrief(block) && (hasSentence || len(block) == 1) {
+		return nil, ErrUntimed
+	}
+	return block, failure
+}
+
+// xlabelLines returns nil unless text is wholly in xlabel's form.
+func xlabelLines(text string) []timedLine {
+	var block []timedLine
+	inHeader, start := true, 0.0
+	for number, line := range lines(text) {
+		if inHeader {
+			inHeader = line != "#"
+			continue
+		}
+		l, ok := parseTimedLine(number, line)
+		if !ok {
+			return nil
+		}
+		label, _, _ := strings.Cut(l.rest, " ;")
+		block = append(block, timedLine{number, start, l.start, strings.TrimSpace(label)})
+		start = l.start
+	}
+	return block
+}
+
+func mlfBlocks(text string) (map[string][]timedLine, error) {
+	blocks := map[string][]timedLine{}
+	name, open := "", false
+	for number, line := range lines(text) {
+		switch {
+		case !open && line == mlfMagic: // joined files repeat it
+		case !open:
+			pattern, rest := cutHTKString(line)
+			if rest != "" {
+				return nil, atLine(number, fmt.Errorf(`%.40q is not a recording's name, such as "*/a.lab"`, line))
+			}
+			if !strings.Contains(pattern, "/") { // a Windows path, whose backslashes are no escapes
+				pattern = strings.ReplaceAll(strings.Trim(line, `"`), `\`, "/")
+			}
+			name, open = strings.TrimLeft(path.Clean(strings.TrimSuffix(pattern, path.Ext(pattern))), "*/"), true
+			if _, seen := blocks[name]; seen {
+				return nil, atLine(number, fmt.Errorf("the recording %.40q comes a second time; keep one", name))
+			}
+			blocks[name] = nil
+		case line == ".":
+			open = false
+		default:
+			l, ok := parseTimedLine(number, line)
+			if !ok && len(blocks) == 1 && blocks[name] == nil {
+				return nil, ErrUntimed
+			} else if !ok {
+				return nil, notTimed(number, line)
+			}
+			blocks[name] = append(blocks[name], l)
+		}
+	}
+	if open {
+		return nil, fmt.Errorf("the recording %.40q is not closed by a line with a full stop; the file may be cut off", name)
+	}
+	return blocks, nil
+}
+
+// inHTKUnits tells HTK's times from seconds, which have fractions or are small.
+func inHTKUnits(block []timedLine) bool {
+	const longestWholeSeconds = 1000
+	return !slices.ContainsFunc(block, func(l timedLine) bool { return !l.isWhole() }) &&
+		slices.ContainsFunc(block, func(l timedLine) bool { return l.end > longestWholeSeconds })
+}
+
+// isTooBrief reports whether no label would last 10 ms in HTK's units.
+func isTooBrief(block []timedLine) bool {
+	return !slices.ContainsFunc(block, func(l timedLine) bool { return l.end-l.start >= htkUnitsPerSecond/100 })
+}
+
+// readBlock returns a tier without a name, or words and phones.
+func readBlock(block []timedLine) (*Annotation, error) {
+	isHTK, unitsPerSecond := inHTKUnits(block), 1.0
+	if isHTK {
+		if unitsPerSecond = htkUnitsPerSecond; isTooBrief(block) {
+			return nil, atLine(block[0].number, errors.New("the times are too small for HTK's units of 100 ns; if they count samples, name the file .phn"))
+		}
+	}
+	var labels, words []Interval
+	inWord := false
+	for _, l := range block {
+		label, word := l.rest, ""
+		if isHTK {
+			label, word = splitLevels(l.rest)
+		}
+		interval, err := l.interval(label, unitsPerSecond)
+		if err != nil {
+			return nil, err
+		}
+		labels = append(labels, interval)
+		if word != "" {
+			interval.Label, inWord = word, true
+			words = append(words, interval)
+		} else if inWord && !phone.IsSilence(label) {
+			last := &words[len(words)-1]
+			last.End = max(last.End, interval.End)
+		}
+	}
+	if words == nil {
+		return fromTiers(Tier{Intervals: labels}), nil
+	}
+	return fromTiers(Tier{Name: WordTier, Intervals: words}, Tier{Name: PhoneTier, Intervals: labels}), nil
+}
+
+// splitLevels reads "label [score] [word [score]]". What does not fit that,
+// or starts with a word where a phone should be, is one label with spaces.
+func splitLevels(text string) (label, word string) {
+	skipScore := func(text string) string {
+		field, rest := cutField(text)
+		if _, ok := textfile.Number(field); ok {
+			return rest
+		}
+		return text
+	}
+	label, rest := cutHTKString(text)
+	word, rest = cutHTKString(skipScore(rest))
+	if skipScore(rest) != "" || word != "" && isWordLike(label) {
+		return text, ""
+	}
+	return label, word
+}
+
+// cutHTKString takes one field off text. It may be quoted, and HTK writes the
+// bytes outside ASCII as octal escapes. Other backslashes outside quotes are
+// kept, because X-SAMPA has them.
+func cutHTKString(text string) (field, rest string) {
+	if text != "" && (text[0] == '"' || text[0] == '\'') {
+		for end := 1; end < len(text); end++ {
+			if text[end] == '\\' {
+				end++
+			} else if text[end] == text[0] {
+				if touching, rest := cutField(text[end+1:]); touching == "" {
+					return unescapeHTK(text[1:end], true), rest
+				}
+				break
+			}
+		}
+	}
+	field, rest = cutField(text)
+	return unescapeHTK(field, false), rest
+}
+
+func unescapeHTK(text string, quoted bool) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var plain []byte
+	for i := 0; i < len(text); i++ {
+		b := text[i]
+		if b == '\\' && i+1 < len(text) {
+			octal := text[i+1 : min(i+4, len(text))]
+			if value, err := strconv.ParseUint(octal, 8, 8); err == nil && len(octal) == 3 {
+				b, i = byte(value), i+3
+			} else if quoted || text[i+1] == '\'' || text[i+1] == '"' {
+				b, i = text[i+1], i+1
+			}
+		}
+		plain = append(plain, b)
+	}
+	if decoded, err := textfile.Decode(plain); err == nil {
+		return decoded
+	}
+	return text
+}
+
+func quoteHTK(text string) string {
+	return `"` + strings.ReplaceAll(strings.ReplaceAll(oneLine(text), `\`, `\\`), `"`, `\"`) + `"`
+}
+
+func htkField(label string) string {
+	_, isNumber := textfile.Number(label)
+	if isNumber || label != oneField(label) || strings.Contains(label, `\`) || label[0] == '"' || label[0] == '\'' {
+		return quoteHTK(label)
+	}
+	return label
+}
+
+// writeLab writes phones, with each word beside its first phone as HVite does.
+func writeLab(out *bytes.Buffer, a *Annotation, o Options) error {
+	intervals, err := o.chosen(a, PhoneTier, WordTier)
+	words := map[string][]Interval{}
+	if o.Tier == "" && len(spoken(a.Phones())) > 0 {
+		for _, word := range spoken(a.Words()) {
+			words[word.Speaker] = append(words[word.Speaker], word)
+		}
+	}
+	// Phones may not say whose they are when their words do.
+	if !slices.ContainsFunc(intervals, func(i Interval) bool { return i.Speaker != "" }) && len(words) > 0 {
+		words = map[string][]Interval{"": spoken(a.Words())}
+	}
+	for _, i := range intervals {
+		fmt.Fprintf(out, "%d %d %s", units(i.Start, htkUnitsPerSecond), units(i.End, htkUnitsPerSecond), htkField(i.Label))
+		if left := words[i.Speaker]; len(left) > 0 && left[0].Start < (i.Start+i.End)/2 {
+			out.WriteString(" " + htkField(left[0].Label))
+			words[i.Speaker] = left[1:]
+		}
+		out.WriteByte('\n')
+	}
+	return err
+}
+
+func writeMLF(out *bytes.Buffer, a *Annotation, o Options) error {
+	fmt.Fprintf(out, "%s\n%s\n", mlfMagic, quoteHTK("*/"+o.Name+".lab"))
+	err := writeLab(out, a, o)
+	out.WriteString(".\n")
+	return err
+}

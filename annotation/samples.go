@@ -1,0 +1,96 @@
+// TIMIT's .phn and .wrd: a line of "start end label", with times in samples.
+
+package annotation
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/internal/textfile"
+)
+
+// timedLine is a line of two times, in any unit, and what follows them.
+type timedLine struct {
+	number     int
+	start, end float64
+	rest       string
+}
+
+func cutField(text string) (field, rest string) {
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
+}
+
+func parseTimedLine(number int, line string) (timedLine, bool) {
+	first, rest := cutField(line)
+	second, rest := cutField(rest)
+	start, startOK := textfile.Number(first)
+	end, endOK := textfile.Number(second)
+	return timedLine{number, start, end, rest}, startOK && endOK
+}
+
+func (l timedLine) isWhole() bool {
+	return l.start == math.Trunc(l.start) && l.end == math.Trunc(l.end)
+}
+
+func (l timedLine) interval(label string, unitsPerSecond float64) (Interval, error) {
+	interval := Interval{Label: label, Start: l.start / unitsPerSecond, End: l.end / unitsPerSecond}
+	if err := checkTimes(interval.Start, interval.End); err != nil {
+		return Interval{}, atLine(l.number, err)
+	}
+	return interval, nil
+}
+
+func notTimed(number int, line string) error {
+	return atLine(number, fmt.Errorf("%.40q is not a start, an end and a label", line))
+}
+
+func readSamples(text, kind string, o Options) (*Annotation, error) {
+	tier := Tier{Name: kind}
+	_, timed := countTimed(text)
+	for number, line := range lines(text) {
+		if timed == 0 {
+			return nil, ErrUntimed
+		}
+		l, ok := parseTimedLine(number, line)
+		if !ok {
+			return nil, notTimed(number, line)
+		}
+		if !l.isWhole() {
+			return nil, atLine(number, errors.New("times here are whole numbers of samples; if these are seconds, name the file .lab"))
+		}
+		interval, err := l.interval(l.rest, o.rate())
+		if err != nil {
+			return nil, err
+		}
+		tier.Intervals = append(tier.Intervals, interval)
+	}
+	return fromTiers(tier), nil
+}
+
+// countTimed counts the lines, and those that open with two numbers.
+func countTimed(text string) (all, timed int) {
+	for number, line := range lines(text) {
+		all++
+		if _, ok := parseTimedLine(number, line); ok {
+			timed++
+		}
+	}
+	return all, timed
+}
+
+func writeSamples(out *bytes.Buffer, a *Annotation, kind string, o Options) error {
+	intervals, err := a.firstOf(kind)
+	for _, i := range intervals {
+		fmt.Fprintf(out, "%d %d %s\n", units(i.Start, o.rate()), units(i.End, o.rate()), oneLine(i.Label))
+	}
+	return err
+}
+
+func units(seconds, perSecond float64) int64 { return int64(math.Round(seconds * perSecond)) }

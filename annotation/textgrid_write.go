@@ -1,0 +1,180 @@
+package annotation
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sliverSeconds is the length below which a gap or an overlap is rounding error.
+const sliverSeconds = 1e-7
+
+// writeTextGrid writes the long form, with Praat's indents and trailing spaces.
+func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
+	start, end := a.extent()
+	if end-start <= sliverSeconds {
+		return errors.New("a TextGrid needs a duration above zero")
+	}
+	var tiers []Tier
+	for _, tier := range a.Tiers {
+		tiers = append(tiers, separateSpeakers(tier)...)
+	}
+	if len(tiers) == 0 {
+		return errors.New("a TextGrid needs at least one tier")
+	}
+	w := praatWriter{out}
+	out.WriteString("File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n")
+	w.number("xmin", start)
+	w.number("xmax", end)
+	fmt.Fprintf(out, "tiers? <exists> \nsize = %d \nitem []: \n", len(tiers))
+	for i, tier := range tiers {
+		class, noun, arrange := intervalClass, "        intervals", tile
+		if tier.Points {
+			class, noun, arrange = pointClass, "        points", distinctPoints
+		}
+		intervals, err := arrange(tier.Intervals, start, end)
+		if err != nil {
+			return fmt.Errorf("tier %q: %w", tier.Name, err)
+		}
+		out.Grow(120 * len(intervals))
+		w.index("    item", i)
+		w.text("        class", class)
+		w.text("        name", tier.Name)
+		w.number("        xmin", start)
+		w.number("        xmax", end)
+		fmt.Fprintf(out, "%s: size = %d \n", noun, len(intervals))
+		for j, interval := range intervals {
+			w.index(noun, j)
+			if tier.Points {
+				w.number("            number", interval.Start)
+				w.text("            mark", interval.Label)
+			} else {
+				w.number("            xmin", interval.Start)
+				w.number("            xmax", interval.End)
+				w.text("            text", interval.Label)
+			}
+		}
+	}
+	return nil
+}
+
+// separateSpeakers returns a sorted copy of a tier, or one for each speaker if
+// they talk at once, which a single tier cannot show.
+func separateSpeakers(tier Tier) []Tier {
+	tier.Intervals = slices.DeleteFunc(slices.Clone(tier.Intervals), func(i Interval) bool {
+		return i.Skipped || !tier.Points && i.End-i.Start <= sliverSeconds
+	})
+	sortByStart(tier.Intervals)
+	atOnce := false
+	for i := 1; i < len(tier.Intervals); i++ {
+		before, after := tier.Intervals[i-1], tier.Intervals[i]
+		atOnce = atOnce || before.Speaker != after.Speaker && before.End-after.Start > sliverSeconds
+	}
+	if !atOnce {
+		return []Tier{tier}
+	}
+	var tiers tierSet
+	for _, interval := range tier.Intervals {
+		tiers.add(interval.Speaker+speakerSeparator+tier.Name, tier.Points, interval)
+	}
+	return tiers.list
+}
+
+// tierSet collects intervals into tiers, in order of first appearance.
+type tierSet struct {
+	list  []Tier
+	slots map[tierKey]int
+}
+
+type tierKey struct {
+	name   string
+	points bool
+}
+
+func (s *tierSet) add(name string, points bool, interval Interval) {
+	slot, ok := s.slots[tierKey{name, points}]
+	if !ok {
+		if s.slots == nil {
+			s.slots = map[tierKey]int{}
+		}
+		slot = len(s.list)
+		s.slots[tierKey{name, points}] = slot
+		s.list = append(s.list, Tier{Name: name, Points: points})
+	}
+	s.list[slot].Intervals = append(s.list[slot].Intervals, interval)
+}
+
+// tile makes sorted intervals cover start..end exactly. Where two overlap, as
+// TIMIT's words do when they share a phone, the later one keeps its start.
+func tile(intervals []Interval, start, end float64) ([]Interval, error) {
+	tiles := make([]Interval, 0, len(intervals)+8)
+	reached := start
+	for _, next := range intervals {
+		switch last := len(tiles) - 1; {
+		case next.Start-reached > sliverSeconds:
+			tiles = append(tiles, Interval{Start: reached, End: next.Start})
+		case last < 0:
+			next.Start = start
+		case next.Start > tiles[last].Start:
+			tiles[last].End = next.Start
+		case next.End > reached:
+			next.Start = reached
+		case !isLabelled(next):
+			continue
+		default:
+			return nil, fmt.Errorf("%q and %q both lie at %g s, which a TextGrid cannot hold; choose JSON or CSV", tiles[last].Label, next.Label, next.Start)
+		}
+		tiles = append(tiles, next)
+		reached = next.End
+	}
+	if end-reached > sliverSeconds {
+		return append(tiles, Interval{Start: reached, End: end}), nil
+	}
+	tiles[len(tiles)-1].End = end
+	return tiles, nil
+}
+
+// distinctPoints joins the labels of sorted points at one time, of which Praat
+// would keep only the first.
+func distinctPoints(points []Interval, _, _ float64) ([]Interval, error) {
+	var distinct []Interval
+	for _, point := range points {
+		if last := len(distinct) - 1; last >= 0 && distinct[last].Start == point.Start {
+			distinct[last].Label = strings.TrimSpace(distinct[last].Label + " " + point.Label)
+		} else {
+			distinct = append(distinct, point)
+		}
+	}
+	return distinct, nil
+}
+
+// praatWriter writes the lines of the long form without fmt, which would take
+// most of the time.
+type praatWriter struct{ *bytes.Buffer }
+
+func (w praatWriter) index(name string, i int) {
+	w.WriteString(name)
+	w.WriteString(" [")
+	w.Write(strconv.AppendInt(w.AvailableBuffer(), int64(i+1), 10))
+	w.WriteString("]:\n")
+}
+
+func (w praatWriter) number(name string, value float64) {
+	w.WriteString(name)
+	w.WriteString(" = ")
+	if value == 0 {
+		value = 0 // never −0
+	}
+	w.Write(strconv.AppendFloat(w.AvailableBuffer(), value, 'g', -1, 64))
+	w.WriteString(" \n")
+}
+
+func (w praatWriter) text(name, value string) {
+	w.WriteString(name)
+	w.WriteString(` = "`)
+	w.WriteString(strings.ReplaceAll(strings.ToValidUTF8(value, "\uFFFD"), `"`, `""`))
+	w.WriteString("\" \n")
+}

@@ -1,0 +1,210 @@
+package textfile
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Row is one record of a table.
+type Row struct {
+	Line  int // where it starts, from 1
+	Cells []string
+}
+
+// Cell returns the cell in a column without surrounding space, and "" if the
+// row has no such column.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return strings.TrimSpace(r.Cells[column])
+}
+
+// Header holds the names of a table's columns, reduced to lower-case letters
+// and digits: "Start time (s)" is "starttimes".
+type Header []string
+
+// Column returns the position of the first of names that h has, or -1.
+func (h Header) Column(names ...string) int {
+	for _, name := range names {
+		if column := slices.Index(h, name); column >= 0 {
+			return column
+		}
+	}
+	return -1
+}
+
+// Check reports a row that has more cells than h has columns, which means
+// that a separator in one of them was not quoted.
+func (h Header) Check(r Row) error {
+	for column := len(h); column < len(r.Cells); column++ {
+		if r.Cell(column) != "" {
+			return fmt.Errorf("it has %d cells but the header has %d; put quotes around a cell that holds the separator", len(r.Cells), len(h))
+		}
+	}
+	return nil
+}
+
+// Table finds the first row that isHeader accepts, trying commas, tabs,
+// semicolons and bars as the separator and passing over a title. It returns
+// that header and the rows below it, or nil and nil.
+func Table(text string, isHeader func(Header) bool) (Header, iter.Seq[Row]) {
+	const longestTitle = 20 // lines
+	for _, separator := range []byte(",\t;|") {
+		for row := range Rows(text, separator) {
+			if row.Line > longestTitle {
+				break
+			}
+			header := headerOf(row)
+			if !isHeader(header) {
+				continue
+			}
+			return header, func(yield func(Row) bool) {
+				for next := range Rows(text, separator) {
+					// Joined files repeat the header.
+					repeated := len(next.Cells) > 0 && next.Cells[0] == row.Cells[0] && slices.Equal(headerOf(next), header)
+					if next.Line > row.Line && !repeated && !yield(next) {
+						return
+					}
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+func headerOf(row Row) Header {
+	header := make(Header, len(row.Cells))
+	for i, cell := range row.Cells {
+		header[i] = strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, cell)
+	}
+	for len(header) > 0 && header[len(header)-1] == "" {
+		header = header[:len(header)-1]
+	}
+	return header
+}
+
+// Rows yields the rows of text that are not blank.
+//
+// Speech corpora put quotation marks in cells without escaping them, and
+// encoding/csv then either fails or swallows the rows that follow. Here a
+// quote is syntax only where it encloses a whole cell.
+func Rows(text string, separator byte) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		ends := string(separator) + "\n"
+		for rest, line := text, 1; rest != ""; line++ {
+			row, blank := Row{Line: line}, true
+			for more := true; more; {
+				cell, after, ok := cutQuoted(rest, separator)
+				if !ok {
+					end := strings.IndexAny(rest, ends)
+					if end < 0 {
+						end = len(rest)
+					}
+					cell, after = rest[:end], rest[end:]
+				}
+				row.Cells = append(row.Cells, cell)
+				line += strings.Count(cell, "\n")
+				blank = blank && strings.TrimSpace(cell) == ""
+				more = after != "" && after[0] == separator
+				rest = after[min(1, len(after)):]
+			}
+			if !blank && !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+func cutQuoted(text string, separator byte) (cell, rest string, ok bool) {
+	cell, rest, ok = CutQuoted(strings.TrimLeft(text, " "))
+	rest = strings.TrimLeft(rest, " ")
+	if !ok || rest != "" && rest[0] != separator && rest[0] != '\n' {
+		return "", "", false
+	}
+	// Prose has no tabs or bars: this is a quotation that opens in one row and closes in another.
+	if _, below, _ := strings.Cut(cell, "\n"); (separator == '\t' || separator == '|') && strings.IndexByte(below, separator) >= 0 {
+		return "", "", false
+	}
+	return cell, rest, true
+}
+
+// CutQuoted takes a string in double quotes, in which a quote is doubled, off
+// the front of text.
+func CutQuoted(text string) (content, rest string, ok bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", "", false
+	}
+	for end := 1; ; end++ {
+		next := strings.IndexByte(text[end:], '"')
+		if next < 0 {
+			return "", "", false
+		}
+		if end += next + 1; end == len(text) || text[end] != '"' {
+			return strings.ReplaceAll(text[1:end-1], `""`, `"`), text[end:], true
+		}
+	}
+}
+
+// Number reads a finite decimal number, written with a point or a comma.
+func Number(text string) (float64, bool) {
+	text = strings.Replace(strings.Replace(text, ",", ".", 1), "\u2212", "-", 1)
+	if strings.ContainsAny(text, "xX_") {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, false
+	}
+	if value == 0 {
+		return 0, true // never −0
+	}
+	return value, true
+}
+
+// Seconds reads a time in seconds or in the form of a clock, [h:]m:s.
+func Seconds(text string) (float64, error) {
+	parts := strings.SplitN(text, ":", 3)
+	total := 0.0
+	for i, part := range parts {
+		value, ok := Number(part)
+		if !ok || len(parts) > 1 && (value < 0 || value > math.MaxInt32 || i > 0 && value >= 60) {
+			return 0, fmt.Errorf("%.40q is not a time; write seconds, such as 1.25", text)
+		}
+		total = total*60 + value
+	}
+	return total, nil
+}
+
+// Escape keeps a spreadsheet from running a cell as a formula, by putting an
+// apostrophe before it.
+func Escape(cell string) string {
+	if isFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// Unescape undoes Escape.
+func Unescape(cell string) string {
+	if isFormula(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	return cell
+}
+
+// isFormula looks past apostrophes, so that a cell which only looks escaped is escaped too.
+func isFormula(cell string) bool {
+	cell = strings.TrimLeft(strings.TrimLeft(cell, "'"), " ")
+	return cell != "" && strings.IndexByte("=+-@\t\r\n", cell[0]) >= 0
+}
