@@ -28,6 +28,7 @@ const (
 	wideFFTSize  = 512
 	shortSamples = 128
 	shortFFTSize = 128
+	paddedBands  = 64 // Bands, rounded up for kernel.Transpose
 )
 
 // An analysis is a window and the transform that follows it.
@@ -71,8 +72,8 @@ type scratch struct {
 	wide   [wideFFTSize * kernel.Lanes]float32
 	short  [shortFFTSize * kernel.Lanes]float32
 	power  [(wideFFTSize/2 + 1) * kernel.Lanes]float32
-	bands  [Bands * kernel.Lanes]float32
-	rows   [kernel.Lanes * Bands]float32
+	bands  [paddedBands * kernel.Lanes]float32
+	rows   [kernel.Lanes * paddedBands]float32
 	padded [kernel.Lanes * wideSamples]float32
 }
 
@@ -138,8 +139,10 @@ func (b *Bank) appendRows(dst, samples []float32, hop, first, count, width int) 
 		}
 		wideAnalysis().power(s.power[:], s.wide[:], s.wide[:])
 		b.wide.apply(s.bands[:], s.power[:])
-		kernel.Transpose(s.rows[:], width, s.bands[:], kernel.Lanes, width, kernel.Lanes)
-		dst = append(dst, s.rows[:min(kernel.Lanes, count-done)*width]...)
+		kernel.Transpose(s.rows[:], paddedBands, s.bands[:], kernel.Lanes, paddedBands, kernel.Lanes)
+		for lane := range min(kernel.Lanes, count-done) {
+			dst = append(dst, s.rows[lane*paddedBands:][:width]...)
+		}
 	}
 	return dst
 }

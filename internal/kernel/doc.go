@@ -10,3 +10,5 @@
 // Nothing here allocates, except NewFFT. A slice that is too short is the
 // caller's bug, and panics before anything is written.
 package kernel
+
+//go:generate go run -C generate .

@@ -63,9 +63,9 @@ func (f *FFT) Power(dst, signals []float32) {
 	checkLength(dst, (f.size/2+1)*Lanes)
 	for _, twiddles := range f.twiddles {
 		quarter := len(twiddles) / 6
-		butterfliesGo(signals, twiddles, quarter, f.size/8/quarter)
+		butterflies(signals, twiddles, quarter, f.size/8/quarter)
 	}
-	separateGo(dst, signals, f.rotation, f.places, f.size/4)
+	separate(dst, signals, f.rotation, f.places, f.size/4)
 }
 
 // butterfliesGo makes one pass over groups of 4*quarter complex points.

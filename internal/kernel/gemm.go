@@ -35,24 +35,54 @@ func Gemm(p *Product) {
 	if p.Bias != nil {
 		checkLength(p.Bias, p.N)
 	}
-	gemmGo(p)
-}
-
-// gemmGo works on eight columns at a time, whose sums stay in registers.
-func gemmGo(p *Product) {
-	for i := range p.M {
-		row := p.C[i*p.CRow:][:p.N]
-		if !p.Add {
-			clear(row)
+	for j := 0; j < p.N; {
+		columns := panelColumns(p.N - j)
+		var b, bias []float32
+		if p.K > 0 {
+			b = p.B[j:]
 		}
 		if p.Bias != nil {
-			addGo(row, row, p.Bias)
+			bias = p.Bias[j:]
 		}
-		for j := 0; j < p.N && p.K > 0; j += 8 {
-			accumulateEight((*[8]float32)(row[j:]), p.A[i*p.ARow:], p.ACol, p.B[j:], p.BRow, p.K)
+		panel(p.C[j:], p.A, b, bias, p.M, columns, p.K, p.CRow, p.ARow, p.ACol, p.BRow, flag(p.Add), flag(p.ReLU))
+		j += columns
+	}
+}
+
+// panelColumns returns how many of the remaining columns to take next.
+func panelColumns(remaining int) int {
+	switch {
+	case active != AVX512:
+		return 16
+	case remaining == 80: // a last panel of 16 would be too narrow to keep the FMA units busy
+		return 48
+	default:
+		return min(remaining, 64)
+	}
+}
+
+func flag(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// panelGo works on eight columns at a time, whose sums stay in registers.
+func panelGo(c, a, b, bias []float32, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu int) {
+	for i := range rows {
+		sums := c[i*cRow:][:columns]
+		if add == 0 {
+			clear(sums)
 		}
-		if p.ReLU {
-			reluGo(row, row)
+		if len(bias) > 0 {
+			addGo(sums, sums, bias)
+		}
+		for j := 0; j < columns && depth > 0; j += 8 {
+			accumulateEight((*[8]float32)(sums[j:]), a[i*aRow:], aCol, b[j:], bRow, depth)
+		}
+		if relu != 0 {
+			reluGo(sums, sums)
 		}
 	}
 }
@@ -72,3 +102,8 @@ func accumulateEight(c *[8]float32, a []float32, aStep int, b []float32, bStep, 
 	}
 	*c = [8]float32{c0, c1, c2, c3, c4, c5, c6, c7}
 }
+
+// fmaRoundsGo has no portable meaning. In assembly, fmaRounds keeps every FMA
+// unit busy and returns the operations in a round, from which benchmarks get
+// the processor's peak.
+func fmaRoundsGo(int) float32 { return 0 }

@@ -6,15 +6,15 @@ package kernel
 const Lanes = 16
 
 // Transpose sets dst[j*dstRow+i] to src[i*srcRow+j] for i < rows and
-// j < columns, which are multiples of 8. The two slices must not overlap.
+// j < columns, multiples of 16 and of 4. The two slices must not overlap.
 func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, columns int) {
-	if (rows|columns)%8 != 0 {
-		panic("kernel: a transposed matrix's sizes must be multiples of 8")
+	if rows%Lanes != 0 || columns%4 != 0 {
+		panic("kernel: Transpose takes rows in sixteens and columns in fours")
 	}
 	checkMatrix(src, rows, srcRow, columns, 1)
 	checkMatrix(dst, columns, dstRow, rows, 1)
 	if rows > 0 && columns > 0 {
-		transposeGo(dst, src, dstRow, srcRow, rows, columns)
+		transpose(dst, src, dstRow, srcRow, rows, columns)
 	}
 }
 
@@ -31,7 +31,7 @@ func transposeGo(dst, src []float32, dstRow, srcRow, rows, columns int) {
 func Taper(dst, src, window []float32) {
 	checkLength(dst, len(window)*Lanes)
 	checkLength(src, (len(window)+1)*Lanes)
-	taperGo(dst, src, window)
+	taper(dst, src, window)
 }
 
 func taperGo(dst, src, window []float32) {

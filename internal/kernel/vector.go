@@ -8,7 +8,7 @@ func Add(dst, x, y []float32) {
 	if min(len(x), len(y)) < len(dst) {
 		panic(tooShort)
 	}
-	addGo(dst, x, y)
+	add(dst, x, y)
 }
 
 // Mul sets dst to x * y.
@@ -16,43 +16,43 @@ func Mul(dst, x, y []float32) {
 	if min(len(x), len(y)) < len(dst) {
 		panic(tooShort)
 	}
-	mulGo(dst, x, y)
+	mul(dst, x, y)
 }
 
 // Axpy adds a * x to dst.
 func Axpy(dst []float32, a float32, x []float32) {
 	checkLength(x, len(dst))
-	axpyGo(dst, x, a)
+	axpy(dst, x, a)
 }
 
 // Affine sets dst to x*scale + shift.
 func Affine(dst, x []float32, scale, shift float32) {
 	checkLength(x, len(dst))
-	affineGo(dst, x, scale, shift)
+	affine(dst, x, scale, shift)
 }
 
 // Dot returns the sum of x * y.
 func Dot(x, y []float32) float32 {
 	checkLength(y, len(x))
-	return dotGo(x, y)
+	return dot(x, y)
 }
 
 // SquaredDistance returns the sum of (x - y)².
 func SquaredDistance(x, y []float32) float32 {
 	checkLength(y, len(x))
-	return squaredDistanceGo(x, y)
+	return squaredDistance(x, y)
 }
 
 // Sum returns the sum of x.
-func Sum(x []float32) float32 { return sumGo(x) }
+func Sum(x []float32) float32 { return sum(x) }
 
 // Max returns the largest of x, passing over NaNs, or -Inf if there is none.
-func Max(x []float32) float32 { return largestGo(x) }
+func Max(x []float32) float32 { return largest(x) }
 
 // ReLU sets dst to x where x > 0, and to 0 elsewhere.
 func ReLU(dst, x []float32) {
 	checkLength(x, len(dst))
-	reluGo(dst, x)
+	relu(dst, x)
 }
 
 // Gate sets dst to x where gate > 0, and to 0 elsewhere.
@@ -60,21 +60,21 @@ func Gate(dst, x, gate []float32) {
 	if min(len(x), len(gate)) < len(dst) {
 		panic(tooShort)
 	}
-	gatedGo(dst, x, gate)
+	gated(dst, x, gate)
 }
 
 // Exp sets dst to e to the power x. It gives 0 from -87 down, so never a
 // denormal, and takes anything above 88 as 88, so never an infinity.
 func Exp(dst, x []float32) {
 	checkLength(x, len(dst))
-	expGo(dst, x)
+	exp(dst, x)
 }
 
 // Log sets dst to the natural logarithm of x, which must be finite. Anything
 // below the smallest normal number, 1.2e-38, is taken as that number.
 func Log(dst, x []float32) {
 	checkLength(x, len(dst))
-	logGo(dst, x)
+	log(dst, x)
 }
 
 // AdamStep holds the settings of one update. Any bias correction is the
@@ -90,5 +90,5 @@ func Adam(w, m, v, g []float32, s AdamStep) {
 	if min(len(m), len(v), len(g)) < len(w) {
 		panic(tooShort)
 	}
-	adamGo(w, m, v, g, s.Rate, s.Beta1, s.Beta2, s.Epsilon, s.Decay, s.GradScale)
+	adam(w, m, v, g, s.Rate, s.Beta1, s.Beta2, s.Epsilon, s.Decay, s.GradScale)
 }

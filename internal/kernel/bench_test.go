@@ -1,0 +1,94 @@
+package kernel
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+)
+
+// fastestRate returns the GFLOP/s of the fastest call of a benchmark. A call is
+// short enough that some are never interrupted, even on a busy machine.
+func fastestRate(b *testing.B, operations float64, call func()) float64 {
+	fastest := time.Hour
+	for b.Loop() {
+		fastest = min(fastest, timed(call))
+	}
+	return operations / float64(max(fastest, 1))
+}
+
+func timed(call func()) time.Duration {
+	start := time.Now()
+	call()
+	return time.Since(start)
+}
+
+const peakRounds = 20000
+
+func peakRate() float64 {
+	fastest := time.Hour
+	for range 100 {
+		fastest = min(fastest, timed(func() { fmaRounds(peakRounds) }))
+	}
+	return peakRounds * float64(fmaRounds(0)) / float64(max(fastest, 1))
+}
+
+// BenchmarkPeak measures one core's FMA units with no memory traffic.
+func BenchmarkPeak(b *testing.B) {
+	for _, level := range Levels()[1:] {
+		b.Run(level.String(), func(b *testing.B) {
+			defer Use(level)()
+			b.ReportMetric(fastestRate(b, peakRounds*float64(fmaRounds(0)), func() { fmaRounds(peakRounds) }), "GFLOP/s")
+		})
+	}
+}
+
+// BenchmarkGemm runs layers of the network's sizes, and their weight gradients.
+func BenchmarkGemm(b *testing.B) {
+	products := map[string]Product{}
+	for _, size := range [][3]int{
+		{50, 384, 128}, {500, 280, 64}, {500, 512, 128}, {500, 384, 128}, {500, 128, 256},
+		{2000, 192, 64}, {500, 64, 208}, {500, 64, 32}, {500, 80, 400},
+	} {
+		m, k, n := size[0], size[1], size[2]
+		products[fmt.Sprintf("layer-%dx%dx%d", m, k, n)] = Product{M: m, K: k, N: n, ARow: k, ACol: 1, Bias: make([]float32, n), ReLU: true}
+	}
+	for _, size := range [][4]int{{192, 800, 64, 64}, {384, 200, 128, 128}, {512, 800, 128, 256}, {64, 800, 208, 64}, {128, 400, 256, 128}} {
+		m, k, n := size[0], size[1], size[2]
+		products[fmt.Sprintf("gradient-%dx%dx%d", m, k, n)] = Product{M: m, K: k, N: n, ARow: 1, ACol: size[3], Add: true}
+	}
+	for _, level := range Levels() {
+		for _, name := range slices.Sorted(maps.Keys(products)) {
+			b.Run(level.String()+"/"+name, func(b *testing.B) {
+				defer Use(level)()
+				p, r := products[name], newRandom()
+				p.BRow, p.CRow = p.N, p.N
+				p.A, p.B, p.C = noise(r, extent(p.M, p.ARow, p.K, p.ACol)), noise(r, p.K*p.N), noise(r, p.M*p.N)
+				rate := fastestRate(b, float64(2*p.M*p.N*p.K), func() { Gemm(&p) })
+				b.ReportMetric(rate, "GFLOP/s")
+				if level != Portable {
+					b.ReportMetric(100*rate/peakRate(), "%peak")
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkVector(b *testing.B) {
+	routines := vectorRoutines()
+	for _, level := range Levels() {
+		for _, name := range slices.Sorted(maps.Keys(routines)) {
+			for _, n := range []int{64, 123, 2048} {
+				b.Run(fmt.Sprintf("%v/%s/%d", level, name, n), func(b *testing.B) {
+					defer Use(level)()
+					r, routine := newRandom(), routines[name]
+					dst, x, y := noise(r, n), noise(r, n), noise(r, n)
+					for b.Loop() {
+						routine(dst, x, y)
+					}
+				})
+			}
+		}
+	}
+}
