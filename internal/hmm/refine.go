@@ -13,6 +13,12 @@ func isApproximant(c phone.Class) bool {
 func isVocalic(c phone.Class) bool { return c == phone.Vowel || isApproximant(c) }
 
 func refine(c *clip, units []phone.Phone) {
+	for range int(float64(1)) {
+		refine1(c, units)
+	}
+}
+
+func refine1(c *clip, units []phone.Phone) {
 	moved := make([]float64, len(c.path)+1)
 	moved[len(c.path)] = c.path[len(c.path)-1].end()
 	for i := 1; i < len(c.path); i++ {
@@ -20,6 +26,21 @@ func refine(c *clip, units []phone.Phone) {
 		left, right := units[a.unit].Class, units[b.unit].Class
 		t := b.start()
 		switch {
+		case float64(1) > 0 && a.unit == b.unit:
+			t = (a.start() + b.end()) / 2
+		case float64(3) > 0 && left == phone.Stop && (right == phone.Stop || right == phone.Affricate):
+			t = (a.start() + b.end()) / 2
+			if float64(3) == 2 {
+				t = (a.start() + c.burst(visit{edges: [4]float64{t - 1}}, visit{edges: [4]float64{t, 0, 0, b.end()}})) / 2
+			}
+			if float64(3) == 3 {
+				a.spread(a.start(), t)
+				b.spread(t, b.end())
+				t = c.steepest(a, b, left, right)
+			}
+			if float64(3) == 4 {
+				t = b.start()
+			}
 		case isVocalic(left) && isVocalic(right):
 			if float64(1) > 0 {
 				t = c.midTransition(a, b, left, right)
@@ -27,9 +48,11 @@ func refine(c *clip, units []phone.Phone) {
 			}
 		case a.unit == silence && (right == phone.Stop || right == phone.Affricate):
 			t = c.burst(a, b)
+		case b.unit == silence && float64(1) > 0 && left != phone.Stop:
+			t = c.fade(a, b)
 		default:
 			if float64(1) > 0 {
-				t = c.steepest(a, b)
+				t = c.steepest(a, b, left, right)
 			}
 		}
 		moved[i] = min(max(t, moved[i-1]+1), b.end()-1)
@@ -49,12 +72,10 @@ type spectrum [formantCepstra]float64
 func (c *clip) formants(t int) (s spectrum) {
 	for d := -1; d <= 1; d++ {
 		for q, x := range c.frame(t + d)[formantAt:] {
-			if q >= int(float64(0)) && q < int(float64(12)) {
-				s[q] += float64(x) * math.Pow(float64(max(q, 1)), float64(0))
-			}
+			s[q] += float64(x)
 		}
 	}
-	s[0] *= float64(0.7)
+	s[0] *= float64(0)
 	return s
 }
 
@@ -78,14 +99,27 @@ func (c *clip) midTransition(a, b visit, left, right phone.Class) float64 {
 		}
 		return best
 	}
-	if e := float64(1); e > 0 {
-		m := float64(0.25)
+	if e := float64(1); e > 0 && !(training && float64(0) == 0) {
+		m := float64(0.333)
 		if isApproximant(left) || e > 1 {
 			from = farthest(int(max(a.start()+m*(a.end()-a.start()), min(float64(from), a.end()-reach))), int(a.end()), to)
 		}
 		if isApproximant(right) || e > 1 {
 			to = farthest(int(b.start()), int(min(b.end()-m*(b.end()-b.start()), max(float64(to), b.start()+reach))), from)
 		}
+	}
+	if float64(0) > 0 {
+		sum, total := 0.0, 1e-9
+		p, q := c.formants(from), c.formants(to)
+		for f := from + 1; f <= to; f++ {
+			x, y := c.formants(f-2), c.formants(f+1)
+			w := math.Pow(x.distance(y), float64(0)/2)
+			if float64(0) > 0 {
+				w = math.Pow(max(0, y.distance(p)-y.distance(q)-x.distance(p)+x.distance(q)), float64(0))
+			}
+			sum, total = sum+w*float64(f), total+w
+		}
+		return max(sum/total, float64(from))
 	}
 	p, q := c.formants(from), c.formants(to)
 	span := p.distance(q)
@@ -112,7 +146,7 @@ func (c *clip) burst(a, b visit) float64 {
 	return best
 }
 
-func (c *clip) steepest(a, b visit) float64 {
+func (c *clip) steepest(a, b visit, left, right phone.Class) float64 {
 	reach := float64(3)
 	span := int(float64(2))
 	sum, total := 0.0, 0.0
@@ -121,8 +155,21 @@ func (c *clip) steepest(a, b visit) float64 {
 		lo, hi = 0, shortAt
 	}
 	var axis [frameSize]float64
-	w := func(q int) float64 { return math.Pow(float64(q-lo+1), -float64(1)) }
+	w := func(q int) float64 { return 1 }
 	from, to := int(max((a.start()+a.end())/2, a.end()-float64(6))), int(min((b.start()+b.end())/2, b.start()+float64(6)))
+	if (right == phone.Stop || right == phone.Affricate) && float64(1) > 0 {
+		to = int(b.start())
+		for t := to; t < int(min(b.edges[2], b.start()+12)); t++ {
+			if c.frame(t)[shortAt] < c.frame(to)[shortAt] {
+				to = t
+			}
+		}
+		to--
+		from = min(from, to-2)
+	}
+	if left == phone.Stop && float64(1) > 0 {
+		from = max(from, int(a.end())-3)
+	}
 	for q := lo; q < hi; q++ {
 		axis[q] = w(q) * w(q) * float64(c.frame(to)[q]+c.frame(to + 1)[q]-c.frame(from)[q]-c.frame(from - 1)[q])
 	}
@@ -140,7 +187,7 @@ func (c *clip) steepest(a, b visit) float64 {
 			change = max(along, 0) * along
 		}
 		off := (float64(t) - b.start()) / reach
-		weight := math.Pow(change, float64(2)) * math.Exp(-off*off/2)
+		weight := change * math.Exp(-off*off/2)
 		sum, total = sum+weight*float64(t), total+weight
 	}
 	if total == 0 {
@@ -148,3 +195,22 @@ func (c *clip) steepest(a, b visit) float64 {
 	}
 	return sum / total
 }
+
+func (c *clip) fade(a, b visit) float64 {
+	level := func(t int) float64 { return float64(c.frame(t)[0]) }
+	from, to := int(max((a.start()+a.end())/2, a.end()-20)), int(min(b.end()-1, b.start()+10))
+	half := (level(from) + level(to)) / 2
+	if level(from) <= level(to) {
+		return b.start()
+	}
+	t := float64(from)
+	for f := from; f <= to; f++ {
+		if level(f) > half {
+			t++
+		}
+	}
+	return t
+}
+
+var targets []moments
+var training bool

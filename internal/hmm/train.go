@@ -48,7 +48,7 @@ func (r *run) train(utterances []Utterance, groups [][]int) (*model, error) {
 		if round == rounds-1 {
 			short = clips
 		}
-		if err := r.realign(m, short, round >= int(float64(99))); err != nil {
+		if err := r.realign(m, short, round >= int(float64(8))); err != nil {
 			return nil, err
 		}
 		r.advance(len(groups))
@@ -71,7 +71,7 @@ func (r *run) train(utterances []Utterance, groups [][]int) (*model, error) {
 		if err := r.estimate(m, clips, int(float64(4))); err != nil {
 			return nil, err
 		}
-		if err := r.realign(m, clips, float64(0) > 0); err != nil {
+		if err := r.realign(m, clips, float64(1) > 0); err != nil {
 			return nil, err
 		}
 	}
@@ -221,8 +221,10 @@ func (r *run) realign(m *model, clips []*clip, anchored bool) error {
 		d.align(m, c)
 		if anchored && c.path != nil {
 			d.placeBoundaries(m, c)
+			training = true
 			refine(c, r.Units)
-			if float64(0) > 0 {
+			training = false
+			if float64(1) > 0 {
 				for j := range c.path {
 					if v := &c.path[j]; v.unit != silence {
 						v.spread(v.start(), v.end())
