@@ -8,30 +8,23 @@ import (
 	"time"
 )
 
-// fastestRate returns the GFLOP/s of the fastest call of a benchmark. A call is
-// short enough that some are never interrupted, even on a busy machine.
-func fastestRate(b *testing.B, operations float64, call func()) float64 {
-	fastest := time.Hour
+// fastestRates returns the GFLOP/s of the fastest call, and the peak. Calls are
+// short enough that some are never interrupted, even on a busy machine, and the
+// peak is measured between them because the clock speed drifts.
+func fastestRates(b *testing.B, operations int, call func()) (rate, peak float64) {
+	const peakRounds = 10000
 	for b.Loop() {
-		fastest = min(fastest, timed(call))
+		rate = max(rate, gigaflops(float64(operations), call))
+		peak = max(peak, gigaflops(peakRounds*float64(fmaRounds(0)), func() { fmaRounds(peakRounds) }))
 	}
-	return operations / float64(max(fastest, 1))
+	b.ReportMetric(0, "ns/op") // it would count both
+	return rate, peak
 }
 
-func timed(call func()) time.Duration {
+func gigaflops(operations float64, call func()) float64 {
 	start := time.Now()
 	call()
-	return time.Since(start)
-}
-
-const peakRounds = 20000
-
-func peakRate() float64 {
-	fastest := time.Hour
-	for range 100 {
-		fastest = min(fastest, timed(func() { fmaRounds(peakRounds) }))
-	}
-	return peakRounds * float64(fmaRounds(0)) / float64(max(fastest, 1))
+	return operations / float64(max(time.Since(start), time.Nanosecond))
 }
 
 // BenchmarkPeak measures one core's FMA units with no memory traffic.
@@ -39,7 +32,8 @@ func BenchmarkPeak(b *testing.B) {
 	for _, level := range Levels()[1:] {
 		b.Run(level.String(), func(b *testing.B) {
 			defer Use(level)()
-			b.ReportMetric(fastestRate(b, peakRounds*float64(fmaRounds(0)), func() { fmaRounds(peakRounds) }), "GFLOP/s")
+			_, peak := fastestRates(b, 0, func() {})
+			b.ReportMetric(peak, "GFLOP/s")
 		})
 	}
 }
@@ -65,10 +59,10 @@ func BenchmarkGemm(b *testing.B) {
 				p, r := products[name], newRandom()
 				p.BRow, p.CRow = p.N, p.N
 				p.A, p.B, p.C = noise(r, extent(p.M, p.ARow, p.K, p.ACol)), noise(r, p.K*p.N), noise(r, p.M*p.N)
-				rate := fastestRate(b, float64(2*p.M*p.N*p.K), func() { Gemm(&p) })
+				rate, peak := fastestRates(b, 2*p.M*p.N*p.K, func() { Gemm(&p) })
 				b.ReportMetric(rate, "GFLOP/s")
 				if level != Portable {
-					b.ReportMetric(100*rate/peakRate(), "%peak")
+					b.ReportMetric(100*rate/peak, "%peak")
 				}
 			})
 		}

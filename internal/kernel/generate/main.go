@@ -33,15 +33,22 @@ type architecture struct {
 func main() {
 	folder := flag.String("o", "..", "the kernel package's folder")
 	flag.Parse()
+	if err := generate(*folder); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(folder string) error {
 	for _, a := range []architecture{
 		{"amd64", "!purego", []level{{"AVX512", newX86(true)}, {"AVX2", newX86(false)}}},
 		{"arm64", "!purego", []level{{"NEON", newNEON()}}},
 		{"other", "purego || !(amd64 || arm64)", nil},
 	} {
-		if err := a.write(*folder); err != nil {
-			log.Fatal(err)
+		if err := a.write(folder); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 func (a architecture) write(folder string) error {
