@@ -1,16 +1,18 @@
 package lexicon
 
 import (
-	"iter"
 	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/g2p"
 )
 
 // A Dictionary maps spellings to pronunciations, in any language and phone set.
-// It is safe for concurrent use.
+// It is safe for concurrent use, TrainGuesser aside.
 type Dictionary struct {
 	table   table
-	english bool // the built-in one, or a stored copy of it
-	guesser string
+	english bool              // the built-in one, or a stored copy of it
+	guesser func() *g2p.Model // nil if it has none
 }
 
 // Phones returns the symbols that the pronunciations use, sorted.
@@ -19,6 +21,28 @@ func (d *Dictionary) Phones() []string { return slices.Clone(d.table.phones) }
 // Len returns the number of words, not counting variants.
 func (d *Dictionary) Len() int { return d.table.words }
 
-// All yields each word, folded as for look-up and in byte order, with its
-// pronunciations.
-func (d *Dictionary) All() iter.Seq2[string, [][]string] { return d.table.all() }
+// TrainGuesser fits a model that guesses the words the dictionary lacks, and is
+// stored with it. It takes some seconds for 100,000 words, and does nothing if
+// there is a guesser already. Call it before the dictionary is shared.
+func (d *Dictionary) TrainGuesser() {
+	if d.guesser != nil {
+		return
+	}
+	if model := g2p.Train(d.Examples()); model != nil {
+		d.guesser = func() *g2p.Model { return model }
+	}
+}
+
+// Examples returns the entries that a guesser learns from: all but those with
+// a full stop or a hyphen, since such words are guessed piece by piece.
+func (d *Dictionary) Examples() []g2p.Entry {
+	var entries []g2p.Entry
+	for word, pronunciations := range d.table.all() {
+		if !strings.ContainsAny(word, ".-") {
+			for _, phones := range pronunciations {
+				entries = append(entries, g2p.Entry{Word: word, Phones: phones})
+			}
+		}
+	}
+	return entries
+}

@@ -3,6 +3,8 @@ package lexicon
 import (
 	_ "embed"
 	"sync"
+
+	"github.com/taualign/taualign/internal/g2p"
 )
 
 // To make the embedded files again, see "Rebuilding" in docs/words.md.
@@ -11,15 +13,28 @@ import (
 //go:embed data/english.words
 var englishWords string
 
+//go:embed data/english.g2p
+var englishGuesser string
+
 // English returns the CMU Pronouncing Dictionary, in ARPAbet with stress, and
 // a guesser trained on it. Both are read in place, as they are needed.
 func English() *Dictionary { return builtIn() }
 
 var builtIn = sync.OnceValue(func() *Dictionary {
-	d, err := open(englishWords)
-	if err != nil {
-		panic(err) // a broken build, which the tests rule out
-	}
+	d, _, err := open(englishWords)
+	mustLoad(err)
 	d.english = true
+	d.guesser = sync.OnceValue(func() *g2p.Model {
+		model, err := g2p.Load(englishGuesser)
+		mustLoad(err)
+		return model
+	})
 	return d
 })
+
+// mustLoad stops at a broken build, which the tests rule out.
+func mustLoad(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

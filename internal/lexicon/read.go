@@ -7,21 +7,22 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/taualign/taualign/internal/textfile"
 )
 
 // ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form, in
 // any encoding. It has no guesser until [Dictionary.TrainGuesser] is called.
 func ReadDictionary(path string) (*Dictionary, error) {
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	d, err := ParseDictionary(string(text))
+	d, err := ParseDictionary(text)
 	if err != nil {
 		return nil, fmt.Errorf("dictionary %s: %w", path, err)
 	}

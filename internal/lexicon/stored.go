@@ -10,7 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
+
+	"github.com/taualign/taualign/internal/g2p"
 )
 
 const (
@@ -33,7 +36,11 @@ func (d *Dictionary) MarshalBinary() ([]byte, error) {
 	for _, phone := range d.table.phones {
 		data = appendText(data, phone)
 	}
-	for _, section := range []string{d.table.offsets, d.table.entries, d.guesser} {
+	guesser := ""
+	if d.guesser != nil {
+		guesser = d.guesser().Encode()
+	}
+	for _, section := range []string{d.table.offsets, d.table.entries, guesser} {
 		data = appendText(data, section)
 	}
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
@@ -42,7 +49,7 @@ func (d *Dictionary) MarshalBinary() ([]byte, error) {
 // UnmarshalDictionary checks and loads what [Dictionary.MarshalBinary] wrote.
 // It keeps no reference to data.
 func UnmarshalDictionary(data []byte) (*Dictionary, error) {
-	d, err := open(string(data))
+	d, guesser, err := open(string(data))
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +60,19 @@ func UnmarshalDictionary(data []byte) (*Dictionary, error) {
 	if err := d.table.validate(); err != nil {
 		return nil, damaged(err)
 	}
+	if guesser == "" {
+		return d, nil
+	}
+	model, err := g2p.Load(guesser)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	for _, phone := range model.Phones() {
+		if _, found := slices.BinarySearch(d.table.phones, phone); !found {
+			return nil, damaged(errors.New("its guesser has other phones"))
+		}
+	}
+	d.guesser = func() *g2p.Model { return model }
 	return d, nil
 }
 
@@ -61,28 +81,28 @@ func damaged(cause error) error {
 }
 
 // open finds the sections of a stored dictionary without reading them.
-func open(data string) (*Dictionary, error) {
+func open(data string) (d *Dictionary, guesser string, err error) {
 	rest, ok := strings.CutPrefix(data, magic)
 	if !ok {
-		return nil, damaged(errors.New("it does not start like one"))
+		return nil, "", damaged(errors.New("it does not start like one"))
 	}
 	c := cursor{rest: rest}
 	if version := c.number(); version > formatVersion {
-		return nil, fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
+		return nil, "", fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
 	}
-	d := &Dictionary{english: c.number()&flagEnglish != 0}
+	d = &Dictionary{english: c.number()&flagEnglish != 0}
 	d.table.words = c.number()
 	symbols := c.number()
 	if symbols > maxPhoneSymbols {
-		return nil, damaged(errors.New("it claims too many phones"))
+		return nil, "", damaged(errors.New("it claims too many phones"))
 	}
 	for range symbols {
 		d.table.phones = append(d.table.phones, c.text())
 	}
 	d.table.offsets, d.table.entries = c.text(), c.text()
-	d.guesser = c.text()
+	guesser = c.text()
 	if c.failed || len(c.rest) != crc32.Size {
-		return nil, damaged(errors.New("it has the wrong length"))
+		return nil, "", damaged(errors.New("it has the wrong length"))
 	}
-	return d, nil
+	return d, guesser, nil
 }

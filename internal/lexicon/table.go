@@ -164,6 +164,11 @@ func (t *table) validate() error {
 	if len(t.offsets) != (t.words+blockWords-1)/blockWords*blockOffsetBytes {
 		return errors.New("its index has the wrong size")
 	}
+	for i, phone := range t.phones {
+		if phone == "" || i > 0 && phone <= t.phones[i-1] {
+			return errors.New("its phones are out of order")
+		}
+	}
 	c := cursor{rest: t.entries}
 	var previous []byte
 	for i := range t.words {

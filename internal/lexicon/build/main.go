@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/g2p"
 	"github.com/taualign/taualign/internal/lexicon"
 )
 
@@ -47,7 +48,13 @@ func build(source, folder string) error {
 	if err != nil {
 		return err
 	}
-	return write(filepath.Join(folder, "english.words"), words)
+	guesser := g2p.Train(dictionary.Examples())
+	if guesser == nil {
+		return fmt.Errorf("%s has no words to train a guesser on", source)
+	}
+	return errors.Join(
+		write(filepath.Join(folder, "english.words"), words),
+		write(filepath.Join(folder, "english.g2p"), []byte(guesser.Encode())))
 }
 
 func write(path string, data []byte) error {

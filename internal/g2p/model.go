@@ -1,0 +1,157 @@
+package g2p
+
+// The stored form of a model is a version byte; uvarints for the order, whether
+// words have one primary stress, and the number of graphones; each graphone as
+// uvarints for its letter and its number of phones, and the phones, each after
+// a uvarint length; and the n-gram trie.
+//
+// The trie is an array of 48-bit nodes in breadth-first order, siblings sorted
+// by token. A node's children end where the next node's begin.
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"sort"
+	"unicode"
+)
+
+const (
+	formatVersion = 1
+	maxOrder      = 8
+
+	startToken    = 0
+	endToken      = 1
+	firstGraphone = 2
+
+	tokenBits   = 12
+	costBits    = 7
+	backoffBits = 6
+	childBits   = 23
+	nodeBytes   = (tokenBits + costBits + backoffBits + childBits) / 8
+	maxTokens   = 1 << tokenBits
+
+	costsPerNat = 8 // costs are negative log probabilities, in these steps
+)
+
+// A Model guesses pronunciations. It is safe for concurrent use.
+type Model struct {
+	order      int
+	onePrimary bool       // a word has exactly one phone that ends in 1
+	graphones  []graphone // sorted by letter; token firstGraphone+i is graphones[i]
+	trie       string
+}
+
+type graphone struct {
+	letter rune
+	phones []string
+}
+
+type node uint64
+
+func newNode(token, cost, backoff, firstChild int) node {
+	cost, backoff = min(max(cost, 0), 1<<costBits-1), min(max(backoff, 0), 1<<backoffBits-1)
+	return node(token) | node(cost)<<tokenBits | node(backoff)<<(tokenBits+costBits) | node(firstChild)<<(tokenBits+costBits+backoffBits)
+}
+
+func (n node) token() int      { return int(n & (maxTokens - 1)) }
+func (n node) cost() int       { return int(n >> tokenBits & (1<<costBits - 1)) }
+func (n node) backoff() int    { return int(n >> (tokenBits + costBits) & (1<<backoffBits - 1)) }
+func (n node) firstChild() int { return int(n >> (tokenBits + costBits + backoffBits)) }
+
+func (n node) appendTo(dst []byte) []byte {
+	return binary.LittleEndian.AppendUint64(dst, uint64(n))[:len(dst)+nodeBytes]
+}
+
+func (m *Model) node(i int) node {
+	b := m.trie[i*nodeBytes:][:nodeBytes]
+	return node(b[0]) | node(b[1])<<8 | node(b[2])<<16 | node(b[3])<<24 | node(b[4])<<32 | node(b[5])<<40
+}
+
+// childrenFrom returns the range of a node's children whose token is at least
+// the given one. The range lies within the trie whatever the nodes hold, which
+// is why Load need not read them.
+func (m *Model) childrenFrom(parent, token int) (from, to int) {
+	to = len(m.trie) / nodeBytes
+	if parent+1 < to {
+		to = min(to, m.node(parent+1).firstChild())
+	}
+	from = min(to, m.node(parent).firstChild())
+	return from + sort.Search(to-from, func(i int) bool { return m.node(from+i).token() >= token }), to
+}
+
+// tokensOf returns the range of tokens that spell a letter.
+func (m *Model) tokensOf(letter rune) (from, to int) {
+	first := func(letter rune) int {
+		return firstGraphone + sort.Search(len(m.graphones), func(i int) bool { return m.graphones[i].letter >= letter })
+	}
+	return first(letter), first(letter + 1)
+}
+
+// Encode returns the form that [Load] reads.
+func (m *Model) Encode() string {
+	data := []byte{formatVersion}
+	number := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
+	number(m.order)
+	if m.onePrimary {
+		number(1)
+	} else {
+		number(0)
+	}
+	number(len(m.graphones))
+	for _, g := range m.graphones {
+		number(int(g.letter))
+		number(len(g.phones))
+		for _, phone := range g.phones {
+			number(len(phone))
+			data = append(data, phone...)
+		}
+	}
+	return string(data) + m.trie
+}
+
+// Load opens a stored model, reading only its list of graphones; the n-grams
+// stay in data. There is no checksum here: damaged n-grams give poor guesses.
+func Load(data string) (*Model, error) {
+	if data != "" && data[0] > formatVersion {
+		return nil, fmt.Errorf("the guesser has format %d, and this taualign reads %d; upgrade taualign", data[0], formatVersion)
+	}
+	failed := false
+	number := func(limit int) int {
+		value, size := binary.Uvarint([]byte(data[:min(len(data), binary.MaxVarintLen32)]))
+		if size <= 0 || value > uint64(limit) {
+			failed = true
+			return 0
+		}
+		data = data[size:]
+		return int(value)
+	}
+	number(formatVersion)
+	m := &Model{order: number(maxOrder), onePrimary: number(1) == 1}
+	m.graphones = make([]graphone, number(maxTokens-firstGraphone))
+	for i := range m.graphones {
+		g := &m.graphones[i]
+		g.letter = rune(number(unicode.MaxRune))
+		for range number(maxSpan) {
+			size := number(len(data))
+			if failed = failed || size == 0 || size > len(data); !failed {
+				g.phones, data = append(g.phones, data[:size]), data[size:]
+			}
+		}
+		failed = failed || i > 0 && g.letter < m.graphones[i-1].letter
+	}
+	if failed || m.order < 2 || data == "" || len(data)%nodeBytes != 0 {
+		return nil, errors.New("the guesser is unreadable")
+	}
+	m.trie = data
+	return m, nil
+}
+
+// Phones returns the phones that guesses may hold, some more than once.
+func (m *Model) Phones() []string {
+	var phones []string
+	for _, g := range m.graphones {
+		phones = append(phones, g.phones...)
+	}
+	return phones
+}

@@ -1,0 +1,116 @@
+package g2p
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxLetters         = 100       // in a word
+	maxTrainingLetters = 2_000_000 // a larger dictionary is sampled evenly, to bound memory
+)
+
+// An Entry is a word and one of its pronunciations.
+type Entry struct {
+	Word   string
+	Phones []string
+}
+
+// Train fits a model; the same entries in the same order give the same one. It
+// returns nil if no entry has few enough phones for its letters.
+func Train(entries []Entry) *Model {
+	spellings := spellingsOf(entries)
+	cutter := newCutter(spellings)
+	var words [][]graphone
+	onePrimary := 0
+	for _, s := range spellings {
+		if word := cutter.cut(s); word != nil {
+			words = append(words, word)
+			if primaries(s.phones) == 1 {
+				onePrimary++
+			}
+		}
+	}
+	m := &Model{order: maxOrder, onePrimary: onePrimary*10 > len(words)*9, graphones: inventory(words)}
+	text := tokenise(words, m.graphones)
+	if len(text) == 0 {
+		return nil
+	}
+	m.trie = fitTrie(text, firstGraphone+len(m.graphones))
+	return m
+}
+
+func spellingsOf(entries []Entry) []spelling {
+	var spellings []spelling
+	total := 0
+	for _, e := range entries {
+		letters := []rune(norm.NFD.String(e.Word))
+		if len(letters) > 0 && len(letters) <= maxLetters && len(e.Phones) > 0 {
+			spellings = append(spellings, spelling{letters, e.Phones})
+			total += len(letters)
+		}
+	}
+	sample := spellings[:0]
+	for i := 0; i < len(spellings); i += 1 + total/maxTrainingLetters {
+		sample = append(sample, spellings[i])
+	}
+	return sample
+}
+
+func (g graphone) name() string { return string(g.letter) + strings.Join(g.phones, " ") }
+
+// inventory lists the graphones worth a token. One that is very rare for its
+// letter comes from an abbreviation or a mistake.
+func inventory(words [][]graphone) []graphone {
+	const rareOneIn = 20000
+	type tally struct {
+		graphone
+		count int
+	}
+	var tallies []tally
+	index, letters := map[string]int{}, map[rune]int{}
+	for _, word := range words {
+		for _, g := range word {
+			i, known := index[g.name()]
+			if !known {
+				i, index[g.name()] = len(tallies), len(tallies)
+				tallies = append(tallies, tally{graphone: g})
+			}
+			tallies[i].count++
+			letters[g.letter]++
+		}
+	}
+	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.count, a.count) })
+	var graphones []graphone
+	for _, t := range tallies {
+		if t.count*rareOneIn >= letters[t.letter] && firstGraphone+len(graphones) < maxTokens {
+			graphones = append(graphones, t.graphone)
+		}
+	}
+	slices.SortStableFunc(graphones, func(a, b graphone) int { return cmp.Compare(a.letter, b.letter) })
+	return graphones
+}
+
+// tokenise joins the words whose graphones all have tokens.
+func tokenise(words [][]graphone, graphones []graphone) []uint16 {
+	tokens := map[string]uint16{}
+	for i, g := range graphones {
+		tokens[g.name()] = uint16(firstGraphone + i)
+	}
+	var text []uint16
+	for _, word := range words {
+		start := len(text)
+		text = append(text, startToken)
+		for _, g := range word {
+			text = append(text, tokens[g.name()])
+		}
+		text = append(text, endToken)
+		if slices.Contains(text[start+1:], 0) {
+			text = text[:start]
+		}
+	}
+	return text
+}
