@@ -142,7 +142,7 @@ func Detect(symbols []string) Notation {
 		}
 		seen[symbol] = true
 		if fitsARPAbet {
-			_, fitsARPAbet = arpabetToIPA(symbol)
+			_, fitsARPAbet = Parse(symbol, ARPAbet)
 		}
 		if fitsIPA {
 			_, fitsIPA = parseIPA(symbol)
@@ -163,6 +163,9 @@ func Detect(symbols []string) Notation {
 func Parse(symbol string, n Notation) (Phone, bool) {
 	if isQuiet(symbol) {
 		return Phone{Class: Silence}, true
+	}
+	if n != IPA && (symbol == "cl" || symbol == "vcl") { // Fold48's closures, of any place
+		return Phone{Class: Closure, Voiced: symbol == "vcl"}, true
 	}
 	spelling, ok := spellInIPA(symbol, n)
 	if !ok {
@@ -215,9 +218,9 @@ func Releases(closure, next string) bool {
 	}
 	switch burst.Class {
 	case Stop:
-		return burst.place == held.place
+		return held.place == nowhere || burst.place == held.place
 	case Affricate:
-		return region(burst.place) == region(held.place)
+		return held.place == nowhere || region(burst.place) == region(held.place)
 	}
 	return false
 }

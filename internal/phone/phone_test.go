@@ -167,7 +167,7 @@ func TestFoldSizes(t *testing.T) {
 
 func TestReleases(t *testing.T) {
 	for pair, want := range map[string]bool{
-		"tcl t": true, "tcl ch": true, "DCL JH": true, "t̚ t": true, "t̚ t͡ʃ": true, "g̚ ɡ": true,
+		"tcl t": true, "tcl ch": true, "DCL JH": true, "t̚ t": true, "t̚ t͡ʃ": true, "g̚ ɡ": true, "vcl b": true, "cl b": false,
 		"tcl d": false, "kcl t": false, "tcl s": false, "t t": false, "dcl ch": false, "tcl q": false, "pcl ch": false,
 	} {
 		closure, next, _ := strings.Cut(pair, " ")
