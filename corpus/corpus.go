@@ -1,0 +1,97 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/taualign/taualign/annotation"
+)
+
+// Input says what a transcript consists of.
+type Input uint8
+
+// The kinds of input.
+const (
+	Auto Input = iota // either: the content decides
+	Phones
+	Words
+)
+
+// ParseInput returns the Input named "auto", "phones" or "words".
+func ParseInput(name string) (Input, error) {
+	for _, input := range []Input{Auto, Phones, Words} {
+		if strings.EqualFold(name, input.String()) {
+			return input, nil
+		}
+	}
+	return Auto, fmt.Errorf("there is no input %q; choose auto, phones or words", name)
+}
+
+// String returns the name that [ParseInput] takes.
+func (i Input) String() string {
+	switch i {
+	case Phones:
+		return "phones"
+	case Words:
+		return "words"
+	}
+	return "auto"
+}
+
+// Corpus is what [Scan] found.
+type Corpus struct {
+	Utterances []Utterance // sorted by ID
+	Problems   []Problem   // sorted by Path
+	Dictionary string      // the path of the corpus's own pronouncing dictionary, or ""
+}
+
+// Problem is an input that could not be made an utterance.
+type Problem struct {
+	Path string
+	Err  error // the cause and the remedy; it does not repeat Path
+}
+
+// Options steers [Scan].
+type Options struct {
+	Input   Input    // narrows the choice of transcript
+	Exclude []string // paths of folders not to enter, such as the one for output
+}
+
+// Utterance is a recording, or a stretch of one, with a transcript.
+type Utterance struct {
+	// ID is a relative, slash-separated path without an extension. It stays
+	// inside any folder it is joined to, and is unique in its corpus even on a
+	// file system that ignores letter case.
+	ID             string
+	Speaker        string
+	Audio          string  // the recording's path
+	Start, End     float64 // seconds; an End of 0 is the end of the recording
+	Channel        int     // from 1; 0 means all
+	TranscriptFile string  // "" if the transcript is Text
+	Text           string  // from a manifest
+
+	listed *listing
+}
+
+// listing is an utterance's part of an MLF or CTM for a whole folder, kept so
+// that the file is parsed once.
+type listing struct {
+	path   string
+	labels *annotation.Annotation
+}
+
+// InShard reports whether u belongs to shard index of count, where index runs
+// from 0 to count-1. That depends on the ID alone, so it is the same on every
+// machine and does not change when other files come or go.
+func (u Utterance) InShard(index, count int) bool { return inShard(u.ID, index, count) }
+
+func inShard(key string, index, count int) bool {
+	sum := sha256.Sum256([]byte(norm.NFC.String(key)))
+	return count > 0 && int(binary.BigEndian.Uint64(sum[:])%uint64(count)) == index
+}
+
+func (u Utterance) isSegment() bool { return u.Start != 0 || u.End != 0 }

@@ -1,0 +1,228 @@
+// What the kinds of manifest share, and the two simplest: LibriSpeech's
+// .trans.txt, and an MLF or CTM for a whole folder.
+
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/internal/textfile"
+)
+
+var errNotManifest = errors.New(`it is not a manifest: it needs a header row with the columns "audio" and "text", or lines of "name|text"`)
+
+func isLibriSpeech(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".trans.txt") }
+
+// mayBeManifest reports whether a file found in a folder is read as a manifest.
+// Others must be named to Scan, since train.csv and all.csv list the same audio.
+func mayBeManifest(name string) bool {
+	switch strings.ToLower(name) {
+	case kaldiAudio, "metadata.csv", "metadata.tsv", "manifest.csv", "manifest.tsv":
+		return true
+	}
+	return isLibriSpeech(name) || extensionOf(name) == ".mlf" || extensionOf(name) == ".ctm"
+}
+
+func (s *scanner) scanManifest(name string) error {
+	if audio.HasExtension(name) {
+		return errors.New("it is a recording; name a folder or a manifest")
+	}
+	dir := &folder{path: filepath.Dir(name), real: realPath(filepath.Dir(name))}
+	manifest := file{dir, filepath.Base(name)}
+	if extension := extensionOf(name); extension == ".mlf" || extension == ".ctm" {
+		return errors.New("it names no audio files; put it in the folder with the audio, and name that folder")
+	}
+	if err := s.readManifest(manifest); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(dir.path) // a folder that cannot be listed brings no dictionary
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() && !isLitter(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	s.findDictionary(dir.path, names)
+	return nil
+}
+
+func (s *scanner) readManifest(manifest file) error {
+	extension := extensionOf(manifest.name)
+	if extension == ".mlf" || extension == ".ctm" {
+		return s.readListing(manifest)
+	}
+	text, err := textfile.Read(manifest.path())
+	switch {
+	case err != nil:
+		return causeOf(err)
+	case extension == ".scp":
+		return s.readKaldi(manifest, text)
+	case isLibriSpeech(manifest.name):
+		s.readLibriSpeech(manifest, text)
+		return nil
+	}
+	return s.readTable(manifest, text)
+}
+
+// entry is a line of "key value".
+type entry struct {
+	line       int
+	key, value string
+}
+
+func entries(text string) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			e := entry{line: number, key: strings.TrimSpace(line)}
+			if end := strings.IndexFunc(e.key, unicode.IsSpace); end >= 0 {
+				e.key, e.value = e.key[:end], strings.TrimSpace(e.key[end:])
+			}
+			if e.key != "" && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (s *scanner) lineProblem(path string, line int, format string, args ...any) {
+	s.problem(path, fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...)))
+}
+
+// claim notes that a manifest accounts for a file.
+func (s *scanner) claim(path string) {
+	dir := filepath.Dir(path)
+	if s.realDirs[dir] == "" {
+		s.realDirs[dir] = realPath(dir)
+	}
+	s.claimed[filepath.Join(s.realDirs[dir], filepath.Base(path))] = true
+}
+
+// locate returns the path of the file that a manifest names, trying each of
+// dirs, and claims it. A name without an extension gets the usual ones.
+func (s *scanner) locate(name string, dirs ...string) (string, bool) {
+	if name == "" {
+		return "", false
+	}
+	extensions := []string{""}
+	if !audio.HasExtension(name) && rankOf(name) < 0 {
+		extensions = []string{".wav", ".flac", ".opus", ".mp3", ".ogg", ".sph", ".m4a", ".WAV", ""}
+	}
+	for _, spelling := range slices.Compact([]string{name, strings.ReplaceAll(name, `\`, "/")}) {
+		for _, extension := range extensions {
+			for _, dir := range dirs {
+				path := filepath.Clean(spelling + extension)
+				if !filepath.IsAbs(path) {
+					path = filepath.Join(dir, path)
+				}
+				if isFile(path) {
+					s.claim(path)
+					return path, true
+				}
+			}
+		}
+	}
+	return "", false
+}
+
+// add adds an utterance that a manifest lists under a name.
+func (s *scanner) add(manifest file, name string, u Utterance) {
+	u.ID = path.Join(manifest.id, safeID(name))
+	if u.Speaker == "" {
+		dir := filepath.Dir(u.Audio)
+		u.Speaker = speakerOf(dir, s.realDirs[dir])
+	}
+	s.Utterances = append(s.Utterances, u)
+}
+
+func (s *scanner) readLibriSpeech(manifest file, text string) {
+	seen := map[string]bool{}
+	for e := range entries(text) {
+		audioPath, found := s.locate(e.key, manifest.folder.path)
+		switch {
+		case !found:
+			s.lineProblem(manifest.path(), e.line, "there is no audio for %.80q beside this file", e.key)
+		case seen[e.key]:
+			s.lineProblem(manifest.path(), e.line, "%.80q comes a second time; keep one", e.key)
+		case e.value == "":
+			s.lineProblem(manifest.path(), e.line, "%.80q has no text; write down what is said", e.key)
+		default:
+			speaker, _, _ := strings.Cut(strings.ReplaceAll(e.key, "_", "-"), "-")
+			s.add(manifest, e.key, Utterance{Speaker: speaker, Audio: audioPath, Text: e.value})
+		}
+		seen[e.key] = true
+	}
+}
+
+// readListing gives the recordings of an MLF or CTM to the audio files that
+// they name, in its folder or below. The name that shares the longest end with
+// a file's path wins.
+func (s *scanner) readListing(manifest file) error {
+	listPath := manifest.path()
+	all, err := annotation.ReadAll(listPath, annotation.Options{})
+	if err != nil {
+		return causeOf(err)
+	}
+	const ambiguous = -1
+	byEnd := map[string]int{}
+	for i, r := range s.recordings {
+		if manifest.id == "" || strings.HasPrefix(r.id+"/", manifest.id+"/") {
+			for end := range ends(path.Join(r.id, stemOf(r.name))) {
+				if _, seen := byEnd[end]; seen {
+					byEnd[end] = ambiguous
+				} else {
+					byEnd[end] = i
+				}
+			}
+		}
+	}
+	given := map[int]bool{}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		match := ambiguous
+		for end := range ends(name) {
+			if i, ok := byEnd[end]; ok {
+				match = i
+				break
+			}
+		}
+		if match == ambiguous || given[match] {
+			s.problem(listPath, fmt.Errorf("the recording %.80q does not match exactly one audio file in this folder or below it", name))
+			continue
+		}
+		given[match] = true
+		if r := &s.recordings[match]; r.listed == nil || s.prefers(all[name], r.listed.labels) {
+			r.listed = &listing{listPath, all[name]}
+		}
+	}
+	return nil
+}
+
+// prefers chooses between the likes of words.ctm and phones.ctm.
+func (s *scanner) prefers(labels, rival *annotation.Annotation) bool {
+	if s.input == Words {
+		return len(rival.Words()) == 0 && len(labels.Words()) > 0
+	}
+	return len(rival.Phones()) == 0 && len(labels.Phones()) > 0
+}
+
+// ends yields a/b/c, b/c and c, with underscores for the spaces that a CTM cannot hold.
+func ends(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		end, more := strings.ReplaceAll(name, " ", "_"), true
+		for more && yield(end) {
+			_, end, more = strings.Cut(end, "/")
+		}
+	}
+}

@@ -1,0 +1,170 @@
+// Which of the files beside a recording is its transcript.
+
+package corpus
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// fileKind is a kind of file that may be a transcript.
+type fileKind struct {
+	extension string // in lower case
+	holds     Input  // Auto if the name does not tell
+	generic   bool   // a file of this kind is often something else
+}
+
+// kinds is in order of preference: what a user typed comes before what a
+// program may have written.
+var kinds = [...]fileKind{
+	{".phones", Phones, false},
+	{".txt", Auto, false},
+	{".lab", Auto, false},
+	{".phn", Phones, false},
+	{".wrd", Words, false},
+	{".textgrid", Auto, false},
+	{".mlf", Auto, false},
+	{".ctm", Auto, false},
+	{".json", Auto, true},
+	{".csv", Auto, true},
+	{".tsv", Auto, true},
+}
+
+// rankOf returns a file's place in kinds, or -1.
+func rankOf(path string) int {
+	extension := extensionOf(path)
+	return slices.IndexFunc(kinds[:], func(k fileKind) bool { return k.extension == extension })
+}
+
+func kindOf(path string) fileKind {
+	if rank := rankOf(path); rank >= 0 {
+		return kinds[rank]
+	}
+	return fileKind{}
+}
+
+// FindTranscript returns the path of the transcript beside a recording. Of the
+// files with the same name it takes the first of .phones, .txt, .lab, .phn,
+// .wrd, .TextGrid, .mlf, .ctm, .json, .csv and .tsv, in any letter case, that
+// holds what input asks for.
+func FindTranscript(audioPath string, input Input) (string, error) {
+	dir, name := filepath.Split(audioPath)
+	entries, err := os.ReadDir(cmp.Or(dir, "."))
+	if err != nil {
+		return "", fmt.Errorf("%s: cannot look for its transcript: %w", audioPath, err)
+	}
+	texts := transcripts{}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			texts.add(entry.Name())
+		}
+	}
+	path, err := choose(dir, texts.of(name), input)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", audioPath, err)
+	} else if path == "" {
+		return "", fmt.Errorf("%s: %w", audioPath, noTranscript(name))
+	}
+	return path, nil
+}
+
+func noTranscript(audioName string) error {
+	return fmt.Errorf("it has no transcript; put one beside it, named %s.txt", baseStem(audioName))
+}
+
+// transcripts holds the names of a folder's possible transcripts by folded stem.
+type transcripts map[string][]string
+
+func (t transcripts) add(name string) {
+	if rankOf(name) >= 0 {
+		key := fold(stemOf(name))
+		t[key] = append(t[key], name)
+	}
+}
+
+// of returns the names that go with a recording, in order of preference. A
+// name in other letter case counts only if none matches exactly.
+func (t transcripts) of(audioName string) []string {
+	stem := stemOf(audioName)
+	names := slices.Clone(t[fold(stem)])
+	if slices.ContainsFunc(names, func(name string) bool { return stemOf(name) == stem }) {
+		names = slices.DeleteFunc(names, func(name string) bool { return stemOf(name) != stem })
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return rankOf(a) - rankOf(b) })
+	return names
+}
+
+// choose returns the path of the first of names that suits input, or "" if
+// there are none. It opens a file only to decide between several.
+func choose(dir string, names []string, input Input) (string, error) {
+	if len(names) == 0 {
+		return "", nil
+	}
+	possible := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		holds := kindOf(name).holds
+		return input != Auto && holds != Auto && holds != input
+	})
+	if len(possible) == 0 {
+		holds := kindOf(names[0]).holds
+		return "", fmt.Errorf("its transcript %s holds %s, not %s; use --input %[2]s", names[0], holds, input)
+	}
+	if input != Auto && len(possible) > 1 {
+		// A name that promises the input settles it without opening anything.
+		if i := slices.IndexFunc(possible, func(name string) bool { return kindOf(name).holds == Phones }); i >= 0 {
+			return filepath.Join(dir, possible[i]), nil
+		}
+		for _, name := range possible {
+			if path := filepath.Join(dir, name); suits(path, input) {
+				return path, nil
+			}
+		}
+	}
+	return filepath.Join(dir, possible[0]), nil
+}
+
+// suits reports whether a file holds input. One that cannot be read does, so
+// that the user hears why and is not given another in silence.
+func suits(path string, input Input) bool {
+	kind := kindOf(path)
+	if kind.holds == input || input == Words && kind.extension == ".txt" {
+		return true
+	}
+	t, err := ReadTranscript(path, Auto)
+	switch {
+	case err != nil:
+		return !kind.generic
+	case input == Words:
+		return t.Input != Phones || len(t.Source.Words()) > 0
+	case t.Input != Auto:
+		return t.Input == Phones
+	case t.Turns != nil:
+		t.Text = t.Turns[0].Text
+	}
+	return phone.Detect(strings.Fields(t.Text)) != phone.Other
+}
+
+// sibling returns the path of the file with path's stem and an extension in
+// one of its usual spellings, or "". It does not list the folder, which may be huge.
+func sibling(path, extension string) string {
+	spellings := []string{extension, strings.ToUpper(extension)}
+	if extension == ".textgrid" {
+		spellings = []string{".TextGrid", ".textgrid", ".TEXTGRID", ".Textgrid", ".textGrid"}
+	}
+	for _, spelling := range spellings {
+		if other := stemOf(path) + spelling; path != "" && isFile(other) {
+			return other
+		}
+	}
+	return ""
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

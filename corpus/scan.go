@@ -1,0 +1,259 @@
+// Scan walks a tree once, pairing the files of each folder by name. Manifests
+// are read last, and claim the recordings they list. Time and memory are linear
+// in the number of files.
+
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/audio"
+)
+
+// Scan lists the corpus in a folder and the folders below it, or in a manifest:
+// a CSV or TSV file, Kaldi's wav.scp or LibriSpeech's .trans.txt. It opens no
+// audio. It fails only if root cannot be read; what is wrong with single files
+// goes into Problems.
+func Scan(root string, o Options) (*Corpus, error) {
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", root, withoutPath(err))
+	}
+	s := &scanner{input: o.Input, entered: map[string]bool{}, claimed: map[string]bool{}, realDirs: map[string]string{}}
+	if info.IsDir() {
+		err = s.scanTree(root, o.Exclude)
+	} else {
+		err = s.scanManifest(root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", root, err)
+	}
+	sortAndSeparate(s.Utterances)
+	slices.SortStableFunc(s.Problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
+	return &s.Corpus, nil
+}
+
+type scanner struct {
+	Corpus
+	input   Input
+	entered map[string]bool // the real paths of folders that are done or excluded
+	links   []folder        // links to folders, which wait until the real folders are done
+
+	recordings []recording
+	orphans    []file          // transcripts without audio
+	manifests  []file          // and files that may be manifests
+	claimed    map[string]bool // the real paths of the files that manifests name
+	realDirs   map[string]string
+}
+
+type folder struct {
+	path string // as the user would write it
+	real string // absolute, without links
+	id   string // slash-separated, from the root
+}
+
+type file struct {
+	*folder
+	name string
+}
+
+func (f file) path() string { return filepath.Join(f.folder.path, f.name) }
+func (f file) real() string { return filepath.Join(f.folder.real, f.name) }
+
+// recording is an audio file and what was found for it.
+type recording struct {
+	file
+	transcript string
+	err        error
+	listed     *listing
+}
+
+func (s *scanner) problem(path string, err error) {
+	s.Problems = append(s.Problems, Problem{path, err})
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// causeOf drops the path with which an error of textfile or annotation begins.
+func causeOf(err error) error { return cmp.Or(errors.Unwrap(err), err) }
+
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func (s *scanner) scanTree(root string, exclude []string) error {
+	for _, path := range exclude {
+		s.entered[realPath(path)] = true
+	}
+	top := folder{path: root, real: realPath(root)}
+	if err := s.enter(&top); err != nil {
+		return err
+	}
+	for i := 0; i < len(s.links); i++ {
+		// A link to a folder above the root would pull in all that lies beside it.
+		if up, err := filepath.Rel(s.links[i].real, top.real); err != nil || !filepath.IsLocal(up) {
+			s.descend(s.links[i])
+		}
+	}
+	for _, manifest := range s.manifests {
+		if err := s.readManifest(manifest); err != nil && !errors.Is(err, errNotManifest) {
+			s.problem(manifest.path(), err)
+		}
+	}
+	s.account()
+	return nil
+}
+
+func (s *scanner) descend(dir folder) {
+	if !s.entered[dir.real] {
+		if err := s.enter(&dir); err != nil {
+			s.problem(dir.path, fmt.Errorf("the folder cannot be read: %w", err))
+		}
+	}
+}
+
+func (s *scanner) enter(dir *folder) error {
+	s.entered[dir.real] = true
+	entries, err := os.ReadDir(dir.path)
+	if err != nil {
+		return withoutPath(err)
+	}
+	var names []string
+	var below []folder
+	for _, entry := range entries {
+		f, mode := file{dir, entry.Name()}, entry.Type()
+		if isLitter(f.name) {
+			continue
+		}
+		isLink := mode&(fs.ModeSymlink|fs.ModeIrregular) != 0
+		if isLink {
+			if info, err := os.Stat(f.path()); err == nil {
+				mode = info.Mode().Type()
+			}
+		}
+		switch {
+		case mode.IsDir() && isLink:
+			s.links = append(s.links, folder{f.path(), realPath(f.path()), path.Join(dir.id, f.name)})
+		case mode.IsDir():
+			below = append(below, folder{f.path(), f.real(), path.Join(dir.id, f.name)})
+		case mode&^fs.ModeIrregular == 0:
+			names = append(names, f.name)
+		case audio.HasExtension(f.name) || rankOf(f.name) >= 0 || isLink && filepath.Ext(f.name) == "":
+			s.problem(f.path(), errors.New("it is a broken link, a pipe or a device; put the file itself there"))
+		}
+	}
+	s.pairFiles(dir, names)
+	for _, sub := range below {
+		s.descend(sub)
+	}
+	return nil
+}
+
+// pairFiles sorts out the files of one folder, whose names are in order.
+func (s *scanner) pairFiles(dir *folder, names []string) {
+	texts := transcripts{}
+	for _, name := range names {
+		texts.add(name)
+	}
+	paired := make(map[string]bool, len(texts))
+	for _, name := range names {
+		if !audio.HasExtension(name) {
+			continue
+		}
+		// Of TIMIT's SA1.WAV and its converted twin SA1.WAV.wav, the original stands for both.
+		if original := strings.TrimSuffix(name, filepath.Ext(name)); original != stemOf(name) {
+			if _, found := slices.BinarySearch(names, original); found {
+				continue
+			}
+		}
+		r := recording{file: file{dir, name}}
+		candidates := texts.of(name)
+		r.transcript, r.err = choose(dir.path, candidates, s.input)
+		s.recordings = append(s.recordings, r)
+		for _, candidate := range candidates {
+			paired[stemOf(candidate)] = true
+		}
+	}
+	var unpaired []string
+	for _, name := range names {
+		switch f := (file{dir, name}); {
+		case paired[stemOf(name)] && rankOf(name) >= 0:
+		case mayBeManifest(name):
+			s.manifests = append(s.manifests, f)
+		case rankOf(name) >= 0 && !kindOf(name).generic && !isDocument(path.Join(dir.id, name)):
+			s.orphans, paired[stemOf(name)] = append(s.orphans, f), true
+		default:
+			unpaired = append(unpaired, name)
+		}
+	}
+	if dir.id == "" {
+		s.findDictionary(dir.path, unpaired)
+	}
+}
+
+func (s *scanner) findDictionary(dir string, names []string) {
+	names = slices.DeleteFunc(names, func(name string) bool { return dictionaryRank(name) < 0 })
+	if len(names) == 0 {
+		return
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return dictionaryRank(a) - dictionaryRank(b) })
+	s.Dictionary = filepath.Join(dir, names[0])
+	for _, name := range names[1:] {
+		if dictionaryRank(name) == dictionaryRank(names[0]) {
+			s.problem(filepath.Join(dir, name), fmt.Errorf("this dictionary is not used, because %s is; join them, or name the right one dictionary.txt", names[0]))
+		}
+	}
+}
+
+// account makes an utterance or a problem of each file that no manifest claimed.
+func (s *scanner) account() {
+	isClaimed := func(f file) bool { return len(s.claimed) > 0 && s.claimed[f.real()] }
+	s.Utterances = slices.Grow(s.Utterances, len(s.recordings))
+	for _, r := range s.recordings {
+		if r.transcript == "" && r.listed != nil {
+			r.transcript = r.listed.path
+		}
+		switch {
+		case isClaimed(r.file):
+		case r.transcript == "":
+			s.problem(r.path(), cmp.Or(r.err, noTranscript(r.name)))
+		default:
+			s.Utterances = append(s.Utterances, Utterance{
+				ID: path.Join(r.id, stemOf(r.name)), Speaker: speakerOf(r.folder.path, r.folder.real),
+				Audio: r.path(), TranscriptFile: r.transcript, listed: r.listed,
+			})
+		}
+	}
+	for _, f := range s.orphans {
+		if !isClaimed(f) {
+			s.problem(f.path(), fmt.Errorf("it has no audio; put a recording beside it, named %s.wav or the like", stemOf(f.name)))
+		}
+	}
+}
+
+// speakerOf returns a folder's name, also where its path is "." or "..".
+func speakerOf(dir, real string) string {
+	if name := filepath.Base(dir); name != "." && name != ".." {
+		return name
+	}
+	return filepath.Base(real)
+}

@@ -1,0 +1,185 @@
+// Manifests in rows and columns: CSV or TSV with a header, and the headerless
+// "name|text" of LJSpeech and the speech synthesis corpora that copy it.
+
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/internal/textfile"
+)
+
+// columns holds the position of each column, or -1.
+type columns struct {
+	id, audio, text, spokenText, speaker, start, end, offset, length, channel int
+}
+
+func findColumns(h textfile.Header, input Input) columns {
+	c := columns{
+		id: h.Column("id", "uttid", "utteranceid"),
+		audio: h.Column("audio", "audiopath", "audiofilepath", "audiofile", "audiofilename", "wav", "wavpath", "wavfile",
+			"wavfilename", "path", "filepath", "filename", "file", "recording"),
+		text:       h.Column("text", "transcript", "transcription", "sentence", "words", "wrd", "rawtext", "normalizedtext"),
+		spokenText: h.Column("normalizedtext", "normalizedtranscription"),
+		speaker:    h.Column("speaker", "speakerid", "speakername", "spk", "spkid", "clientid"),
+		start:      h.Column("start", "begin", "starttime", "starts", "starttimes"),
+		end:        h.Column("end", "endtime", "ends", "endtimes", "stop"),
+		offset:     h.Column("offset"),
+		length:     h.Column("duration"),
+		channel:    h.Column("channel"),
+	}
+	if phones := h.Column("phones", "phonemes", "phn"); phones >= 0 && (input == Phones || c.text < 0) {
+		c.text, c.spokenText = phones, -1
+	}
+	if c.audio < 0 {
+		c.audio = c.id
+	}
+	return c
+}
+
+// barColumns lays out "name|text", "name|text|normalised text" and "name|speaker|text".
+func barColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
+	c = findColumns(nil, Auto)
+	c.audio, c.text = 0, 1
+	all, narrow, wide := 0, 0, 0
+	var spaced [3]int
+	for row := range rows {
+		all++
+		if len(row.Cells) == 1 {
+			narrow++
+		} else if len(row.Cells) >= 3 {
+			wide++
+		}
+		for column := range spaced {
+			spaced[column] += strings.Count(row.Cell(column), " ")
+		}
+	}
+	switch {
+	case 2*narrow >= all:
+		return c, 0
+	case 2*wide < all:
+		return c, 2
+	case 2*spaced[1] < spaced[2]:
+		c.speaker, c.text = 1, 2
+	case 2*spaced[2] < spaced[1]:
+		c.speaker = 2
+	default:
+		c.spokenText = 2
+	}
+	return c, 3
+}
+
+func (s *scanner) readTable(manifest file, text string) error {
+	header, rows := textfile.Table(text, func(h textfile.Header) bool {
+		c := findColumns(h, s.input)
+		return c.audio >= 0 && c.text >= 0
+	})
+	c := findColumns(header, s.input)
+	if header == nil {
+		var width int
+		rows = textfile.Rows(text, '|')
+		if c, width = barColumns(rows); width == 0 {
+			return errNotManifest
+		}
+		header = make(textfile.Header, width)
+	}
+	type stretch struct {
+		audio      string
+		start, end float64
+		channel    int
+	}
+	seen := map[stretch]int{}
+	for row := range rows {
+		u, name, err := s.readRow(manifest.folder, c, row)
+		key := stretch{u.Audio, u.Start, u.End, u.Channel}
+		if err = cmp.Or(header.Check(row), err); err != nil {
+			s.lineProblem(manifest.path(), row.Line, "%w", err)
+		} else if line, again := seen[key]; again {
+			s.lineProblem(manifest.path(), row.Line, "line %d lists the same audio; keep one, or give each a start and an end", line)
+		} else {
+			seen[key] = row.Line
+			s.add(manifest, name, u)
+		}
+	}
+	return nil
+}
+
+func (s *scanner) readRow(dir *folder, c columns, row textfile.Row) (u Utterance, name string, err error) {
+	name = row.Cell(c.audio)
+	var dirs []string
+	for _, sub := range []string{"", "wavs", "clips", "wav", "audio", ".."} {
+		dirs = append(dirs, filepath.Join(dir.path, sub))
+	}
+	var found bool
+	if u.Audio, found = s.locate(name, dirs...); !found {
+		return u, "", fmt.Errorf("there is no audio file %.200q; give its path from the manifest's folder", name)
+	}
+	u.Speaker, u.Text = row.Cell(c.speaker), textfile.Unescape(cmp.Or(row.Cell(c.spokenText), row.Cell(c.text)))
+	if u.Text == "" {
+		return u, "", fmt.Errorf("%.200q has no text; write down what is said", name)
+	}
+	if rankOf(u.Text) >= 0 {
+		if u.TranscriptFile, found = s.locate(u.Text, dir.path); found {
+			u.Text = ""
+		} else if !strings.Contains(u.Text, " ") {
+			return u, "", fmt.Errorf("there is no transcript file %.200q; give its path from the manifest's folder", u.Text)
+		}
+	}
+	if err := c.readStretch(row, &u); err != nil {
+		return u, "", err
+	}
+	if id := row.Cell(c.id); id != "" && c.id != c.audio {
+		return u, id, nil
+	}
+	return u, rowName(dir, name, u), nil
+}
+
+func (c columns) readStretch(row textfile.Row, u *Utterance) error {
+	start := cmp.Or(row.Cell(c.start), row.Cell(c.offset))
+	if err := u.setTimes(start, row.Cell(c.end)); err != nil {
+		return err
+	}
+	// A duration alone only describes the file.
+	if start != "" && row.Cell(c.end) == "" && row.Cell(c.length) != "" {
+		length, err := textfile.Seconds(row.Cell(c.length))
+		if err != nil || length <= 0 {
+			return cmp.Or(err, errors.New("its duration must be above zero"))
+		}
+		u.End = u.Start + length
+	}
+	if cell := row.Cell(c.channel); cell != "" {
+		channel, ok := textfile.Number(cell)
+		if u.Channel = int(channel); !ok || channel < 0 || float64(u.Channel) != channel {
+			return fmt.Errorf("%.40q is not a channel; count from 1", cell)
+		}
+	}
+	return nil
+}
+
+// rowName names an utterance after its audio, as the manifest spells it.
+func rowName(dir *folder, name string, u Utterance) string {
+	if filepath.IsAbs(name) {
+		inside, err := filepath.Rel(dir.real, name)
+		if err != nil || !filepath.IsLocal(inside) {
+			inside = filepath.Join(filepath.Base(filepath.Dir(name)), filepath.Base(name))
+		}
+		name = inside
+	}
+	if audio.HasExtension(name) {
+		name = stemOf(name)
+	}
+	if u.isSegment() {
+		name += fmt.Sprintf("_%08.0f-%08.0f", 1000*u.Start, 1000*u.End)
+	}
+	if u.Channel > 0 {
+		name += "_ch" + strconv.Itoa(u.Channel)
+	}
+	return name
+}
