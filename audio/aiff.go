@@ -13,10 +13,10 @@ func openAIFF(s *source) (*track, error) {
 	compressed := hasAt(s.take(12), 8, "AIFC")
 	var common []byte
 	dataAt, dataBytes := int64(unknown), int64(0)
-	for common == nil || dataAt == unknown {
-		id, size, ok := nextChunk(s, binary.BigEndian)
-		if !ok {
-			return nil, errCutHeader
+	for count := 0; common == nil || dataAt == unknown; count++ {
+		id, size, err := nextChunk(s, binary.BigEndian, count)
+		if err != nil {
+			return nil, err
 		}
 		switch body := s.peek(22); {
 		case id == "COMM" && size < 18:

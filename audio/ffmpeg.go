@@ -108,8 +108,9 @@ func (d *ffmpegDecoder) arguments(fromSecond int64) []string {
 	if fromSecond > 0 {
 		args = append(args, "-ss", strconv.FormatInt(fromSecond, 10))
 	}
-	// The filter pads sound that starts after the picture, or has holes, so that times are a player's.
-	return append(args, "-i", input, "-map", "0:a:0", "-map_metadata", "-1", "-af", "aresample=async=1:first_pts=0",
+	// The filter pads sound that starts after the picture, or has holes, so that
+	// times are a player's. It lets 15 ms pass: WebM counts Opus's delay as a late start.
+	return append(args, "-i", input, "-map", "0:a:0", "-map_metadata", "-1", "-af", "aresample=async=1:first_pts=0:min_comp=0.015",
 		"-codec:a", "pcm_f32le", "-f", "wav", "pipe:1")
 }
 
@@ -181,7 +182,7 @@ func (d *ffmpegDecoder) failure() error {
 	}
 	complaint := cmp.Or(d.run.log.complaint, d.run.command.ProcessState.String())
 	if strings.Contains(complaint, "matches no streams") {
-		return fmt.Errorf("it is %s without a sound track; name a recording", string(d.format))
+		return fmt.Errorf("it is %s without a sound track, or is cut short; name a whole recording", string(d.format))
 	}
 	return fmt.Errorf("it is %s, and ffmpeg cannot read it (%s); export the recording as WAV or FLAC", string(d.format), complaint)
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 
 	mp3 "github.com/hajimehoshi/go-mp3"
 )
@@ -115,7 +116,7 @@ func openMP3(s *source) (*track, error) {
 		return nil, err
 	}
 	s.skip(int64(at))
-	d := &mp3Decoder{source: s, track: t, format: h, end: unknown, tagged: unknown}
+	d := &mp3Decoder{source: s, track: t, format: h, end: unknown, tagged: math.MaxInt64}
 	d.readTag()
 	d.decode, t.decoder, t.measure = d.nextBlock, d, d.countFrames
 	return t, nil
@@ -199,13 +200,18 @@ func (d *mp3Decoder) remember(frame []byte) {
 	}
 }
 
-// bridge counts the frames that the passed bytes probably held, so that later times stay right.
+// bridge is called before each frame. It counts the samples that the passed
+// bytes probably held, so that later times stay right.
 func (d *mp3Decoder) bridge(passed, frameBytes int) int64 {
-	lost := int64((passed+frameBytes/2)/frameBytes) * int64(d.format.samples())
-	if d.frame == d.tagged || lost > maxGapSeconds*int64(d.track.rate) {
-		return 0 // a trailer or a picture
+	if d.frame == d.tagged { // another file was joined on, and follows where the padding started
+		d.frame, d.end, d.tagged = d.end, unknown, math.MaxInt64
+		return 0
 	}
-	return lost
+	lost := int64((passed+frameBytes/2)/frameBytes) * int64(d.format.samples())
+	if lost > maxGapSeconds*int64(d.track.rate) {
+		return 0 // more likely a picture
+	}
+	return max(min(lost, d.tagged-max(d.frame, 0)-int64(d.format.samples())), 0)
 }
 
 func (d *mp3Decoder) nextBlock() error {
@@ -214,9 +220,6 @@ func (d *mp3Decoder) nextBlock() error {
 	if frame == nil {
 		t.truncated = t.truncated || d.frame < d.end
 		return io.EOF
-	}
-	if d.frame == d.tagged {
-		d.end = unknown
 	}
 	if lost := d.bridge(passed, len(frame)); lost > 0 {
 		audible := max(d.frame+lost, 0) - max(d.frame, 0)
@@ -280,26 +283,29 @@ func (d *mp3Decoder) walk(until int64) {
 		if frame == nil {
 			return
 		}
-		if d.frame == d.tagged {
-			d.end = unknown
-		}
-		d.frame += d.bridge(passed, len(frame)) + int64(d.format.samples())
+		lost := d.bridge(passed, len(frame))
+		d.frame += lost + int64(d.format.samples())
 		d.remember(frame)
 	}
 }
 
 func (d *mp3Decoder) seek(frame int64) (int64, error) {
 	d.walk(frame - (mp3WarmUpFrames+1)*int64(d.format.samples()))
-	if d.frame > frame { // the target lies in a lost stretch
-		d.silence = (d.frame - frame) * int64(d.track.channels)
+	if d.reached() > frame { // the target lies in a lost stretch
+		d.silence = (d.reached() - frame) * int64(d.track.channels)
 	}
-	return min(max(d.frame, 0), frame), nil
+	return min(d.reached(), frame), nil
 }
 
 func (d *mp3Decoder) countFrames() int64 {
 	d.walk(maxSeconds*int64(d.track.rate) + 1)
+	return d.reached()
+}
+
+// reached is the number of frames of sound so far, without delay or padding.
+func (d *mp3Decoder) reached() int64 {
 	if d.end != unknown {
-		return min(d.frame, d.end)
+		return max(min(d.frame, d.end), 0)
 	}
-	return d.frame
+	return max(d.frame, 0)
 }

@@ -88,10 +88,10 @@ func readWAVHeader(s *source) (*wavHeader, error) {
 	}
 	h.riffEnd = s.offset - 4 + int64(h.order.Uint32(riff[4:]))
 	hasFormat, longSize, dataAt := false, int64(0), int64(unknown)
-	for !hasFormat || dataAt == unknown {
-		id, size, ok := nextChunk(s, h.order)
-		if !ok {
-			return nil, errCutHeader
+	for count := 0; !hasFormat || dataAt == unknown; count++ {
+		id, size, err := nextChunk(s, h.order, count)
+		if err != nil {
+			return nil, err
 		}
 		switch body := s.peek(int(min(size, 2048))); {
 		case id == "data":
@@ -151,13 +151,16 @@ func (h *wavHeader) warnOfSurplus(s *source, t *track) {
 	s.seek(start)
 }
 
-// nextChunk reads the name and size of a chunk of a WAV or AIFF file.
-func nextChunk(s *source, order binary.ByteOrder) (id string, size int64, ok bool) {
+// nextChunk reads the name and size of a chunk of a WAV or AIFF file, after count others.
+func nextChunk(s *source, order binary.ByteOrder, count int) (id string, size int64, err error) {
+	if count == 1<<16 { // a stretch of zeros reads as empty chunks
+		return "", 0, damaged("file's", "no audio follows it")
+	}
 	header := s.take(8)
 	if len(header) < 8 {
-		return "", 0, false
+		return "", 0, errCutHeader
 	}
-	return string(header[:4]), int64(order.Uint32(header[4:])), true
+	return string(header[:4]), int64(order.Uint32(header[4:])), nil
 }
 
 // skipChunk passes a body, and the byte that pads an odd one unless the writer forgot it.
