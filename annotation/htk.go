@@ -67,12 +67,27 @@ func labLines(text string) ([]timedLine, error) {
 			failure = cmp.Or(failure, notTimed(number, line))
 		}
 	}
-	// A sentence may open with two numbers: "1984 2001 were good years".
-	hasSentence := slices.ContainsFunc(block, func(l timedLine) bool { return strings.Contains(l.rest, " ") })
-	if inHTKUnits(block) && isTooBrief(block) && (hasSentence || len(block) == 1) {
+	if isProse(block) {
 		return nil, ErrUntimed
 	}
 	return block, failure
+}
+
+// isProse reports whether lines only happen to open with two numbers, as
+// "1984 2001 were good years" does, or a string of digits.
+func isProse(block []timedLine) bool {
+	wordy := true
+	for _, l := range block {
+		if !l.isWhole() {
+			return false
+		}
+		_, isNumber := textfile.Number(l.rest)
+		wordy = wordy && (isNumber || strings.Contains(l.rest, " "))
+	}
+	if len(block) == 1 {
+		return block[0].end-block[0].start < htkUnitsPerSecond/10
+	}
+	return wordy && isTooBrief(block)
 }
 
 // xlabelLines returns nil unless text is wholly in xlabel's form.

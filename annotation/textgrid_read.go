@@ -56,9 +56,12 @@ func readTierByTier(v values) (*Annotation, error) {
 	a.Start, a.Duration = readSpan(v)
 	if v.exists() {
 		for tiers := v.count("the number of tiers"); tiers > 0 && v.err() == nil; tiers-- {
-			tier := readTierHead(v)
+			tier, whole := readTierHead(v)
 			for left := v.count("the number of intervals"); left > 0 && v.err() == nil; left-- {
 				readInterval(v, &tier)
+			}
+			if len(tier.Intervals) == 0 && !tier.Points { // as Praat does
+				tier.Intervals = []Interval{whole}
 			}
 			a.Tiers = append(a.Tiers, tier)
 		}
@@ -73,7 +76,8 @@ func readChronological(v values) (*Annotation, error) {
 	a := &Annotation{}
 	a.Start, a.Duration = readSpan(v)
 	for tiers := v.count("the number of tiers"); tiers > 0 && v.err() == nil; tiers-- {
-		a.Tiers = append(a.Tiers, readTierHead(v))
+		tier, _ := readTierHead(v)
+		a.Tiers = append(a.Tiers, tier)
 	}
 	for v.err() == nil && !v.atEnd() {
 		if number := v.count("a tier's number"); number >= 1 && number <= len(a.Tiers) {
@@ -95,15 +99,14 @@ func finishTextGrid(v values, a *Annotation) (*Annotation, error) {
 	return a, a.check()
 }
 
-func readTierHead(v values) Tier {
+func readTierHead(v values) (tier Tier, whole Interval) {
 	class := v.class()
 	if class != intervalClass && class != pointClass {
 		v.fail(fmt.Errorf("%.40q is not a kind of tier; a TextGrid has %s and %s", class, intervalClass, pointClass))
 	}
-	tier := Tier{Name: v.text("the tier's name"), Points: class == pointClass}
-	v.number("the tier's start")
-	v.number("the tier's end")
-	return tier
+	tier = Tier{Name: v.text("the tier's name"), Points: class == pointClass}
+	whole.Start, whole.End = readSpan(v)
+	return tier, whole
 }
 
 func readSpan(v values) (start, end float64) {

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // sliverSeconds is the length below which a gap or an overlap is rounding error.
-const sliverSeconds = 1e-7
+const sliverSeconds = 1e-6
 
 // writeTextGrid writes the long form, with Praat's indents and trailing spaces.
 func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
@@ -175,6 +176,14 @@ func (w praatWriter) number(name string, value float64) {
 func (w praatWriter) text(name, value string) {
 	w.WriteString(name)
 	w.WriteString(` = "`)
-	w.WriteString(strings.ReplaceAll(strings.ToValidUTF8(value, "\uFFFD"), `"`, `""`))
+	w.WriteString(strings.ReplaceAll(strings.Map(legible, value), `"`, `""`))
 	w.WriteString("\" \n")
+}
+
+// legible replaces the control characters that would make the file pass for binary.
+func legible(r rune) rune {
+	if r < ' ' && !unicode.IsSpace(r) {
+		return unicode.ReplacementChar
+	}
+	return r
 }
