@@ -5,6 +5,7 @@ package learn
 // ε, and needs no truth. A step costs two predictions.
 
 func (t *trainer[Y]) ramp() {
+	t.leaveZero()
 	t.regularisedDescent(func(e Example[Y]) []float64 {
 		d, _, _ := t.directUpdate(e, t.marginScale())
 		return d

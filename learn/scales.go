@@ -2,12 +2,11 @@ package learn
 
 // This file measures how much each feature typically differs between answers,
 // so that no method depends on their units. It costs two predictions an
-// example, or some hundreds in all when nothing shows a better answer.
+// example, and some hundreds more for features that those leave in doubt.
 
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -33,19 +32,27 @@ func (t tally) empty() bool { return floats.Sum(t.counts) == 0 }
 
 // measure sets t.scales and t.unit.
 func (t *trainer[Y]) measure() {
-	differences := newTally(len(t.w))
+	differences, witnesses := newTally(len(t.w)), make([]Example[Y], len(t.w))
 	for _, e := range t.examples {
 		if t.stopped() {
 			return
 		}
 		y := e.Predict(t.w)
 		if better, ok := t.better(e, y); ok {
-			differences.add(t.difference(e, better, y))
+			d := t.difference(e, better, y)
+			differences.add(d)
+			for j := range d {
+				if d[j] != 0 {
+					witnesses[j] = e
+				}
+			}
 		}
 	}
 	t.setScales(differences.means)
 	if differences.empty() {
 		t.measureByPerturbing()
+	} else {
+		t.checkRareFeatures(differences.counts, witnesses)
 	}
 }
 
@@ -54,7 +61,7 @@ func (t *trainer[Y]) setScales(scales []float64) {
 	t.unit = cmp.Or(t.length(t.w), 1)
 }
 
-// better returns an answer with a lower loss than y, if the example can find one.
+// better returns an answer with a lower loss than y, the start's prediction, if the example can find one.
 func (t *trainer[Y]) better(e Example[Y], y Y) (Y, bool) {
 	loss := t.loss(e, y)
 	if loss == 0 {
@@ -70,44 +77,29 @@ func (t *trainer[Y]) better(e Example[Y], y Y) (Y, bool) {
 	// Enough to outweigh any likely difference in score, yet not to round the score away.
 	score := 0.0
 	for j, x := range t.features(e, y) {
-		score += math.Abs(x * t.w[j])
+		score += math.Abs(x * t.start[j])
 	}
-	return adjustable.PredictAdjusted(t.w, -100*cmp.Or(score, t.unitGuess())/loss), true
+	score = cmp.Or(score, 100*floats.Norm(t.start, 1), 1)
+	return adjustable.PredictAdjusted(t.start, -100*score/loss), true
 }
-
-// unitGuess stands in for the size of a score when the prediction's own is zero.
-func (t *trainer[Y]) unitGuess() float64 { return cmp.Or(100*floats.Norm(t.w, 1), 1) }
 
 // measureByPerturbing takes the differences from predictions by perturbed
 // weights. How far to perturb depends on the scales, so it starts from the
 // features' own magnitudes and repeats.
 func (t *trainer[Y]) measureByPerturbing() {
-	const rounds, probes = 6, 100
-	seen := newTally(len(t.w))
-	for range probes {
+	const rounds = 6
+	magnitudes := newTally(len(t.w))
+	for range probesPerRound {
 		e := t.anyExample()
-		seen.add(t.features(e, e.Predict(t.w)))
+		magnitudes.add(t.features(e, e.Predict(t.w)))
 	}
-	guess := seen.means
+	guess, found := magnitudes.means, make([]float64, len(t.w))
 	for j := range guess {
 		guess[j] = cmp.Or(guess[j], 1)
 	}
-	found := make([]float64, len(t.w))
 	for range rounds {
 		t.setScales(guess)
-		q := Gaussian{Width: t.widths(1)}
-		seen = newTally(len(t.w))
-		perturbed := make([]float64, len(t.w))
-		for range probes {
-			if t.stopped() {
-				return
-			}
-			e := t.anyExample()
-			q.Draw(perturbed, t.w, t.rng)
-			seen.add(t.difference(e, e.Predict(t.project(perturbed)), e.Predict(t.w)))
-		}
-		guess = slices.Clone(guess)
-		for j, mean := range seen.means {
+		for j, mean := range t.perturbedDifferences(t.examples) {
 			if mean > 0 {
 				guess[j], found[j] = mean, mean
 			} else {
@@ -116,6 +108,45 @@ func (t *trainer[Y]) measureByPerturbing() {
 		}
 	}
 	t.setScales(found)
+}
+
+// checkRareFeatures raises a scale that is tiny only because the feature's few
+// differences happened to be. Its weight could otherwise swamp all the others.
+func (t *trainer[Y]) checkRareFeatures(counts []float64, witnesses []Example[Y]) {
+	const few, slack = 5, 4
+	var examples []Example[Y]
+	for j, count := range counts {
+		if count > 0 && count < few {
+			examples = append(examples, witnesses[j])
+		}
+	}
+	if examples == nil {
+		return
+	}
+	for j, mean := range t.perturbedDifferences(examples) {
+		if counts[j] > 0 && counts[j] < few {
+			t.scales[j] = max(t.scales[j], mean/slack)
+		}
+	}
+	t.setScales(t.scales)
+}
+
+const probesPerRound = 100
+
+// perturbedDifferences returns how much each feature differs when the weights
+// are perturbed by their own length, at the present scales.
+func (t *trainer[Y]) perturbedDifferences(examples []Example[Y]) []float64 {
+	q := Gaussian{Width: t.widths(1, nil)}
+	seen, perturbed := newTally(len(t.w)), make([]float64, len(t.w))
+	for range max(probesPerRound, 2*len(t.w)) {
+		if t.stopped() {
+			break
+		}
+		e := examples[t.rng.IntN(len(examples))]
+		q.Draw(perturbed, t.w, t.rng)
+		seen.add(t.difference(e, e.Predict(t.project(perturbed)), e.Predict(t.w)))
+	}
+	return seen.means
 }
 
 func (t *trainer[Y]) anyExample() Example[Y] { return t.examples[t.rng.IntN(len(t.examples))] }

@@ -20,7 +20,7 @@ type Settings struct {
 
 	// Shrinkage, if not nil, pulls each weight toward its start. It is counted
 	// in examples, so it fades as they grow in number: 0 leaves a weight free,
-	// about 10 suits one that few examples bear on, and +Inf holds it.
+	// 10 to 100 suits one that few examples bear on, and +Inf holds it.
 	Shrinkage []float64
 
 	// NonNegative, if not nil, marks the weights that Predict must never see below zero.
@@ -47,7 +47,8 @@ type Settings struct {
 var errNoExamples = errors.New("there are no examples")
 
 // Train returns weights learnt from the examples, beginning at start, which may
-// be all zero. A weight whose feature never differs between answers is not learnt.
+// be all zero. A weight whose feature differs between answers by less than a
+// millionth of itself, or does not differ where the start is wrong, is not learnt.
 func Train[Y any](ctx context.Context, examples []Example[Y], start []float64, s Settings) ([]float64, error) {
 	s.Method = cmp.Or(s.Method, Direct)
 	if err := checkProblem(examples, start); err != nil {

@@ -91,8 +91,9 @@ func (t *trainer[Y]) features(e Example[Y], y Y) []float64 {
 
 // difference returns Φ(a) − Φ(b).
 func (t *trainer[Y]) difference(e Example[Y], a, b Y) []float64 {
-	// Sums in another order differ by rounding, which must not pass for a tiny feature.
-	const rounding = 1e-9
+	// Sums in another order differ by rounding, perhaps in float32, which must
+	// not pass for a tiny feature.
+	const rounding = 1e-6
 	d := make([]float64, len(t.w))
 	copy(d, t.features(e, a))
 	for j, x := range t.features(e, b) {

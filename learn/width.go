@@ -30,7 +30,7 @@ func FitWidth[Y any](ctx context.Context, examples []Example[Y], w []float64, ch
 }
 
 func (t *trainer[Y]) fitWidths(change float64) []float64 {
-	const probes, widest = 300, 3
+	const probes, widest = 300, 10
 	relative := 0.3
 	drawn := make([]float64, len(t.w))
 	for i := range probes {
@@ -38,21 +38,25 @@ func (t *trainer[Y]) fitWidths(change float64) []float64 {
 			return nil
 		}
 		e := t.anyExample()
-		Gaussian{Width: t.widths(relative)}.Draw(drawn, t.w, t.rng)
+		Gaussian{Width: t.widths(relative, t.Shrinkage)}.Draw(drawn, t.w, t.rng)
 		got := math.Abs(t.lossAt(e, drawn) - t.lossAt(e, t.w))
 		gain := 2 / float64(i+10)
 		relative = min(relative*math.Exp(max(gain*(1-got/change), -1)), widest)
 	}
-	return t.widths(relative)
+	return t.widths(relative, t.Shrinkage)
 }
 
-// widths returns those of a perturbation whose length, over the weights' own, is about relative.
-func (t *trainer[Y]) widths(relative float64) []float64 {
+// widths returns those of a perturbation whose length, over the weights' own, is
+// about relative. Shrinkage is a narrower prior, so it narrows them.
+func (t *trainer[Y]) widths(relative float64, shrinkage []float64) []float64 {
 	widths := make([]float64, len(t.w))
 	for j, s := range t.scales {
 		if s > 0 {
 			widths[j] = relative * t.unit / (s * math.Sqrt(float64(len(widths))))
 		}
+	}
+	for j, strength := range shrinkage {
+		widths[j] /= math.Sqrt(1 + strength)
 	}
 	return widths
 }
