@@ -1,0 +1,81 @@
+package acoustic
+
+import (
+	"slices"
+
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+// Workspace holds one pass's activations, to be used again by the next.
+type Workspace struct {
+	input, first, scores matrix
+	coarse, fine         stack
+	// dropout, in training, returns a mask of the given length.
+	dropout func(length int) []float32
+}
+
+// stack holds the activations of residual layers: sums[i+1] = sums[i] + branches[i].
+type stack struct {
+	sums, branches []matrix
+	masks          [][]float32
+}
+
+// start sizes the stack, and returns the matrix that its input goes in.
+// Only training needs each layer's activations kept.
+func (s *stack) start(layers, rows, cols int, keep bool) *matrix {
+	sums, branches := 1, 1
+	if keep {
+		sums, branches = layers+1, layers
+	}
+	s.sums = slices.Grow(s.sums[:0], sums)[:sums]
+	s.branches = slices.Grow(s.branches[:0], branches)[:branches]
+	for _, group := range [][]matrix{s.sums, s.branches} {
+		for i := range group {
+			group[i].resize(rows, cols)
+		}
+	}
+	s.masks = s.masks[:0]
+	return &s.sums[0]
+}
+
+func (s *stack) sum(layer int) *matrix { return &s.sums[min(layer, len(s.sums)-1)] }
+func (s *stack) top() *matrix          { return &s.sums[len(s.sums)-1] }
+
+func (s *stack) forward(layers []conv, params []float32, dropout func(int) []float32) {
+	for i, layer := range layers {
+		branch := &s.branches[min(i, len(s.branches)-1)]
+		layer.apply(branch, s.sum(i), params, true)
+		if dropout != nil {
+			s.masks = append(s.masks, dropout(len(branch.body())))
+			kernel.Mul(branch.body(), branch.body(), s.masks[i])
+		}
+		kernel.Add(s.sum(i+1).body(), s.sum(i).body(), branch.body())
+	}
+}
+
+// Score runs the network on rows of Inputs values. It returns a row of Outputs
+// state scores, which are logits, and a hidden row of Fine values for each.
+// Both belong to the workspace.
+func (n *Network) Score(w *Workspace, input []float32) (scores, hidden []float32) {
+	s, keep := n.Shape, w.dropout != nil
+	frames := len(input) / s.Inputs
+	rows := (frames + Stride - 1) / Stride * Stride
+	w.input.resize(rows, s.Inputs)
+	clear(w.input.body()[copy(w.input.body(), input):])
+
+	fine := w.fine.start(len(n.fine), rows, s.Fine, keep)
+	w.first.resize(rows, s.Fine)
+	n.input.apply(&w.first, &w.input, n.Params, true)
+	if s.Coarse > 0 {
+		n.down.apply(w.coarse.start(len(n.coarse), rows/Stride, s.Coarse, keep), &w.first, n.Params, true)
+		w.coarse.forward(n.coarse, n.Params, w.dropout)
+		n.up.apply(fine.folded(), w.coarse.top(), n.Params, false)
+		kernel.Add(fine.body(), fine.body(), w.first.body())
+	} else {
+		copy(fine.body(), w.first.body())
+	}
+	w.fine.forward(n.fine, n.Params, w.dropout)
+	w.scores.resize(rows, s.Outputs())
+	n.output.apply(&w.scores, w.fine.top(), n.Params, false)
+	return w.scores.body()[:frames*s.Outputs()], w.fine.top().body()[:frames*s.Fine]
+}

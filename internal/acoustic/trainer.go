@@ -1,0 +1,133 @@
+package acoustic
+
+// Minibatch training with AdamW. Each example of a batch has its own gradient
+// and random numbers, and the gradients are summed in order, so the result
+// does not depend on the number of threads.
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/taualign/taualign/internal/kernel"
+	"github.com/taualign/taualign/internal/parallel"
+)
+
+// Settings say how to train.
+type Settings struct {
+	Batch     int
+	Dropout   float64
+	Decay     float64 // decoupled weight decay, times the rate
+	Smoothing float64 // the share of a frame's target spread over all states
+	Seed      uint64
+	Jobs      int
+	// Present says which output columns the data has. The others are left alone.
+	Present []bool
+	// Traits lists each unit's articulatory features. Units that share one
+	// also share a step, so that a rare phone learns from its broad class.
+	Traits [][]int
+}
+
+// Trainer improves a network in place.
+type Trainer struct {
+	// Moments is the optimiser's whole state, which a checkpoint must keep.
+	Moments []float32
+
+	net        *Network
+	settings   Settings
+	targets    stateTargets
+	lanes      []lane
+	examples   []Example
+	transposed []float32
+	masks      []float32
+	ties       ties
+}
+
+const (
+	beta1, beta2 = 0.9, 0.98
+	// maxFrames bounds an example's length, for the table of dropout masks.
+	maxFrames = 2048
+)
+
+// NewTrainer prepares to train net.
+func NewTrainer(net *Network, s Settings) *Trainer {
+	t := &Trainer{
+		net: net, settings: s, ties: newTies(net, s.Traits),
+		lanes: make([]lane, s.Batch), examples: make([]Example, s.Batch),
+		transposed: make([]float32, len(net.Params)),
+		targets:    newStateTargets(net.Shape.Outputs(), s.Present, s.Smoothing),
+		masks:      make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride)),
+	}
+	t.Moments = make([]float32, 2*(len(net.Params)+len(t.ties.gradient)))
+	for i := range t.lanes {
+		t.lanes[i].gradient = make([]float32, len(net.Params))
+	}
+	rng := rand.New(rand.NewPCG(s.Seed, math.MaxUint64))
+	for i := range t.masks {
+		if rng.Float64() >= s.Dropout {
+			t.masks[i] = float32(1 / (1 - s.Dropout))
+		}
+	}
+	return t
+}
+
+func newStateTargets(outputs int, present []bool, smoothing float64) stateTargets {
+	targets := stateTargets{make([]float32, outputs), make([]float32, outputs), float32(1 - smoothing)}
+	for column := range outputs {
+		if column < len(present) && present[column] {
+			targets.smoothing[column] = 1
+		} else {
+			targets.mask[column] = -1e4
+		}
+	}
+	kernel.Affine(targets.smoothing, targets.smoothing, float32(smoothing)/kernel.Sum(targets.smoothing), 0)
+	return targets
+}
+
+// Step takes the given step, counted from 0, at a learning rate. draw fills in
+// an example of at most 2,048 frames, and is called concurrently. Step returns
+// the loss for each frame.
+func (t *Trainer) Step(step int, rate float64, draw func(*Example, *rand.Rand) error) (float64, error) {
+	layers := t.net.layers()[1:]
+	parallel.Do(len(layers), t.settings.Jobs, func(i int) { layers[i].transpose(t.transposed, t.net.Params) })
+	losses := make([]float64, len(t.lanes))
+	err := parallel.Try(len(t.lanes), t.settings.Jobs, func(i int) error {
+		rng := rand.New(rand.NewPCG(t.settings.Seed, uint64(step*len(t.lanes)+i)))
+		if err := draw(&t.examples[i], rng); err != nil {
+			return err
+		}
+		t.lanes[i].dropout = func(length int) []float32 { return t.masks[rng.IntN(len(t.masks)/2):][:length] }
+		losses[i] = t.lanes[i].backward(t.net, t.transposed, &t.targets, &t.examples[i])
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	loss, frames := 0.0, 0
+	for i := range losses {
+		loss, frames = loss+losses[i], frames+len(t.examples[i].States)
+	}
+	t.update(step, rate, frames)
+	return loss / float64(frames), nil
+}
+
+func (t *Trainer) update(step int, rate float64, frames int) {
+	taken := float64(step + 1)
+	adam := kernel.AdamStep{
+		Rate:  float32(rate * math.Sqrt(1-math.Pow(beta2, taken)) / (1 - math.Pow(beta1, taken))),
+		Beta1: beta1, Beta2: beta2, Epsilon: 1e-6,
+		Decay: float32(rate * t.settings.Decay), GradScale: 1 / float32(frames),
+	}
+	const piece = 8192 // stays in cache from the sum to the step
+	params, total := t.net.Params, t.lanes[0].gradient
+	mean, square := t.Moments[:len(t.Moments)/2], t.Moments[len(t.Moments)/2:]
+	parallel.Do((len(params)+piece-1)/piece, t.settings.Jobs, func(i int) {
+		from, to := i*piece, min((i+1)*piece, len(params))
+		for _, l := range t.lanes[1:] {
+			kernel.Add(total[from:to], total[from:to], l.gradient[from:to])
+		}
+		// A trace of gradient keeps the moments of idle parameters clear of denormals.
+		kernel.Affine(total[from:to], total[from:to], 1, 1e-11)
+		kernel.Adam(params[from:to], mean[from:to], square[from:to], total[from:to], adam)
+	})
+	t.ties.step(params, total, mean[len(params):], square[len(params):], adam)
+}

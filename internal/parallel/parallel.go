@@ -1,0 +1,57 @@
+// Package parallel spreads numbered tasks over the cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Jobs returns jobs, or the number of usable cores if it is not positive.
+func Jobs(jobs int) int {
+	if jobs > 0 {
+		return jobs
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Do calls task for 0 to count-1, Jobs(jobs) at a time, and waits for them all.
+func Do(count, jobs int, task func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			task(i)
+		}
+	}
+	var group sync.WaitGroup
+	for range min(Jobs(jobs), count) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+}
+
+// Try is Do for tasks that can fail. It starts no task after one that has
+// failed, and returns the error of the first that did, whatever the timing.
+func Try(count, jobs int, task func(i int) error) error {
+	var (
+		mutex   sync.Mutex
+		failure error
+		failed  atomic.Int64
+	)
+	failed.Store(int64(count))
+	Do(count, jobs, func(i int) {
+		if int64(i) > failed.Load() {
+			return
+		}
+		if err := task(i); err != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			if int64(i) < failed.Load() {
+				failure = err
+				failed.Store(int64(i))
+			}
+		}
+	})
+	return failure
+}
