@@ -1,0 +1,59 @@
+package alignment
+
+import "math"
+
+// Scores holds a row of Width scores for each frame.
+type Scores struct {
+	Width int
+	Rows  []float32
+}
+
+// Len is the number of frames.
+func (s Scores) Len() int { return len(s.Rows) / s.Width }
+
+// Phone is what both passes know of a phone.
+type Phone struct {
+	// Columns are where the scores of its first, middle and last third stand.
+	Columns [3]int
+	// Length is its duration model. A pause has none, and any length is as good.
+	Length Length
+	// LogPrior is the log of its share of all frames, which the scores favour.
+	LogPrior float64
+}
+
+// Length is a distribution of lengths in frames. The zero value is flat.
+type Length struct {
+	// Mean and Deviation are those of the length, or of its logarithm if Log.
+	Mean, Deviation float64
+	Log             bool
+	// Shortest and Longest, where not zero, are limits.
+	Shortest, Longest int
+}
+
+func (l Length) flat() bool { return l.Deviation == 0 }
+
+// logDensity leaves out the terms that do not depend on frames.
+func (l Length) logDensity(frames int) float64 {
+	if l.flat() {
+		return 0
+	}
+	x, jacobian := float64(frames), 0.0
+	if l.Log {
+		x = math.Log(x)
+		jacobian = x
+	}
+	z := (x - l.Mean) / l.Deviation
+	return -z*z/2 - jacobian
+}
+
+// typical is the mean length.
+func (l Length) typical() float64 {
+	if l.Log {
+		return math.Exp(l.Mean + l.Deviation*l.Deviation/2)
+	}
+	return l.Mean
+}
+
+// OuterThird is how many of a phone's frames belong to its first third, and to
+// its last.
+func OuterThird(frames int) int { return (frames + 1) / 3 }
