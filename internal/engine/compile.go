@@ -1,0 +1,235 @@
+package engine
+
+// Text to a script: telling phones from words, and compiling either.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/lexicon"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+const (
+	// wordMark parts words in a phone transcript.
+	wordMark = "|"
+	// UnknownSpeech is the phone of a word that has no pronunciation.
+	UnknownSpeech = "spn"
+)
+
+// Lexicon returns the user's dictionaries over the model's.
+func (m *Model) Lexicon(users ...*lexicon.Dictionary) *lexicon.Lexicon {
+	own := m.Dictionary
+	if own == nil {
+		own = lexicon.English()
+	}
+	return lexicon.New(append(slices.Clone(users), own)...)
+}
+
+// compile turns text into a script. The transcript's own kind, if it has one, is t.Input.
+func (m *Model) compile(text string, input corpus.Input, o Options) (s *script, err error) {
+	if input == corpus.Auto {
+		input = o.Input
+	}
+	sure := true
+	if input == corpus.Auto {
+		input, sure = GuessInput(text, m.Lexicon(o.Dictionaries...), m.countPhones)
+	}
+	if input == corpus.Phones {
+		s, err = m.compilePhones(strings.Fields(text))
+	} else {
+		s, err = m.compileWords(text, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.spoken() == 0 {
+		return nil, errors.New("the transcript has no words or phones; write what was said in it")
+	}
+	if !sure {
+		s.warnings = append(s.warnings, annotation.Warning{
+			Kind:    GuessedInput,
+			Message: fmt.Sprintf("the transcript could be words or phones, and was read as %s; --input says which", s.noun()),
+		})
+	}
+	return s, nil
+}
+
+func (m *Model) countPhones(symbols []string) (count int) {
+	notation := m.Notation(symbols)
+	for _, symbol := range symbols {
+		if _, ok := m.Unit(symbol, notation); ok || symbol == wordMark || symbol == UnknownSpeech {
+			count++
+		}
+	}
+	return count
+}
+
+// GuessInput tells phones from words, by the shares of the opening tokens that
+// countPhones accepts and that the lexicon has.
+func GuessInput(text string, l *lexicon.Lexicon, countPhones func([]string) int) (input corpus.Input, sure bool) {
+	const sample = 200
+	var tokens []string
+	words := 0
+	for token := range strings.FieldsSeq(text) {
+		if tokens = append(tokens, token); l.Knows(token) {
+			words++
+		}
+		if len(tokens) == sample {
+			break
+		}
+	}
+	phones := countPhones(tokens)
+	switch {
+	case phones == len(tokens) && words == len(tokens) && len(tokens) < 3:
+		return corpus.Words, false
+	case phones == len(tokens):
+		return corpus.Phones, words < len(tokens)
+	case 4*phones >= 3*len(tokens) && (phones > words || len(tokens) >= 8):
+		return corpus.Phones, true // with a slip, which deserves its error
+	}
+	return corpus.Words, true
+}
+
+// symbolPhone returns the graph's phone for a symbol.
+func (s *script) symbolPhone(symbol string, n phone.Notation, p part) (int, error) {
+	unit, ok := s.model.Unit(symbol, n)
+	switch {
+	case ok:
+		return s.phoneOf(unit, p), nil
+	case symbol == UnknownSpeech:
+		return s.graph.Noise, nil
+	}
+	nearest := phone.Nearest(symbol, s.model.inventory().symbols, 3)
+	return 0, fmt.Errorf("%q is not ARPAbet, IPA or one of the model's phones; the nearest are %s", symbol, strings.Join(nearest, ", "))
+}
+
+func (m *Model) compilePhones(symbols []string) (*script, error) {
+	s, notation := m.newScript(), m.Notation(symbols)
+	isClosure := func(symbol string) bool {
+		sound, _ := phone.Parse(symbol, notation)
+		return sound.Class == phone.Closure
+	}
+	namesSilence, marksWords := slices.ContainsFunc(symbols, phone.IsSilence), slices.Contains(symbols, wordMark)
+	namesClosures := slices.ContainsFunc(symbols, isClosure)
+	position := 0
+	for i := 0; i < len(symbols); i++ {
+		if symbols[i] == wordMark {
+			continue
+		}
+		position++
+		e, w := entry{labels: [][]string{{symbols[i]}}}, alignment.Word{PauseCost: forbidden}
+		switch {
+		case namesSilence:
+		case !marksWords:
+			w.PauseCost, e.shortestPause = plainPauseCost, shortestPlainPause
+		case i > 0 && symbols[i-1] == wordMark:
+			w.PauseCost, e.shortestPause = wordPauseCost, shortestWordPause
+		}
+		p := asTrained
+		_, own := m.inventory().bySpelling[Spell(symbols[i], notation)]
+		switch {
+		case !namesClosures && !m.finerThanEnglish(symbols, notation):
+			p = s.stopPart()
+		case own || m.inventory().closures || !isClosure(symbols[i]):
+		case i+1 < len(symbols) && phone.Releases(symbols[i], symbols[i+1]):
+			i, position = i+1, position+1
+			e.release = symbols[i]
+		default:
+			p = closureOnly
+		}
+		index, err := s.symbolPhone(symbols[i], notation, p)
+		if err != nil {
+			return nil, fmt.Errorf("phone %d of the transcript: %w", position, err)
+		}
+		e.text, w.Pronunciations = symbols[i], [][]int{{index}}
+		s.add(e, w)
+	}
+	s.openEdges()
+	return s, nil
+}
+
+// finerThanEnglish reports whether a transcript, for a model that has closures,
+// is in that model's fine set, so that a stop without a closure really has none.
+func (m *Model) finerThanEnglish(symbols []string, n phone.Notation) bool {
+	return m.inventory().closures && slices.ContainsFunc(symbols[:min(len(symbols), 100)], func(symbol string) bool {
+		english, ok := phone.English(symbol, n)
+		return strings.EqualFold(symbol, "h#") || n == phone.ARPAbet && ok && english != phone.Plain(symbol, n)
+	})
+}
+
+// openEdges makes silence optional, and free, at an edge where none is named.
+func (s *script) openEdges() {
+	if len(s.entries) == 0 {
+		return
+	}
+	s.graph.Words[0].PauseCost, s.entries[0].shortestPause = 0, 0
+	if s.quiet(0) {
+		s.graph.Words[0].PauseCost = forbidden
+	}
+	if s.quiet(len(s.entries) - 1) {
+		s.graph.LastPauseCost = forbidden
+	}
+}
+
+func (m *Model) compileWords(text string, o Options) (*script, error) {
+	s := m.newScript()
+	s.fromWords = true
+	words := m.Lexicon(o.Dictionaries...).Words(text)
+	dictionary := m.newPronouncer(s, o)
+	var guessed, unsayable []string
+	for _, word := range words {
+		e := entry{text: word.Text, speaker: word.Speaker, guessed: word.Guessed, shortestPause: shortestWordPause}
+		if word.Guessed {
+			guessed = append(guessed, word.Text)
+		}
+		if len(word.Pronunciations) == 0 {
+			unsayable = append(unsayable, word.Text)
+			word.Pronunciations, e.guessed = [][]string{{UnknownSpeech}}, true
+		}
+		w := alignment.Word{PauseCost: wordPauseCost}
+		for _, symbols := range word.Pronunciations {
+			phones, labels, err := dictionary.pronounce(symbols)
+			if err != nil {
+				return nil, fmt.Errorf("in the dictionary's entry for %q: %w", word.Text, err)
+			}
+			if !slices.ContainsFunc(w.Pronunciations, func(other []int) bool { return slices.Equal(other, phones) }) {
+				w.Pronunciations, e.labels = append(w.Pronunciations, phones), append(e.labels, labels)
+			}
+		}
+		s.add(e, w)
+	}
+	const remedy = "give their pronunciations with --dict"
+	switch unknown := slices.Concat(guessed, unsayable); {
+	case o.Strict && len(unknown) > 0:
+		return nil, fmt.Errorf("no dictionary has %s; %s", listWords(unknown), remedy)
+	case 2*len(unsayable) > len(words):
+		return nil, fmt.Errorf("%d of the %d words cannot be pronounced (%s); %s, or give phones", len(unsayable), len(words), listWords(unsayable), remedy)
+	case len(unsayable) > 0:
+		s.warnings = append(s.warnings, annotation.Warning{
+			Kind: UnknownWords, Message: fmt.Sprintf("no pronunciation could be guessed for %s, so the times are rough; %s", listWords(unsayable), remedy),
+		})
+	}
+	s.openEdges()
+	return s, nil
+}
+
+// listWords quotes the first few different words.
+func listWords(words []string) string {
+	const most = 8
+	var quoted []string
+	for _, word := range words {
+		if q := fmt.Sprintf("%q", word); !slices.Contains(quoted, q) {
+			if len(quoted) == most {
+				return strings.Join(quoted, ", ") + " and more"
+			}
+			quoted = append(quoted, q)
+		}
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+// A boundary's cues are its detector's score, and the spectral distance across
+// it at each of numSpans widths.
+const (
+	numSpans = 4
+	numCues  = 1 + numSpans
+)
+
+// frames is all that decoding needs of some audio.
+type frames struct {
+	// scores are relative to the best in their frame, so 0 is a perfect fit.
+	scores alignment.Scores
+	// details holds, for each frame, the network's hidden row and then the
+	// spectral distances across the frame's start.
+	details alignment.Scores
+}
+
+func (f frames) len() int { return f.scores.Len() }
+
+func (f frames) slice(from, to int) frames {
+	f.scores.Rows = f.scores.Rows[from*f.scores.Width : to*f.scores.Width]
+	f.details.Rows = f.details.Rows[from*f.details.Width : to*f.details.Width]
+	return f
+}
+
+func (f *frames) append(more frames) {
+	f.scores = alignment.Scores{Width: more.scores.Width, Rows: append(f.scores.Rows, more.scores.Rows...)}
+	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
+}
+
+// drop removes the first count frames, and keeps the storage.
+func (f *frames) drop(count int) {
+	f.scores.Rows = slices.Delete(f.scores.Rows, 0, count*f.scores.Width)
+	f.details.Rows = slices.Delete(f.details.Rows, 0, count*f.details.Width)
+}
+
+// detail returns the row for the boundary at the start of a frame.
+func (f frames) detail(frame int) []float32 {
+	return f.details.Rows[min(frame, f.len()-1)*f.details.Width:][:f.details.Width]
+}
+
+var framesPool = sync.Pool{New: func() any { return new(frames) }}
+
+type scoringSpace struct {
+	acoustic.Workspace
+	input, change []float32
+}
+
+var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
+
+// tile is how many frames the network takes at once, to stay within the cache.
+const tile = 1500
+
+// score sets dst to frames from to to of the samples; the rest is their context.
+// from must be a multiple of acoustic.Stride.
+func (m *Model) score(dst *frames, samples []float32, from, to int) {
+	space := scoringPool.Get().(*scoringSpace)
+	defer scoringPool.Put(space)
+	space.input = m.FrontEnd.Extract(space.input, samples)
+	width, hiddenWidth := m.noiseColumn()+1, m.Shape.Fine
+	resize(&dst.scores, to-from, width)
+	resize(&dst.details, to-from, hiddenWidth+numSpans)
+
+	inputs, reach := m.Shape.Inputs, m.Shape.Reach()
+	for start := from; start < to; start += tile {
+		end := min(start+tile, to)
+		first, last := max(start-reach, 0), min(end+reach, len(space.input)/inputs)
+		logits, hidden := m.Network.Score(&space.Workspace, space.input[first*inputs:last*inputs])
+		for t := start; t < end; t++ {
+			own, row := logits[(t-first)*m.Shape.Outputs():][:width-1], dst.scores.Rows[(t-from)*width:][:width]
+			for unused := 1; unused < m.Shape.States; unused++ {
+				own[unused] = own[Silence] // silence trains its first column alone
+			}
+			kernel.Affine(row[:width-1], own, 1, -kernel.Max(own))
+			copy(dst.details.Rows[(t-from)*dst.details.Width:], hidden[(t-first)*hiddenWidth:][:hiddenWidth])
+		}
+	}
+	m.scoreNoise(*dst)
+	for span := range numSpans {
+		space.change = features.Change(space.change[:0], space.input, inputs, from, to, span+1)
+		for t, change := range space.change {
+			dst.details.Rows[t*dst.details.Width+hiddenWidth+span] = change
+		}
+	}
+}
+
+// scoreNoise fills in the noise column: any speech at the calibrated score, or silence.
+func (m *Model) scoreNoise(f frames) {
+	for row := range slices.Chunk(f.scores.Rows, f.scores.Width) {
+		row[len(row)-1] = max(row[Silence], float32(m.Calibration.NoiseScore))
+	}
+}
+
+// speaking reports whether a frame is plainly not silence.
+func (f frames) speaking(frame int) bool { return f.scores.Rows[frame*f.scores.Width+Silence] < -2 }
+
+func resize(s *alignment.Scores, rows, width int) {
+	s.Width, s.Rows = width, slices.Grow(s.Rows[:0], rows*width)[:rows*width]
+}
+
+// scoreAll returns the frames of a whole, short recording.
+func (m *Model) scoreAll(samples []float32) frames {
+	var f frames
+	m.score(&f, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
+	return f
+}

@@ -1,0 +1,140 @@
+package engine
+
+// Labelled speech, scored once, for learning the weights and the calibration.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
+)
+
+// Lesson is an utterance whose true boundaries are known.
+type Lesson struct {
+	// Chain has a band that covers the truth, as learning needs.
+	Chain *alignment.Chain
+	// Truth is in frames, and NaN where it is unknown or not to be counted.
+	Truth []float64
+	// Fit is the mean frame score of its phones.
+	Fit float64
+
+	model *Model
+	path  []alignment.Segment
+	blind *alignment.Chain // with the band that aligning would use
+}
+
+// Label is a phone and its times, in a tiling of an utterance.
+type Label struct {
+	Unit       int
+	Start, End float64 // seconds
+}
+
+// labelScript is the script of a phone transcript that names its silences.
+func (m *Model) labelScript(labels []Label) *script {
+	s := m.newScript()
+	for _, label := range labels {
+		s.add(entry{}, alignment.Word{Pronunciations: [][]int{{s.phoneOf(label.Unit, asTrained)}}, PauseCost: forbidden})
+	}
+	s.graph.LastPauseCost = forbidden
+	return s
+}
+
+// Lesson scores an utterance. If wrong is not empty, it also returns the fit of
+// those labels, which are another utterance's; that is NaN if there is none.
+func (m *Model) Lesson(samples []float32, labels, wrong []Label) (lesson *Lesson, wrongFit float64, err error) {
+	f, s := m.scoreAll(samples), m.labelScript(labels)
+	path := s.force(span{0, len(labels)}, f)
+	if path == nil {
+		return nil, 0, alignment.ErrNoRoom
+	}
+	lesson = &Lesson{model: m, path: path, Fit: s.meanFit(path), Truth: make([]float64, len(path)+1)}
+	lesson.Truth[0], lesson.Truth[len(path)] = math.NaN(), math.NaN()
+	blind := m.band(path)
+	covering := slices.Clone(blind)
+	for i := 1; i < len(path); i++ {
+		truth := m.FrontEnd.Frames(labels[i].Start)
+		lesson.Truth[i] = truth
+		covering[i].First = min(covering[i].First, max(int(truth)-2, 1))
+		covering[i].Last = max(covering[i].Last, min(int(truth)+3, f.len()-1))
+	}
+	if lesson.Chain, err = s.chain(path, covering, f); err != nil {
+		return nil, 0, err
+	}
+	if lesson.blind, err = s.chain(path, blind, f); err != nil {
+		return nil, 0, err
+	}
+	other := m.labelScript(wrong)
+	return lesson, other.meanFit(other.force(span{0, len(wrong)}, f)), nil
+}
+
+// meanFit is a path's score for each frame that it takes for speech.
+func (s *script) meanFit(path []alignment.Segment) float64 {
+	var score, frames float64
+	for _, segment := range path {
+		if score += float64(segment.Score); !s.roles[segment.Phone].quiet {
+			frames += float64(segment.End - segment.Start)
+		}
+	}
+	if frames == 0 {
+		return math.NaN()
+	}
+	return score / frames
+}
+
+// Outcome is what the aligner makes of one known boundary.
+type Outcome struct {
+	Error    float64 // seconds late
+	Evidence Evidence
+}
+
+// Outcomes aligns the lesson with these weights, as Align would.
+func (l *Lesson) Outcomes(w []float64, temperature float64) (outcomes []Outcome) {
+	times, evidence := l.model.solve(l.blind, l.path, w, temperature)
+	for i, truth := range l.Truth {
+		if !math.IsNaN(truth) {
+			outcomes = append(outcomes, Outcome{l.model.FrontEnd.Seconds(times[i] - truth), evidence[i]})
+		}
+	}
+	return outcomes
+}
+
+// FrameWeights returns the weights that use the frame scores alone.
+func FrameWeights() []float64 {
+	w := make([]float64, alignment.FirstCue+numCues)
+	w[alignment.FrameFeature] = 1
+	return w
+}
+
+// Tile turns a tier's intervals into labels that tile the duration: gaps become
+// silence, and neighbouring silences join. unit gives each symbol's unit.
+func Tile(intervals []annotation.Interval, duration float64, unit func(symbol string) int) (labels []Label) {
+	const slack = 0.001 // gaps this small are rounding
+	now := 0.0
+	extend := func(u int, end float64) { labels, now = AppendLabel(labels, u, end), end }
+	for _, interval := range intervals {
+		if end := min(interval.End, duration); end > max(now, interval.Start) {
+			if interval.Start > now+slack {
+				extend(Silence, interval.Start)
+			}
+			extend(unit(interval.Label), end)
+		}
+	}
+	if duration > now+slack {
+		extend(Silence, duration)
+	}
+	return labels
+}
+
+// AppendLabel continues a tiling up to end, joining silence to silence.
+func AppendLabel(labels []Label, unit int, end float64) []Label {
+	if len(labels) == 0 {
+		return []Label{{unit, 0, end}}
+	}
+	last := &labels[len(labels)-1]
+	if unit == Silence && last.Unit == Silence {
+		last.End = end
+		return labels
+	}
+	return append(labels, Label{unit, last.End, end})
+}

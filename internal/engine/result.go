@@ -1,0 +1,194 @@
+package engine
+
+// Placed segments to tiers, confidences and warnings.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/annotation"
+)
+
+// The kinds of warning.
+const (
+	Mismatch      = "mismatch"
+	Untranscribed = "untranscribed"
+	Unspoken      = "unspoken"
+	UnknownWords  = "unknown-words"
+	GuessedInput  = "guessed-input"
+	AudioFault    = "audio"
+)
+
+const (
+	// leastSpeechSeconds is the least speech that a recording must hold.
+	leastSpeechSeconds = 0.02
+	// leastNoiseSeconds is the least untranscribed speech worth a warning;
+	// breaths and clicks are shorter.
+	leastNoiseSeconds = 0.2
+	// mismatchConfidence scales the confidences of a transcript that was forced.
+	mismatchConfidence = 0.1
+)
+
+// result gathers an annotation.
+type result struct {
+	script                *script
+	duration              float64
+	words, phones, bursts []annotation.Interval
+	warnings              []annotation.Warning
+	// Seconds of speech that the text does and does not account for.
+	explained, unexplained float64
+	found                  int // entries placed, silences aside
+}
+
+func (r *result) seconds(frame float64) float64 {
+	const microsecond = 1e6
+	return min(math.Round(r.script.model.FrontEnd.Seconds(frame)*microsecond)/microsecond, r.duration)
+}
+
+func (d *decoder) annotate(duration float64) (*annotation.Annotation, error) {
+	s := d.script
+	if d.model.FrontEnd.Seconds(float64(d.speechFrames)) < leastSpeechSeconds {
+		return nil, fmt.Errorf("no speech was found in %.1f s of audio, for %d %s; check the recording and its channel", duration, s.spoken(), s.noun())
+	}
+	r := s.gather(d.placed, duration)
+	if 2*r.found < s.spoken() {
+		return nil, fmt.Errorf("only %d of the transcript's %d %s could be placed in %.1f s of audio; check that the two belong together",
+			r.found, s.spoken(), s.noun(), duration)
+	}
+	if d.mismatch {
+		r.warn(Mismatch, 0, duration, "the transcript does not match the audio, so these times are unreliable; check that the two belong together")
+		for _, tier := range [][]annotation.Interval{r.words, r.phones} {
+			for i := range tier {
+				tier[i].Confidence *= mismatchConfidence
+			}
+		}
+	}
+	return r.annotation(d.bursts), nil
+}
+
+func (s *script) gather(segments []placed, duration float64) *result {
+	r := &result{script: s, duration: duration}
+	for _, w := range s.warnings {
+		r.warn(w.Kind, 0, duration, w.Message)
+	}
+	next, now := 0, 0.0
+	for len(segments) > 0 {
+		first, count := segments[0], 1
+		for count < len(segments) && segments[count].InWord() == first.InWord() && (!first.InWord() || segments[count].Word == first.Word) {
+			count++
+		}
+		if first.InWord() {
+			r.skip(span{next, first.Word}, now, r.seconds(first.start))
+			r.word(segments[:count])
+			next, now = first.Word+1, r.seconds(segments[count-1].end)
+		} else {
+			r.gap(segments[:count])
+		}
+		segments = segments[count:]
+	}
+	r.skip(span{next, len(s.entries)}, now, duration)
+	return r
+}
+
+func (r *result) warn(kind string, start, end float64, message string) {
+	r.warnings = append(r.warnings, annotation.Warning{Kind: kind, Message: message, Start: start, End: end})
+}
+
+func (r *result) word(segments []placed) {
+	first, last := segments[0], segments[len(segments)-1]
+	e := r.script.entries[first.Word]
+	for _, p := range segments {
+		phone := annotation.Interval{
+			Label: e.labels[p.Pronunciation][p.Position], Start: r.seconds(p.start), End: r.seconds(p.end), Confidence: p.startConfidence,
+		}
+		if !math.IsNaN(p.burst) {
+			burst := r.seconds(p.burst)
+			r.bursts = append(r.bursts, annotation.Interval{Label: cmp.Or(e.release, phone.Label), Start: burst, End: burst})
+			if e.release != "" {
+				closure := phone
+				closure.End, phone.Start, phone.Label = burst, burst, e.release
+				r.phones = append(r.phones, closure)
+			}
+		}
+		r.phones = append(r.phones, phone)
+	}
+	if r.script.fromWords {
+		r.words = append(r.words, annotation.Interval{
+			Label: e.text, Start: r.seconds(first.start), End: r.seconds(last.end),
+			Confidence: first.startConfidence * last.endConfidence, Speaker: e.speaker, Guessed: e.guessed,
+		})
+	}
+	if !r.script.quiet(first.Word) {
+		r.found++
+		r.explained += r.seconds(last.end) - r.seconds(first.start)
+	}
+}
+
+// gap reports the speech, if any, in a run of pauses and noise.
+func (r *result) gap(segments []placed) {
+	segments = slices.DeleteFunc(slices.Clone(segments), func(p placed) bool { return p.speechFrom == p.speechTo })
+	if len(segments) == 0 {
+		return
+	}
+	start, end := r.seconds(float64(segments[0].speechFrom)), r.seconds(float64(segments[len(segments)-1].speechTo))
+	if end-start >= leastNoiseSeconds {
+		r.unexplained += end - start
+		r.warn(Untranscribed, start, end, fmt.Sprintf("%.1f s of speech or noise is not in the transcript, and was stepped over", end-start))
+	}
+}
+
+// skip returns entries that were not found with no length, in the gap where they belong.
+func (r *result) skip(words span, start, end float64) {
+	var texts []string
+	for w := words.from; w < words.to; w++ {
+		e := r.script.entries[w]
+		skipped := annotation.Interval{Label: e.text, Start: start, End: start, Skipped: true, Speaker: e.speaker, Guessed: e.guessed}
+		if r.script.fromWords {
+			r.words = append(r.words, skipped)
+		} else {
+			if e.release != "" {
+				r.phones = append(r.phones, annotation.Interval{Label: e.labels[0][0], Start: start, End: start, Skipped: true})
+			}
+			r.phones = append(r.phones, skipped)
+		}
+		if !r.script.quiet(w) {
+			texts = append(texts, e.text)
+		}
+	}
+	if count := len(texts); count > 0 {
+		if count > 8 {
+			texts = slices.Concat(texts[:4], []string{"…"}, texts[count-3:])
+		}
+		r.warn(Unspoken, start, end, fmt.Sprintf("%d of the transcript's %s could not be found in the audio: %s", count, r.script.noun(), strings.Join(texts, " ")))
+	}
+}
+
+// confidence is the phones' mean, less the shares of text and speech that have no partner.
+func (r *result) confidence() float64 {
+	total, count := 0.0, 0.0
+	for _, phone := range r.phones {
+		if !phone.Skipped {
+			total, count = total+phone.Confidence, count+1
+		}
+	}
+	if count == 0 || r.explained == 0 {
+		return 0
+	}
+	return total / count * float64(r.found) / float64(r.script.spoken()) * r.explained / (r.explained + r.unexplained)
+}
+
+func (r *result) annotation(bursts bool) *annotation.Annotation {
+	slices.SortStableFunc(r.warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
+	a := &annotation.Annotation{Duration: r.duration, Confidence: r.confidence(), Warnings: r.warnings}
+	if r.script.fromWords {
+		a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.WordTier, Intervals: r.words})
+	}
+	a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.PhoneTier, Intervals: r.phones})
+	if bursts {
+		a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.BurstTier, Points: true, Intervals: r.bursts})
+	}
+	return a
+}

@@ -1,0 +1,137 @@
+package engine
+
+// The second pass: the exact program in a band around a path, giving each
+// boundary a time finer than a frame, and a confidence.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+const (
+	bandSeconds = 0.07
+	// ToleranceSeconds is the error within which a confidence counts a boundary as right.
+	ToleranceSeconds = 0.02
+)
+
+// placed is a segment with its final times, in frames.
+type placed struct {
+	alignment.Segment
+	start, end, burst              float64
+	startConfidence, endConfidence float64
+	// speechFrom and speechTo bound the speech inside noise; they are equal if it has none.
+	speechFrom, speechTo int
+}
+
+// band returns windows around a path's boundaries, with its two ends pinned.
+func (m *Model) band(path []alignment.Segment) []alignment.Boundary {
+	reach, from, to := m.FrontEnd.wholeFrames(bandSeconds), path[0].Start, path[len(path)-1].End
+	band := make([]alignment.Boundary, len(path)+1)
+	band[0], band[len(path)] = alignment.Boundary{First: from, Last: from}, alignment.Boundary{First: to, Last: to}
+	for i := 1; i < len(path); i++ {
+		band[i] = alignment.Boundary{First: max(path[i].Start-reach, from+i), Last: min(path[i].Start+reach, to-len(path)+i)}
+	}
+	return band
+}
+
+// chain fills in the band's cues, and returns the path's chain.
+func (s *script) chain(path []alignment.Segment, band []alignment.Boundary, f frames) (*alignment.Chain, error) {
+	phones, detector := make([]alignment.Phone, len(path)), make([]float32, s.model.Shape.Fine)
+	for i, segment := range path {
+		phones[i] = s.graph.Phones[segment.Phone]
+		if i == 0 {
+			continue
+		}
+		event := acoustic.Event{Left: s.roles[path[i-1].Phone].closes, Right: s.roles[segment.Phone].opens}
+		s.model.Network.Detector(detector, event)
+		size := band[i].Last - band[i].First + 1
+		band[i].Cues = make([]float32, numCues*size)
+		for j := range size {
+			detail := f.detail(band[i].First + j)
+			band[i].Cues[j] = kernel.Dot(detector, detail[:len(detector)])
+			for span, change := range detail[len(detector):] {
+				band[i].Cues[(1+span)*size+j] = change
+			}
+		}
+	}
+	return alignment.NewChain(f.scores, phones, band, numCues)
+}
+
+// Evidence is what a boundary's confidence rests on: a constant, the log odds
+// of its posterior within the tolerance, and how well its two phones fit.
+type Evidence [3]float64
+
+// Probability applies coefficients to the evidence.
+func (e Evidence) Probability(coefficients Evidence) float64 {
+	logOdds := 0.0
+	for i, value := range e {
+		logOdds += coefficients[i] * value
+	}
+	return 1 / (1 + math.Exp(-logOdds))
+}
+
+// solve returns the times of a chain's boundaries, and the evidence for each.
+func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, w []float64, temperature float64) ([]float64, []Evidence) {
+	posteriors := c.Posteriors(w, temperature)
+	times, evidence := make([]float64, len(posteriors)), make([]Evidence, len(posteriors))
+	tolerance := m.FrontEnd.Frames(ToleranceSeconds)
+	for i, p := range posteriors {
+		times[i] = p.Median()
+		mass := p.Between(times[i]-tolerance, times[i]+tolerance)
+		before, after := path[max(i-1, 0)], path[min(i, len(path)-1)]
+		misfit := math.Sqrt(max(0, -fit(before))) + math.Sqrt(max(0, -fit(after)))
+		evidence[i] = Evidence{1, math.Log((mass + 1e-3) / (1 - mass + 1e-3)), misfit}
+	}
+	return times, evidence
+}
+
+// fit is a segment's mean frame score.
+func fit(s alignment.Segment) float64 { return float64(s.Score) / float64(s.End-s.Start) }
+
+// place runs the second pass.
+func (s *script) place(path []alignment.Segment, band []alignment.Boundary, f frames, bursts bool) ([]placed, error) {
+	m := s.model
+	c, err := s.chain(path, band, f)
+	if err != nil {
+		return nil, err
+	}
+	times, evidence := m.solve(c, path, m.Weights, m.Calibration.Temperature)
+	result := make([]placed, len(path))
+	for i, segment := range path {
+		p := placed{
+			Segment: segment, start: times[i], end: times[i+1], burst: math.NaN(),
+			startConfidence: evidence[i].Probability(m.Calibration.Confidence),
+			endConfidence:   evidence[i+1].Probability(m.Calibration.Confidence),
+		}
+		if segment.InWord() && (bursts && s.roles[segment.Phone].hasBurst || s.entries[segment.Word].release != "") {
+			p.burst = m.findBurst(f, p.start, p.end)
+		}
+		result[i] = p
+	}
+	return result, nil
+}
+
+// findBurst returns the time at which a stop is released. Without a trained
+// detector, that is its sharpest spectral change.
+func (m *Model) findBurst(f frames, start, end float64) float64 {
+	first, last := int(start+0.5), int(end-0.5)
+	detector := make([]float32, m.Shape.Fine)
+	m.Network.Detector(detector, acoustic.Event{Burst: true})
+	var scores []float32
+	for frame := first; frame <= max(first, last); frame++ {
+		if detail := f.detail(frame); m.Bursts {
+			scores = append(scores, kernel.Dot(detector, detail[:len(detector)]))
+		} else {
+			scores = append(scores, detail[len(detector)])
+		}
+	}
+	kernel.Affine(scores, scores, 2, -2*slices.Max(scores))
+	kernel.Exp(scores, scores)
+	kernel.Affine(scores, scores, 1/kernel.Sum(scores), 0)
+	margin := min(0.5, (end-start)/2)
+	return min(max(alignment.Distribution{First: first, Probabilities: scores}.Median(), start+margin), end-margin)
+}

@@ -1,0 +1,96 @@
+package engine
+
+// Audio to frames, in chunks that are scored side by side and delivered in
+// order. Each chunk has enough context to give the frames of the whole.
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/parallel"
+)
+
+const chunkFrames = 4 * tile
+
+var samplePool = sync.Pool{New: func() any { return new([]float32) }}
+
+// stream reads r to its end, calls use with each chunk's frames, and returns
+// the number of samples at 16 kHz.
+func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(frames) error) (int, error) {
+	r = audio.Resample(r, features.Rate)
+	hop := m.FrontEnd.Hop()
+	context := features.NormaliseReach + (m.Shape.Reach()+19)/20*20 // whole blocks and whole strides
+	var pending []chan *frames
+	deliver := func(leave int) error {
+		for ; len(pending) > leave; pending = pending[1:] {
+			f := <-pending[0]
+			if err := use(*f); err != nil {
+				return err
+			}
+			framesPool.Put(f)
+		}
+		return nil
+	}
+	ahead := min(parallel.Jobs(jobs), 8)
+	if ahead == 1 {
+		ahead = 0
+	}
+
+	buffer, bufferStart := samplePool.Get().(*[]float32), 0
+	*buffer = (*buffer)[:0]
+	for start := 0; ; start += chunkFrames {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		want := (start + chunkFrames + context - bufferStart) * hop
+		if err := fill(buffer, r, want); err != nil {
+			return 0, err
+		}
+		samples, ended := buffer, len(*buffer) < want
+		from, to, total := start-bufferStart, start+chunkFrames-bufferStart, bufferStart*hop+len(*buffer)
+		if ended {
+			to = features.Count(len(*buffer), hop)
+		} else {
+			buffer, bufferStart = samplePool.Get().(*[]float32), start+chunkFrames-context
+			*buffer = append((*buffer)[:0], (*samples)[(to-context)*hop:]...)
+		}
+		if total == 0 {
+			return 0, nil
+		}
+		scored := make(chan *frames, 1)
+		pending = append(pending, scored)
+		go func() {
+			f := framesPool.Get().(*frames)
+			m.score(f, *samples, from, to)
+			samplePool.Put(samples)
+			scored <- f
+		}()
+		if ended {
+			return total, deliver(0)
+		}
+		if err := deliver(ahead); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// fill reads until the buffer has want samples, or r ends.
+func fill(buffer *[]float32, r audio.Reader, want int) error {
+	const piece = 1 << 16
+	for len(*buffer) < want {
+		have, more := len(*buffer), min(piece, want-len(*buffer))
+		*buffer = slices.Grow(*buffer, more)
+		n, err := r.Read((*buffer)[have : have+more])
+		*buffer = (*buffer)[:have+n]
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+// Package model is taualign's front door: it loads an aligner, and aligns
+// recordings with what was said in them, as words or as phones.
+//
+// A [Model] is safe for concurrent use. Its results do not depend on the number
+// of cores, and its memory does not grow with the length of a recording.
+package model
+
+import (
+	_ "embed" // for the built-in model
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/engine"
+)
+
+// Model is a trained aligner. Get one from [English], [Load] or package recipe.
+type Model engine.Handle
+
+func (m *Model) engine() *engine.Model { return engine.Unwrap((*engine.Handle)(m)) }
+
+// BuiltIn is the name under which [Load] gives the [English] model.
+const BuiltIn = "english"
+
+//go:embed english.tau
+var englishFile []byte
+
+var english = sync.OnceValues(func() (*Model, error) { return parse(BuiltIn, englishFile) })
+
+// English returns the built-in model. Given IPA, it also makes a first
+// alignment of other languages.
+func English() (*Model, error) { return english() }
+
+// Load reads the model file at a path, or returns the built-in model for [BuiltIn].
+func Load(name string) (*Model, error) {
+	if name == BuiltIn {
+		return English()
+	}
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w; name a file that `taualign train` made, or %s", name, fs.ErrNotExist, BuiltIn)
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > engine.MaxFileBytes:
+		return nil, fmt.Errorf("%s: a model is a file of at most %d MB; `taualign train` makes one", name, engine.MaxFileBytes>>20)
+	}
+	file, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return parse(name, file)
+}
+
+func parse(name string, file []byte) (*Model, error) {
+	m, err := engine.Unmarshal(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return (*Model)(engine.Wrap(m)), nil
+}
+
+// Save writes the model's file, atomically.
+func (m *Model) Save(path string) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		file, err := m.engine().Marshal()
+		if err == nil {
+			_, err = w.Write(file)
+		}
+		return err
+	})
+}
+
+// Info describes a model and its training.
+type Info struct {
+	FormatVersion int      `json:"format_version"`
+	FrontEnd      string   `json:"front_end"`
+	Phones        []string `json:"phones"`
+	Parameters    int      `json:"parameters"`
+	// MFLOP is the network's work for each second of audio.
+	MFLOP   float64   `json:"mflop"`
+	Weights []float64 `json:"weights"`
+	// DictionaryWords is the size of the model's own dictionary; with 0 it uses the English one.
+	DictionaryWords int `json:"dictionary_words"`
+
+	Recipe string  `json:"recipe"`
+	Method string  `json:"method"`
+	Loss   string  `json:"loss"`
+	TauMS  float64 `json:"tau_ms"`
+	Seed   uint64  `json:"seed"`
+	Steps  int     `json:"steps"`
+	// Adapted says that training started from another model.
+	Adapted bool `json:"adapted"`
+	// Speakers are all that it has heard, in that other model too.
+	Speakers   []string `json:"speakers"`
+	Utterances int      `json:"utterances"`
+	// Seconds is the length of the training audio, and LabelledSeconds of the part that came with boundaries.
+	Seconds         float64 `json:"seconds"`
+	LabelledSeconds float64 `json:"labelled_seconds"`
+}
+
+// Info describes the model.
+func (m *Model) Info() Info {
+	e := m.engine()
+	t := e.Training
+	info := Info{
+		FormatVersion: engine.FormatVersion, FrontEnd: string(e.FrontEnd),
+		Parameters: len(e.Network.Params), MFLOP: float64(e.Network.FLOPs()) * e.FrontEnd.Frames(1) / 1e6, Weights: slices.Clone(e.Weights),
+		Recipe: t.Recipe, Method: t.Method, Loss: t.Loss, TauMS: t.TauMS, Seed: t.Seed, Steps: t.Steps, Adapted: t.Adapted,
+		Speakers: slices.Clone(t.Speakers), Utterances: t.Utterances, Seconds: t.Seconds, LabelledSeconds: t.LabelledSeconds,
+	}
+	for _, unit := range e.Units {
+		info.Phones = append(info.Phones, unit.Symbol)
+	}
+	if e.Dictionary != nil {
+		info.DictionaryWords = e.Dictionary.Len()
+	}
+	return info
+}

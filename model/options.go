@@ -1,0 +1,60 @@
+package model
+
+import (
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/lexicon"
+)
+
+// Options steer an alignment. The zero value is the command line's default.
+type Options struct {
+	// Input says whether transcripts are phones or words.
+	Input corpus.Input
+	// Dictionaries are consulted in order, before the model's own.
+	Dictionaries []*Dictionary
+	// Strict refuses a word that no dictionary has, instead of guessing it.
+	Strict bool
+	// IPA spells the pronunciations of words in IPA instead of ARPAbet.
+	IPA bool
+	// Bursts adds a tier of the times at which stops are released.
+	Bursts bool
+	// Channel picks a channel of a file, counting from 1; 0 mixes them.
+	Channel int
+	// Jobs is how many cores one long recording may use; 0 means all.
+	Jobs int
+}
+
+func (o Options) engine() engine.Options {
+	converted := engine.Options{Input: o.Input, Strict: o.Strict, IPA: o.IPA, Bursts: o.Bursts, Jobs: o.Jobs}
+	for _, d := range o.Dictionaries {
+		converted.Dictionaries = append(converted.Dictionaries, (*lexicon.Dictionary)(d))
+	}
+	return converted
+}
+
+// Dictionary is a pronouncing dictionary. It is safe for concurrent use.
+type Dictionary lexicon.Dictionary
+
+// ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form.
+func ReadDictionary(path string) (*Dictionary, error) {
+	d, err := lexicon.ReadDictionary(path)
+	return (*Dictionary)(d), err
+}
+
+// The kinds of [annotation.Warning] that an alignment can have.
+const (
+	// Mismatch: the transcript seems to belong to another recording.
+	Mismatch = engine.Mismatch
+	// Untranscribed: speech that the transcript lacks was stepped over.
+	Untranscribed = engine.Untranscribed
+	// Unspoken: text that the audio lacks was skipped.
+	Unspoken = engine.Unspoken
+	// UnknownWords: some words could not even be guessed.
+	UnknownWords = engine.UnknownWords
+	// GuessedInput: the transcript could be words or phones.
+	GuessedInput = engine.GuessedInput
+	// AudioFault: the file is cut short or damaged, and what is there was used.
+	AudioFault = engine.AudioFault
+	// FailedUtterance: one utterance of a TextGrid of them could not be aligned.
+	FailedUtterance = engine.FailedTurn
+)

@@ -1,0 +1,149 @@
+package recipe
+
+// Other rooms, noises and channels, simulated on band energies, where each
+// costs a few vector operations a frame.
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+// conditions gives the share of examples that get each change.
+type conditions struct{ reverb, noise, narrowBand float64 }
+
+const bands = features.Bands
+
+func uniform(rng *rand.Rand, from, to float64) float64 { return from + (to-from)*rng.Float64() }
+
+func fromDecibels(dB float64) float32 { return float32(math.Pow(10, dB/10)) }
+
+// warpedBanks stand for vocal tracts from 15 % shorter to 15 % longer.
+var warpedBanks = sync.OnceValue(func() (banks []*features.Bank) {
+	for step := -10; step <= 10; step++ {
+		banks = append(banks, features.NewBank(math.Pow(knob("warp", 1.15), float64(step)/10)))
+	}
+	return banks
+})
+
+const noiseFrames = 4096
+
+// whiteNoise is the band energies of white noise; mean is their mean in each
+// band, and ripple the energies over that mean.
+type whiteNoise struct{ ripple, mean []float32 }
+
+var noiseSample = sync.OnceValue(func() whiteNoise {
+	rng := rand.New(rand.NewPCG(1, 2))
+	samples := make([]float32, (noiseFrames+16)*features.Hop)
+	for i := range samples {
+		samples[i] = float32(rng.NormFloat64())
+	}
+	n := whiteNoise{features.NewBank(1).Energies(nil, samples, features.Hop, 8, noiseFrames), make([]float32, bands)}
+	for row := range slices.Chunk(n.ripple, bands) {
+		kernel.Axpy(n.mean, 1.0/noiseFrames, row)
+	}
+	for i := range n.ripple {
+		n.ripple[i] /= n.mean[i%bands]
+	}
+	return n
+})
+
+// rows returns count rows of ripple from a random place.
+func (n whiteNoise) rows(rng *rand.Rand, count int) []float32 {
+	return n.ripple[rng.IntN(noiseFrames-count)*bands:][:count*bands]
+}
+
+func (c conditions) apply(rows []float32, rng *rand.Rand) {
+	if rng.Float64() < c.reverb {
+		reverberate(rows, rng)
+	}
+	if rng.Float64() < c.noise {
+		level := kernel.Sum(rows) / float32(len(rows)/bands)
+		addNoise(rows, level*fromDecibels(-uniform(rng, 0, 35)), rng)
+	}
+	if rng.Float64() < c.narrowBand {
+		narrow(rows, rng)
+	}
+}
+
+// reverberate adds a diffuse tail that starts 10 ms late and decays exponentially.
+func reverberate(rows []float32, rng *rand.Rand) {
+	const delay = 2
+	frames := len(rows) / bands
+	decay := fromDecibels(-60 * features.Seconds(1, features.Hop) / uniform(rng, 0.15, 0.7))
+	gain := fromDecibels(uniform(rng, -20, -2)) * (1 - decay)
+	ripple := noiseSample().rows(rng, frames)
+	var (
+		tail, heard [bands]float32
+		recent      [delay][bands]float32
+	)
+	for t := range frames {
+		row := rows[t*bands:][:bands]
+		kernel.Affine(tail[:], tail[:], decay, 1e-25) // the trace keeps it clear of denormals
+		kernel.Axpy(tail[:], gain, recent[t%delay][:])
+		copy(recent[t%delay][:], row)
+		kernel.Mul(heard[:], tail[:], ripple[t*bands:][:bands])
+		kernel.Add(row, row, heard[:])
+	}
+}
+
+// addNoise adds noise of about this energy a frame, between white and brown,
+// with a resonance, and sometimes swelling.
+func addNoise(rows []float32, energy float32, rng *rand.Rand) {
+	white := noiseSample()
+	slope, peakAt, peak := uniform(rng, -2, 0.2), uniform(rng, 5, 9), uniform(rng, -2, 2)
+	var shape, heard [bands]float32
+	for band := range shape {
+		logHz := math.Log(features.BandHz(band))
+		shape[band] = white.mean[band] * float32(math.Exp(slope*logHz+peak*math.Exp(-4*(logHz-peakAt)*(logHz-peakAt))))
+	}
+	kernel.Affine(shape[:], shape[:], energy/kernel.Sum(shape[:]), 0)
+	swell, speed, phase := max(0, uniform(rng, -0.9, 0.9)), uniform(rng, 0.005, 0.1), uniform(rng, 0, 2*math.Pi)
+	ripple := white.rows(rng, len(rows)/bands)
+	for t := range len(rows) / bands {
+		kernel.Mul(heard[:], shape[:], ripple[t*bands:][:bands])
+		kernel.Axpy(rows[t*bands:][:bands], float32(1+swell*math.Sin(phase+speed*float64(t))), heard[:])
+	}
+}
+
+// narrow filters as a telephone line, a low sample rate or a lossy codec does.
+func narrow(rows []float32, rng *rand.Rand) {
+	low, high := uniform(rng, 100, 400), uniform(rng, 3200, 4000)
+	switch rng.IntN(4) {
+	case 0:
+		low, high = 1, uniform(rng, 4000, 7500)
+	case 1:
+		low = 1
+	}
+	leak, lowOrder, highOrder := float64(fromDecibels(uniform(rng, -90, -40))), uniform(rng, 4, 12), uniform(rng, 20, 80)
+	var gain [bands]float32
+	for band := range gain {
+		hz := features.BandHz(band)
+		gain[band] = float32(leak + 1/(1+math.Pow(low/hz, lowOrder))/(1+math.Pow(hz/high, highOrder)))
+	}
+	for row := range slices.Chunk(rows, bands) {
+		kernel.Mul(row, row, gain[:])
+	}
+}
+
+// maskBands blanks two ranges of frequencies in normalised rows.
+func maskBands(rows []float32, rng *rand.Rand) {
+	var keep [bands]float32
+	kernel.Affine(keep[:], keep[:], 0, 1)
+	for range int(knob("masks", 2)) {
+		width := rng.IntN(int(knob("maskw", 8)))
+		from := rng.IntN(features.WideBands - width)
+		for band := range keep {
+			if hz := features.BandHz(band); features.BandHz(from) <= hz && hz < features.BandHz(from+width) {
+				keep[band] = 0
+			}
+		}
+	}
+	for row := range slices.Chunk(rows, bands) {
+		kernel.Mul(row, row, keep[:])
+	}
+}

@@ -1,0 +1,130 @@
+package recipe
+
+// Boundaries for the utterances that came with text alone.
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/hmm"
+	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// flatStartSeconds is the speech from which a GMM-HMM of its own labels better
+// than the model being adapted, which may not know the language.
+const flatStartSeconds = 1200
+
+// label returns the clips of all the sources.
+func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err error) {
+	labels, unlabelled := make([][]engine.Label, len(sources)), 0.0
+	for i, s := range sources {
+		if s.labelled() {
+			labels[i] = engine.Tile(s.phones, s.extent.seconds(), func(symbol string) int { return r.phones.unit(symbol, s.notation) })
+		} else {
+			unlabelled += s.extent.seconds()
+		}
+	}
+	if unlabelled > 0 && !r.work.load(labelsFile, r.key, &labels) {
+		if r.base != nil && unlabelled < flatStartSeconds {
+			err = r.labelWithBase(ctx, sources, labels)
+		} else {
+			err = r.labelFromFlatStart(ctx, sources, labels)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := r.work.save(labelsFile, r.key, labels); err != nil {
+			return nil, err
+		}
+	}
+	for i, s := range sources {
+		cut := cutClips(s, labels[i])
+		if len(cut) == 0 {
+			r.skip(s.Utterance, errors.New("its transcript does not fit the audio; check that the two belong together"))
+			continue
+		}
+		clips = append(clips, cut...)
+		r.model.Training.Utterances++
+	}
+	return clips, nil
+}
+
+// labelFromFlatStart fills in the missing labels. The labelled sources take
+// part too, as text, since they make the HMM better.
+func (r *run) labelFromFlatStart(ctx context.Context, sources []*source, labels [][]engine.Label) error {
+	utterances := make([]hmm.Utterance, len(sources))
+	for i, s := range sources {
+		u := hmm.Utterance{Speaker: s.Speaker, Samples: func() ([]float32, error) { return r.store.samples(s.extent) }}
+		for _, word := range s.words {
+			pronunciations := make([][]int, 0, len(word))
+			for _, symbols := range word {
+				units := make([]int, len(symbols))
+				for j, symbol := range symbols {
+					units[j] = r.phones.unit(symbol, s.notation)
+				}
+				if !slices.ContainsFunc(pronunciations, func(other []int) bool { return slices.Equal(other, units) }) {
+					pronunciations = append(pronunciations, units)
+				}
+			}
+			u.Words = append(u.Words, pronunciations)
+		}
+		if s.labelled() {
+			units := make([]int, len(labels[i]))
+			for j, label := range labels[i] {
+				units[j] = label.Unit
+			}
+			u.Words = [][][]int{{units}}
+		}
+		utterances[i] = u
+	}
+	sounds := make([]phone.Phone, len(r.phones.units))
+	for i, u := range r.phones.units {
+		sounds[i] = u.Sound()
+	}
+	segments, err := hmm.Label(ctx, utterances, hmm.Settings{
+		Units: sounds, Seed: r.Seed, Jobs: r.Jobs,
+		Progress: func(done, total int) { r.progress("labelling from text", done, total) },
+	})
+	if err != nil {
+		return err
+	}
+	for i, s := range sources {
+		if s.labelled() {
+			continue
+		}
+		for _, segment := range segments[i] {
+			labels[i] = engine.AppendLabel(labels[i], segment.Unit, segment.End)
+		}
+	}
+	return nil
+}
+
+func (r *run) labelWithBase(ctx context.Context, sources []*source, labels [][]engine.Label) error {
+	options := engine.Options{Jobs: 1}
+	if r.model.Dictionary != nil {
+		options.Dictionaries = append(options.Dictionaries, r.model.Dictionary)
+	}
+	advance := r.stage("labelling from text", len(sources))
+	return parallel.Try(len(sources), r.Jobs, func(i int) error {
+		defer advance()
+		s := sources[i]
+		if s.labelled() {
+			return nil
+		}
+		samples, err := r.store.samples(s.extent)
+		if err != nil {
+			return err
+		}
+		recording := audio.Clip{Samples: samples, Rate: features.Rate}
+		// A failure or a warning leaves the labels empty, and the source is reported as not fitting.
+		if a, err := r.base.Align(ctx, recording.Reader(), s.transcript, options); err == nil && len(a.Warnings) == 0 {
+			labels[i] = engine.Tile(a.Phones(), s.extent.seconds(), func(symbol string) int { return r.phones.unit(symbol, s.notation) })
+		}
+		return ctx.Err()
+	})
+}

@@ -1,0 +1,100 @@
+package recipe
+
+// The temperature, the confidence model and the threshold for wrong text, all
+// fitted on held-out speech.
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/taualign/taualign/internal/engine"
+)
+
+// unfitted is the calibration before any is fitted: it takes posteriors at their word.
+var unfitted = engine.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, NoiseScore: -2.5}
+
+func calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibration {
+	return engine.Calibration{
+		Temperature: temperature,
+		Confidence:  fitConfidence(outcomes(lessons, w, temperature)),
+		NoiseScore:  fitNoiseScore(lessons),
+	}
+}
+
+// fitTemperature finds where the posterior medians err least, with gross errors
+// capped. It searches in steps of four, and then of a square root of two.
+func fitTemperature(lessons []lesson, w []float64) float64 {
+	best, least := 1.0, math.Inf(1)
+	try := func(temperature float64) {
+		total := 0.0
+		for _, o := range outcomes(lessons, w, temperature) {
+			total += min(math.Abs(o.Error), 2*engine.ToleranceSeconds)
+		}
+		if total < least {
+			best, least = temperature, total
+		}
+	}
+	for temperature := 1.0 / 16; temperature <= 16; temperature *= 4 {
+		try(temperature)
+	}
+	for _, factor := range []float64{2, math.Sqrt2} {
+		centre := best
+		try(centre / factor)
+		try(centre * factor)
+	}
+	return best
+}
+
+// fitConfidence is logistic regression by Newton's method, drawn toward the
+// unfitted coefficients so that a handful of boundaries cannot run away with it.
+func fitConfidence(outcomes []engine.Outcome) engine.Evidence {
+	const size, pull, steps = len(engine.Evidence{}), 2.0, 30
+	prior := engine.Evidence{0, 0.5, 0}
+	coefficients := prior
+	for range steps {
+		gradient, curvature := mat.NewVecDense(size, nil), mat.NewSymDense(size, nil)
+		for i := range size {
+			gradient.SetVec(i, pull*(prior[i]-coefficients[i]))
+			curvature.SetSym(i, i, pull)
+		}
+		for _, o := range outcomes {
+			p, x := o.Evidence.Probability(coefficients), mat.NewVecDense(size, o.Evidence[:])
+			residual := -p
+			if math.Abs(o.Error) <= engine.ToleranceSeconds {
+				residual++
+			}
+			gradient.AddScaledVec(gradient, residual, x)
+			// The floor on the curvature damps steps, which keeps them from overshooting.
+			curvature.SymRankOne(curvature, max(p*(1-p), 0.05), x)
+		}
+		var step mat.VecDense
+		if step.SolveVec(curvature, gradient) != nil {
+			break
+		}
+		for i := range size {
+			coefficients[i] += step.AtVec(i)
+		}
+	}
+	return coefficients
+}
+
+// fitNoiseScore returns a frame score between the typical fits of right and of
+// wrong transcripts.
+func fitNoiseScore(lessons []lesson) float64 {
+	var right, wrong []float64
+	for _, l := range lessons {
+		if !math.IsNaN(l.Fit) && !math.IsNaN(l.wrongFit) {
+			right, wrong = append(right, l.Fit), append(wrong, l.wrongFit)
+		}
+	}
+	if len(right) == 0 {
+		return unfitted.NoiseScore
+	}
+	slices.Sort(right)
+	slices.Sort(wrong)
+	typicalRight, typicalWrong := right[len(right)/2], wrong[len(wrong)/2]
+	debugf("fits right %.2f wrong %.2f\n", typicalRight, typicalWrong)
+	return min((typicalRight+typicalWrong)/2, 1.5*typicalRight, -0.5)
+}

@@ -1,0 +1,108 @@
+package recipe
+
+// Labelled audio, in pieces of bounded length, and the split that holds some out.
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/engine"
+)
+
+// clip is a piece of an utterance. Its times count from its own start.
+type clip struct {
+	speaker string
+	extent  extent
+	labels  []engine.Label
+	bursts  []float64
+	// given says that the boundaries came with the corpus, and were not made here.
+	given bool
+}
+
+// A clip ends at the first pause after shortClip seconds, or any boundary after longClip.
+const shortClip, longClip = 8, 16
+
+func cutClips(s *source, labels []engine.Label) (clips []*clip) {
+	from, start := 0, 0.0
+	for i, label := range labels {
+		last, length := i == len(labels)-1, label.End-start
+		if !last && (s.extent.seconds()-label.End < 3 || length < longClip && (length < shortClip || label.Unit != engine.Silence)) {
+			continue
+		}
+		first, end := int(start*features.Rate), min(int(label.End*features.Rate), s.extent.Length)
+		c := &clip{speaker: s.Speaker, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled()}
+		for _, l := range labels[from : i+1] {
+			c.labels = append(c.labels, engine.Label{Unit: l.Unit, Start: l.Start - start, End: l.End - start})
+		}
+		for _, burst := range s.bursts {
+			if start <= burst && burst < label.End {
+				c.bursts = append(c.bursts, burst-start)
+			}
+		}
+		if slices.ContainsFunc(c.labels, func(l engine.Label) bool { return l.Unit != engine.Silence }) {
+			clips = append(clips, c)
+		}
+		from, start = i+1, label.End
+	}
+	return clips
+}
+
+func totalSeconds(clips []*clip) (total float64) {
+	for _, c := range clips {
+		total += c.extent.seconds()
+	}
+	return total
+}
+
+func speakersOf(clips []*clip) []string {
+	set := map[string]bool{}
+	for _, c := range clips {
+		set[c.speaker] = true
+	}
+	return slices.Sorted(maps.Keys(set))
+}
+
+func givenOnly(clips []*clip) []*clip {
+	return slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !c.given })
+}
+
+// holdOut parts the clips into those for the network and those for the weights:
+// a quarter of the speakers with given boundaries, or of their clips where
+// speakers are few, and at most heldOutSeconds.
+func holdOut(clips []*clip, rng *rand.Rand) (rest, held []*clip, bySpeaker bool) {
+	const heldOutSeconds = 900
+	pool := givenOnly(clips)
+	if len(pool) == 0 {
+		pool = slices.Clone(clips)
+	}
+	rng.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
+	speakers := speakersOf(pool)
+	rng.Shuffle(len(speakers), func(i, j int) { speakers[i], speakers[j] = speakers[j], speakers[i] })
+	byName := map[string][]*clip{}
+	for _, c := range pool {
+		byName[c.speaker] = append(byName[c.speaker], c)
+	}
+	if len(speakers) >= 3 {
+		most := totalSeconds(pool) * 0.4
+		for _, speaker := range speakers[:(len(speakers)+2)/4] {
+			if have := totalSeconds(held); have < heldOutSeconds && have+totalSeconds(byName[speaker]) <= most {
+				held = append(held, byName[speaker]...)
+			}
+		}
+	}
+	if bySpeaker = len(held) > 0; !bySpeaker {
+		held = pool[:(len(pool)+2)/4]
+	}
+	isHeld := map[*clip]bool{}
+	for _, c := range held {
+		isHeld[c] = true
+	}
+	rest = slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return isHeld[c] })
+	rng.Shuffle(len(held), func(i, j int) { held[i], held[j] = held[j], held[i] })
+	for seconds := totalSeconds(held); seconds > heldOutSeconds && len(held) > 1; held = held[1:] {
+		seconds -= held[0].extent.seconds()
+	}
+	return rest, held, bySpeaker
+}

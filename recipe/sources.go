@@ -1,0 +1,263 @@
+package recipe
+
+// Reading each utterance's labels or text.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/lexicon"
+	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// source is an utterance with either its phones' times or its text.
+type source struct {
+	corpus.Utterance
+	phones     []annotation.Interval
+	bursts     []float64
+	transcript corpus.Transcript
+	// words is the transcript by word, pronunciation and position.
+	words    [][][]string
+	notation phone.Notation
+	extent   extent
+}
+
+func (s *source) labelled() bool { return len(s.phones) > 0 }
+
+// symbols calls use for each phone that the source might hold.
+func (s *source) symbols(use func(symbol string)) {
+	for _, p := range s.phones {
+		use(p.Label)
+	}
+	for _, word := range s.words {
+		for _, pronunciation := range word {
+			for _, symbol := range pronunciation {
+				use(symbol)
+			}
+		}
+	}
+}
+
+func (r *run) skip(u corpus.Utterance, err error) {
+	r.report.Skipped = append(r.report.Skipped, corpus.Problem{Path: u.Audio, Err: err})
+}
+
+// readSources returns the utterances that can be trained on, with their audio in the store.
+func (r *run) readSources(ctx context.Context, utterances []corpus.Utterance) ([]*source, error) {
+	found, failures := make([][]*source, len(utterances)), make([]error, len(utterances))
+	words := r.model.Lexicon()
+	err := parallel.Try(len(utterances), r.Jobs, func(i int) error {
+		found[i], failures[i] = r.readUtterance(utterances[i], words)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, err := range failures {
+		if err != nil {
+			r.skip(utterances[i], err)
+		}
+	}
+	all := slices.Concat(found...)
+	index, err := r.fillStore(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	var usable []*source
+	for i, s := range all {
+		s.extent = index[i].Extent
+		if index[i].Failure != "" {
+			r.skip(s.Utterance, errors.New(index[i].Failure))
+		} else if err := s.checkLength(); err != nil {
+			r.skip(s.Utterance, err)
+		} else {
+			usable = append(usable, s)
+			r.key = r.key.with(s.Speaker, s.phones, s.bursts, s.words)
+		}
+	}
+	detectNotations(usable)
+	return usable, nil
+}
+
+// checkLength catches labels that were made for other audio, or at another rate.
+func (s *source) checkLength() error {
+	for _, p := range slices.Backward(s.phones) {
+		if phone.IsSilence(p.Label) {
+			continue
+		}
+		if p.End > s.extent.seconds()+0.1 {
+			return fmt.Errorf("its phones go on to %.2f s, and the audio ends at %.2f s; check that the two belong together", p.End, s.extent.seconds())
+		}
+		break
+	}
+	return nil
+}
+
+func (r *run) readUtterance(u corpus.Utterance, words *lexicon.Lexicon) ([]*source, error) {
+	labels, err := u.Labels()
+	if err != nil {
+		return nil, err
+	}
+	if labels != nil && slices.ContainsFunc(labels.Phones(), func(p annotation.Interval) bool { return !phone.IsSilence(p.Label) }) {
+		s := &source{Utterance: u, phones: slices.Clone(labels.Phones())}
+		for i := range s.phones {
+			s.phones[i].Label = strings.TrimSpace(s.phones[i].Label)
+		}
+		if tier := labels.Tier(annotation.BurstTier); tier != nil {
+			for _, point := range tier.Intervals {
+				s.bursts = append(s.bursts, point.Start)
+			}
+		}
+		return []*source{s}, nil
+	}
+	t, err := u.Transcript(r.Input)
+	if err != nil {
+		return nil, err
+	}
+	sources := []*source{{Utterance: u, transcript: t}}
+	if len(t.Turns) > 0 {
+		sources = nil
+	}
+	for _, turn := range t.Turns {
+		part := u
+		part.Start, part.End, part.Speaker = u.Start+turn.Start, u.Start+turn.End, cmp.Or(turn.Speaker, u.Speaker)
+		sources = append(sources, &source{Utterance: part, transcript: corpus.Transcript{Text: turn.Text, Input: t.Input}})
+	}
+	var (
+		usable   []*source
+		failures []error
+	)
+	for _, s := range sources {
+		switch err := r.pronounce(s, words); {
+		case err == nil:
+			usable = append(usable, s)
+		case len(t.Turns) > 0:
+			failures = append(failures, fmt.Errorf("the utterance at %.2f s: %w", s.Start, err))
+		default:
+			failures = append(failures, err)
+		}
+	}
+	return usable, errors.Join(failures...)
+}
+
+// pronounce sets the source's words, and settles whether they are phones.
+func (r *run) pronounce(s *source, words *lexicon.Lexicon) error {
+	t := &s.transcript
+	if t.Input == corpus.Auto {
+		t.Input, _ = engine.GuessInput(t.Text, words, countPhones)
+	}
+	if t.Input == corpus.Phones {
+		s.words = phoneWords(strings.Fields(t.Text))
+	} else {
+		all, guessed := words.Words(t.Text), 0
+		for _, word := range all {
+			if len(word.Pronunciations) == 0 {
+				return fmt.Errorf("%q has no pronunciation; give one with --dict, or use --input phones for a phone transcript", word.Text)
+			}
+			if s.words = append(s.words, word.Pronunciations); word.Guessed {
+				guessed++
+			}
+		}
+		if r.model.Dictionary == nil && guessed >= 3 && 2*guessed > len(all) {
+			return fmt.Errorf("%d of its %d words are not English; give the language's dictionary with --dict, or use --input phones for a phone transcript", guessed, len(all))
+		}
+	}
+	if len(s.words) == 0 {
+		return errors.New("the transcript has no words or phones")
+	}
+	return nil
+}
+
+func countPhones(symbols []string) (count int) {
+	for _, symbol := range symbols {
+		if _, ok := phone.Parse(symbol, phone.Other); ok || symbol == "|" {
+			count++
+		}
+	}
+	return count
+}
+
+// phoneWords groups a phone transcript into the runs that no pause may break.
+func phoneWords(symbols []string) (words [][][]string) {
+	whole := slices.Contains(symbols, "|") || slices.ContainsFunc(symbols, phone.IsSilence)
+	open := false
+	for _, symbol := range symbols {
+		switch {
+		case symbol == "|":
+			open = false
+		case open:
+			last := words[len(words)-1]
+			last[0] = append(last[0], symbol)
+		default:
+			words, open = append(words, [][]string{{symbol}}), whole
+		}
+	}
+	return words
+}
+
+// detectNotations reads each speaker's symbols as one set, so that languages
+// may be mixed. A set in which case matters is never taken for ARPAbet.
+func detectNotations(sources []*source) {
+	type group struct {
+		speaker  string
+		labelled bool
+	}
+	sets := map[group]map[string]bool{}
+	for _, s := range sources {
+		g := group{s.Speaker, s.labelled()}
+		if sets[g] == nil {
+			sets[g] = map[string]bool{}
+		}
+		s.symbols(func(symbol string) { sets[g][symbol] = true })
+	}
+	detected, anyOther := map[group]phone.Notation{}, false
+	for g, set := range sets {
+		symbols := slices.Sorted(maps.Keys(set))
+		caseMatters := slices.ContainsFunc(symbols, func(symbol string) bool {
+			return len(symbol) == 1 && symbol != strings.ToLower(symbol) && set[strings.ToLower(symbol)]
+		})
+		if detected[g] = phone.Detect(symbols); caseMatters {
+			detected[g] = phone.Other
+		}
+		anyOther = anyOther || detected[g] == phone.Other
+	}
+	for _, s := range sources {
+		s.notation = detected[group{s.Speaker, s.labelled()}]
+	}
+	if anyOther {
+		shareOwnSet(sources)
+	}
+}
+
+// shareOwnSet reads as an unknown set those speakers whose symbols only happen
+// to look like ARPAbet or IPA, because they lack the set's telling ones.
+func shareOwnSet(sources []*source) {
+	own := map[string]bool{}
+	for _, s := range sources {
+		if s.notation == phone.Other {
+			s.symbols(func(symbol string) { own[symbol] = true })
+		}
+	}
+	for _, s := range sources {
+		balance := 0
+		s.symbols(func(symbol string) {
+			if own[symbol] {
+				balance++
+			} else {
+				balance -= 4
+			}
+		})
+		if balance > 0 {
+			s.notation = phone.Other
+		}
+	}
+}

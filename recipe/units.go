@@ -1,0 +1,136 @@
+package recipe
+
+// The model's phone set, and each phone's length and prior.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// phoneSet maps the corpus's symbols to units.
+type phoneSet struct {
+	units []engine.Unit
+	index map[engine.Spelling]int
+	// origins gives, when adapting, the unit of the first model that each starts as.
+	origins []int
+}
+
+func (p *phoneSet) unit(symbol string, n phone.Notation) int { return p.index[engine.Spell(symbol, n)] }
+
+func (p *phoneSet) add(u engine.Unit, origin int) {
+	p.index[u.Spelling] = len(p.units)
+	p.units, p.origins = append(p.units, u), append(p.origins, origin)
+}
+
+// newPhoneSet gives each spelling a unit, after those of base if there is one.
+// Where there are ARPAbet units, IPA for the same sound shares them, so that
+// the two spellings stay interchangeable. In adapting, only the commonest such
+// IPA symbol does, and the rest keep their contrasts.
+func newPhoneSet(sources []*source, base *engine.Model) (*phoneSet, error) {
+	type written struct {
+		symbol   string
+		notation phone.Notation
+	}
+	raw := map[written]int{}
+	for _, s := range sources {
+		s.symbols(func(symbol string) { raw[written{symbol, s.notation}]++ })
+	}
+	counts := map[engine.Spelling]int{}
+	for w, count := range raw {
+		counts[engine.Spell(w.symbol, w.notation)] += count
+	}
+	p := &phoneSet{index: map[engine.Spelling]int{}}
+	if base == nil {
+		p.add(engine.Unit{Spelling: engine.Spelling{Symbol: engine.SilenceSymbol}}, 0)
+	} else {
+		for i, u := range base.Units {
+			p.add(u, i)
+		}
+	}
+	isIPA := func(s engine.Spelling) bool { return phone.Notation(s.Notation) == phone.IPA }
+	rank := map[phone.Notation]int{phone.ARPAbet: 0, phone.IPA: 1, phone.Other: 2}
+	shared := map[int]bool{}
+	for _, spelling := range slices.SortedFunc(maps.Keys(counts), func(a, b engine.Spelling) int {
+		return cmp.Or(rank[phone.Notation(a.Notation)]-rank[phone.Notation(b.Notation)], counts[b]-counts[a], cmp.Compare(a.Symbol, b.Symbol))
+	}) {
+		if _, known := p.index[spelling]; known {
+			continue
+		}
+		english, _ := phone.English(spelling.Symbol, phone.Notation(spelling.Notation))
+		twin, hasTwin := p.index[engine.Spelling{Symbol: english, Notation: engine.Notation(phone.ARPAbet)}]
+		if isIPA(spelling) && hasTwin && !shared[twin] && spelling.Sound().Class != phone.Closure {
+			p.index[spelling], shared[twin] = twin, base != nil
+			continue
+		}
+		origin := engine.Silence
+		if base != nil {
+			origin, _ = base.Unit(spelling.Symbol, phone.Notation(spelling.Notation))
+		}
+		p.add(engine.Unit{Spelling: spelling}, origin)
+	}
+	if len(p.units) > acoustic.MaxUnits {
+		return nil, fmt.Errorf("the corpus has %d different phones, and the limit is %d; check that its phone tiers hold phones, not words", len(p.units), acoustic.MaxUnits)
+	}
+	return p, nil
+}
+
+// moments sums lengths.
+type moments struct{ count, sum, squares float64 }
+
+func (m *moments) add(x float64) { m.count, m.sum, m.squares = m.count+1, m.sum+x, m.squares+x*x }
+
+// toward returns the mean and deviation with a prior worth some observations.
+func (m moments) toward(mean, deviation float64) (float64, float64) {
+	const worth = 8
+	n := m.count + worth
+	pooled := (m.sum + worth*mean) / n
+	variance := (m.squares+worth*(deviation*deviation+mean*mean))/n - pooled*pooled
+	return pooled, math.Sqrt(max(variance, 0.01))
+}
+
+// measureUnits sets each unit's length model and prior. A rare phone leans on
+// its broad class; one that the clips lack keeps what it had, if anything.
+func measureUnits(m *engine.Model, clips []*clip) {
+	var (
+		all     moments
+		byClass [phone.NumClasses]moments
+		byUnit  = make([]moments, len(m.Units))
+		frames  = make([]float64, len(m.Units))
+		total   float64
+	)
+	for _, c := range clips {
+		for _, label := range c.labels {
+			length := max(m.FrontEnd.Frames(label.End-label.Start), 1)
+			frames[label.Unit], total = frames[label.Unit]+length, total+length
+			if m.FrontEnd == engine.Mel {
+				length = math.Log(length)
+			}
+			if label.Unit != engine.Silence {
+				all.add(length)
+				byClass[m.Side(label.Unit).Class].add(length)
+				byUnit[label.Unit].add(length)
+			}
+		}
+	}
+	for i := range m.Units {
+		u := &m.Units[i]
+		if frames[i] > 0 || u.LogPrior == 0 {
+			u.LogPrior = math.Log((frames[i]/total + 0.1/float64(len(m.Units))) / 1.1)
+		}
+		if i == engine.Silence {
+			u.LogPrior += math.Log(float64(m.Shape.States)) // its one state takes the place of three
+			continue
+		}
+		if u.Deviation == 0 {
+			u.Mean, u.Deviation = byClass[m.Side(i).Class].toward(all.toward(all.sum/max(all.count, 1), 0.5))
+		}
+		u.Mean, u.Deviation = byUnit[i].toward(u.Mean, u.Deviation)
+	}
+}
