@@ -6,7 +6,9 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/textfile"
@@ -48,11 +50,16 @@ func readCSV(text string, o Options) (recordings, error) {
 	}
 	c := findCSVColumns(header)
 	byName := map[string]*tierSet{}
+	var sum Interval
 	for row := range rows {
 		interval, isPoint, err := c.interval(row)
 		if err = cmp.Or(header.Check(row), err); err != nil {
 			return nil, atLine(row.Line, err)
 		}
+		if isTotal(row, interval, sum) {
+			continue
+		}
+		sum.Start, sum.End = sum.Start+interval.Start, sum.End+interval.End
 		name := strings.ReplaceAll(row.Cell(c.file), `\`, "/")
 		if extension := path.Ext(name); len(extension) > 1 && (extension[1] < '0' || extension[1] > '9') {
 			name = strings.TrimSuffix(name, extension)
@@ -75,6 +82,12 @@ func readCSV(text string, o Options) (recordings, error) {
 	}
 	nameTiers(all, o, PhoneTier)
 	return all, nil
+}
+
+// isTotal recognises the row of sums that a spreadsheet adds below a table.
+func isTotal(row textfile.Row, interval, sum Interval) bool {
+	isNamed := slices.ContainsFunc(row.Cells, func(cell string) bool { return cell == "Total" || cell == "Sum" })
+	return isNamed && sum.Start > 0 && math.Abs(interval.Start-sum.Start)+math.Abs(interval.End-sum.End) < 0.01
 }
 
 func (c csvColumns) interval(row textfile.Row) (interval Interval, isPoint bool, err error) {

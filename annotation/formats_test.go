@@ -125,6 +125,7 @@ var foreignFiles = []struct {
 	{CTM, "a 1 0 0.5 HH\na 1 0.5 0.5 IY1\n", "phones: HH 0 0.5, IY1 0.5 1"},
 	{CSV, "Begin,End,Label,Type,Speaker\n0,0.5,he,words,A\n0,0.25,h,phones,A\n", "words: he 0 0.5; phones: h 0 0.25"},
 	{CSV, "My labels\n\nWord;Start (s);Duration;\nhe;0,5;0,25;\n;;;\n", "words: he 0.5 0.75"},
+	{CSV, "word,start,end\nin,1,2\nTotal,2,4\nTotal,3,6\n", "words: in 1 2, Total 2 4"},
 	{TSV, "tmin\ttier\ttext\ttmax\n0\tphones\tk\t0.5\n", "phones: k 0 0.5"},
 }
 

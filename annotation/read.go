@@ -15,7 +15,7 @@ import (
 
 // ErrUntimed is the cause of the error for a file that holds text without
 // times, as a .lab file for the Montreal Forced Aligner does.
-var ErrUntimed = errors.New("it holds text without times, so it is a transcript and not a label file")
+var ErrUntimed = errors.New("it has no times, so it cannot serve as labels")
 
 // recordings holds a file's annotations by name; "" where the file gives none.
 type recordings = map[string]*Annotation

@@ -87,10 +87,8 @@ type listing struct {
 // InShard reports whether u belongs to shard index of count, where index runs
 // from 0 to count-1. That depends on the ID alone, so it is the same on every
 // machine and does not change when other files come or go.
-func (u Utterance) InShard(index, count int) bool { return inShard(u.ID, index, count) }
-
-func inShard(key string, index, count int) bool {
-	sum := sha256.Sum256([]byte(norm.NFC.String(key)))
+func (u Utterance) InShard(index, count int) bool {
+	sum := sha256.Sum256([]byte(norm.NFC.String(u.ID)))
 	return count > 0 && int(binary.BigEndian.Uint64(sum[:])%uint64(count)) == index
 }
 

@@ -46,6 +46,9 @@ func (s *scanner) scanManifest(name string) error {
 	if err := s.readManifest(manifest); err != nil {
 		return err
 	}
+	if len(s.Utterances)+len(s.Problems) == 0 {
+		return errors.New("it lists no recordings")
+	}
 	entries, _ := os.ReadDir(dir.path) // a folder that cannot be listed brings no dictionary
 	var names []string
 	for _, entry := range entries {
@@ -110,11 +113,20 @@ func (s *scanner) claim(path string) {
 	s.claimed[filepath.Join(s.realDirs[dir], filepath.Base(path))] = true
 }
 
-// locate returns the path of the file that a manifest names, trying each of
-// dirs, and claims it. A name without an extension gets the usual ones.
+// locate finds the file that a manifest names, and claims it.
 func (s *scanner) locate(name string, dirs ...string) (string, bool) {
+	path := find(name, dirs)
+	if path != "" {
+		s.claim(path)
+	}
+	return path, path != ""
+}
+
+// find returns the path of a file in the first of dirs that has it, or "". A
+// name without an extension gets the usual ones of audio.
+func find(name string, dirs []string) string {
 	if name == "" {
-		return "", false
+		return ""
 	}
 	extensions := []string{""}
 	if !audio.HasExtension(name) && rankOf(name) < 0 {
@@ -128,13 +140,12 @@ func (s *scanner) locate(name string, dirs ...string) (string, bool) {
 					path = filepath.Join(dir, path)
 				}
 				if isFile(path) {
-					s.claim(path)
-					return path, true
+					return path
 				}
 			}
 		}
 	}
-	return "", false
+	return ""
 }
 
 // add adds an utterance that a manifest lists under a name.

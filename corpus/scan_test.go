@@ -163,6 +163,9 @@ var manifestCases = []struct {
 }{
 	{"metadata.csv", "a|\"In 1912, he|\"In nineteen twelve, he\nb|said so\"|said so\"\n", []string{"a|wavs|wavs/a.wav|\"In nineteen twelve, he", "b|wavs|wavs/b.wav|said so\""}, nil},
 	{"list.txt", "wavs/a.wav|7|one two\n", []string{"wavs/a|7|wavs/a.wav|one two"}, nil},
+	{"list.txt", "a|你好|7\n", []string{"a|7|wavs/a.wav|你好"}, nil},
+	{"m.tsv", "a.wav\tone, two\n", []string{"a|wavs|wavs/a.wav|one, two"}, nil},
+	{"m.csv", "audio,text,start,end\na.wav,one,,2\n", nil, []string{"m.csv: line 2: it has an end but no start"}},
 	{"m.tsv", "client_id\tpath\tsentence\nann\ta.wav\t\"Go\nbo\tb.wav\ton\"\n", []string{"a|ann|wavs/a.wav|\"Go", "b|bo|wavs/b.wav|on\""}, nil},
 	{"m.csv", "\uFEFFMy corpus\r\nFile name;Text;Start;End\r\nwavs\\a.wav;\"one; two\";0,5;1\r\n;;;\r\nwavs/a.wav;three;1;\r\n", []string{
 		"wavs/a_00000500-00001000|wavs|wavs/a.wav|one; two|0.5-1/0", "wavs/a_00001000-00000000|wavs|wavs/a.wav|three|1-0/0"}, nil},

@@ -44,12 +44,13 @@ func findColumns(h textfile.Header, input Input) columns {
 	return c
 }
 
-// barColumns lays out "name|text", "name|text|normalised text" and "name|speaker|text".
-func barColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
+// bareColumns lays out rows without a header: "name|text", "name|text|normalised
+// text", "name|speaker|text" or "name|text|speaker". The width is 0 for others.
+func bareColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
 	c = findColumns(nil, Auto)
 	c.audio, c.text = 0, 1
-	all, narrow, wide := 0, 0, 0
-	var spaced [3]int
+	var all, narrow, wide, numbered int
+	var spaces [3]int
 	for row := range rows {
 		all++
 		if len(row.Cells) == 1 {
@@ -57,8 +58,11 @@ func barColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
 		} else if len(row.Cells) >= 3 {
 			wide++
 		}
-		for column := range spaced {
-			spaced[column] += strings.Count(row.Cell(column), " ")
+		if _, ok := textfile.Number(row.Cell(2)); ok {
+			numbered++
+		}
+		for column := range spaces {
+			spaces[column] += max(0, len(strings.Fields(row.Cell(column)))-1)
 		}
 	}
 	switch {
@@ -66,9 +70,9 @@ func barColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
 		return c, 0
 	case 2*wide < all:
 		return c, 2
-	case 2*spaced[1] < spaced[2]:
+	case 2*spaces[1] < spaces[2]:
 		c.speaker, c.text = 1, 2
-	case 2*spaced[2] < spaced[1]:
+	case 2*spaces[2] < spaces[1] || numbered == all:
 		c.speaker = 2
 	default:
 		c.spokenText = 2
@@ -76,19 +80,46 @@ func barColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
 	return c, 3
 }
 
-func (s *scanner) readTable(manifest file, text string) error {
+// layOut finds a manifest's separator and columns. The header is nil if it is no manifest.
+func (s *scanner) layOut(dir *folder, text string) (textfile.Header, columns, iter.Seq[textfile.Row]) {
 	header, rows := textfile.Table(text, func(h textfile.Header) bool {
 		c := findColumns(h, s.input)
 		return c.audio >= 0 && c.text >= 0
 	})
-	c := findColumns(header, s.input)
-	if header == nil {
-		var width int
-		rows = textfile.Rows(text, '|')
-		if c, width = barColumns(rows); width == 0 {
-			return errNotManifest
+	if header != nil {
+		return header, findColumns(header, s.input), rows
+	}
+	for _, separator := range []byte("|\t,;") {
+		rows := textfile.Rows(text, separator)
+		c, width := bareColumns(rows)
+		// Bars mark a manifest. Other tables must prove to be one by naming audio
+		// in their first row, and a third column could be the rest of a sentence.
+		if width == 0 || width > 2 && (separator == ',' || separator == ';') {
+			continue
 		}
-		header = make(textfile.Header, width)
+		next, stop := iter.Pull(rows)
+		first, _ := next()
+		stop()
+		if separator == '|' || find(first.Cell(0), audioDirs(dir)) != "" {
+			return make(textfile.Header, width), c, rows
+		}
+	}
+	return nil, columns{}, nil
+}
+
+// audioDirs lists the folders from which a manifest's paths may start.
+func audioDirs(dir *folder) []string {
+	var dirs []string
+	for _, sub := range []string{"", "wavs", "clips", "wav", "audio", ".."} {
+		dirs = append(dirs, filepath.Join(dir.path, sub))
+	}
+	return dirs
+}
+
+func (s *scanner) readTable(manifest file, text string) error {
+	header, c, rows := s.layOut(manifest.folder, text)
+	if header == nil {
+		return errNotManifest
 	}
 	type stretch struct {
 		audio      string
@@ -113,12 +144,8 @@ func (s *scanner) readTable(manifest file, text string) error {
 
 func (s *scanner) readRow(dir *folder, c columns, row textfile.Row) (u Utterance, name string, err error) {
 	name = row.Cell(c.audio)
-	var dirs []string
-	for _, sub := range []string{"", "wavs", "clips", "wav", "audio", ".."} {
-		dirs = append(dirs, filepath.Join(dir.path, sub))
-	}
 	var found bool
-	if u.Audio, found = s.locate(name, dirs...); !found {
+	if u.Audio, found = s.locate(name, audioDirs(dir)...); !found {
 		return u, "", fmt.Errorf("there is no audio file %.200q; give its path from the manifest's folder", name)
 	}
 	u.Speaker, u.Text = row.Cell(c.speaker), textfile.Unescape(cmp.Or(row.Cell(c.spokenText), row.Cell(c.text)))
@@ -143,6 +170,9 @@ func (s *scanner) readRow(dir *folder, c columns, row textfile.Row) (u Utterance
 
 func (c columns) readStretch(row textfile.Row, u *Utterance) error {
 	start := cmp.Or(row.Cell(c.start), row.Cell(c.offset))
+	if start == "" && row.Cell(c.end) != "" {
+		return errors.New("it has an end but no start; give both or neither")
+	}
 	if err := u.setTimes(start, row.Cell(c.end)); err != nil {
 		return err
 	}

@@ -82,10 +82,14 @@ func Decode(raw []byte) (string, error) {
 	}
 	text = strings.ReplaceAll(text, "\uFEFF", "") // joined files have marks in the middle too
 	text = strings.TrimSuffix(text, "\x1a")       // the end-of-file mark of DOS
-	if strings.ContainsFunc(text, isControl) || strings.HasPrefix(text, `{\rtf`) || strings.HasPrefix(text, "%PDF-") {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if strings.HasPrefix(text, `{\rtf`) || strings.HasPrefix(text, "%PDF-") {
 		return "", errBinary
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
+	if at := strings.IndexFunc(text, isControl); at >= 0 {
+		return "", fmt.Errorf("line %d has the control character %U, so %w", 1+strings.Count(text[:at], "\n"), text[at], errBinary)
+	}
+	return text, nil
 }
 
 func isControl(r rune) bool { return r < '\t' || r > '\r' && r < ' ' }
@@ -111,12 +115,14 @@ func toUTF8(raw []byte) (string, error) {
 			small[i%2]++
 		}
 	}
-	switch most := max(small[0], small[1]); {
-	case most == 0 && utf8.Valid(raw):
+	most := max(small[0], small[1])
+	isWide := len(raw)%2 == 0 && most > 2*min(small[0], small[1]) && (most > 1 && most*40 >= len(raw) || len(raw) == 2)
+	switch {
+	case !isWide && utf8.Valid(raw):
 		return string(raw), nil
-	case most == 0:
+	case !isWide && most == 0:
 		return fromWindows1252(raw)
-	case len(raw)%2 != 0 || most < 2*min(small[0], small[1]) || most*40 < len(raw):
+	case !isWide:
 		return "", errBinary
 	case small[1] > small[0]:
 		return fromUTF16(raw, binary.LittleEndian)

@@ -56,6 +56,7 @@ func TestWhatIsNotTextIsRefused(t *testing.T) {
 	for name, raw := range map[string][]byte{
 		"WAV":           []byte("RIFF\x24\x00\x00\x00WAVEfmt \x10\x00\x00\x00"),
 		"docx":          []byte("PK\x03\x04\x14\x00\x06\x00\x08\x00"),
+		"a stray NUL":   []byte("one\x00 two"),
 		"RTF":           []byte(`{\rtf1\ansi hello}`),
 		"half a UTF-16": []byte("\xff\xfea\x00b"),
 		"damaged UTF-8": []byte("ʃ ə ɛ \xc9"),
@@ -97,6 +98,16 @@ func TestRows(t *testing.T) {
 		if got := slices.Collect(Rows(c.text, c.separator)); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%q: got %#v", c.text, got)
 		}
+	}
+}
+
+func TestTableIsFoundBelowATitle(t *testing.T) {
+	header, rows := Table("Takes, 2024\nFile Name;Text;\na;one\nFile Name;Text;\nb;two;three\n", func(h Header) bool { return h.Column("filename") >= 0 })
+	if !slices.Equal(header, Header{"filename", "text"}) {
+		t.Fatalf("the header is %q", header)
+	}
+	if got := slices.Collect(rows); len(got) != 2 || got[0].Cell(1) != "one" || header.Check(got[0]) != nil || header.Check(got[1]) == nil {
+		t.Errorf("the rows are %#v", got)
 	}
 }
 
