@@ -99,8 +99,10 @@ func bootstrap(speakers []tally, seed uint64) *Intervals {
 	return &Intervals{Within: ranges[:width-1], MeanMs: ranges[width-1]}
 }
 
-func intervalCautions(speakers int) []string {
-	switch {
+func (r *Report) intervalCautions() []string {
+	switch speakers := len(r.Speakers); {
+	case speakers == 1 && r.Speakers[0].Name == "" && len(r.Files) > 1:
+		return []string{"No confidence intervals: they resample speakers. Put each speaker's references in a folder of their own."}
 	case speakers < minSpeakers:
 		return []string{fmt.Sprintf("No confidence intervals: they resample speakers, and need at least %d, not %d.", minSpeakers, speakers)}
 	case speakers < fewSpeakers:

@@ -82,6 +82,11 @@ type Report struct {
 // counterpart in the hypothesis.
 func (s Stats) UnmatchedShare() float64 { return percent(s.Unmatched, s.Boundaries+s.Unmatched) }
 
+// WorstFiles returns Files without those that failed.
+func (r *Report) WorstFiles() []Group {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(g Group) bool { return g.Failed > 0 })
+}
+
 func percent(part, whole int) float64 {
 	if whole == 0 {
 		return 0
@@ -128,7 +133,7 @@ func newReport(cases []scoredCase, unscored []Problem, o Options) *Report {
 	r.Intervals = bootstrap(tallies, o.Seed)
 	r.Curve = curve(all, r.Boundaries, o.Protocol)
 	r.Calibration = calibrate(all)
-	r.Notes = r.cautions(len(tallies))
+	r.Notes = r.cautions()
 	return r
 }
 
@@ -206,8 +211,8 @@ func curve(boundaries []boundary, total int, protocol Protocol) []Point {
 	return points
 }
 
-// counting names the unit and the protocol, as every table must.
-func (r *Report) counting() string {
+// Counting names the unit and the protocol, as every table and plot must.
+func (r *Report) Counting() string {
 	name := fmt.Sprintf("%s, %s protocol", r.Unit, r.Protocol)
 	if r.Protocol == Paper && !r.Cropped {
 		name += " without cropping"
@@ -215,7 +220,7 @@ func (r *Report) counting() string {
 	return name
 }
 
-func (r *Report) cautions(speakers int) []string {
+func (r *Report) cautions() []string {
 	notes := []string{}
 	if r.Protocol == Paper {
 		notes = append(notes, `Times are rounded to 10 ms frames, so "within 10 ms" accepts some errors of up to 20 ms.`)
@@ -234,7 +239,7 @@ func (r *Report) cautions(speakers int) []string {
 	if n := len(r.Unscored); n > 0 {
 		notes = append(notes, fmt.Sprintf("Left out for want of a usable reference: %s.", count(n, "file")))
 	}
-	return append(notes, intervalCautions(speakers)...)
+	return append(notes, r.intervalCautions()...)
 }
 
 // count gives a number with its noun.

@@ -90,8 +90,8 @@ func (r *Report) comparableWith(other *Report) error {
 	switch {
 	case len(r.cases) == 0 || len(other.cases) == 0:
 		return errors.New("only reports that Score made can be combined")
-	case r.counting() != other.counting():
-		return fmt.Errorf("the reports are counted differently: %s, and %s", r.counting(), other.counting())
+	case r.Counting() != other.Counting():
+		return fmt.Errorf("the reports are counted differently: %s, and %s", r.Counting(), other.Counting())
 	case !slices.Equal(r.TolerancesMs, other.TolerancesMs):
 		return fmt.Errorf("the reports have different tolerances: %v and %v ms", r.TolerancesMs, other.TolerancesMs)
 	}

@@ -35,9 +35,13 @@ func (r *Report) Write(w io.Writer, f Format) error {
 
 // Summary is the main table: accuracy, errors, their intervals and the notes.
 func (r *Report) Summary() Table {
+	speakers := count(len(r.Speakers), "speaker") + ", "
+	if len(r.Speakers) == 1 && r.Speakers[0].Name == "" {
+		speakers = ""
+	}
 	t := Table{
 		Title:   r.title("Per cent of boundaries within τ"),
-		Caption: fmt.Sprintf("%s, %s, %s", count(len(r.Files), "file"), count(len(r.Speakers), "speaker"), count(r.Boundaries, "boundary")),
+		Caption: count(len(r.Files), "file") + ", " + speakers + count(r.Boundaries, "boundary"),
 		Header:  r.header("", "mean ms", "median ms"),
 		Notes:   r.Notes,
 	}
@@ -78,8 +82,8 @@ func (r *Report) Tables(limit int) []Table {
 		}
 		tables = append(tables, r.groupTable(title, "speaker", speakers, 3*limit))
 	}
-	if len(r.Files) > 1 {
-		tables = append(tables, r.groupTable("Worst files", "file", r.Files, limit))
+	if worst := r.WorstFiles(); len(worst) > 1 {
+		tables = append(tables, r.groupTable("Worst files", "file", worst, limit))
 	}
 	if r.Calibration != nil {
 		tables = append(tables, r.calibrationTable())
@@ -93,7 +97,7 @@ func (r *Report) Tables(limit int) []Table {
 	return tables
 }
 
-func (r *Report) title(subject string) string { return subject + " (" + r.counting() + ")" }
+func (r *Report) title(subject string) string { return subject + " (" + r.Counting() + ")" }
 
 // header puts the tolerances after the first column.
 func (r *Report) header(first string, rest ...string) []string {
@@ -198,7 +202,7 @@ func Tabulate(systems []System) (accuracy, differences Table, err error) {
 	differences = Table{
 		Title:  base.title("Points gained over " + systems[0].Name + ", paired by speaker"),
 		Header: base.header("system", "mean ms"),
-		Notes:  intervalCautions(len(base.Speakers)),
+		Notes:  base.intervalCautions(),
 	}
 	for i, s := range systems {
 		accuracy.Rows = append(accuracy.Rows, s.Report.Stats.row(s.Name, s.Report.MeanMs, s.Report.MedianMs))

@@ -3,6 +3,7 @@ package timit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/taualign/taualign/eval"
 )
@@ -60,7 +61,7 @@ func (s *Selection) WithPublished(t eval.Table, r *eval.Report) eval.Table {
 		for _, column := range columns {
 			cell := ""
 			if column >= 0 {
-				cell = fmt.Sprintf("%.1f", result.Within[column])
+				cell = strings.TrimSuffix(fmt.Sprintf("%.2f", result.Within[column]), "0") // unrounded
 			}
 			row = append(row, cell)
 		}

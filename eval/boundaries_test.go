@@ -1,0 +1,194 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/taualign/taualign/annotation"
+)
+
+// labelled reads times in ms with labels between them; "-" is a gap.
+func labelled(unit Unit, spec string) *annotation.Annotation {
+	fields := strings.Fields(spec)
+	seconds := func(i int) float64 {
+		ms, _ := strconv.ParseFloat(fields[i], 64)
+		return ms / 1000
+	}
+	tier := annotation.Tier{Name: string(unit)}
+	for i := 1; i < len(fields); i += 2 {
+		if fields[i] != "-" {
+			tier.Intervals = append(tier.Intervals, annotation.Interval{Label: fields[i], Start: seconds(i - 1), End: seconds(i + 1)})
+		}
+	}
+	return &annotation.Annotation{Duration: seconds(len(fields) - 1), Tiers: []annotation.Tier{tier}}
+}
+
+func mustScore(t testing.TB, o Options, cases ...Case) *Report {
+	t.Helper()
+	r, err := Score(cases, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// errorsOf lists the signed errors in ms, with "?" for an unmatched boundary.
+func errorsOf(r *Report) string {
+	var fields []string
+	for _, turn := range r.cases[0].turns {
+		for _, b := range turn.boundaries {
+			if b.outcome == measured {
+				fields = append(fields, fmt.Sprint(int(math.Round(b.errorMs))))
+			} else {
+				fields = append(fields, "?")
+			}
+		}
+	}
+	return strings.Join(fields, " ")
+}
+
+func TestBoundaries(t *testing.T) {
+	const she = "0 h# 100 sh 200 iy 300 z 400 h# 500"
+	paper, words := Options{Protocol: Paper}, Options{Unit: Words}
+	for name, c := range map[string]struct {
+		options        Options
+		ref, hyp, want string
+	}{
+		"same phones":       {Options{}, she, "0 h# 101 sh 198 iy 303 z 404 h# 500", "1 -2 3 4"},
+		"stress and case":   {Options{}, she, "0 SIL 101 SH 198 IY1 303 Z 404 sp 500", "1 -2 3 4"},
+		"IPA and gaps":      {Options{}, she, "0 - 101 ʃ 198 iː 303 z 404 - 500", "1 -2 3 4"},
+		"ends with speech":  {Options{}, she, "101 ʃ 198 iː 303 z 404", "1 -2 3 4"},
+		"gaps in reference": {Options{}, "0 - 100 sh 200 iy 300 z 400 - 500", "0 <sil> 101 sh 198 iy 303 z 404 h# 500", "1 -2 3 4"},
+		"added pause":       {Options{}, "0 tcl 50 t 100 iy 200", "0 tcl 40 - 52 t 103 iy 200", "2 3"},
+		"missed pause":      {Options{}, "0 s 100 pau 140 iy 200", "0 s 130 iy 200", "30 -10"},
+		"two silences":      {Options{}, "0 s 100 pau 140 h# 200", "0 z 101 sil 142 sil 200", "1 2"},
+		"substitution":      {Options{}, she, "0 - 101 s 198 ih 303 z 404 - 500", "1 -2 3 4"},
+		"deletion":          {Options{}, she, "0 - 101 sh 250 z 404 - 500", "1 ? ? 4"},
+		"insertion":         {Options{}, she, "0 - 101 sh 198 iy 280 d 303 z 404 - 500", "1 -2 ? 4"},
+		"lost after pause":  {Options{}, she, "0 - 150 iy 303 z 404 - 500", "? ? 3 4"},
+		"vowel for a stop":  {Options{}, "0 s 100 t 200 s 300", "0 s 100 aa 200 s 300", "? ?"},
+		"closures":          {Options{}, "0 ae 100 tcl 150 ch 200 q 220 ix 300", "0 AE1 101 CH 202 IH0 300", "1 ? 2 ?"},
+		"bursts on both":    {Options{}, "0 ae 100 tcl 150 t 200 ix 300", "0 ɛ 101 t̚ 153 t 202 ɪ 300", "1 3 2"},
+		"unknown set":       {Options{}, "0 P1 100 P2 200 P3 300", "0 P1 101 P7 202 P3 300", "1 2"},
+		"paper rounds":      {paper, "0 s 96 iy 204 z 300", "0 s 114 iy 205 z 300", "0 10 10"},
+		"paper folds":       {paper, "0 h# 50 bcl 100 b 120 ao 200 aa 300 q 340 t 400", "0 - 110 b 120 ɑ 320 t 400", "0 10 0 20"},
+		"words":             {words, "100 she 300 is 500", "101 She, 290 - 310 is(2) 505", "1 -10 10 5"},
+		"word lost":         {words, "0 a 100 big 200 cat 300", "0 <eps> 1 a 102 - 203 cat 304", "1 2 ? ? 3 4"},
+		"word split":        {words, "0 a 100 well-known 300 cat 400", "0 a 101 well 200 known 302 cat 400", "0 1 ? 2 2 0"},
+	} {
+		unit := Phones
+		if c.options.Unit == Words {
+			unit = Words
+		}
+		r := mustScore(t, c.options, Case{Reference: labelled(unit, c.ref), Hypothesis: labelled(unit, c.hyp)})
+		if got := errorsOf(r); got != c.want {
+			t.Errorf("%s: errors are %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestOverlappingSpeakersAreMatchedApart(t *testing.T) {
+	both := func(anna, ben string) *annotation.Annotation {
+		a, b := labelled(Words, anna), labelled(Words, ben)
+		a.Tiers[0].Name, b.Tiers[0].Name = "Anna - words", "Ben - words"
+		a.Tiers = append(a.Tiers, b.Tiers...)
+		return a
+	}
+	r := mustScore(t, Options{}, Case{Reference: both("100 yes 300", "104 no 200"), Hypothesis: both("108 yes 300", "101 no 200")})
+	if got := errorsOf(r); got != "8 0 -3 0" || len(r.Speakers) != 2 {
+		t.Errorf("errors are %s, of %d speakers", got, len(r.Speakers))
+	}
+}
+
+// edited returns n random words, and a copy with some lost and some added.
+func edited(random *rand.Rand, n int) (ref, hyp []token) {
+	for i := range n {
+		word := token{symbol{key: strconv.Itoa(random.IntN(40))}, float64(i) / 10}
+		ref = append(ref, word)
+		if lostPassage := n/3 < i && i < n/2; !lostPassage && random.IntN(10) > 0 {
+			hyp = append(hyp, word)
+		}
+		if random.IntN(20) == 0 {
+			hyp = append(hyp, token{symbol{key: "extra"}, word.time})
+		}
+	}
+	return ref, hyp
+}
+
+func costOf(ref, hyp []token, partners []int) int {
+	cost := gapCost * (len(ref) + len(hyp))
+	for i, j := range partners {
+		if j >= 0 {
+			cost -= 2 * gapCost
+			if ref[i].key != hyp[j].key {
+				cost += unrelatedCost
+			}
+		}
+	}
+	return cost
+}
+
+func TestMatchIsCheapest(t *testing.T) {
+	var cheapest func(ref, hyp []token) int
+	cheapest = func(ref, hyp []token) int {
+		if len(ref) == 0 || len(hyp) == 0 {
+			return gapCost * (len(ref) + len(hyp))
+		}
+		paired := cheapest(ref[1:], hyp[1:])
+		if ref[0].key != hyp[0].key {
+			paired += unrelatedCost
+		}
+		return min(paired, gapCost+cheapest(ref[1:], hyp), gapCost+cheapest(ref, hyp[1:]))
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	words := func() (all []token) {
+		for range random.IntN(7) {
+			all = append(all, token{symbol: symbol{key: strconv.Itoa(random.IntN(3))}})
+		}
+		return all
+	}
+	for range 300 {
+		ref, hyp := words(), words()
+		if got, want := costOf(ref, hyp, match(ref, hyp, maxCells)), cheapest(ref, hyp); got != want {
+			t.Fatalf("%v against %v costs %d, want %d", ref, hyp, got, want)
+		}
+	}
+}
+
+func TestBandFindsTheSameMatch(t *testing.T) {
+	ref, hyp := edited(rand.New(rand.NewPCG(2, 2)), 2000)
+	if !slices.Equal(match(ref, hyp, 0), match(ref, hyp, maxCells)) {
+		t.Error("the narrowest band and the complete search differ")
+	}
+	// Times that say nothing must still give a path.
+	for i := range hyp {
+		hyp[i].time = 1e6
+	}
+	if got := match(ref, hyp, 0); len(got) != len(ref) {
+		t.Errorf("%d partners for %d labels", len(got), len(ref))
+	}
+}
+
+func TestBandBoundsMemory(t *testing.T) {
+	ref, hyp := edited(rand.New(rand.NewPCG(3, 3)), 50000)
+	cells := 0
+	for _, row := range band(ref, hyp, maxCells) {
+		cells += row.last - row.first + 1
+	}
+	if cells > maxCells+len(ref)+len(hyp) {
+		t.Errorf("an hour of phones takes %d cells", cells)
+	}
+}
+
+func BenchmarkMatchAnHour(b *testing.B) {
+	ref, hyp := edited(rand.New(rand.NewPCG(3, 3)), 45000)
+	b.ReportAllocs()
+	for b.Loop() {
+		match(ref, hyp, maxCells)
+	}
+}
