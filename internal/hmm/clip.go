@@ -22,6 +22,7 @@ const (
 	formantAt      = shortAt + shortCepstra
 	frameSize      = formantAt + formantCepstra // a multiple of 16, for kernel.Gemm
 
+	dims        = 3 * wideCepstra
 	stepFrames  = 2
 	groupPhones = 700 // about a minute
 )
@@ -43,6 +44,24 @@ func (c *clip) stepCount() int { return features.Count(c.frames(), stepFrames) }
 func (c *clip) frame(t int) []float32 {
 	t = max(0, min(t, c.frames()-1))
 	return c.cepstra[t*frameSize : (t+1)*frameSize]
+}
+
+// inputs returns what the model sees at every stride-th frame: the long
+// window's cepstra, and their differences over the narrowest span that steps
+// allow, since wider ones smear boundaries. Each has a variance near one.
+func (c *clip) inputs(stride int) []float32 {
+	inputs := make([]float32, features.Count(c.frames(), stride)*dims)
+	for t := 0; t < c.frames(); t += stride {
+		row, now := inputs[t/stride*dims:], c.frame(t)
+		earlier, before := c.frame(t-2*stepFrames), c.frame(t-stepFrames)
+		after, later := c.frame(t+stepFrames), c.frame(t+2*stepFrames)
+		for q := range wideCepstra {
+			row[q] = now[q]
+			row[wideCepstra+q] = after[q] - before[q]
+			row[2*wideCepstra+q] = (earlier[q]+later[q])/2 - now[q]
+		}
+	}
+	return inputs
 }
 
 // phoneCount counts the phones of the first pronunciations. It is 0 if a word has none.
@@ -122,12 +141,15 @@ func (f *frontEnd) load(utterances []Utterance, group []int) ([]*clip, error) {
 		}
 	}
 	normalise(clips)
+	for _, c := range clips {
+		c.steps = c.inputs(stepFrames)
+	}
 	return clips, nil
 }
 
 func (f *frontEnd) analyse(c *clip, samples []float32) bool {
 	frames := features.Count(len(samples), features.Hop)
-	if frames < statesPerUnit*stepFrames {
+	if features.Count(frames, stepFrames) < statesPerUnit {
 		return false
 	}
 	bands := f.bank.Energies(make([]float32, 0, frames*features.Bands), samples, features.Hop, 0, frames)
@@ -140,7 +162,7 @@ func (f *frontEnd) analyse(c *clip, samples []float32) bool {
 		return false
 	}
 	// A floor makes digital silence and a quiet room look alike.
-	depth := float32(float64(1e-4))
+	const depth = 1e-4 // 40 dB below a band's mean
 	kernel.Affine(floor, floor, depth/level, depth*0.01)
 	kernel.Affine(bands, bands, 1/level, 0)
 	for row := range slices.Chunk(bands, features.Bands) {
@@ -171,7 +193,7 @@ func (c *clip) markLoud() {
 	}
 }
 
-// normalise gives the modelled cepstra of the clips' loud frames zero mean and
+// normalise gives both windows' cepstra of the clips' loud frames zero mean and
 // unit variance. The formant cepstra keep their scale, so that distances
 // between them remain distances between log spectra.
 func normalise(clips []*clip) {

@@ -5,7 +5,8 @@
 // segmentation, then tree-clustered cross-word triphones. Labelling streams the
 // whole corpus: a beam search picks pronunciations and pauses, forward-backward
 // gives each boundary its posterior median, and rules that follow labellers'
-// conventions move the boundaries that likelihood alone misplaces.
+// conventions move the boundaries that likelihood alone misplaces. Training
+// uses the same rules, which keeps its boundaries from drifting.
 //
 // Inside the package, time is counted in frames of features.Hop samples (5 ms).
 // The search and training look at every second frame, called a step.

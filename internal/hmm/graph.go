@@ -122,12 +122,13 @@ func (g *graph) compile(words [][][]int, t tying) {
 // addStates appends a node's chain. A pause between words repeats its middle
 // state, which makes it too long to stand in for a stop's closure.
 func (g *graph) addStates(id int, t tying, around neighbours) {
+	const leastSteps, cost = 10, 5
 	n, first := g.nodes[id], len(g.states)
 	innerPause := n.word < 0 && !n.first && !n.last
 	for position := range statesPerUnit {
 		copies := 1
 		if innerPause && position == 1 {
-			copies = int(float64(8))
+			copies = leastSteps - (statesPerUnit - 1)
 		}
 		for range copies {
 			g.states = append(g.states, state{mixture: t.mixture(n.unit, position, around), node: id, position: position})
@@ -137,6 +138,6 @@ func (g *graph) addStates(id int, t tying, around neighbours) {
 		g.states[s].next = []int32{int32(s + 1)}
 	}
 	if innerPause {
-		g.states[first].cost = float32(float64(5))
+		g.states[first].cost = cost
 	}
 }

@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/parallel"
 	"github.com/taualign/taualign/internal/phone"
 )
 
@@ -46,6 +42,8 @@ const silence = 0
 // Label trains a model on the utterances and returns the segments of each,
 // which tile its audio. They are nil for an utterance that has a word without
 // a pronunciation, is too short for its text, or fits that text very badly.
+// Utterances may last many minutes, but the flat start needs a few minutes of
+// speech in utterances of about a minute or less.
 // The result does not depend on s.Jobs.
 func Label(ctx context.Context, utterances []Utterance, s Settings) ([][]Segment, error) {
 	if err := checkUnits(utterances, len(s.Units)); err != nil {
@@ -84,7 +82,7 @@ type run struct {
 	Settings
 	ctx      context.Context
 	front    *frontEnd
-	decoders []decoder // one for each job
+	decoders sync.Pool
 
 	progressLock sync.Mutex
 	done, total  int
@@ -92,10 +90,11 @@ type run struct {
 
 // newRun counts progress so that training and labelling are half each.
 func newRun(ctx context.Context, s Settings, groups int) *run {
-	if s.Jobs <= 0 {
-		s.Jobs = runtime.GOMAXPROCS(0)
+	s.Jobs = parallel.Jobs(s.Jobs)
+	return &run{
+		Settings: s, ctx: ctx, front: newFrontEnd(),
+		decoders: sync.Pool{New: func() any { return new(decoder) }}, total: 2 * groups * trainingRounds,
 	}
-	return &run{Settings: s, ctx: ctx, front: newFrontEnd(), decoders: make([]decoder, s.Jobs), total: 2 * groups * trainingRounds}
 }
 
 func (r *run) advance(amount int) {
@@ -109,22 +108,14 @@ func (r *run) advance(amount int) {
 
 // each calls do for 0..n-1 on all jobs, until an error or cancellation.
 func (r *run) each(n int, do func(d *decoder, i int) error) error {
-	jobs, ctx := errgroup.WithContext(r.ctx)
-	var next atomic.Int64
-	for job := range min(r.Jobs, n) {
-		jobs.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := do(&r.decoders[job], i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	if err := jobs.Wait(); err != nil {
-		return err
-	}
-	return r.ctx.Err()
+	return parallel.Try(n, r.Jobs, func(i int) error {
+		if err := r.ctx.Err(); err != nil {
+			return err
+		}
+		d := r.decoders.Get().(*decoder)
+		defer r.decoders.Put(d)
+		return do(d, i)
+	})
 }
 
 // label aligns every group, holding one in memory for each job.
@@ -139,11 +130,11 @@ func (r *run) label(m *model, utterances []Utterance, groups [][]int) ([][]Segme
 			if err := r.ctx.Err(); err != nil {
 				return err
 			}
-			c.steps = m.projection.apply(c.cepstra, stepFrames)
 			d.align(m, c)
 			if c.path != nil && d.fit(m, c) >= m.leastFit {
 				d.placeBoundaries(m, c)
-				refine(c, r.Units)
+				// The model has learnt the landmarks, and errs in other ways than they do.
+				refine(c, r.Units, 0.5)
 				labels[c.index] = c.segments()
 			}
 		}
@@ -154,13 +145,4 @@ func (r *run) label(m *model, utterances []Utterance, groups [][]int) ([][]Segme
 		return nil, err
 	}
 	return labels, nil
-}
-
-func (c *clip) segments() []Segment {
-	segments := make([]Segment, len(c.path))
-	for i, v := range c.path {
-		segments[i] = Segment{v.unit, v.word, features.Seconds(v.start(), features.Hop), features.Seconds(v.end(), features.Hop)}
-	}
-	segments[len(segments)-1].End = float64(c.samples) / features.Rate
-	return segments
 }

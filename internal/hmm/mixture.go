@@ -12,7 +12,7 @@ import (
 
 const (
 	terms         = 2*dims + 1
-	paddedTerms   = 96
+	paddedTerms   = 80
 	mostGaussians = 16
 	tileSize      = 32 // inputs scored at once
 	leastVariance = 0.02
@@ -62,7 +62,7 @@ func (g mixture) size() int { return len(g) / terms }
 
 // newMixture draws each variance towards the prior's, as if by a few more steps.
 func newMixture(parts []moments, prior *moments) mixture {
-	priorSteps := float64(10)
+	const priorSteps = 10
 	total := 0.0
 	for i := range parts {
 		total += parts[i].count
@@ -236,7 +236,7 @@ func (s *scorer) at(mixture, t int) float32 {
 	return s.scores[mixture*tileSize+t%tileSize]
 }
 
-// fill lets the best Gaussian stand for the sum, which in 40 dimensions it nearly is.
+// fill lets the best Gaussian stand for the sum, which in so many dimensions it nearly is.
 func (s *scorer) fill(mixture, tile int) {
 	g := s.mixtures[mixture]
 	kernel.Gemm(&kernel.Product{

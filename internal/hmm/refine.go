@@ -1,5 +1,10 @@
 package hmm
 
+// Labellers' conventions. Likelihood alone lets a boundary settle wherever the
+// models happen to meet, and Viterbi training then entrenches that. These rules
+// look at the recording itself, and have nothing to learn. Each costs a few
+// dozen frames a boundary.
+
 import (
 	"math"
 
@@ -12,205 +17,167 @@ func isApproximant(c phone.Class) bool {
 
 func isVocalic(c phone.Class) bool { return c == phone.Vowel || isApproximant(c) }
 
-func refine(c *clip, units []phone.Phone) {
-	for range int(float64(1)) {
-		refine1(c, units)
-	}
+func hasClosure(c phone.Class) bool { return c == phone.Stop || c == phone.Affricate }
+
+// junction is a boundary with the phones before and after it.
+type junction struct {
+	*clip
+	a, b        visit
+	left, right phone.Class
 }
 
-func refine1(c *clip, units []phone.Phone) {
-	moved := make([]float64, len(c.path)+1)
-	moved[len(c.path)] = c.path[len(c.path)-1].end()
+// refine moves each boundary of c.path a share of the way to its landmark.
+// Those beside a pause go all the way, since the pause's model blurs them.
+func refine(c *clip, units []phone.Phone, share float64) {
+	starts := make([]float64, len(c.path))
 	for i := 1; i < len(c.path); i++ {
 		a, b := c.path[i-1], c.path[i]
-		left, right := units[a.unit].Class, units[b.unit].Class
-		t := b.start()
-		switch {
-		case float64(1) > 0 && a.unit == b.unit:
-			t = (a.start() + b.end()) / 2
-		case float64(3) > 0 && left == phone.Stop && (right == phone.Stop || right == phone.Affricate):
-			t = (a.start() + b.end()) / 2
-			if float64(3) == 2 {
-				t = (a.start() + c.burst(visit{edges: [4]float64{t - 1}}, visit{edges: [4]float64{t, 0, 0, b.end()}})) / 2
-			}
-			if float64(3) == 3 {
-				a.spread(a.start(), t)
-				b.spread(t, b.end())
-				t = c.steepest(a, b, left, right)
-			}
-			if float64(3) == 4 {
-				t = b.start()
-			}
-		case isVocalic(left) && isVocalic(right):
-			if float64(1) > 0 {
-				t = c.midTransition(a, b, left, right)
-				t = float64(1)*t + (1-float64(1))*b.start()
-			}
-		case a.unit == silence && (right == phone.Stop || right == phone.Affricate):
-			t = c.burst(a, b)
-		case b.unit == silence && float64(1) > 0 && left != phone.Stop:
-			t = c.fade(a, b)
-		default:
-			if float64(1) > 0 {
-				t = c.steepest(a, b, left, right)
-			}
+		frame := junction{c, a, b, units[a.unit].Class, units[b.unit].Class}.landmark()
+		if a.unit != silence && b.unit != silence {
+			frame = share*frame + (1-share)*b.start()
 		}
-		moved[i] = min(max(t, moved[i-1]+1), b.end()-1)
+		starts[i] = min(max(frame, starts[i-1]+1), b.end()-1)
 	}
-	for i := range c.path {
-		v := &c.path[i]
-		start, scale := v.start(), (moved[i+1]-moved[i])/(v.end()-v.start())
-		for j := range v.edges {
-			v.edges[j] = moved[i] + (v.edges[j]-start)*scale
-		}
-		v.edges[statesPerUnit] = moved[i+1]
-	}
+	c.moveStarts(starts)
 }
 
-type spectrum [formantCepstra]float64
+func (j junction) landmark() float64 {
+	middle := (j.a.start() + j.b.end()) / 2
+	switch {
+	case j.a.unit == j.b.unit:
+		return middle
+	case isVocalic(j.left) && isVocalic(j.right):
+		return j.midTransition()
+	case j.a.unit == silence && hasClosure(j.right):
+		// The closure cannot be told from the pause, so the stop starts at its burst.
+		if burst, rise := j.sharpestRise(int(j.b.start())-2, int(j.b.end())); rise > 0 {
+			return float64(burst)
+		}
+		return j.b.start()
+	case j.b.unit == silence && j.left == phone.Stop:
+		return j.releaseEnd()
+	case j.b.unit == silence:
+		return j.fade()
+	case j.left == phone.Stop && hasClosure(j.right):
+		// Two stops often share one closure, and the models split it anywhere.
+		j.a.spread(j.a.start(), middle)
+		j.b.spread(middle, j.b.end())
+	}
+	return j.steepest()
+}
 
-func (c *clip) formants(t int) (s spectrum) {
-	for d := -1; d <= 1; d++ {
-		for q, x := range c.frame(t + d)[formantAt:] {
-			s[q] += float64(x)
+// inside returns a frame in each phone: its middle, but at most reach frames
+// from the boundary.
+func (j junction) inside(reach float64) (from, to int) {
+	return int(max(j.a.at(0.5), j.a.end()-reach)), int(min(j.b.at(0.5), j.b.start()+reach))
+}
+
+// level is the short window's log energy over frames t and t+1, in standard
+// deviations of the speaker's speech.
+func (c *clip) level(t int) float64 {
+	return float64(c.frame(t)[shortAt]+c.frame(t + 1)[shortAt]) / 2
+}
+
+// sharpestRise finds the boundary in from..to-1 across which the level rises most.
+func (c *clip) sharpestRise(from, to int) (frame int, rise float64) {
+	for t := from; t < to; t++ {
+		if r := c.level(t) - c.level(t-2); r > rise {
+			frame, rise = t, r
 		}
 	}
-	s[0] *= float64(0)
-	return s
+	return frame, rise
 }
 
-func (s spectrum) distance(o spectrum) float64 {
-	sum := 0.0
-	for q := range s {
-		sum += (s[q] - o[q]) * (s[q] - o[q])
+// releaseEnd gives a stop its release, which the following pause tends to take.
+func (j junction) releaseEnd() float64 {
+	const closureFrames, releaseFrames, leastBurst = 20, 30, 0.7
+	burst, rise := j.sharpestRise(int(j.a.edges[1]), int(min(j.b.end()-1, j.b.start()+closureFrames)))
+	if rise < leastBurst {
+		return j.b.start()
 	}
-	return sum
+	last := min(int(j.b.end())-1, burst+releaseFrames)
+	quiet := j.level(burst)
+	for t := burst; t < last; t++ {
+		quiet = min(quiet, j.level(t))
+	}
+	t := burst + 1
+	for t < last && j.level(t) > quiet+(j.level(burst)-quiet)/3 {
+		t++
+	}
+	return float64(t + 1)
 }
 
-func (c *clip) midTransition(a, b visit, left, right phone.Class) float64 {
-	reach := float64(16)
-	from, to := int(max((a.start()+a.end())/2, a.end()-reach)), int(min((b.start()+b.end())/2, b.start()+reach))
-	farthest := func(first, last, ref int) int {
-		best, most, r := first, -1.0, c.formants(ref)
-		for t := first; t <= last; t++ {
-			if d := c.formants(t).distance(r); d > most {
-				best, most = t, d
+// fade is where the log energy has fallen half-way from the phone's to the pause's.
+func (j junction) fade() float64 {
+	const phoneFrames, pauseFrames = 20, 10
+	from, _ := j.inside(phoneFrames)
+	to := int(min(j.b.end()-1, j.b.start()+pauseFrames))
+	sounding, quiet := j.frame(from)[0], j.frame(to)[0]
+	if sounding <= quiet {
+		return j.b.start()
+	}
+	end := from
+	for t := from; t <= to; t++ {
+		if j.frame(t)[0] > (sounding+quiet)/2 {
+			end++
+		}
+	}
+	return float64(end)
+}
+
+// ends returns the earlier of two frames that stand for each side of an abrupt
+// boundary. A stop is its closure on one side and its release on the other.
+func (j junction) ends() (from, to int) {
+	const reachFrames, releaseFrames, closureFrames = 6, 3, 12
+	from, to = j.inside(reachFrames)
+	if hasClosure(j.right) {
+		quietest := int(j.b.start())
+		for t := quietest; t < int(min(j.b.edges[2], j.b.start()+closureFrames)); t++ {
+			if j.frame(t)[shortAt] < j.frame(quietest)[shortAt] {
+				quietest = t
 			}
 		}
-		return best
-	}
-	if e := float64(1); e > 0 && !(training && float64(0) == 0) {
-		m := float64(0.333)
-		if isApproximant(left) || e > 1 {
-			from = farthest(int(max(a.start()+m*(a.end()-a.start()), min(float64(from), a.end()-reach))), int(a.end()), to)
-		}
-		if isApproximant(right) || e > 1 {
-			to = farthest(int(b.start()), int(min(b.end()-m*(b.end()-b.start()), max(float64(to), b.start()+reach))), from)
-		}
-	}
-	if float64(0) > 0 {
-		sum, total := 0.0, 1e-9
-		p, q := c.formants(from), c.formants(to)
-		for f := from + 1; f <= to; f++ {
-			x, y := c.formants(f-2), c.formants(f+1)
-			w := math.Pow(x.distance(y), float64(0)/2)
-			if float64(0) > 0 {
-				w = math.Pow(max(0, y.distance(p)-y.distance(q)-x.distance(p)+x.distance(q)), float64(0))
-			}
-			sum, total = sum+w*float64(f), total+w
-		}
-		return max(sum/total, float64(from))
-	}
-	p, q := c.formants(from), c.formants(to)
-	span := p.distance(q)
-	if span < 1e-9 {
-		return b.start()
-	}
-	t := float64(from)
-	for f := from; f <= to; f++ {
-		s := c.formants(f)
-		t += max(0, min(1, 0.5+float64(2)*(s.distance(q)-s.distance(p))/(2*span)))
-	}
-	return t
-}
-
-func (c *clip) burst(a, b visit) float64 {
-	best, most := b.start(), 0.0
-	for t := int(max(a.start()+1, b.start()-2)); t < int(b.end()); t++ {
-		level := func(t int) float64 { return float64(c.frame(t)[shortAt]) }
-		rise := level(t) + level(t+1) - level(t-1) - level(t-2)
-		if rise > most*float64(1) {
-			best, most = float64(t), rise
-		}
-	}
-	return best
-}
-
-func (c *clip) steepest(a, b visit, left, right phone.Class) float64 {
-	reach := float64(3)
-	span := int(float64(2))
-	sum, total := 0.0, 0.0
-	lo, hi := shortAt, formantAt
-	if float64(0) > 0 {
-		lo, hi = 0, shortAt
-	}
-	var axis [frameSize]float64
-	w := func(q int) float64 { return 1 }
-	from, to := int(max((a.start()+a.end())/2, a.end()-float64(6))), int(min((b.start()+b.end())/2, b.start()+float64(6)))
-	if (right == phone.Stop || right == phone.Affricate) && float64(1) > 0 {
-		to = int(b.start())
-		for t := to; t < int(min(b.edges[2], b.start()+12)); t++ {
-			if c.frame(t)[shortAt] < c.frame(to)[shortAt] {
-				to = t
-			}
-		}
-		to--
+		to = quietest - 1
 		from = min(from, to-2)
 	}
-	if left == phone.Stop && float64(1) > 0 {
-		from = max(from, int(a.end())-3)
+	if j.left == phone.Stop {
+		from = max(from, int(j.a.end())-releaseFrames)
 	}
-	for q := lo; q < hi; q++ {
-		axis[q] = w(q) * w(q) * float64(c.frame(to)[q]+c.frame(to + 1)[q]-c.frame(from)[q]-c.frame(from - 1)[q])
-	}
-	for t := int(max(a.start()+1, b.start()-2*reach)); t <= int(min(b.end()-1, b.start()+2*reach+1)); t++ {
-		change, along := 0.0, 0.0
-		for q := lo; q < hi; q++ {
-			d := 0.0
-			for s := range span {
-				d += float64(c.frame(t + s)[q] - c.frame(t - 1 - s)[q])
-			}
-			change += w(q) * w(q) * d * d
-			along += d * axis[q]
+	return from - 1, to
+}
+
+// steepest is the centre of the nearby change in the short window's spectrum,
+// counting only change that leads from the one phone to the other.
+func (j junction) steepest() float64 {
+	const spreadFrames = 3
+	direction := j.difference(j.ends())
+	sum, total := 0.0, 0.0
+	first := int(max(j.a.start()+1, j.b.start()-2*spreadFrames))
+	last := int(min(j.b.end()-1, j.b.start()+2*spreadFrames+1))
+	for t := first; t <= last; t++ {
+		along := 0.0
+		for q, change := range j.difference(t-2, t) {
+			along += change * direction[q]
 		}
-		if float64(1) > 0 {
-			change = max(along, 0) * along
+		if along > 0 {
+			z := (float64(t) - j.b.start()) / spreadFrames
+			weight := along * along * math.Exp(-z*z/2)
+			sum, total = sum+weight*float64(t), total+weight
 		}
-		off := (float64(t) - b.start()) / reach
-		weight := change * math.Exp(-off*off/2)
-		sum, total = sum+weight*float64(t), total+weight
 	}
 	if total == 0 {
-		return b.start()
+		return j.b.start()
 	}
 	return sum / total
 }
 
-func (c *clip) fade(a, b visit) float64 {
-	level := func(t int) float64 { return float64(c.frame(t)[0]) }
-	from, to := int(max((a.start()+a.end())/2, a.end()-20)), int(min(b.end()-1, b.start()+10))
-	half := (level(from) + level(to)) / 2
-	if level(from) <= level(to) {
-		return b.start()
-	}
-	t := float64(from)
-	for f := from; f <= to; f++ {
-		if level(f) > half {
-			t++
+// difference is the short cepstra of frames to and to+1, less those of from and from+1.
+func (c *clip) difference(from, to int) (d [shortCepstra]float64) {
+	for pair := range 2 {
+		before, after := c.frame(from + pair)[shortAt:], c.frame(to + pair)[shortAt:]
+		for q := range d {
+			d[q] += float64(after[q] - before[q])
 		}
 	}
-	return t
+	return d
 }
-
-var targets []moments
-var training bool

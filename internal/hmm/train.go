@@ -4,23 +4,28 @@ package hmm
 // of triphones. Its cost is bounded by mostTrainingSteps, whatever the corpus.
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 )
 
 const (
 	stepsPerMinute     = 6000
-	mostTrainingSteps  = 180 * stepsPerMinute
+	mostTrainingSteps  = 120 * stepsPerMinute
 	mostMonophoneSteps = 20 * stepsPerMinute
-	trainingRounds     = 24
+
+	// Monophones first find the phones unaided. In every later round their
+	// boundaries are moved to landmarks before the model is fitted again.
+	freeRounds      = 8
+	monophoneRounds = 16
+	trainingRounds  = monophoneRounds + 3
+	stateGaussians  = 4
 )
 
 type model struct {
-	projection projection
-	tying      tying
-	mixtures   []mixture // the tied states, then one for any sound
-	leastFit   float64
+	tying     tying
+	mixtures  []mixture // the tied states, then one for any sound
+	durations []duration
+	leastFit  float64 // see decoder.fit
 }
 
 // train returns nil if there is nothing to learn from.
@@ -29,54 +34,36 @@ func (r *run) train(utterances []Utterance, groups [][]int) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{projection: differences(), tying: monophones(len(r.Units))}
-	if err := r.project(m, clips); err != nil {
-		return nil, err
-	}
-	short := shortest(clips)
-	if len(short) == 0 {
+	if len(clips) == 0 {
 		return nil, nil
 	}
-	for _, c := range short {
+	m := &model{tying: monophones(len(r.Units))}
+	active := shortest(clips)
+	for _, c := range active {
 		c.spreadEvenly()
 	}
-	rounds := int(float64(16))
-	for round := range rounds {
-		if err := r.estimate(m, short, min(int(float64(4)), 1<<max(0, (round-4)/4))); err != nil {
+	for round := range trainingRounds {
+		if round >= monophoneRounds {
+			if err := r.tie(m, active); err != nil {
+				return nil, err
+			}
+		}
+		// One Gaussian a state until the phones are found, then two, then all.
+		if err := r.estimate(m, active, min(stateGaussians, 1<<max(0, round/4-1))); err != nil {
 			return nil, err
 		}
-		if round == rounds-1 {
-			short = clips
+		if round == monophoneRounds-1 {
+			active = clips
 		}
-		if err := r.realign(m, short, round >= int(float64(8))); err != nil {
+		if err := r.realign(m, active, round >= freeRounds); err != nil {
 			return nil, err
+		}
+		if !slices.ContainsFunc(active, func(c *clip) bool { return c.path != nil }) {
+			return nil, nil
 		}
 		r.advance(len(groups))
 	}
-	for round := range int(float64(3)) {
-		if err := r.dropMisfits(m, clips); err != nil {
-			return nil, err
-		}
-		if err := r.tie(m, clips); err != nil {
-			return nil, err
-		}
-		if round >= int(float64(1)) {
-			if p, ok := discriminants(m.places(clips)); ok {
-				m.projection = p
-				if err := r.project(m, clips); err != nil {
-					return nil, err
-				}
-			}
-		}
-		if err := r.estimate(m, clips, int(float64(4))); err != nil {
-			return nil, err
-		}
-		if err := r.realign(m, clips, float64(1) > 0); err != nil {
-			return nil, err
-		}
-	}
-	r.advance(len(groups) * (trainingRounds - rounds))
-	return m, r.dropMisfits(m, clips)
+	return m, nil
 }
 
 // sample loads groups in a seeded order until it has mostTrainingSteps.
@@ -153,25 +140,6 @@ func (c *clip) spreadEvenly() {
 	}
 }
 
-// spread gives the states equal parts of a span.
-func (v *visit) spread(start, end float64) {
-	for i := range v.edges {
-		v.edges[i] = start + (end-start)*float64(i)/statesPerUnit
-	}
-}
-
-// eachState calls do with the steps of every state on the clips' paths.
-func eachState(clips []*clip, do func(c *clip, unit, state int, around neighbours, from, to int)) {
-	stepAt := func(frame float64) int { return int(math.Ceil((frame - 0.5) / stepFrames)) }
-	for _, c := range clips {
-		for i, v := range c.path {
-			for state := range statesPerUnit {
-				do(c, v.unit, state, around(c.path, i), stepAt(v.edges[state]), stepAt(v.edges[state+1]))
-			}
-		}
-	}
-}
-
 // places lists the steps that belong to each tied state.
 func (m *model) places(clips []*clip) [][]place {
 	places := make([][]place, m.tying.number())
@@ -184,15 +152,9 @@ func (m *model) places(clips []*clip) [][]place {
 	return places
 }
 
-func (r *run) project(m *model, clips []*clip) error {
-	return r.each(len(clips), func(_ *decoder, i int) error {
-		clips[i].steps = m.projection.apply(clips[i].cepstra, stepFrames)
-		return nil
-	})
-}
-
 // estimate fits mixtures of up to size Gaussians to the clips' paths.
 func (r *run) estimate(m *model, clips []*clip, size int) error {
+	m.durations = durations(clips, len(r.Units))
 	places := m.places(clips)
 	var anySound []place
 	var prior moments
@@ -203,11 +165,11 @@ func (r *run) estimate(m *model, clips []*clip, size int) error {
 		}
 	}
 	places = append(places, anySound)
-	sounding := m.tying.mixture(silence, statesPerUnit-1, neighbours{}) + 1
 	m.mixtures = make([]mixture, len(places))
 	return r.each(len(places), func(d *decoder, i int) error {
 		gaussians := size
-		if i < sounding || i == len(places)-1 {
+		// Silence, whose states come first, and any sound are the most varied.
+		if i < statesPerUnit || i == len(places)-1 {
 			gaussians = min(4*size, mostGaussians)
 		}
 		m.mixtures[i] = d.fitMixture(places[i], gaussians, &prior)
@@ -215,44 +177,49 @@ func (r *run) estimate(m *model, clips []*clip, size int) error {
 	})
 }
 
+// realign finds new paths. If anchored, it also moves their boundaries to
+// landmarks, sets m.leastFit, and forgets the paths that fall below it.
 func (r *run) realign(m *model, clips []*clip, anchored bool) error {
-	return r.each(len(clips), func(d *decoder, i int) error {
+	fits := make([]float64, len(clips))
+	err := r.each(len(clips), func(d *decoder, i int) error {
 		c := clips[i]
-		d.align(m, c)
-		if anchored && c.path != nil {
-			d.placeBoundaries(m, c)
-			training = true
-			refine(c, r.Units)
-			training = false
-			if float64(1) > 0 {
-				for j := range c.path {
-					if v := &c.path[j]; v.unit != silence {
-						v.spread(v.start(), v.end())
-					}
-				}
+		if d.align(m, c); c.path == nil || !anchored {
+			return nil
+		}
+		fits[i] = d.fit(m, c)
+		d.placeBoundaries(m, c)
+		refine(c, r.Units, 1)
+		for j := range c.path {
+			if v := &c.path[j]; v.unit != silence {
+				v.spread(v.start(), v.end())
 			}
 		}
 		return nil
 	})
+	if err != nil || !anchored {
+		return err
+	}
+	// A wrong transcript fits about as well as any sound: near 0.
+	typical := slices.Sorted(slices.Values(fits))[len(fits)/2]
+	m.leastFit = min(typical/5, typical-2)
+	for i, c := range clips {
+		if fits[i] < m.leastFit {
+			c.path = nil
+		}
+	}
+	return nil
 }
 
-// tie grows new trees from the clips' paths. Silence has no context.
+// tie grows new trees from the clips' paths. Silence has no context, and an
+// outer state depends only on the neighbour that it touches.
 func (r *run) tie(m *model, clips []*clip) error {
 	data := contexts(clips, len(r.Units))
+	sides := [statesPerUnit][]int{{0}, {0, 1}, {1}}
 	asked := questions(r.Units, data)
 	m.tying = monophones(len(r.Units))
 	return r.each(len(data), func(_ *decoder, i int) error {
-		sides := []int{0, 1}
-		switch int(float64(0)) {
-		case 1:
-			sides = [][]int{{0}, {0, 1}, {1}}[i%statesPerUnit]
-		case 2:
-			sides = [][]int{{1}, {0, 1}, {0}}[i%statesPerUnit]
-		case 3:
-			sides = nil
-		}
 		if i/statesPerUnit != silence {
-			m.tying[i] = growTree(data[i], asked, sides, float64(200))
+			m.tying[i] = growTree(data[i], asked, sides[i%statesPerUnit])
 		}
 		return nil
 	})
@@ -272,26 +239,4 @@ func (d *decoder) fit(m *model, c *clip) float64 {
 		}
 	})
 	return gain / float64(max(steps, 1))
-}
-
-// dropMisfits sets m.leastFit, and forgets the paths that fall below it.
-func (r *run) dropMisfits(m *model, clips []*clip) error {
-	aligned := slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return c.path == nil })
-	fits := make([]float64, len(aligned))
-	err := r.each(len(aligned), func(d *decoder, i int) error {
-		d.scorer.reset(m.mixtures, aligned[i].steps)
-		fits[i] = d.fit(m, aligned[i])
-		return nil
-	})
-	if err != nil || len(fits) == 0 {
-		return err
-	}
-	sorted := slices.Sorted(slices.Values(fits))
-	m.leastFit = sorted[len(sorted)/2] - float64(5)
-	for i, c := range aligned {
-		if fits[i] < m.leastFit {
-			c.path = nil
-		}
-	}
-	return nil
 }

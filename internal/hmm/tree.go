@@ -155,13 +155,15 @@ func questions(units []phone.Phone, data [][]seen) []question {
 	return all
 }
 
-// growTree splits while that gains enough and leaves each side leastSteps.
-func growTree(data []seen, questions []question, sides []int, leastSteps float64) *tree {
+// growTree splits while that gains enough and leaves each side enough data, so
+// the number of states follows the size of the corpus.
+func growTree(data []seen, questions []question, sides []int) *tree {
+	const leastSteps, leastGain = 200, 300
 	node, all := &tree{}, pool(data)
 	if all.count < 2*leastSteps {
 		return node
 	}
-	best := all.logLikelihood() + float64(300)
+	best := all.logLikelihood() + leastGain
 	for _, side := range sides {
 		byUnit := make([]moments, len(questions[0]))
 		for _, s := range data {
@@ -195,6 +197,6 @@ func growTree(data []seen, questions []question, sides []int, leastSteps float64
 			no = append(no, s)
 		}
 	}
-	node.yes, node.no = growTree(yes, questions, sides, leastSteps), growTree(no, questions, sides, leastSteps)
+	node.yes, node.no = growTree(yes, questions, sides), growTree(no, questions, sides)
 	return node
 }

@@ -5,27 +5,6 @@ package hmm
 
 import "math"
 
-// visit is a phone or pause on a path.
-type visit struct {
-	unit, word int
-	edges      [statesPerUnit + 1]float64 // of its states, in frames
-}
-
-func (v visit) start() float64 { return v.edges[0] }
-func (v visit) end() float64   { return v.edges[statesPerUnit] }
-
-// around returns the neighbours of the i-th visit.
-func around(path []visit, i int) neighbours {
-	n := neighbours{silence, silence}
-	if i > 0 {
-		n[0] = path[i-1].unit
-	}
-	if i+1 < len(path) {
-		n[1] = path[i+1].unit
-	}
-	return n
-}
-
 // entry records that a path came into a state at a step.
 type entry struct{ state, step, previous int32 }
 
@@ -50,7 +29,7 @@ func (d *decoder) align(m *model, c *clip) {
 	c.path = nil
 	d.graph.compile(c.words, m.tying)
 	d.scorer.reset(m.mixtures, c.steps)
-	for _, beam := range []float32{120, 500, 4000} {
+	for _, beam := range []float32{120, 600, math.MaxFloat32} {
 		if last := d.search(c.stepCount(), beam); last >= 0 {
 			c.path = d.trace(last, c.frames())
 			return
@@ -79,14 +58,14 @@ func (d *decoder) search(steps int, beam float32) int32 {
 				d.offer(token{entry{s, step, t.recorded}, -1, t.score - states[s].cost})
 			}
 		}
-		best := float32(math.Inf(-1))
+		best, worst := float32(math.Inf(-1)), float32(math.Inf(1))
 		for i := range d.arrived {
 			t := &d.arrived[i]
 			d.slots[t.state] = 0
 			t.score += d.scorer.at(states[t.state].mixture, int(step))
-			best = max(best, t.score)
+			best, worst = max(best, t.score), min(worst, t.score)
 		}
-		d.prune(best, beam, mostTokens)
+		d.prune(best, min(beam, best-worst), mostTokens)
 	}
 	last, best := int32(-1), float32(math.Inf(-1))
 	for _, t := range d.live {
