@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -43,13 +44,14 @@ func (m *Model) Guess(word string) [][]string {
 	}
 	steps := [][]path{{{token: startToken}}}
 	histories := []history{m.advance(&history{}, startToken)}
-	var room workspace
+	room := workspaces.Get().(*workspace)
+	defer workspaces.Put(room)
 	for i := len(letters); i >= 0; i-- {
 		from, to := endToken, endToken+1
 		if i > 0 {
 			from, to = m.tokensOf(letters[i-1])
 		}
-		paths := m.extend(steps[len(steps)-1], histories, from, to, &room)
+		paths := m.extend(steps[len(steps)-1], histories, from, to, room)
 		next := make([]history, len(paths))
 		for k, p := range paths {
 			next[k] = m.advance(&histories[p.previous], int(p.token))
@@ -84,9 +86,12 @@ func (m *Model) advance(h *history, token int) (next history) {
 	return next
 }
 
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 type workspace struct {
-	costs []int32
-	paths []path
+	costs   []int32
+	paths   []path
+	ranking []uint64 // a path's cost above its index: plain numbers sort fastest
 }
 
 // extend returns the best continuations of paths by the tokens from..to.
@@ -108,16 +113,17 @@ func (m *Model) extend(paths []path, histories []history, from, to int, room *wo
 			room.paths = append(room.paths, q)
 		}
 	}
-	near := slices.DeleteFunc(room.paths, func(p path) bool { return p.cost > best[p.primaries]+beamCost })
-	slices.SortFunc(near, func(a, b path) int {
-		if a.cost != b.cost {
-			return int(a.cost - b.cost)
+	room.ranking = room.ranking[:0]
+	for i, p := range room.paths {
+		if p.cost <= best[p.primaries]+beamCost {
+			room.ranking = append(room.ranking, uint64(p.cost)<<32|uint64(i))
 		}
-		return int((a.previous-b.previous)*maxTokens + a.token - b.token)
-	})
-	kept := make([]path, 0, 2*beamWidth)
+	}
+	slices.Sort(room.ranking)
+	kept := make([]path, 0, min(len(room.ranking), 2*beamWidth))
 	var taken [2]int
-	for _, p := range near {
+	for _, rank := range room.ranking {
+		p := room.paths[uint32(rank)]
 		if taken[p.primaries]++; taken[p.primaries] <= beamWidth {
 			kept = append(kept, p)
 		}

@@ -225,11 +225,11 @@ func shortForm(key string) []string {
 	case "n/a":
 		return either("n. a.", "not applicable")
 	case "'twere":
-		return either("twere")
+		return either("twer")
 	case "'twill":
 		return either("twill")
 	case "'twould":
-		return either("twood")
+		return either("twould")
 	case "'ere":
 		return either("ear")
 	case "'im":

@@ -27,16 +27,16 @@ func merge(list [][]string, more ...[][]string) [][]string {
 
 // interleave takes the first of every list, then the second, and so on, so that
 // the variants of one reading do not crowd out another reading.
-func interleave(lists [][][]string) [][]string {
-	var merged [][]string
+func interleave[T any](lists ...[]T) []T {
+	var taken []T
 	for rank := range maxPronunciations {
 		for _, list := range lists {
 			if rank < len(list) {
-				merged = merge(merged, list[rank:rank+1])
+				taken = append(taken, list[rank])
 			}
 		}
 	}
-	return merged
+	return taken
 }
 
 // product joins one alternative from each slot, in order of their summed ranks.
@@ -81,7 +81,7 @@ func either(readings ...string) []string { return readings }
 func union(lists ...[]string) []string {
 	var readings []string
 	for _, reading := range slices.Concat(lists...) {
-		if !slices.Contains(readings, reading) {
+		if !slices.Contains(readings, reading) && len(readings) < maxPronunciations {
 			readings = append(readings, reading)
 		}
 	}

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -8,7 +9,7 @@ import (
 // context is what a word's neighbours say about how to read it in English. It
 // is kept coarse, so that most uses of a word share one answer.
 type context struct {
-	amongCapitals bool // so its own capitals do not suggest an acronym
+	amongCapitals bool // the text has no small letters, so capitals do not suggest an acronym
 	afterNumber   bool // 5 km
 	afterCue      bool // Chapter IV, Henry V
 	nearMonth     bool // May 5
@@ -27,10 +28,7 @@ func contextOf(tokens []token, i int) context {
 	}
 	text := tokens[i].text()
 	var c context
-	if isCapitals(text) {
-		c.amongCapitals = !strings.ContainsFunc(previous, unicode.IsLower) && !strings.ContainsFunc(next, unicode.IsLower)
-	}
-	if strings.Trim(text, "IVXLCDMivx.") == "" && i > 0 && tokens[i-1].after() == "" {
+	if strings.Trim(text, "IVXLivx.") == "" && text != "L." && i > 0 && tokens[i-1].after() == "" {
 		cue := strings.TrimSuffix(lower(previous), ".")
 		c.afterCue = isHeading(cue) || isRegnalName(cue)
 	}
@@ -44,6 +42,10 @@ func contextOf(tokens []token, i int) context {
 	}
 	c.beforeScale = strings.ContainsFunc(text, isCurrency) && scale(lower(next)) != ""
 	return c
+}
+
+func allInCapitals(tokens []token) bool {
+	return len(tokens) > 1 && !slices.ContainsFunc(tokens, func(t token) bool { return strings.ContainsFunc(t.text(), unicode.IsLower) })
 }
 
 func isMonth(word string) bool {

@@ -20,7 +20,9 @@ var englishGuesser string
 // a guesser trained on it. Both are read in place, as they are needed.
 func English() *Dictionary { return builtIn() }
 
-var builtIn = sync.OnceValue(func() *Dictionary {
+var builtIn = sync.OnceValue(loadEnglish)
+
+func loadEnglish() *Dictionary {
 	d, _, err := open(englishWords)
 	mustLoad(err)
 	d.english = true
@@ -30,7 +32,7 @@ var builtIn = sync.OnceValue(func() *Dictionary {
 		return model
 	})
 	return d
-})
+}
 
 // mustLoad stops at a broken build, which the tests rule out.
 func mustLoad(err error) {

@@ -45,10 +45,12 @@ func (l *Lexicon) Words(text string) []Word {
 	answers := map[question]answer{}
 	tokens := l.tokenise(text)
 	words := make([]Word, len(tokens))
+	capitals := allInCapitals(tokens)
 	for i, t := range tokens {
 		q := question{text: t.text()}
 		if l.english {
 			q.around = contextOf(tokens, i)
+			q.around.amongCapitals = capitals
 		}
 		a, asked := answers[q]
 		if !asked {
@@ -61,9 +63,9 @@ func (l *Lexicon) Words(text string) []Word {
 }
 
 func deepCopy(pronunciations [][]string) [][]string {
-	copied := slices.Clone(pronunciations)
+	copied, all := slices.Clone(pronunciations), slices.Concat(pronunciations...)
 	for i, phones := range copied {
-		copied[i] = slices.Clone(phones)
+		copied[i], all = all[:len(phones):len(phones)], all[len(phones):]
 	}
 	return copied
 }
@@ -113,21 +115,21 @@ func (l *Lexicon) lookUp(key string) [][]string {
 }
 
 func (l *Lexicon) lookUpSource(key string) ([][]string, *Dictionary) {
-	if found, d := l.find(key); d != nil {
-		return found, d
+	if every(key, func(r rune) bool { return 'a' <= r && r <= 'z' }) {
+		return l.find(key)
 	}
 	hyphenated := strings.ReplaceAll(key, "_", "-")
 	bare := strings.Trim(hyphenated, "'.")
 	if strings.ContainsAny(bare, digits) {
 		bare = hyphenated // .5 is not 5
 	}
-	spellings := []string{hyphenated, withoutAccents(hyphenated), bare, withoutAccents(bare)}
-	if !l.english {
-		spellings = append(spellings, strings.ReplaceAll(bare, "i", "ı")) // Turkish writes ı as I
-	}
-	for i, spelling := range spellings {
-		if spelling != key && slices.Index(spellings, spelling) == i {
-			if found, d := l.find(spelling); d != nil {
+	spellings := []string{key, hyphenated, withoutAccents(hyphenated), bare, withoutAccents(bare)}
+	for _, d := range l.dictionaries {
+		for i, spelling := range spellings {
+			if slices.Index(spellings, spelling) < i {
+				continue
+			}
+			if found := d.table.find(spelling); found != nil {
 				return found, d
 			}
 		}

@@ -124,7 +124,7 @@ func isLineBreak(r rune) bool {
 
 // cutTag splits a line after what could be a speaker's name.
 func cutTag(line string) turn {
-	start := strings.TrimLeftFunc(line, func(r rune) bool { return isBlank(r) || isInvisible(r) || strings.ContainsRune("-–—>*", r) })
+	start := strings.TrimLeftFunc(line, func(r rune) bool { return isBlank(r) || isInvisible(r) || strings.ContainsRune(`-–—>*"“`, r) })
 	colon := strings.IndexAny(start[:min(len(start), maxTagBytes)], ":：")
 	if colon < 0 {
 		return turn{text: line}

@@ -120,7 +120,7 @@ func integer(text string) []string {
 	case !ok:
 		return nil
 	case text == "0":
-		return either("zero", "oh", "nought", "nil")
+		return either("zero", "oh", "naught", "nil")
 	case strings.Contains(text, ","):
 		return cardinal(n)
 	case text[0] == '0':
@@ -177,9 +177,9 @@ func decimal(text string) []string {
 	}
 	before := cardinal(n)
 	if units == "" {
-		before = either("", "zero", "oh", "nought")
+		before = either("", "zero", "oh", "naught")
 	} else if n == 0 {
-		before = either("zero", "", "oh", "nought")
+		before = either("zero", "", "oh", "naught")
 	}
 	readings := phrase(before, either("point"), digitByDigit(places))
 	switch part, _ := whole(places); {
@@ -207,7 +207,7 @@ func fraction(text string) []string {
 	above, below, _ := strings.Cut(text, "/")
 	top, topOK := whole(above)
 	bottom, bottomOK := whole(below)
-	if !topOK || !bottomOK || bottom < 2 || top >= bottom && bottom > 10 {
+	if !topOK || !bottomOK || bottom < 2 || top >= bottom && top > 10 {
 		return nil
 	}
 	parts := ordinal(bottom)

@@ -73,7 +73,7 @@ func measure(key string) []string {
 		return phrase(quantity(number), either("foot", "feet", ""), quantity(inches), either("", "inches"))
 	}
 	units := unit(strings.TrimSuffix(name, "."))
-	if units == nil {
+	if units == nil || name == "s" && len(number) == len("1990") {
 		return nil
 	}
 	if number == "1" {
@@ -131,10 +131,10 @@ func money(key string, c context) []string {
 	case n == 0:
 		return union(small, phrase(decimal(number), main))
 	}
-	return union(
+	return union(interleave(
 		phrase(large, main, either("and", ""), small),
-		phrase(cardinal(n), twoDigits(part)),
-		phrase(large, main, cardinal(part)),
+		phrase(quantity(units), twoDigits(part)),
+		phrase(large, main, cardinal(part))),
 		phrase(decimal(number)[:1], names.plural()))
 }
 
@@ -168,16 +168,19 @@ func clock(key string) []string {
 			phrase(cardinal(parts[0]), either("hours", "hour"), cardinal(parts[1]), either("minutes", "minutes and"), cardinal(parts[2]), either("seconds")),
 		), half)
 	case len(parts) == 2 && parts[0] <= 24:
-		return phrase(timeOfDay(parts[0], parts[1]), half)
+		return phrase(timeOfDay(parts[0], parts[1], half[0] == ""), half)
 	}
 	return nil
 }
 
-func timeOfDay(hour, minute int64) []string {
+func timeOfDay(hour, minute int64, maybe24Hour bool) []string {
 	onDial := func(hour int64) []string { return cardinal((hour+11)%12 + 1) }
 	hours := union(cardinal(hour), onDial(hour))
 	if minute == 0 {
-		readings := union(phrase(hours, either("", "o'clock")), phrase(union(cardinal(hour), twoDigits(hour)), either("hundred")))
+		readings := phrase(hours, either("", "o'clock"))
+		if maybe24Hour {
+			readings = union(readings, phrase(union(cardinal(hour), twoDigits(hour)), either("hundred")))
+		}
 		if hour%12 == 0 {
 			readings = append(readings, choose(hour == 12, "noon", "midnight"))
 		}
@@ -243,11 +246,19 @@ func pair(key string, c context) []string {
 		if sign, size := utf8.DecodeRuneInString(left); isCurrency(sign) { // five to ten dollars
 			left, right = left[size:], string(sign)+strings.TrimPrefix(right, string(sign))
 		}
-		readings := phrase(numeric(left, context{nearMonth: c.nearMonth}), strings.Split(joint.words, "|"), numeric(right, c))
+		readings := phrase(side(left, context{nearMonth: c.nearMonth}), strings.Split(joint.words, "|"), side(right, c))
 		if joint.sign == "-" && len(left) == 3 && len(right) == 4 && isDigits(left+right) { // a telephone number
 			return union(digitByDigit(left+right), readings)
 		}
 		return readings
 	}
 	return nil
+}
+
+// side reads one number of a pair, where 15 is not "one five".
+func side(key string, c context) []string {
+	if n, ok := whole(key); ok && len(key) == 2 && !c.nearMonth {
+		return union(twoDigits(n), cardinal(n))
+	}
+	return numeric(key, c)
 }

@@ -25,12 +25,20 @@ func (l *Lexicon) pronounceTyped(text string, c context) answer {
 		if r == '[' || r == ']' {
 			return -1
 		}
+		if r == '№' { // or it would be opened into "No"
+			return '#'
+		}
 		return r
 	}, text)
 	if strings.Contains(word, zeroWidthSpace) && l.lookUp(fold(word)) == nil {
 		word = strings.ReplaceAll(word, zeroWidthSpace, "-")
 	}
 	word = plain(word)
+	if !l.english && strings.Contains(word, "I") && l.lookUp(lower(word)) == nil {
+		if turkish := strings.ToLowerSpecial(unicode.TurkishCase, word); l.lookUp(turkish) != nil {
+			word = turkish
+		}
+	}
 	if stem, rest, ok := strings.Cut(word, "("); ok && stem != "" && l.lookUp(lower(word)) == nil {
 		if ending, ok := strings.CutSuffix(rest, ")"); ok && len(ending) <= 3 && every(ending, unicode.IsLetter) { // friend(s)
 			short, long := l.pronounce(stem, c), l.pronounce(stem+ending, c)
@@ -85,8 +93,8 @@ func (l *Lexicon) say(readings []string) [][]string {
 		var slots [][][]string
 		for word := range strings.FieldsSeq(reading) {
 			found := l.lookUp(word)
-			if stem, ok := strings.CutSuffix(word, "'s"); found == nil && ok {
-				found = withEnding(l.lookUp(stem), "s")
+			if stem, plural := strings.CutSuffix(word, "'s"); plural {
+				found = merge(l.lookUp(stem+"s"), withEnding(l.lookUp(stem), "s"))
 			}
 			if found == nil {
 				found = l.guessLetters(word)
@@ -95,7 +103,7 @@ func (l *Lexicon) say(readings []string) [][]string {
 		}
 		lists = append(lists, chain(slots...))
 	}
-	return interleave(lists)
+	return merge(nil, interleave(lists...))
 }
 
 // split cuts a word at the first kind of joint that it has: hyphens, other

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/taualign/taualign/internal/textfile"
 )
 
@@ -36,6 +38,7 @@ type line struct {
 	number int
 	word   string
 	fields []string // probabilities, then phones
+	cells  []string // the same, as tabs part them; nil if the line has none
 }
 
 // ParseDictionary is [ReadDictionary] for text that is already decoded.
@@ -93,11 +96,16 @@ func splitLines(text string) []line {
 			// A spreadsheet may have quoted the cells. "New York" serves New-York.
 			l.word = strings.Join(strings.FieldsFunc(unquote(word), isBlank), "-")
 			for cell := range strings.SplitSeq(rest, "\t") {
-				l.fields = append(l.fields, strings.FieldsFunc(unquote(cell), isBlank)...)
+				if fields := strings.FieldsFunc(unquote(cell), isBlank); len(fields) > 0 {
+					l.fields, l.cells = append(l.fields, fields...), append(l.cells, strings.Join(fields, " "))
+				}
 			}
 		} else {
 			fields := strings.FieldsFunc(content, isBlank)
 			l.word, l.fields = fields[0], fields[1:]
+		}
+		for i, field := range l.fields {
+			l.fields[i] = norm.NFC.String(field) // or one phone could count as two
 		}
 		if len(lines) > 0 || !l.isHeading() {
 			lines = append(lines, l)
@@ -134,20 +142,6 @@ func (l line) isHeading() bool {
 	return slices.ContainsFunc(l.fields, func(field string) bool {
 		return slices.Contains([]string{"pronunciation", "pronunciations", "pron", "phones", "phonemes", "transcription", "arpabet", "ipa"}, lower(field))
 	})
-}
-
-// checkLayout refuses tables that would otherwise read as nonsense.
-func checkLayout(lines []line) error {
-	separated := 0
-	for _, l := range lines {
-		if l.word != "" && strings.ContainsAny(l.word[1:], ",;|=") || len(l.fields) > 0 && slices.Contains([]string{",", ";", "|", "=", ":"}, l.fields[0]) {
-			separated++
-		}
-	}
-	if separated*2 > len(lines) {
-		return fmt.Errorf("line %d: its columns are separated by punctuation; %s", lines[0].number, lineAdvice)
-	}
-	return nil
 }
 
 // hasProbabilities tells a column of probabilities from phones that are digits,

@@ -45,8 +45,10 @@ func englishReadings(word string, known bool, c context) (first, last []string) 
 	switch letters := strings.ReplaceAll(bare, ".", ""); {
 	case isInitialism(key):
 		last = union(last, spelled(letters))
-	case len(key) == 1 && c.inCompound && isCapitals(word):
+	case c.inCompound && isCapitals(word) && (len(key) == 1 || len(key) == 2 && !c.amongCapitals):
 		first = union(spelled(key), first)
+	case known && len(key) > 2 && len(key) <= 6 && strings.HasSuffix(word, "s") && isCapitals(word[:len(word)-1]): // NGOs
+		last = union(last, plural(spelled(key[:len(key)-1])))
 	case !known && first == nil, len(bare) < 2, len(bare) > 5:
 	case isCapitals(word) && !c.amongCapitals, !known && !strings.ContainsAny(bare, "aeiou"), c.afterNumber && (bare == "ad" || bare == "bc"):
 		last = union(last, spelled(bare))

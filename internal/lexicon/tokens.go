@@ -78,7 +78,7 @@ func tokenSize(field string) int {
 			continue
 		}
 		next := firstRune(field[i+size:])
-		numeric := unicode.Is(unicode.Pd, r) && (unicode.IsDigit(next) || isCurrency(next))
+		numeric := unicode.Is(unicode.Pd, r) && size <= 3 && (unicode.IsDigit(next) || isCurrency(next))
 		if !numeric || !unicode.IsDigit(lastRune(field[:i])) && !(i == 0 && r == '–') { // but not 5–10 or –5
 			return i + size
 		}

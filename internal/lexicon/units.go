@@ -182,6 +182,8 @@ func symbol(key string) []string {
 		return either("divided by")
 	case "±":
 		return either("plus or minus")
+	case "#":
+		return either("number")
 	case "§":
 		return either("section")
 	case "%", "‰", "°":

@@ -1,0 +1,39 @@
+package lexicon
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// BenchmarkWords reads 200,000 words with a Zipf distribution, in which every
+// 25th of the different words is unknown and every 50th a number.
+func BenchmarkWords(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	entries := English().Examples()
+	random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+	ranks := rand.NewZipf(random, 1.1, 2, 30000)
+	var text strings.Builder
+	for i := range 200_000 {
+		rank := ranks.Uint64()
+		word := entries[rank].Word
+		if rank%25 == 24 {
+			word += "ob"
+		} else if rank%50 == 10 {
+			word = strconv.FormatUint(rank, 10)
+		}
+		text.WriteString(word + choose(i%12 == 11, ",\n", " "))
+	}
+	l := New(English())
+	for b.Loop() {
+		l.Words(text.String())
+	}
+}
+
+// BenchmarkStart does what a new process does before its first look-up and guess.
+func BenchmarkStart(b *testing.B) {
+	for b.Loop() {
+		New(loadEnglish()).Words("he was not an ill-disposed splong")
+	}
+}
