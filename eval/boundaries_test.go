@@ -74,6 +74,7 @@ func TestBoundaries(t *testing.T) {
 		"vowel for a stop":  {Options{}, "0 s 100 t 200 s 300", "0 s 100 aa 200 s 300", "? ?"},
 		"closures":          {Options{}, "0 ae 100 tcl 150 ch 200 q 220 ix 300", "0 AE1 101 CH 202 IH0 300", "1 ? 2 ?"},
 		"bursts on both":    {Options{}, "0 ae 100 tcl 150 t 200 ix 300", "0 ɛ 101 t̚ 153 t 202 ɪ 300", "1 3 2"},
+		"far off":           {Options{}, "0 s 100 iy 200 z 300 t 400", "9000 s 9100 iy 9200 z 9300", "9000 9000 ?"},
 		"unknown set":       {Options{}, "0 P1 100 P2 200 P3 300", "0 P1 101 P7 202 P3 300", "1 2"},
 		"paper rounds":      {paper, "0 s 96 iy 204 z 300", "0 s 114 iy 205 z 300", "0 10 10"},
 		"paper folds":       {paper, "0 h# 50 bcl 100 b 120 ao 200 aa 300 q 340 t 400", "0 - 110 b 120 ɑ 320 t 400", "0 10 0 20"},
@@ -121,29 +122,36 @@ func edited(random *rand.Rand, n int) (ref, hyp []token) {
 }
 
 func costOf(ref, hyp []token, partners []int) int {
-	cost := gapCost * (len(ref) + len(hyp))
+	cost, lastRef, lastHyp := 0, -1, -1
+	skipTo := func(i, j int) {
+		for _, skipped := range []int{i - lastRef - 1, j - lastHyp - 1} {
+			cost += skipped*gapCost + min(skipped, 1)*openingCost
+		}
+		lastRef, lastHyp = i, j
+	}
 	for i, j := range partners {
 		if j >= 0 {
-			cost -= 2 * gapCost
-			if ref[i].key != hyp[j].key {
+			if skipTo(i, j); ref[i].key != hyp[j].key {
 				cost += unrelatedCost
 			}
 		}
 	}
+	skipTo(len(ref), len(hyp))
 	return cost
 }
 
 func TestMatchIsCheapest(t *testing.T) {
-	var cheapest func(ref, hyp []token) int
-	cheapest = func(ref, hyp []token) int {
-		if len(ref) == 0 || len(hyp) == 0 {
-			return gapCost * (len(ref) + len(hyp))
+	// cheapest tries every way to match the remaining labels to those from j on.
+	var cheapest func(ref, hyp []token, partners []int, j int) int
+	cheapest = func(ref, hyp []token, partners []int, j int) int {
+		if len(partners) == len(ref) {
+			return costOf(ref, hyp, partners)
 		}
-		paired := cheapest(ref[1:], hyp[1:])
-		if ref[0].key != hyp[0].key {
-			paired += unrelatedCost
+		best := cheapest(ref, hyp, append(partners, -1), j)
+		for ; j < len(hyp); j++ {
+			best = min(best, cheapest(ref, hyp, append(partners, j), j+1))
 		}
-		return min(paired, gapCost+cheapest(ref[1:], hyp), gapCost+cheapest(ref, hyp[1:]))
+		return best
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	words := func() (all []token) {
@@ -154,7 +162,7 @@ func TestMatchIsCheapest(t *testing.T) {
 	}
 	for range 300 {
 		ref, hyp := words(), words()
-		if got, want := costOf(ref, hyp, match(ref, hyp, maxCells)), cheapest(ref, hyp); got != want {
+		if got, want := costOf(ref, hyp, match(ref, hyp, maxCells)), cheapest(ref, hyp, nil, 0); got != want {
 			t.Fatalf("%v against %v costs %d, want %d", ref, hyp, got, want)
 		}
 	}
@@ -171,6 +179,15 @@ func TestBandFindsTheSameMatch(t *testing.T) {
 	}
 	if got := match(ref, hyp, 0); len(got) != len(ref) {
 		t.Errorf("%d partners for %d labels", len(got), len(ref))
+	}
+}
+
+func TestLostPassageStaysOnePiece(t *testing.T) {
+	const rest = " 700 d 800 e 900 f 1000"
+	ref := labelled(Words, "0 a 50 b 100 c 150 x 200 d 300 y 400 e 500 z 600 f 650 q"+rest+" g 1100")
+	hyp := labelled(Words, "0 a 50 b 100 c 150 -"+rest+" h 1100")
+	if r := mustScore(t, Options{}, Case{Reference: ref, Hypothesis: hyp}); r.MeanMs != 0 || r.Unmatched != 14 {
+		t.Errorf("errors are %s", errorsOf(r))
 	}
 }
 

@@ -1,10 +1,12 @@
 package eval
 
-// Matching two label sequences by weighted edit distance.
+// Matching two label sequences by weighted edit distance, with a cost for opening
+// a gap (Gotoh's algorithm). Without that, labels beside a lost passage would be
+// scattered through it wherever they happen to recur.
 //
-// Up to maxCells the search is complete and ignores the times. Past that, some
-// eight minutes of phones, each reference label is compared only with a band of
-// hypothesis labels around its own time, so time and memory stay linear.
+// Up to maxCells the search is complete. Past that, some eight minutes of phones,
+// each reference label is compared only with a band of hypothesis labels around
+// its own time, so time and memory stay linear.
 
 import (
 	"math"
@@ -16,8 +18,14 @@ const (
 	maxCells     = 32 << 20 // a byte each
 	minHalfWidth = 100      // labels either side, however long the recording
 
-	gapCost       = 100 // of an insertion or a deletion
-	unrelatedCost = 150 // of a substitution whose sounds are not both known
+	gapCost       = 75  // of an insertion or a deletion
+	openingCost   = 50  // of a run of either
+	unrelatedCost = 140 // of a substitution whose sounds are not both known
+
+	// Labels that lie far apart pair reluctantly. It costs less than two gaps, so
+	// an alignment that is far off is still matched, and scored as the miss it is.
+	farSeconds = 1
+	farCost    = 80
 )
 
 // token is a label to match.
@@ -60,7 +68,7 @@ func (p *pricer) fillTable() {
 			p.table[i][j] = unrelatedCost
 			if a.Class != phone.Unknown && b.Class != phone.Unknown {
 				// From a distance of 3.5, as between a vowel and a stop, two gaps are cheaper.
-				p.table[i][j] = int32(60 + 40*phone.Distance(a, b))
+				p.table[i][j] = int32(60 + 55*phone.Distance(a, b))
 			}
 		}
 	}
@@ -87,29 +95,67 @@ func band(ref, hyp []token, cells int) []span {
 	return rows
 }
 
-type move uint8
+// step records how the cheapest paths reached a cell.
+type step uint8
 
 const (
-	substitution move = iota
-	deletion
-	insertion
+	deletion        step = 1 << iota // the cheapest of all ends in one
+	insertion                        // likewise; with neither, in a substitution
+	longerDeletion                   // the cheapest that ends in a deletion has one before it
+	longerInsertion                  // likewise
 )
 
 // match returns the position in hyp of each token of ref, or -1.
 func match(ref, hyp []token, cells int) []int {
+	rows := band(ref, hyp, cells)
+	steps := search(ref, hyp, rows)
+	partners := make([]int, len(ref))
+	var gap step // the run being traced back, if any
+	for i, j := len(ref), len(hyp); i > 0; {
+		here := steps[i][j-rows[i].first]
+		if gap == 0 {
+			gap = here & (deletion | insertion)
+		}
+		longer := longerInsertion
+		switch gap {
+		case deletion:
+			i, longer = i-1, longerDeletion
+			partners[i] = -1
+		case insertion:
+			j--
+		default:
+			i, j = i-1, j-1
+			partners[i] = j
+		}
+		if here&longer == 0 {
+			gap = 0
+		}
+	}
+	return partners
+}
+
+func search(ref, hyp []token, rows []span) [][]step {
 	prices := pricer{keys: map[string]int32{}, sounds: map[phone.Phone]int32{}}
 	refCodes, hypCodes := prices.encode(ref), prices.encode(hyp)
 	prices.fillTable()
 
-	const unreachable = math.MaxInt64 / 2
-	rows := band(ref, hyp, cells)
-	moves := make([][]move, len(rows))
-	above, costs := make([]int64, len(hyp)+1), make([]int64, len(hyp)+1)
+	const unreachable = int64(math.MaxInt64 / 2)
+	// extend returns the cost of one more gap, and longer if it continues a run.
+	extend := func(inRun, anyPath int64, longer step) (int64, step) {
+		if inRun < anyPath+openingCost {
+			return inRun + gapCost, longer
+		}
+		return anyPath + openingCost + gapCost, 0
+	}
+	steps := make([][]step, len(rows))
+	above, costs, deleting := make([]int64, len(hyp)+1), make([]int64, len(hyp)+1), make([]int64, len(hyp)+1)
 	upper := span{0, -1}
 	for i, row := range rows {
-		moves[i] = make([]move, row.last-row.first+1)
+		steps[i] = make([]step, row.last-row.first+1)
+		inserting := unreachable
 		for j := row.first; j <= row.last; j++ {
-			best, how := int64(unreachable), substitution
+			var how, down, across step
+			best := unreachable
 			if i == 0 && j == 0 {
 				best = 0
 			}
@@ -118,30 +164,27 @@ func match(ref, hyp []token, cells int) []int {
 				if r, h := refCodes[i-1], hypCodes[j-1]; r.key != h.key {
 					best += int64(prices.table[r.sound][h.sound])
 				}
+				if math.Abs(ref[i-1].time-hyp[j-1].time) > farSeconds {
+					best += farCost
+				}
 			}
-			if j <= upper.last && above[j]+gapCost < best {
-				best, how = above[j]+gapCost, deletion
+			if j <= upper.last {
+				deleting[j], down = extend(deleting[j], above[j], longerDeletion)
+			} else {
+				deleting[j] = unreachable
 			}
-			if j > row.first && costs[j-1]+gapCost < best {
-				best, how = costs[j-1]+gapCost, insertion
+			if j > row.first {
+				inserting, across = extend(inserting, costs[j-1], longerInsertion)
 			}
-			costs[j], moves[i][j-row.first] = best, how
+			if deleting[j] < best {
+				best, how = deleting[j], deletion
+			}
+			if inserting < best {
+				best, how = inserting, insertion
+			}
+			costs[j], steps[i][j-row.first] = best, how|down|across
 		}
 		above, costs, upper = costs, above, row
 	}
-
-	partners := make([]int, len(ref))
-	for i, j := len(ref), len(hyp); i > 0; {
-		switch moves[i][j-rows[i].first] {
-		case substitution:
-			i, j = i-1, j-1
-			partners[i] = j
-		case deletion:
-			i--
-			partners[i] = -1
-		case insertion:
-			j--
-		}
-	}
-	return partners
+	return steps
 }

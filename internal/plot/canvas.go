@@ -70,6 +70,7 @@ var typeface = sync.OnceValues(func() (*opentype.Font, error) {
 type canvas struct {
 	draw.Canvas
 	typeface *opentype.Font
+	raster   bool
 }
 
 // render lets paint draw a picture of a size in points, and writes it.
@@ -87,7 +88,7 @@ func render(w io.Writer, f Format, width, height vg.Length, paint func(canvas)) 
 	default:
 		return fmt.Errorf("unknown picture format %q; use png or svg", f)
 	}
-	c := canvas{draw.New(target), face}
+	c := canvas{draw.New(target), face, f == PNG}
 	c.fill(white, c.Rectangle)
 	paint(c)
 	if f == PNG {
@@ -139,7 +140,12 @@ func (c canvas) face(size vg.Length) *font.Face {
 func (c canvas) write(text string, x, y, size, alignment vg.Length, colour rgb) {
 	text = printable(text)
 	c.SetColor(colour)
-	c.FillString(*c.face(size), vg.Point{X: x - alignment*c.measure(text, size), Y: y - 0.33*size}, text)
+	origin := vg.Point{X: x - alignment*c.measure(text, size), Y: y - 0.33*size}
+	if c.raster && strings.ContainsFunc(text, isDiacritic) {
+		c.writeWithDiacritics(text, origin, size)
+	} else {
+		c.FillString(*c.face(size), origin, text)
+	}
 }
 
 func (c canvas) measure(text string, size vg.Length) vg.Length {
@@ -170,8 +176,7 @@ func (c canvas) shorten(text string, size, width vg.Length) string {
 	return ""
 }
 
-// printable leaves out what XML forbids, and composes accents, which the
-// rasteriser would otherwise place roughly.
+// printable leaves out what XML forbids, and composes accents.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {

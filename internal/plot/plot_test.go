@@ -140,6 +140,24 @@ func TestFontHasTheIPA(t *testing.T) {
 	}
 }
 
+func TestDiacriticsSitOnTheirLetters(t *testing.T) {
+	face, err := typeface()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := canvas{typeface: face}
+	for _, symbol := range []string{"ɑ̃", "ɫ̩", "ɾ̃", "ŋ̍", "ə̥", "l̃"} {
+		runes := []rune(symbol)
+		letter := c.inkOf(runes[0], 10)
+		mark := c.inkOf(runes[1], 10)
+		mark = moved(mark, placeDiacritic(runes[1], mark, letter, 10))
+		if middle := (mark.Min.X + mark.Max.X) / 2; middle < letter.Min.X || middle > letter.Max.X ||
+			mark.Min.Y < letter.Max.Y && mark.Max.Y > letter.Min.Y {
+			t.Errorf("%s: the mark is at %v and the letter at %v", symbol, mark, letter)
+		}
+	}
+}
+
 func TestCrowdedTiersStaySmall(t *testing.T) {
 	var out bytes.Buffer
 	labels := evenly(10, 0.3, slices.Repeat([]string{"a"}, 50000)...)
