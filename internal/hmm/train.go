@@ -199,9 +199,7 @@ func (r *run) realign(m *model, clips []*clip, anchored bool) error {
 	if err != nil || !anchored {
 		return err
 	}
-	// A wrong transcript fits about as well as any sound: near 0.
-	typical := slices.Sorted(slices.Values(fits))[len(fits)/2]
-	m.leastFit = min(typical/5, typical-2)
+	m.leastFit = leastFit(fits)
 	for i, c := range clips {
 		if fits[i] < m.leastFit {
 			c.path = nil
@@ -239,4 +237,14 @@ func (d *decoder) fit(m *model, c *clip) float64 {
 		}
 	})
 	return gain / float64(max(steps, 1))
+}
+
+// leastFit draws the line under which a transcript counts as wrong. Those fit
+// about as well as any sound does, near 0; the line rises towards half the
+// typical fit when the corpus is uniform enough to allow it.
+func leastFit(fits []float64) float64 {
+	sorted := slices.Sorted(slices.Values(fits))
+	n := len(sorted)
+	typical, spread := sorted[n/2], sorted[3*n/4]-sorted[n/4]
+	return min(max(typical/5, typical-2.5*spread), typical/2, typical-2)
 }
