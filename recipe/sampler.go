@@ -62,6 +62,9 @@ func (s stretch) at(seconds float64) float64 {
 func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
 	index, _ := slices.BinarySearch(s.odds, rng.Float64()*s.odds[len(s.odds)-1])
 	c := s.clips[index]
+	if s.model.FrontEnd == engine.MFCC {
+		return s.drawCepstra(e, c, rng)
+	}
 	tempo := knob("tempo", 0.15)
 	part := stretch{hop: int(math.Round(features.Hop * math.Exp(uniform(rng, -tempo, tempo))))}
 	// Now and then the audio lies in digital silence, as an edited file's does.
@@ -99,6 +102,23 @@ func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
 		c = new(clip)
 	}
 	setTargets(e, s.model, c, part)
+	return nil
+}
+
+// drawCepstra is draw for the papers' frame classifier, which has neither
+// augmentation nor boundary detectors.
+func (s *sampler) drawCepstra(e *acoustic.Example, c *clip, rng *rand.Rand) error {
+	const mostFrames = 400
+	part := stretch{hop: features.MFCCHop}
+	length := min(c.extent.Length, mostFrames*part.hop)
+	part.origin, part.frames = rng.IntN(c.extent.Length-length+part.hop)-part.hop/2, features.Count(length, part.hop)
+	samples := make([]float32, length)
+	if err := s.store.read(samples, c.extent, part.origin); err != nil {
+		return err
+	}
+	e.Input = features.MFCC(samples)
+	setTargets(e, s.model, c, part)
+	e.Marks = nil
 	return nil
 }
 
