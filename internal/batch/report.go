@@ -1,0 +1,107 @@
+package batch
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/taualign/taualign/internal/atomicfile"
+)
+
+const reportStem, reportExtension = "taualign-report", ".tsv"
+
+// No column is named as a manifest's would be, so that a report inside a corpus is not read as one.
+var columns = [...]string{"status", "confidence", "seconds", "input", "output", "warnings", "details", "guessed"}
+
+// Report accounts for every input of a run.
+type Report struct {
+	Path string
+	Rows []Row // worst first
+	// Resumed is how many of the aligned rows are an earlier run's work.
+	Resumed int
+}
+
+// Count is the number of rows with a status.
+func (r *Report) Count(status Status) (count int) {
+	for i := range r.Rows {
+		if r.Rows[i].Status == status {
+			count++
+		}
+	}
+	return count
+}
+
+func reportPath(outDir string, s Shard) string {
+	return filepath.Join(outDir, reportStem+s.suffix()+reportExtension)
+}
+
+func (r *Report) save() error {
+	sortWorstFirst(r.Rows)
+	return atomicfile.Write(r.Path, func(w io.Writer) error { return writeRows(w, r.Rows) })
+}
+
+func writeRows(w io.Writer, rows []Row) error {
+	out := csv.NewWriter(w)
+	out.Comma = '\t'
+	out.Write(columns[:])
+	for _, r := range rows {
+		var confidence, seconds string
+		if r.Status.IsAligned() {
+			confidence, seconds = strconv.FormatFloat(r.Confidence, 'f', 3, 64), strconv.FormatFloat(r.Seconds, 'f', 2, 64)
+		}
+		out.Write([]string{
+			string(r.Status), confidence, seconds, asText(r.Input), asText(r.Output),
+			asText(strings.Join(r.Warnings, " ")), asText(r.Details), asText(strings.Join(r.Guessed, " ")),
+		})
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// asText puts an apostrophe before a cell that a spreadsheet would run as a
+// formula, and before one that has its own, so that the change can be undone.
+func asText(cell string) string {
+	if cell != "" && strings.IndexByte("=+-@'\t\r\n ", cell[0]) >= 0 {
+		return "'" + cell
+	}
+	return cell
+}
+
+func readRows(r io.Reader) ([]Row, error) {
+	in := csv.NewReader(r)
+	in.Comma, in.FieldsPerRecord = '\t', len(columns)
+	if header, err := in.Read(); err != nil || !slices.Equal(header, columns[:]) {
+		return nil, errors.New("its first line is not a report's")
+	}
+	var rows []Row
+	for {
+		cells, err := in.Read()
+		if err == io.EOF {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		for i := range cells {
+			cells[i] = strings.TrimPrefix(cells[i], "'")
+		}
+		row := Row{
+			Status: Status(cells[0]), Input: cells[3], Output: cells[4],
+			Warnings: strings.Fields(cells[5]), Details: cells[6], Guessed: strings.Fields(cells[7]),
+		}
+		var confidenceErr, secondsErr error
+		if row.Status.IsAligned() {
+			row.Confidence, confidenceErr = strconv.ParseFloat(cells[1], 64)
+			row.Seconds, secondsErr = strconv.ParseFloat(cells[2], 64)
+		}
+		if confidenceErr != nil || secondsErr != nil || !slices.Contains(Statuses[:], row.Status) {
+			line, _ := in.FieldPos(0)
+			return nil, fmt.Errorf("line %d is damaged", line)
+		}
+		rows = append(rows, row)
+	}
+}

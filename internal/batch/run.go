@@ -1,0 +1,235 @@
+package batch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/parallel"
+)
+
+// Aligner aligns u on at most jobs cores, and writes its output's content to w.
+type Aligner func(ctx context.Context, u corpus.Utterance, jobs int, w io.Writer) (*annotation.Annotation, error)
+
+// Settings steer [Run].
+type Settings struct {
+	// Root is the folder or manifest that was scanned.
+	Root, OutDir string
+	// Extension ends the name of each output.
+	Extension string
+	// Fingerprint differs whenever the aligner might write something else for the same inputs.
+	Fingerprint string
+	// Protect lists the inputs that the corpus does not, such as dictionaries.
+	Protect   []string
+	Shard     Shard
+	Jobs      int // 0 means all cores
+	Overwrite bool
+	// Progress, if not nil, is called after each utterance, one call at a time.
+	Progress func(done, total int)
+}
+
+type run struct {
+	Settings
+	align    Aligner
+	base     string // the folder that the report's inputs count from
+	fileJobs int
+	journal  *journal
+	// inputs holds the real path of every file that the corpus reads.
+	inputs func() map[string]bool
+}
+
+// Run aligns the shard's utterances and writes its report. Inputs that fail are
+// rows of the report; an error means that the run did not finish.
+func Run(ctx context.Context, c *corpus.Corpus, align Aligner, s Settings) (*Report, error) {
+	j, err := openJournal(s.OutDir, s.Shard)
+	if err != nil {
+		return nil, err
+	}
+	defer j.file.Close()
+	report := &Report{Path: reportPath(s.OutDir, s.Shard)}
+	// Were this run killed, an older report would pass for its own.
+	if err := os.Remove(report.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var mine []*corpus.Utterance
+	for i := range c.Utterances {
+		if s.Shard.holds(c.Utterances[i].ID) {
+			mine = append(mine, &c.Utterances[i])
+		}
+	}
+	r := &run{Settings: s, align: align, base: folderOf(s.Root), journal: j}
+	r.fileJobs = 1 + (parallel.Jobs(s.Jobs)-1)/max(1, len(mine))
+	r.inputs = sync.OnceValue(func() map[string]bool { return inputsOf(c, s) })
+
+	report.Rows = make([]Row, len(mine), len(mine)+len(c.Problems))
+	var mutex sync.Mutex
+	done := 0
+	err = parallel.Try(len(mine), s.Jobs, func(i int) error {
+		row, resumed := r.process(ctx, *mine[i])
+		mutex.Lock()
+		defer mutex.Unlock()
+		if report.Rows[i] = row; resumed {
+			report.Resumed++
+		}
+		if done++; s.Progress != nil {
+			s.Progress(done, len(mine))
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range c.Problems {
+		if input := relative(r.base, p.Path); s.Shard.holds(input) {
+			report.Rows = append(report.Rows, Row{Status: StatusOf(p), Input: input, Details: oneLine(p.Err.Error())})
+		}
+	}
+	if err := report.save(); err != nil {
+		return nil, err
+	}
+	return report, j.settle()
+}
+
+func inputsOf(c *corpus.Corpus, s Settings) map[string]bool {
+	paths := slices.Concat(s.Protect, []string{s.Root})
+	for _, u := range c.Utterances {
+		paths = append(paths, u.Audio, u.TranscriptFile)
+	}
+	inputs := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		if path != "" {
+			inputs[realPath(path)] = true
+		}
+	}
+	return inputs
+}
+
+// process gives an utterance its output, if it needs one, and its row.
+func (r *run) process(ctx context.Context, u corpus.Utterance) (row Row, resumed bool) {
+	e := &entry{Row: Row{Input: r.nameOf(u), Output: u.ID + r.Extension}, Source: r.sourceOf(u)}
+	path := filepath.Join(r.OutDir, filepath.FromSlash(e.Output))
+	leave, err := r.inspect(path, u, e)
+	if err == nil && !leave {
+		err = r.produce(ctx, path, u, e)
+	}
+	if err != nil {
+		return Row{Status: Failed, Input: e.Input, Details: r.reason(u, err)}, false
+	}
+	return e.Row, leave && e.Status != Kept
+}
+
+// inspect reports whether there is a file at path that is to stay, and if so completes e's row.
+func (r *run) inspect(path string, u corpus.Utterance, e *entry) (leave bool, err error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	} else if !info.Mode().IsRegular() {
+		return false, fmt.Errorf("its output %s is there already and is not a file; move that away", e.Output)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return false, err
+	}
+	earlier, listed := r.journal.find(e.Output, digest(content))
+	// An output beside its audio may be what the next scan takes for the transcript.
+	isTranscript := isFile(info, u.TranscriptFile)
+	current := earlier != nil && (earlier.Source == e.Source || isTranscript)
+	switch {
+	// Overwriting carries on after a kill, and starts afresh after a run that finished.
+	case current && !(r.Overwrite && earlier.settled):
+		input, output := e.Input, e.Output
+		e.Row = earlier.Row
+		e.Input, e.Output = input, output
+		return true, nil
+	case isTranscript || r.Overwrite && r.inputs()[realPath(path)]:
+		return false, fmt.Errorf("its output %s would replace an input; give -o another folder", e.Output)
+	// A power cut can leave a file that was just renamed without its content.
+	case r.Overwrite || listed && len(content) == 0:
+		return false, nil
+	case earlier != nil:
+		e.Details = "its audio, transcript or settings have changed since the output was made"
+	case listed:
+		e.Details = "the output has been edited since it was made"
+	default:
+		e.Details = "the output was there before"
+	}
+	e.Status = Kept
+	return true, nil
+}
+
+func isFile(info fs.FileInfo, path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
+}
+
+func (r *run) produce(ctx context.Context, path string, u corpus.Utterance, e *entry) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("taualign has a fault, which this file brings out; please report it: %v", cause)
+		}
+	}()
+	var content bytes.Buffer
+	a, err := r.align(ctx, u, r.fileJobs, &content)
+	if err != nil {
+		return err
+	}
+	e.describe(a)
+	e.Checksum = digest(content.Bytes())
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	if err := r.journal.add(e); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	})
+}
+
+// nameOf tells apart the segments of one recording.
+func (r *run) nameOf(u corpus.Utterance) string {
+	name := relative(r.base, u.Audio)
+	if u.Start != 0 || u.End != 0 {
+		name += fmt.Sprintf(" (%s)", u.ID)
+	}
+	return name
+}
+
+// sourceOf is a digest of all that u's output depends on.
+func (r *run) sourceOf(u corpus.Utterance) string {
+	return digest(fmt.Appendln(nil, r.Fingerprint, Stamp(u.Audio), Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text))
+}
+
+// Stamp changes when the file at path does.
+func Stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
+// reason is err without the names that its row has already, and with the
+// transcript's counted from the corpus, so that it does not depend on where that lies.
+func (r *run) reason(u corpus.Utterance, err error) string {
+	message := strings.TrimPrefix(err.Error(), u.Audio+" with "+u.TranscriptFile+": ")
+	message = strings.TrimPrefix(message, u.Audio+": ")
+	if u.TranscriptFile != "" {
+		message = strings.Replace(message, u.TranscriptFile, relative(r.base, u.TranscriptFile), 1)
+	}
+	return oneLine(message)
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/internal/batch"
+	"github.com/taualign/taualign/model"
+)
+
+func alignCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "align",
+		Usage:     "align a recording, or a whole corpus, with what was said",
+		UsageText: "taualign align AUDIO [TRANSCRIPT] [-o FILE] [OPTIONS]\ntaualign align DIR|MANIFEST -o OUTDIR [OPTIONS]",
+		Description: `A transcript is words or phones. If it is not named, it is found beside the audio
+under the same name. Either may be - for standard input.
+
+A corpus is mirrored in OUTDIR, with a report that lists every input, worst first.
+If a run is stopped, the same command carries on.
+
+Examples:
+  taualign align speech.wav speech.txt
+  taualign align speech.mp3 --text "what was said" -o speech.TextGrid
+  taualign align speech.wav --text "HH AH L OW" --input phones --format json
+  taualign align speech.wav --clips vowels/ --tier phones
+  taualign align corpus/ -o aligned/ --dict names.dict`,
+		Flags: []cli.Flag{
+			outputFlag("write to `PATH`: a file, or a folder for a corpus"),
+			newChoiceFlag("format", "the output's `FORMAT`", "by the extension of -o; textgrid in a folder; table without -o", annotation.Formats()...),
+			&cli.StringFlag{Name: "text", Usage: "take `TEXT` as the transcript"},
+			inputFlag(),
+			modelFlag(),
+			dictionariesFlag(),
+			strictFlag(),
+			switchFlag("ipa", "spell the phones of words in IPA"),
+			switchFlag("bursts", "add a tier of the times at which stops are released"),
+			channelFlag(),
+			&cli.StringFlag{Name: "clips", Usage: "also save each word or phone as a WAV file in `DIR`", TakesFile: true},
+			newChoiceFlag("tier", "the `TIER` for clips, and for formats that hold only one", "", annotation.WordTier, annotation.PhoneTier),
+			jobsFlag(),
+			&cli.StringFlag{Name: "shard", Usage: "align only part `I/N` of a corpus, with I from 1 to N"},
+			switchFlag("overwrite", "replace outputs that are there already"),
+		},
+		Action: runAlign,
+	}
+}
+
+// alignSettings are what one recording and a corpus have in common.
+type alignSettings struct {
+	options   model.Options
+	output    string
+	format    annotation.Format
+	tier      string
+	overwrite bool
+	clips     *clipper // nil without --clips
+}
+
+func runAlign(c *cli.Context) error {
+	args, err := operands(c, 1, 2)
+	if err != nil {
+		return err
+	}
+	p := &flagParser{c: c}
+	s := alignSettings{
+		options: transcriptOptions(p), output: c.String("output"), overwrite: c.Bool("overwrite"),
+		format: parsed(p, "format", annotation.ParseFormat), tier: parsed(p, "tier", parseTier),
+	}
+	shard := parsed(p, "shard", batch.ParseShard)
+	if p.err != nil {
+		return p.err
+	}
+	if dir := c.String("clips"); dir != "" {
+		s.clips = &clipper{dir: dir, tier: s.tier, overwrite: s.overwrite}
+		defer s.clips.summarise(c)
+	}
+	defer collectLess()()
+	source, transcript := args[0], ""
+	if len(args) == 2 {
+		transcript = args[1]
+	}
+	switch whole := isCorpus(source); {
+	case audio.HasExtension(transcript) && audio.HasExtension(source):
+		return usagef(c, "%s is a second recording; to align several, name their folder and add -o OUTDIR", transcript)
+	case audio.HasExtension(transcript):
+		return usagef(c, "the recording comes first: taualign align %s %s", transcript, source)
+	case whole && (transcript != "" || c.IsSet("text")):
+		return usagef(c, "%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
+	case whole && (s.output == "" || s.output == standardStream):
+		return usagef(c, "%s is taken for a corpus, which needs a folder for its outputs; add -o OUTDIR, or name a recording", source)
+	case whole:
+		s.format = cmp.Or(s.format, annotation.TextGrid)
+		return alignCorpus(c, source, shard, s)
+	case c.IsSet("shard"):
+		return usagef(c, "--shard divides a corpus, and %s is not a folder or a manifest", source)
+	}
+	return alignOne(c, source, transcript, s)
+}
+
+func isCorpus(path string) bool {
+	return namesFolder(path) || slices.Contains([]string{".csv", ".tsv", ".scp", ".txt"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func parseTier(name string) (string, error) {
+	if name = strings.ToLower(name); name != annotation.WordTier && name != annotation.PhoneTier {
+		return "", fmt.Errorf("there is no tier %q; choose words or phones", name)
+	}
+	return name, nil
+}
+
+// countsSamples reports whether a format's times depend on the audio's rate.
+func countsSamples(f annotation.Format) bool { return f == annotation.PHN || f == annotation.WRD }
+
+func sampleRate(audioPath string) (int, error) {
+	stream, err := audio.Open(audioPath, audio.Options{})
+	if err != nil {
+		return 0, err
+	}
+	defer stream.Close()
+	return stream.SourceRate(), nil
+}
