@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -35,6 +36,9 @@ func (r *Report) Count(status Status) (count int) {
 	}
 	return count
 }
+
+// IsReport reports whether a slash-separated name, with or without its extension, is a report's.
+func IsReport(name string) bool { return strings.HasPrefix(path.Base(name), reportStem) }
 
 func reportPath(outDir string, s Shard) string {
 	return filepath.Join(outDir, reportStem+s.suffix()+reportExtension)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
@@ -73,20 +74,14 @@ func Run(ctx context.Context, c *corpus.Corpus, align Aligner, s Settings) (*Rep
 	r.inputs = sync.OnceValue(func() map[string]bool { return inputsOf(c, s) })
 
 	report.Rows = make([]Row, len(mine), len(mine)+len(c.Problems))
-	var mutex sync.Mutex
-	done := 0
-	err = parallel.Try(len(mine), s.Jobs, func(i int) error {
-		row, resumed := r.process(ctx, *mine[i])
-		mutex.Lock()
-		defer mutex.Unlock()
-		if report.Rows[i] = row; resumed {
-			report.Resumed++
+	var resumed atomic.Int64
+	err = forEach(ctx, len(mine), s.Jobs, s.Progress, func(i int) {
+		var earlier bool
+		if report.Rows[i], earlier = r.process(ctx, *mine[i]); earlier {
+			resumed.Add(1)
 		}
-		if done++; s.Progress != nil {
-			s.Progress(done, len(mine))
-		}
-		return ctx.Err()
 	})
+	report.Resumed = int(resumed.Load())
 	if err != nil {
 		return nil, err
 	}
@@ -117,11 +112,11 @@ func inputsOf(c *corpus.Corpus, s Settings) map[string]bool {
 
 // process gives an utterance its output, if it needs one, and its row.
 func (r *run) process(ctx context.Context, u corpus.Utterance) (row Row, resumed bool) {
-	e := &entry{Row: Row{Input: r.nameOf(u), Output: u.ID + r.Extension}, Source: r.sourceOf(u)}
+	e := &entry{Row: Row{Input: audioName(r.base, u), Output: u.ID + r.Extension}, Source: r.sourceOf(u)}
 	path := filepath.Join(r.OutDir, filepath.FromSlash(e.Output))
 	leave, err := r.inspect(path, u, e)
 	if err == nil && !leave {
-		err = r.produce(ctx, path, u, e)
+		err = safely(func() error { return r.produce(ctx, path, u, e) })
 	}
 	if err != nil {
 		return Row{Status: Failed, Input: e.Input, Details: r.reason(u, err)}, false
@@ -175,12 +170,7 @@ func isFile(info fs.FileInfo, path string) bool {
 	return err == nil && os.SameFile(info, other)
 }
 
-func (r *run) produce(ctx context.Context, path string, u corpus.Utterance, e *entry) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("taualign has a fault, which this file brings out; please report it: %v", cause)
-		}
-	}()
+func (r *run) produce(ctx context.Context, path string, u corpus.Utterance, e *entry) error {
 	var content bytes.Buffer
 	a, err := r.align(ctx, u, r.fileJobs, &content)
 	if err != nil {
@@ -200,9 +190,9 @@ func (r *run) produce(ctx context.Context, path string, u corpus.Utterance, e *e
 	})
 }
 
-// nameOf tells apart the segments of one recording.
-func (r *run) nameOf(u corpus.Utterance) string {
-	name := relative(r.base, u.Audio)
+// audioName counts from base, and tells apart the segments of one recording.
+func audioName(base string, u corpus.Utterance) string {
+	name := relative(base, u.Audio)
 	if u.Start != 0 || u.End != 0 {
 		name += fmt.Sprintf(" (%s)", u.ID)
 	}

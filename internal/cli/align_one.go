@@ -127,7 +127,7 @@ func spool(r io.Reader) (path string, err error) {
 // readTranscript takes --text if path is "".
 func readTranscript(c *cli.Context, path string, input corpus.Input) (corpus.Transcript, error) {
 	if path == "" {
-		return corpus.Utterance{Text: c.String("text")}.Transcript(input)
+		return corpus.Utterance{ID: "--text", Text: c.String("text")}.Transcript(input)
 	} else if path != standardStream {
 		return corpus.ReadTranscript(path, input)
 	}

@@ -39,6 +39,11 @@ func usagef(c *cli.Context, format string, values ...any) error {
 func Main(args []string, version string) int {
 	ctx := untilSignal()
 	app := newApp(version)
+	if len(args) == 0 {
+		app.Writer = os.Stderr
+		app.RunContext(ctx, []string{app.Name, "--help"})
+		return exitUsage
+	}
 	args, err := arrange(app, args)
 	if err == nil {
 		err = app.RunContext(ctx, append([]string{app.Name}, args...))
@@ -82,6 +87,7 @@ Exit status: 0 done, 1 some input failed, 2 wrong usage.`,
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
+	app.Setup()
 	walkCommands(app.Commands, app.Name, func(command *cli.Command, name string) {
 		command.HelpName, command.HideHelpCommand, command.OnUsageError = name, true, onUsageError
 	})

@@ -21,14 +21,13 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	} else if len(args) == 1 && args[0] == "version" {
 		args = []string{"--version"}
 	}
-	command := &cli.Command{HelpName: app.Name, Subcommands: app.Commands, Flags: []cli.Flag{cli.VersionFlag}}
-	var names []string
-	for len(command.Subcommands) > 0 && len(args) > 0 && !isFlag(args[0]) {
-		next := command.Command(args[0])
-		if next == nil {
-			return nil, usageError{command.HelpName, fmt.Errorf("there is no command %q; %s", args[0], suggestCommand(command, args[0]))}
-		}
-		command, names, args = next, append(names, args[0]), args[1:]
+	command, rest := descend(rootCommand(app), args)
+	names, args := slices.Clone(args[:len(args)-len(rest)]), rest
+	if len(command.Subcommands) > 0 && len(args) > 0 && !isFlag(args[0]) {
+		return nil, usageError{command.HelpName, fmt.Errorf("there is no command %q; %s", args[0], suggestCommand(command, args[0]))}
+	}
+	if command.SkipFlagParsing {
+		return append(names, args...), nil
 	}
 	flags, operands, err := separate(command, args)
 	switch {
@@ -40,6 +39,27 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		return nil, usageError{command.HelpName, err}
 	}
 	return slices.Concat(names, flags, []string{"--"}, operands), nil
+}
+
+func rootCommand(app *cli.App) *cli.Command {
+	return &cli.Command{HelpName: app.Name, Subcommands: app.Commands, Flags: []cli.Flag{cli.VersionFlag}}
+}
+
+// descend returns the command that the first of args name, and the rest of them.
+func descend(command *cli.Command, args []string) (*cli.Command, []string) {
+	for len(args) > 0 && command.Command(args[0]) != nil {
+		command, args = command.Command(args[0]), args[1:]
+	}
+	return command, args
+}
+
+func findFlag(command *cli.Command, name string) cli.Flag {
+	for _, f := range command.Flags {
+		if slices.Contains(f.Names(), name) {
+			return f
+		}
+	}
+	return nil
 }
 
 var errWantsHelp = errors.New("help was asked for")
@@ -57,13 +77,13 @@ func separate(command *cli.Command, args []string) (flags, operands []string, er
 		}
 		typed, _, hasValue := strings.Cut(arg, "=")
 		name := strings.TrimPrefix(typed[1:], "-")
-		at := slices.IndexFunc(command.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) })
+		f := findFlag(command, name)
 		if name == "help" || name == "h" {
 			return nil, nil, errWantsHelp
-		} else if at < 0 {
+		} else if f == nil {
 			return nil, nil, fmt.Errorf("there is no option %s%s", typed, suggestFlag(command, name))
 		}
-		if flags = append(flags, arg); takesValue(command.Flags[at]) && !hasValue {
+		if flags = append(flags, arg); takesValue(f) && !hasValue {
 			if i++; i == len(args) {
 				return nil, nil, fmt.Errorf("%s needs a value", typed)
 			}

@@ -6,6 +6,15 @@ import "github.com/urfave/cli/v2"
 func commands() []*cli.Command {
 	return []*cli.Command{
 		alignCommand(),
+		checkCommand(),
+		mergeCommand(),
+		plotCommand(),
 		trainCommand(),
+		evalCommand(),
+		timitCommand(),
+		modelCommand(),
+		completionCommand(),
+		completeCommand(),
+		manCommand(),
 	}
 }

@@ -20,6 +20,8 @@ func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
+func jsonFlag() cli.Flag { return switchFlag("json", "print JSON") }
+
 // choiceFlag takes one of a few names, which the help lists and the shells complete.
 type choiceFlag struct {
 	*cli.StringFlag

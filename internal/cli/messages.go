@@ -67,6 +67,8 @@ func counted(count int, noun string) string {
 // lengthOfTime gives seconds in a unit that suits them.
 func lengthOfTime(seconds float64) string {
 	switch {
+	case seconds < 1:
+		return fmt.Sprintf("%.2f s", seconds)
 	case seconds < 120:
 		return fmt.Sprintf("%.1f s", seconds)
 	case seconds < 7200:

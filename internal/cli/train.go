@@ -6,7 +6,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -136,17 +135,9 @@ func trainingSettings(c *cli.Context) (recipe.Settings, error) {
 	return s, nil
 }
 
-// parseTau reads a tolerance such as 10ms or 0.02s. A bare number is milliseconds.
 func parseTau(text string) (time.Duration, error) {
-	withUnit := text
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		withUnit += "ms"
-	}
-	tau, err := time.ParseDuration(withUnit)
-	if err != nil || tau < 0 || tau > time.Second {
-		return 0, fmt.Errorf("%q is not a time from 0 to 1s; write it as in 20ms", text)
-	}
-	return max(tau, time.Nanosecond), nil // to recipe, 0 means the default
+	tau, err := parseTolerance(text)
+	return max(tau, time.Nanosecond), err // to recipe, 0 means the default
 }
 
 // scanAll joins several corpora. The result's dictionary is that of --dict, or else their own.

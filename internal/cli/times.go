@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// parseTime reads a time that is not negative. A bare number counts in unit, such as "ms".
+func parseTime(text, unit string) (time.Duration, bool) {
+	text = strings.ReplaceAll(text, " ", "")
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += unit
+	}
+	t, err := time.ParseDuration(text)
+	return t, err == nil && t >= 0
+}
+
+// parseTolerance reads 20, 20ms or 0.02s.
+func parseTolerance(text string) (time.Duration, error) {
+	tolerance, ok := parseTime(text, "ms")
+	if !ok || tolerance > time.Second {
+		return 0, fmt.Errorf("%q is not a time from 0 to 1s; write it as in 20ms", text)
+	}
+	return tolerance, nil
+}
+
+// parseTolerances reads a list with commas, and returns milliseconds.
+func parseTolerances(list string) (milliseconds []float64, err error) {
+	for text := range strings.SplitSeq(list, ",") {
+		tolerance, err := parseTolerance(text)
+		if err != nil {
+			return nil, err
+		}
+		milliseconds = append(milliseconds, float64(tolerance)/float64(time.Millisecond))
+	}
+	return milliseconds, nil
+}
+
+// parsePosition reads a place in a recording, as 90.5, 1m30.5s or 1:30.5, and returns seconds.
+func parsePosition(text string) (float64, error) {
+	spelled := text
+	switch parts := strings.Split(text, ":"); len(parts) {
+	case 2:
+		spelled = parts[0] + "m" + parts[1] + "s"
+	case 3:
+		spelled = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
+	}
+	position, ok := parseTime(spelled, "s")
+	if !ok {
+		return 0, fmt.Errorf("%q is not a time; write seconds as in 90.5, or 1:30.5", text)
+	}
+	return position.Seconds(), nil
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/model"
+	"github.com/taualign/taualign/timit"
+)
+
+func timitCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "timit",
+		Usage:       "measure accuracy on your copy of the TIMIT corpus",
+		UsageText:   "taualign timit COMMAND ROOT [OPTIONS]",
+		Subcommands: []*cli.Command{timitEvalCommand()},
+	}
+}
+
+func timitEvalCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "eval",
+		Usage:     "align TIMIT with a model, and score the result",
+		UsageText: "taualign timit eval ROOT [OPTIONS]",
+		Description: `ROOT is laid out as LDC's discs are, or as the free sample is. A split whose
+speakers are not all there is refused.
+
+Examples:
+  taualign timit eval TIMIT/
+  taualign timit eval TIMIT/ --model my.tau --split test --protocol paper
+  taualign timit eval TIMIT/ --input words --breakdown`,
+		Flags: append([]cli.Flag{
+			modelFlag(),
+			newChoiceFlag("split", "the `SPLIT` to score", "core if it is there, or else all", timit.Core, timit.Test, timit.Dev, timit.Train, timit.All),
+			switchFlag("sa", "include the two SA sentences, which every speaker reads"),
+			newChoiceFlag("input", "the `KIND` of transcript to align and score", "phones", "phones", "words"),
+			newChoiceFlag("phones", "the `SET` to spell phones in", "the model's own, or else arpabet", timit.Set61, timit.Set48, timit.Set39, timit.ARPAbet),
+			jobsFlag(),
+		}, scoringFlags()...),
+		Action: runTimitEval,
+	}
+}
+
+func runTimitEval(c *cli.Context) error {
+	args, err := operands(c, 1, 1)
+	if err != nil {
+		return err
+	}
+	p := &flagParser{c: c}
+	split, phones, unit := parsed(p, "split", timit.ParseSplit), parsed(p, "phones", timit.ParsePhoneSet), eval.Phones
+	if parsed(p, "input", corpus.ParseInput) == corpus.Words {
+		unit = eval.Words
+	}
+	s, err := readScoring(p, unit, c.String("model"))
+	if err != nil {
+		return err
+	}
+	selection, err := selectTimit(c, args[0], split)
+	if err != nil {
+		return err
+	}
+	m, err := model.Load(c.String("model"))
+	if err != nil {
+		return err
+	}
+	defer collectLess()()
+	info, bar := m.Info(), newProgress(c)
+	r, err := timit.Evaluate(c.Context, selection.Utterances, timit.Options{
+		Protocol: s.Protocol, Phones: cmp.Or(phones, phoneSetOf(info)), Words: unit == eval.Words,
+		TolerancesMs: s.TolerancesMs, Seed: s.Seed, Jobs: c.Int("jobs"), Progress: bar.of("aligning"),
+	}, timitAligner(m))
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	r.Data = selection.Description
+	if heard := timit.Overlap(selection.Utterances, info.Speakers); len(heard) > 0 {
+		caution := fmt.Sprintf("The model was trained on %d of these speakers (%s), so the figures are too good.", len(heard), firstFew(heard, 5))
+		r.Notes = append(r.Notes, caution)
+		notef(c, "warning: %s", caution)
+	}
+	return s.show(c, r, selection.WithPublished(r.Summary(), r))
+}
+
+// selectTimit reads --sa, and warns of the files that are left out.
+func selectTimit(c *cli.Context, root string, split timit.Split) (*timit.Selection, error) {
+	found, err := timit.Find(root)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range found.Problems {
+		notef(c, "warning: leaving out %v", withPath(p.Path, p.Err))
+	}
+	return found.Select(split, c.Bool("sa"))
+}
+
+// timitAligner aligns on one core, since the utterances are spread over them all.
+func timitAligner(m *model.Model) timit.Aligner {
+	return func(ctx context.Context, u corpus.Utterance, t corpus.Transcript) (*annotation.Annotation, error) {
+		u.TranscriptFile, u.Text = "", t.Text
+		return m.AlignUtterance(ctx, u, model.Options{Input: t.Input, Jobs: 1})
+	}
+}
+
+// phoneSetOf tells which spelling of TIMIT a model learnt, by the commonest phones that set each apart.
+func phoneSetOf(info model.Info) timit.PhoneSet {
+	has := func(symbol string) bool { return slices.Contains(info.Phones, symbol) }
+	switch {
+	case has("ix") && has("tcl"):
+		return timit.Set61
+	case has("ix") && has("cl"):
+		return timit.Set48
+	case has("dx") && !has("ao") && !has("ix"):
+		return timit.Set39
+	}
+	return timit.ARPAbet
+}
