@@ -1,0 +1,161 @@
+package review
+
+// Keeping reads and writes under the folders that the user named.
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// stateFolder is hidden, so that no scan of the corpus takes its files for transcripts.
+const stateFolder = ".taualign"
+
+// maxFileBytes bounds the TextGrids and records that are read whole.
+const maxFileBytes = 512 << 20
+
+var errOutside = errors.New("it leads out of the folder under review; put the file itself there, or review a folder that holds both")
+
+// folder is a tree that nothing may lead out of. Names are relative to it.
+type folder struct {
+	path string // absolute, without links
+	root *os.Root
+}
+
+func openFolder(path string) (*folder, error) {
+	real, err := filepath.Abs(path)
+	if err == nil {
+		real, err = filepath.EvalSymlinks(real)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a folder of recordings or alignments", path, causeOf(err))
+	}
+	root, err := os.OpenRoot(real)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a folder of recordings or alignments", path, causeOf(err))
+	}
+	return &folder{real, root}, nil
+}
+
+func causeOf(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func (f *folder) join(name string) string { return filepath.Join(f.path, name) }
+
+// nameOf follows the links in an existing path, and returns where it ends up.
+// It must be asked before a path goes to a package that opens files itself.
+func (f *folder) nameOf(path string) (string, error) {
+	real, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	if name, err := filepath.Rel(f.path, real); err == nil && filepath.IsLocal(name) {
+		return name, nil
+	}
+	return "", fmt.Errorf("%s: %w", f.shorten(path), errOutside)
+}
+
+// shorten returns a path as the user knows it.
+func (f *folder) shorten(path string) string {
+	if name, err := filepath.Rel(f.path, path); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return path
+}
+
+// read returns a file's content, or nil if there is no such file.
+func (f *folder) read(name string) ([]byte, error) {
+	real, err := f.nameOf(f.join(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if info, err := f.root.Stat(real); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s: it is not a file of at most %d MB", name, maxFileBytes>>20)
+	}
+	return f.root.ReadFile(real)
+}
+
+// write replaces a file atomically, and keeps its permissions. Unlike package
+// atomicfile, it follows no link out of the folder.
+func (f *folder) write(name string, content []byte) error {
+	if err := f.replace(name, content); err != nil {
+		return fmt.Errorf("cannot write %s: %w", filepath.ToSlash(name), causeOf(err))
+	}
+	return nil
+}
+
+func (f *folder) replace(name string, content []byte) error {
+	if real, err := f.nameOf(f.join(name)); err == nil {
+		name = real
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	part, out, err := f.createTemp(filepath.Dir(name))
+	if err != nil {
+		return err
+	}
+	defer f.root.Remove(part)
+	_, err = out.Write(content)
+	if err = errors.Join(err, out.Sync(), out.Close()); err != nil {
+		return err
+	}
+	if old, err := f.root.Stat(name); err == nil {
+		if err := f.root.Chmod(part, old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	return f.root.Rename(part, name)
+}
+
+func (f *folder) createTemp(dir string) (string, *os.File, error) {
+	if err := f.root.MkdirAll(dir, 0o777); err != nil {
+		return "", nil, err
+	}
+	name := filepath.Join(dir, ".taualign-"+rand.Text()+".part")
+	out, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return name, out, err
+}
+
+// spool copies a stream into a new file of the state folder, which the caller removes.
+func (f *folder) spool(r io.Reader) (string, error) {
+	name, out, err := f.createTemp(stateFolder)
+	if err != nil {
+		return "", err
+	}
+	_, err = io.Copy(out, r)
+	if err = errors.Join(err, out.Close()); err != nil {
+		f.root.Remove(name)
+		return "", err
+	}
+	return name, nil
+}
+
+// linksOut lists the links that lead out of the folder.
+func (f *folder) linksOut() (paths []string) {
+	// A folder that cannot be read is reported by the scan that follows.
+	_ = filepath.WalkDir(f.path, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == f.path:
+		case entry.Name()[0] == '.' && entry.IsDir():
+			return filepath.SkipDir
+		case entry.Name()[0] != '.' && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0:
+			if _, err := f.nameOf(path); errors.Is(err, errOutside) {
+				paths = append(paths, path)
+			}
+		}
+		return nil
+	})
+	return paths
+}

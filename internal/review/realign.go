@@ -1,0 +1,222 @@
+package review
+
+// Moving a boundary, and realigning around pins. The model sees only an
+// excerpt, so a move costs the same in any length of recording.
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/model"
+)
+
+const (
+	// contextSeconds is how much is realigned on each side of a pin.
+	contextSeconds = 2
+	// marginSeconds is how much of a pause an excerpt takes in at its edges. A
+	// longer one may hold speech that is not the lane's, so it ends the excerpt.
+	marginSeconds = 0.5
+	// pushedSeconds is how much room a phone gets when a pin pushes it along.
+	pushedSeconds = 0.010
+	// swayedSeconds is the least move that counts as the effect of a pin.
+	swayedSeconds = 0.002
+)
+
+var errNoRoom = errors.New("there is no room for the phones between here and the next pin or boundary")
+
+// push pins the start of phone i at a time. If shove is set, boundaries in the
+// way give way, up to the next pin.
+func push(phones []span, i int, time float64, shove bool) error {
+	// The boundaries between left and right have to make room.
+	left, right := i-1, i+1
+	startOf := func(k int) float64 {
+		if k == len(phones) {
+			return phones[k-1].End
+		}
+		return phones[k].Start
+	}
+	for shove && left > 0 && !phones[left].Pinned && time-startOf(left) < min(pushedSeconds*float64(i-left), startOf(i)-startOf(left)) {
+		left--
+	}
+	for shove && right < len(phones) && !phones[right].Pinned && startOf(right)-time < min(pushedSeconds*float64(right-i), startOf(right)-startOf(i)) {
+		right++
+	}
+	stepLeft := min(pushedSeconds, (time-startOf(left))/float64(i-left))
+	stepRight := min(pushedSeconds, (startOf(right)-time)/float64(right-i))
+	if !(min(stepLeft, stepRight) > leastSeconds-sameSeconds) {
+		return errNoRoom
+	}
+	for k := left + 1; k < right; k++ {
+		step := stepRight
+		if k < i {
+			step = stepLeft
+		}
+		setStart(phones, k, roundTime(time+step*float64(k-i)))
+	}
+	setStart(phones, i, time)
+	phones[i].Pinned = true
+	return nil
+}
+
+// place gives a lane's phones new times, and its words with them. A word's edge
+// that lies inside a phone keeps its place in it.
+func (s *sheet) place(l lane, phones []span) {
+	before := s.Tiers[l.phones].Spans
+	if s.Tiers[l.phones].Spans = phones; l.words < 0 {
+		return
+	}
+	words := slices.Clone(s.Tiers[l.words].Spans)
+	k := 0
+	for i := 1; i < len(words); i++ {
+		time := words[i].Start
+		for k < len(before)-1 && before[k].End <= time+sameSeconds {
+			k++
+		}
+		was, now := before[k], phones[k]
+		if was.Start == now.Start && was.End == now.End {
+			continue
+		} else if time < was.Start+sameSeconds {
+			setStart(words, i, now.Start)
+		} else {
+			setStart(words, i, roundTime(now.Start+(time-was.Start)/(was.End-was.Start)*(now.End-now.Start)))
+		}
+	}
+	s.Tiers[l.words].Spans = words
+}
+
+func isLongPause(p span) bool { return p.quiet() && p.End-p.Start > 2*marginSeconds }
+
+// stretchOf returns the times of the audio that a run of phones needs.
+func stretchOf(phones []span) (start, end float64) {
+	first, last := phones[0], phones[len(phones)-1]
+	start, end = first.Start, last.End
+	if first.quiet() {
+		start = max(start, first.End-marginSeconds)
+	}
+	if last.quiet() {
+		end = min(end, last.Start+marginSeconds)
+	}
+	return max(start, 0), end
+}
+
+// realigned returns a run of phones with the inner boundaries where the model
+// puts them, given the pins. The clip begins at start.
+func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start float64, phones []span) ([]span, error) {
+	intervals := make([]annotation.Interval, len(phones))
+	var pins []float64
+	for i, p := range phones {
+		// A named pause, unlike a gap, comes back with a confidence.
+		if intervals[i] = (annotation.Interval{Label: p.Label, Start: p.Start - start, End: p.End - start}); p.quiet() {
+			intervals[i].Label = "sil"
+		}
+		if p.Pinned && i > 0 {
+			pins = append(pins, intervals[i].Start)
+		}
+	}
+	intervals[0].Start, intervals[len(phones)-1].End = 0, clip.Duration()
+	a, err := m.Realign(ctx, clip.Reader(), &annotation.Annotation{
+		Duration: clip.Duration(), Tiers: []annotation.Tier{{Name: annotation.PhoneTier, Intervals: intervals}},
+	}, pins)
+	if err != nil {
+		return nil, err
+	}
+	result := slices.Clone(phones)
+	for i, moved := range a.Tiers[0].Intervals {
+		if i > 0 && !phones[i].Pinned {
+			setStart(result, i, roundTime(moved.Start+start))
+			result[i].Confidence = known(moved.Confidence)
+		}
+	}
+	if isBroken(tier{Kind: annotation.PhoneTier, Spans: result}) {
+		return nil, errNoRoom
+	}
+	return result, nil
+}
+
+// settle realigns the phones around boundary i, which has just been pinned;
+// before is how they lay until then. The model is asked with and without the
+// pin, and only the boundaries on which its two answers differ are moved. The
+// rest stay, whoever placed them.
+func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
+	from, to := i-1, i
+	for from > 0 && !isLongPause(phones[from]) && min(phones[i].Start, before[i].Start)-phones[from].Start < contextSeconds {
+		from--
+	}
+	for to < len(phones)-1 && !isLongPause(phones[to]) && phones[to].End-max(phones[i].Start, before[i].Start) < contextSeconds {
+		to++
+	}
+	before, phones, i = before[from:to+1], phones[from:to+1], i-from
+	start, end := stretchOf(phones)
+	oldStart, oldEnd := stretchOf(before)
+	start, end = min(start, oldStart), max(end, oldEnd)
+	if end-start > maxPassageSeconds {
+		return errors.New("the intervals here are too long to realign")
+	}
+	clip, err := f.clip(start, end, features.Rate)
+	if err != nil {
+		return err
+	}
+	var without []span
+	var withoutErr error
+	var both sync.WaitGroup
+	m := f.server.aligner.Load()
+	both.Go(func() { without, withoutErr = realigned(ctx, m, clip, start, before) })
+	with, err := realigned(ctx, m, clip, start, phones)
+	if both.Wait(); err != nil {
+		return err
+	} else if withoutErr != nil {
+		return withoutErr
+	}
+	for _, step := range []int{-1, 1} {
+		for k := i + step; k > 0 && k < len(phones) && !phones[k].Pinned; k += step {
+			swayed := math.Abs(with[k].Start-without[k].Start) >= swayedSeconds || phones[k].Start != before[k].Start
+			inTheWay := (phones[k].Start-phones[k-step].Start)*float64(step) < leastSeconds
+			if !swayed && !inTheWay {
+				// It stays, but the pin may have settled the model's doubt about it.
+				if math.Abs(with[k].Start-phones[k].Start) < swayedSeconds {
+					phones[k].Confidence = with[k].Confidence
+				}
+				break
+			}
+			setStart(phones, k, with[k].Start)
+			phones[k].Confidence = with[k].Confidence
+		}
+	}
+	return nil
+}
+
+// realignedWhole realigns every boundary but the pinned, a stretch at a time.
+func (f *file) realignedWhole(ctx context.Context, s *sheet) (*sheet, error) {
+	const softSeconds, hardSeconds = 30, 120
+	next := s.copyOf()
+	for _, l := range s.lanes() {
+		phones := slices.Clone(s.Tiers[l.phones].Spans)
+		// Two stretches share the interval at which they meet.
+		for from, to := 0, 1; to < len(phones); to++ {
+			length := phones[to].End - phones[from].End
+			if to < len(phones)-1 && !isLongPause(phones[to]) && length < hardSeconds && (length < softSeconds || !phones[to].quiet()) {
+				continue
+			}
+			run := phones[from : to+1]
+			start, end := stretchOf(run)
+			clip, err := f.clip(start, end, features.Rate)
+			if err != nil {
+				return nil, err
+			}
+			moved, err := realigned(ctx, f.server.aligner.Load(), clip, start, run)
+			if err != nil {
+				return nil, err
+			}
+			copy(run, moved)
+			from = to
+		}
+		next.place(l, phones)
+	}
+	return next, nil
+}

@@ -1,0 +1,183 @@
+package review
+
+// Recordings that arrive in a request. They go through a file in the state
+// folder, so that memory does not grow with their size.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/textfile"
+)
+
+const maxUploadBytes = 1 << 30
+
+type upload struct {
+	spooled    string // in the server's home
+	name       string // as the client gave it
+	transcript corpus.Transcript
+}
+
+// receive reads a form of audio, text and input, and hands it to use.
+func (s *Server) receive(w http.ResponseWriter, r *http.Request, use func(upload) error) error {
+	if r.ContentLength > maxUploadBytes {
+		return tooLarge(maxUploadBytes)
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
+	form, err := r.MultipartReader()
+	if err != nil {
+		return refusal{http.StatusBadRequest, "send multipart/form-data, with the fields audio and text"}
+	}
+	u := upload{transcript: corpus.Transcript{Input: s.settings.Options.Input}}
+	for {
+		part, err := form.NextPart()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return badRequest(err)
+		}
+		switch field := part.FormName(); {
+		case field == "audio" && u.spooled == "":
+			if u.spooled, err = s.home.spool(part); err != nil {
+				return fmt.Errorf("cannot store the recording: %w", causeOf(err))
+			}
+			defer s.home.root.Remove(u.spooled)
+			u.name = cmp.Or(part.FileName(), "audio")
+		case field == "text":
+			u.transcript.Text, err = readText(w, part)
+		case field == "input":
+			var name string
+			if name, err = readText(w, part); err == nil {
+				u.transcript.Input, err = corpus.ParseInput(name)
+			}
+		default:
+			err = fmt.Errorf("the field %.40q is unknown or repeated; send audio, text and perhaps input", field)
+		}
+		if err != nil {
+			return badRequest(err)
+		}
+	}
+	if u.spooled == "" || u.transcript.Text == "" {
+		return refusal{http.StatusBadRequest, "send both a recording as the field audio, and what is said in it as the field text"}
+	}
+	return use(u)
+}
+
+func readText(w http.ResponseWriter, part io.ReadCloser) (string, error) {
+	raw, err := io.ReadAll(http.MaxBytesReader(w, part, maxTextBytes))
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Decode(raw)
+	return strings.TrimSpace(text), err
+}
+
+func (s *Server) alignUpload(ctx context.Context, u upload) (a *annotation.Annotation, err error) {
+	spooled, o := s.home.join(u.spooled), s.settings.Options
+	// The gate has a request for each core already.
+	o.Input, o.Jobs = u.transcript.Input, 1
+	stream, err := audio.Open(spooled, audio.Options{Channel: o.Channel})
+	if err == nil {
+		defer stream.Close()
+		a, err = s.aligner.Load().Align(ctx, stream, u.transcript, o)
+	}
+	if err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), spooled, u.name))
+	}
+	return a, nil
+}
+
+func (s *Server) serveAlign(w http.ResponseWriter, r *http.Request) error {
+	return s.receive(w, r, func(u upload) error {
+		a, err := s.alignUpload(r.Context(), u)
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, a)
+	})
+}
+
+// serveAdd puts a recording and its text into the folder.
+func (s *Server) serveAdd(w http.ResponseWriter, r *http.Request) error {
+	return s.receive(w, r, func(u upload) error {
+		// What cannot be aligned is refused, and leaves nothing behind.
+		if _, err := s.alignUpload(r.Context(), u); err != nil {
+			return err
+		}
+		f, err := s.adopt(u)
+		if err != nil {
+			return err
+		}
+		f.prepare(r.Context())
+		return writeJSON(w, http.StatusCreated, f.summary.Load())
+	})
+}
+
+// adopt stores an upload under a name that nothing in the folder has.
+func (s *Server) adopt(u upload) (*file, error) {
+	s.library.naming.Lock()
+	defer s.library.naming.Unlock()
+	stem, extension := plainName(u.name)
+	taken := map[string]bool{}
+	for _, dir := range []*folder{s.home, s.grids} {
+		entries, err := fs.ReadDir(dir.root.FS(), ".")
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			first, _, _ := strings.Cut(strings.ToLower(entry.Name()), ".")
+			taken[first] = true
+		}
+	}
+	id := stem
+	for n := 2; taken[strings.ToLower(id)] || s.library.find(id) != nil; n++ {
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+	textName := id + ".txt"
+	if u.transcript.Input == corpus.Phones {
+		textName = id + ".phones"
+	}
+	if err := s.home.write(textName, []byte(u.transcript.Text+"\n")); err != nil {
+		return nil, err
+	}
+	if err := s.home.root.Rename(u.spooled, id+extension); err != nil {
+		s.home.root.Remove(textName)
+		return nil, err
+	}
+	f := &file{server: s, gridName: id + gridExtension, Utterance: corpus.Utterance{
+		ID: id, Speaker: filepath.Base(s.home.path), Audio: s.home.join(id + extension), TranscriptFile: s.home.join(textName),
+	}}
+	s.library.add(f)
+	return f, nil
+}
+
+// plainName makes a client's file name safe, and one that a later scan will find.
+func plainName(name string) (stem, extension string) {
+	const mostRunes = 50
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	if extension = ".wav"; audio.HasExtension(name) {
+		extension = path.Ext(name)
+	}
+	runes := []rune(strings.Trim(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || strings.ContainsRune(" -()", r) {
+			return r
+		}
+		return '_'
+	}, strings.TrimSuffix(name, extension)), " _"))
+	if stem = string(runes[:min(len(runes), mostRunes)]); stem == "" || !filepath.IsLocal(stem) {
+		stem = "recording"
+	}
+	return stem, extension
+}

@@ -1,0 +1,159 @@
+// What the keys and buttons do to the open file. Each is called in turn.
+
+import { ask, byId, say } from "./dom.js";
+import { exchange, move } from "./session.js";
+import { isPlaying, play, stop } from "./sound.js";
+import {
+  SAME, covers, isEditable, levelOf, partner, reveal, select, selected, setView, spanAt, spansOf, state, viewSeconds, zoom,
+} from "./state.js";
+
+/** @import {Stretch} from "./api.js" */
+
+/** How much is heard on one side of a boundary. */
+const SIDE_SECONDS = 0.3;
+/** The widest view in which a boundary can be judged. */
+const CLOSE_PIXELS_PER_SECOND = 700;
+
+/** @returns {Stretch | undefined} */
+const selection = () => (state.range && state.range.end > state.range.start ? state.range : selected());
+
+/** Where the user is: at the selection if it is in view. */
+function here() {
+  const time = state.range?.start ?? selected()?.start;
+  return time !== undefined && time >= state.view.start && time <= state.view.end ? time : undefined;
+}
+
+const middle = () => (state.view.start + state.view.end) / 2;
+
+export const playSelection = () => (isPlaying() ? stop() : play(selection() ?? state.view));
+export const playView = () => (isPlaying() ? stop() : play(state.view));
+
+/** @param {-1 | 1} side */
+export function playSide(side) {
+  const time = here() ?? middle();
+  return play(side < 0 ? { start: time - SIDE_SECONDS, end: time } : { start: time, end: Math.min(time + SIDE_SECONDS, state.sheet?.duration ?? 0) });
+}
+
+/** @param {number} factor */
+export const zoomBy = (factor) => zoom(factor, here() ?? middle());
+
+export const zoomAll = () => setView(middle() - 30, 60);
+
+/** @param {number} share */
+export const scroll = (share) => setView(state.view.start + share * viewSeconds(), viewSeconds());
+
+/** @param {Stretch | undefined} stretch */
+export function zoomTo(stretch = selection()) {
+  if (!stretch) return;
+  const margin = Math.max(0.03, (stretch.end - stretch.start) / 2);
+  setView(stretch.start - Math.min(margin, 1), stretch.end - stretch.start + 2 * Math.min(margin, 1));
+}
+
+/** @type {(tier: number, time: number) => Promise<void>} */
+async function goTo(tier, time) {
+  select(tier, time);
+  reveal(time);
+  if (!covers(state.loaded, state.view)) await exchange();
+}
+
+/** @param {-1 | 1} step */
+export async function stepInterval(step) {
+  const span = selected();
+  if (!span || here() === undefined) {
+    const first = spansOf().find(({ start }) => start > 0 && start >= state.view.start);
+    return first && goTo(state.tier, first.start);
+  }
+  const time = step > 0 ? span.end : (spansOf().findLast(({ start }) => start < span.start)?.start ?? span.start);
+  if (time < (state.sheet?.duration ?? 0) - SAME) await goTo(state.tier, time);
+}
+
+/** @param {-1 | 1} step */
+export function stepTier(step) {
+  const tiers = state.sheet?.tiers ?? [];
+  let tier = state.tier + step;
+  while (tiers[tier]?.kind === "points") tier += step;
+  if (tiers[tier]) select(tier, state.at ?? middle());
+}
+
+/** @param {-1 | 1} step */
+export async function stepDoubt(step) {
+  const from = here() ?? (step > 0 ? state.view.start : state.view.end);
+  const nearest = () => (state.sheet?.tiers ?? [])
+    .flatMap(({ kind, intervals }, tier) => (kind === "phones" ? intervals.map((span) => ({ tier, span })) : []))
+    .filter(({ span }) => levelOf(span) === "doubtful" && span.start >= state.loaded.start && (span.start - from) * step > SAME)
+    .sort((a, b) => (a.span.start - b.span.start) * step)[0];
+  const seconds = Math.min(viewSeconds(), Math.max(0.8, byId("tiers").clientWidth / CLOSE_PIXELS_PER_SECOND));
+  const beyond = (step > 0 ? state.sheet?.doubt_after : state.sheet?.doubt_before) ?? null;
+  if (!nearest() && beyond !== null) {
+    setView(beyond - seconds / 2, seconds);
+    await exchange();
+  }
+  const found = nearest();
+  if (!found) return say(`No ${step > 0 ? "later" : "earlier"} boundary is doubtful.`);
+  say("");
+  setView(found.span.start - seconds / 2, seconds);
+  await goTo(found.tier, found.span.start);
+}
+
+function editable() {
+  const span = selected();
+  if (!span) throw new Error("Select an interval first: click one, or press an arrow key.");
+  if (!isEditable()) throw new Error("Only the tiers of phones and words can be edited here.");
+  return span;
+}
+
+/** @param {number} seconds */
+export async function nudge(seconds) {
+  const { start } = editable();
+  await move(start, start + seconds);
+  state.range = null;
+  reveal(state.at ?? start);
+}
+
+export function togglePin() {
+  const span = editable();
+  return exchange({ action: span.pinned ? "unpin" : "pin", tier: state.tier, at: span.start });
+}
+
+export async function relabel() {
+  const span = editable();
+  if (state.tier !== partner("phones")) return byId("text").focus();
+  const text = await ask("Label of this phone", span.label);
+  if (text !== null && text !== span.label) await exchange({ action: "label", tier: state.tier, at: span.start, text });
+}
+
+export async function split() {
+  const span = editable();
+  const tier = partner("phones");
+  const at = state.range?.start ?? (span.start + span.end) / 2;
+  const text = await ask(`Label after the new boundary in “${spanAt(spansOf(tier), at)?.label ?? ""}”`, "");
+  if (text === null) return;
+  await exchange({ action: "split", tier, at, text });
+  select(tier, at);
+}
+
+export const join = () => exchange({ action: "join", tier: state.tier, at: editable().start });
+
+/** Undoes or redoes, keeping the same interval selected wherever it goes. @param {"undo" | "redo"} action */
+export async function travel(action) {
+  const before = spansOf();
+  const index = before.findIndex((span) => span === selected());
+  await exchange({ action });
+  if (index >= 0 && spansOf().length === before.length) state.at = spansOf()[index].start;
+}
+
+export async function save() {
+  await exchange({ action: "save" });
+  say("Saved.");
+}
+
+export async function toggleChecked() {
+  const checking = !state.sheet?.checked;
+  await exchange({ action: checking ? "check" : "uncheck" });
+  if (checking) say("Saved, and marked as checked. J goes to the next file.");
+}
+
+export async function revert() {
+  if (state.sheet?.unsaved && !confirm("Drop your unsaved edits, and take the version on disk?")) return;
+  await exchange({ action: "revert" });
+}

@@ -1,0 +1,102 @@
+// Opening a file and editing it. Requests go one at a time, in the order asked,
+// so that keys pressed quickly act on what the ones before them left.
+
+import { getSheet } from "./api.js";
+import { byId, complain, counted, say, typed } from "./dom.js";
+import { SAME, changed, covers, onChange, partner, setView, spansOf, state, surroundings } from "./state.js";
+
+/** @import {Edit} from "./api.js" */
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let pending = 0;
+
+/** Runs a task after those before it. @type {(task: () => unknown) => Promise<unknown>} */
+export function inTurn(task) {
+  pending++;
+  document.body.ariaBusy = "true";
+  queue = queue.then(task).catch(complain).finally(() => {
+    document.body.ariaBusy = String(--pending > 0);
+    changed();
+  });
+  return queue;
+}
+
+/** Fetches the intervals around the view, after an edit if one is given. Call it in turn. @param {Edit} [edit] */
+export async function exchange(edit) {
+  if (!state.id) return;
+  const stretch = surroundings();
+  const hadPhones = partner("phones") >= 0;
+  state.sheet = await getSheet(state.id, stretch, edit);
+  state.loaded = stretch;
+  if (!hadPhones) state.tier = Math.max(0, partner("phones"));
+  if (edit) {
+    state.ghosts = [];
+    say(state.sheet.note ?? "", Boolean(state.sheet.note));
+  }
+}
+
+export const refresh = () => inTurn(() => state.sheet && exchange());
+
+/** @param {string} id */
+export function openFile(id) {
+  return inTurn(async () => {
+    Object.assign(state, { id, sheet: null, tier: -1, at: null, range: null, dragged: null, ghosts: [] });
+    say("");
+    await exchange();
+    const { duration = 0, checked = false } = state.sheet ?? {};
+    // A checked file's boundaries were all accepted, so none moves unasked.
+    typed("realign", HTMLInputElement).checked = !checked && realignWanted;
+    const fits = Math.max(1.5, innerWidth / 350);
+    setView(0, duration < 1.25 * fits ? duration : fits);
+    requestAnimationFrame(() => requestAnimationFrame(() => {
+      if (!document.activeElement?.closest("input, textarea, dialog")) byId("stage").focus({ preventScroll: true });
+    }));
+  });
+}
+
+let realignWanted = true;
+byId("realign").addEventListener("change", () => (realignWanted = typed("realign", HTMLInputElement).checked));
+
+/**
+ * Keeps a move within what the phones between it and the next pin allow.
+ * @type {(from: number, to: number) => number}
+ */
+export function allowedMove(from, to) {
+  const phones = spansOf(partner("phones"));
+  const shove = typed("realign", HTMLInputElement).checked;
+  const room = shove ? 0.005 : 0.002;
+  const i = phones.findIndex((phone) => Math.abs(phone.start - from) < SAME);
+  if (i < 1) return from;
+  let [left, right] = [i - 1, i + 1];
+  while (shove && left > 0 && !phones[left].pinned) left--;
+  while (shove && right < phones.length && !phones[right].pinned) right++;
+  const low = Math.min(from, phones[left].start + room * (i - left));
+  const high = Math.max(from, phones[right - 1].end - room * (right - i));
+  return Math.round(Math.max(low, Math.min(to, high)) * 1e6) / 1e6;
+}
+
+/** Moves and pins a boundary of the selected tier. Call it in turn. @type {(from: number, wanted: number) => Promise<void>} */
+export async function move(from, wanted) {
+  const to = allowedMove(from, wanted);
+  if (to === from) return say("This boundary cannot move any further that way.");
+  const tier = partner("phones");
+  const before = spansOf(tier);
+  await exchange({ action: "move", tier: state.tier, at: from, to, alone: !typed("realign", HTMLInputElement).checked });
+  const starts = new Set(spansOf(tier).map((phone) => phone.start));
+  state.at = to;
+  state.ghosts = before.map((phone) => phone.start).filter((time) => !starts.has(time) && covers(state.loaded, { start: time, end: time }));
+  const others = state.ghosts.length - 1;
+  const by = `${Math.abs((to - from) * 1000).toFixed(0)} ms ${to > from ? "later" : "earlier"}`;
+  if (!state.sheet?.note) say(`Pinned ${by}.${others > 0 ? ` ${counted(others, "neighbour")} followed, from the dotted lines.` : ""}`);
+}
+
+let attempted = state.view;
+onChange(() => {
+  if (state.sheet && pending === 0 && attempted !== state.view && !covers(state.loaded, state.view)) {
+    attempted = state.view;
+    refresh();
+  }
+});
+// The TextGrid may have been edited in Praat meanwhile.
+addEventListener("focus", refresh);
