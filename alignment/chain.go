@@ -3,6 +3,7 @@ package alignment
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // The features Φ, which are sums over a chain. The boundaries' cues follow them.
@@ -31,8 +32,8 @@ type Boundary struct {
 
 func (b Boundary) size() int { return b.Last - b.First + 1 }
 
-// Chain is a sequence of phones with windows for its boundaries. It copies
-// the scores that it needs, and is safe for concurrent use.
+// Chain is a sequence of phones with windows for its boundaries. It copies all
+// that it needs but the boundaries' Cues, and is safe for concurrent use.
 type Chain struct {
 	// Rate turns RateFeature on. It makes Best slower by the longest length.
 	Rate bool
@@ -61,13 +62,16 @@ func NewChain(scores Scores, phones []Phone, boundaries []Boundary, cues int) (*
 		return nil, fmt.Errorf("a chain of %d phones cannot have %d boundaries", len(phones), len(boundaries))
 	}
 	for i, b := range boundaries {
-		if b.First < 0 || b.Last < b.First || b.Last > scores.Len() || b.Cues != nil && len(b.Cues) != cues*b.size() {
+		if b.First < 0 || b.Last < b.First || b.Last > scores.Len() || cues < 0 || b.Cues != nil && len(b.Cues) != cues*b.size() {
 			return nil, fmt.Errorf("boundary %d's window or cues do not match the scores", i)
 		}
 	}
-	c := &Chain{links: make([]link, len(phones)), boundaries: boundaries, cues: cues}
+	c := &Chain{links: make([]link, len(phones)), boundaries: slices.Clone(boundaries), cues: cues}
 	earliest, latest, size := boundaries[0].First, boundaries[0].Last, 0
 	for i, p := range phones {
+		if slices.Min(p.Columns[:]) < 0 || slices.Max(p.Columns[:]) >= scores.Width {
+			return nil, fmt.Errorf("phone %d's columns are %v, and a row has %d scores", i, p.Columns, scores.Width)
+		}
 		start, end := boundaries[i], boundaries[i+1]
 		l := link{Phone: p, origin: start.First, shortest: max(p.Length.Shortest, end.First-start.Last, 1), longest: end.Last - start.First}
 		if p.Length.Longest > 0 {

@@ -9,7 +9,12 @@ type Scores struct {
 }
 
 // Len is the number of frames.
-func (s Scores) Len() int { return len(s.Rows) / s.Width }
+func (s Scores) Len() int {
+	if s.Width <= 0 {
+		return 0
+	}
+	return len(s.Rows) / s.Width
+}
 
 // Phone is what both passes know of a phone.
 type Phone struct {

@@ -1,0 +1,276 @@
+package alignment
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// The phones of a random graph, after its pause and its noise.
+const pausePhone, noisePhone, firstSpokenPhone, phoneCount = 0, 1, 2, 5
+
+// firstPass is all that goes into a call of Run.
+type firstPass struct {
+	Search
+	graph  *Graph
+	scores Scores
+}
+
+func randomFirstPass(seed, words, frames int) firstPass {
+	rng := rand.New(rand.NewPCG(uint64(seed), 4))
+	cost := func() float32 { return 0.1 + 2*rng.Float32() }
+	costOr := func(other float32) float32 { return []float32{cost(), other}[rng.IntN(2)] }
+	never := float32(math.Inf(1))
+	g := &Graph{Pause: pausePhone, Noise: noisePhone, LastPauseCost: costOr(never)}
+	for i := range phoneCount {
+		g.Phones = append(g.Phones, Phone{Columns: [3]int{3 * i, 3*i + 1, 3*i + 2}})
+	}
+	for range words {
+		word := Word{PauseCost: costOr(never), Pronunciations: make([][]int, 1+rng.IntN(2))}
+		for i := range word.Pronunciations {
+			for range 1 + rng.IntN(2) {
+				word.Pronunciations[i] = append(word.Pronunciations[i], firstSpokenPhone+rng.IntN(phoneCount-firstSpokenPhone))
+			}
+		}
+		g.Words = append(g.Words, word)
+	}
+	s := Search{Step: 1 + rng.IntN(2), StateSkipCost: cost() / 2, NoiseCost: costOr(0), SkipCost: costOr(0), WordSkipCost: cost() / 2}
+	return firstPass{s, g, Scores{3 * phoneCount, normals(rng, frames*3*phoneCount)}}
+}
+
+// reading is one sequence of phones that a graph allows, and its costs.
+type reading struct {
+	phones []Segment
+	cost   float64
+}
+
+func (r reading) then(cost float32, phones ...Segment) reading {
+	return reading{slices.Concat(r.phones, phones), r.cost + float64(cost)}
+}
+
+// readings goes through every way to carry r on from the gap before word w. A
+// gap is an optional pause and then optional noise; a skip goes from the end of
+// a gap to a later word, or to the end.
+func (f firstPass) readings(r reading, w int, visit func(reading)) {
+	words, pauseCost := f.graph.Words, f.graph.LastPauseCost
+	if w < len(words) {
+		pauseCost = words[w].PauseCost
+	}
+	gaps := []reading{r}
+	if !math.IsInf(float64(pauseCost), 1) {
+		gaps = append(gaps, r.then(pauseCost, Segment{Phone: pausePhone, Word: w, Pronunciation: -1, Position: -1}))
+	}
+	if f.NoiseCost != 0 {
+		for _, gap := range gaps {
+			gaps = append(gaps, gap.then(f.NoiseCost, Segment{Phone: noisePhone, Word: w, Pronunciation: -1, Position: -1}))
+		}
+	}
+	for _, gap := range gaps {
+		for next := w; next <= len(words) && (next == w || f.SkipCost != 0); next++ {
+			from := gap
+			if next > w {
+				from = gap.then(f.SkipCost + f.WordSkipCost*float32(next-w))
+			}
+			if next == len(words) {
+				visit(from)
+				continue
+			}
+			for p, phones := range words[next].Pronunciations {
+				said := from
+				for i, phone := range phones {
+					said = said.then(0, Segment{Phone: phone, Word: next, Pronunciation: p, Position: i})
+				}
+				f.readings(said, next+1, visit)
+			}
+		}
+	}
+}
+
+// spanScore tries every way to share steps among a phone's thirds. The first
+// cannot be empty. A phone that is cut off does not pay for those yet to come.
+func (f firstPass) spanScore(phone, from, to int, cutOff bool) float64 {
+	best := math.Inf(-1)
+	for middle := from + 1; middle <= to; middle++ {
+		for last := middle; last <= to; last++ {
+			score, edges := 0.0, [4]int{from, middle, last, to}
+			for third, column := range f.graph.Phones[phone].Columns {
+				if edges[third] == edges[third+1] && !(cutOff && edges[third] == to) {
+					score -= float64(f.StateSkipCost)
+				}
+				for t := edges[third] * f.Step; t < edges[third+1]*f.Step; t++ {
+					score += float64(f.scores.Rows[t*f.scores.Width+column])
+				}
+			}
+			best = max(best, score)
+		}
+	}
+	return best
+}
+
+// bestTiming tries every way to give the steps from one on to phones.
+func (f firstPass) bestTiming(phones []Segment, from int) float64 {
+	steps, best := f.scores.Len()/f.Step, math.Inf(-1)
+	if len(phones) == 1 {
+		return f.spanScore(phones[0].Phone, from, steps, false)
+	}
+	for to := from + 1; len(phones) > 1 && to+len(phones)-1 <= steps; to++ {
+		best = max(best, f.spanScore(phones[0].Phone, from, to, false)+f.bestTiming(phones[1:], to))
+	}
+	return best
+}
+
+func samePlaces(a, b []Segment) bool {
+	return slices.EqualFunc(a, b, func(a, b Segment) bool {
+		return a.Phone == b.Phone && a.Word == b.Word && a.Pronunciation == b.Pronunciation && a.Position == b.Position
+	})
+}
+
+// pathScore is what the path's times are worth, costs aside. It fails unless they tile the frames.
+func (f firstPass) pathScore(t *testing.T, path []Segment) (score float64) {
+	t.Helper()
+	end := 0
+	for i, s := range path {
+		if s.Start != end || s.Start%f.Step != 0 || s.End < s.Start+f.Step {
+			t.Fatalf("segment %d does not follow on: %+v", i, path)
+		}
+		score += f.spanScore(s.Phone, s.Start/f.Step, s.End/f.Step, f.OpenEnd && i == len(path)-1)
+		end = s.End
+	}
+	if end != f.scores.Len() {
+		t.Fatalf("the path ends at %d of %d frames", end, f.scores.Len())
+	}
+	return score
+}
+
+func claimedScore(path []Segment) (total float64) {
+	for _, s := range path {
+		total += float64(s.Score)
+	}
+	return total
+}
+
+func TestSearchEqualsBruteForce(t *testing.T) {
+	seen := map[string]int{}
+	for seed := range 800 {
+		f := randomFirstPass(seed, seed%4, 1+seed%9)
+		path := f.Run(f.graph, f.scores)
+		best, cost := math.Inf(-1), math.Inf(1)
+		f.readings(reading{}, 0, func(r reading) {
+			best = max(best, f.bestTiming(r.phones, 0)-r.cost)
+			if samePlaces(r.phones, path) {
+				cost = r.cost
+			}
+		})
+		if math.IsInf(best, -1) {
+			if seen["no path"]++; path != nil {
+				t.Fatalf("seed %d has no path, and Run returned %+v", seed, path)
+			}
+			continue
+		}
+		got, claimed := f.pathScore(t, path)-cost, claimedScore(path)
+		if skipped := path[0].Word; skipped > 0 { // a skip is charged to the segment before it, and this one has none
+			claimed -= float64(f.SkipCost + f.WordSkipCost*float32(skipped))
+		}
+		if !near(got, best, scoreTolerance) || !near(claimed, best, scoreTolerance) {
+			t.Fatalf("seed %d: Run claims %v for %+v, which scores %v; the best is %v", seed, claimed, path, got, best)
+		}
+		said := map[int]bool{}
+		for _, s := range path {
+			switch {
+			case s.InWord():
+				said[s.Word] = true
+				seen["alternative"] += s.Pronunciation
+			case s.Phone == pausePhone:
+				seen["pause"]++
+			default:
+				seen["noise"]++
+			}
+		}
+		seen["skip"] += len(f.graph.Words) - len(said)
+	}
+	for _, kind := range []string{"no path", "alternative", "pause", "noise", "skip"} {
+		if seen[kind] < 20 {
+			t.Errorf("%s came up only %d times", kind, seen[kind])
+		}
+	}
+}
+
+func TestOpenEndEqualsBruteForce(t *testing.T) {
+	for seed := range 200 {
+		f := randomFirstPass(seed, 1+seed%3, 2+seed%6)
+		f.OpenEnd, f.NoiseCost, f.SkipCost = true, 0, 0
+		path, steps := f.Run(f.graph, f.scores), f.scores.Len()/f.Step
+		best := math.Inf(-1)
+		var extend func(phones []Segment, from int, score float64)
+		extend = func(phones []Segment, from int, score float64) {
+			next := phones[0]
+			if next.Phone == pausePhone && next.Word < len(f.graph.Words) {
+				score -= float64(f.graph.Words[next.Word].PauseCost)
+			} else if next.Phone == pausePhone {
+				score -= float64(f.graph.LastPauseCost)
+			}
+			best = max(best, score+f.spanScore(next.Phone, from, steps, true))
+			for to := from + 1; to < steps && len(phones) > 1; to++ {
+				extend(phones[1:], to, score+f.spanScore(next.Phone, from, to, false))
+			}
+		}
+		f.readings(reading{}, 0, func(r reading) { extend(r.phones, 0, 0) })
+		f.pathScore(t, path)
+		if !near(claimedScore(path), best, scoreTolerance) {
+			t.Fatalf("seed %d: Run claims %v for %+v; the best is %v", seed, claimedScore(path), path, best)
+		}
+	}
+}
+
+func TestBeam(t *testing.T) {
+	harmed := 0
+	for seed := range 100 {
+		f := randomFirstPass(seed, 10, 120)
+		exact := f.Run(f.graph, f.scores)
+		if f.Beam = 100; !slices.Equal(f.Run(f.graph, f.scores), exact) {
+			t.Fatalf("seed %d: a wide beam changed the path", seed)
+		}
+		f.Beam = 3
+		narrow := f.Run(f.graph, f.scores)
+		if !slices.Equal(narrow, exact) {
+			harmed++
+		}
+		if narrow == nil {
+			continue
+		}
+		if worth := f.pathScore(t, narrow); claimedScore(narrow) > worth+scoreTolerance {
+			t.Fatalf("seed %d: a narrow beam claims %v for a path worth %v", seed, claimedScore(narrow), worth)
+		}
+		if f.SkipCost == 0 && narrow[len(narrow)-1].Word < len(f.graph.Words)-1 {
+			t.Fatalf("seed %d: a narrow beam stopped short of the last word: %+v", seed, narrow)
+		}
+	}
+	if harmed == 0 {
+		t.Error("a narrow beam pruned nothing")
+	}
+}
+
+func TestSearchOfNoFrames(t *testing.T) {
+	if path := (Search{}).Run(randomFirstPass(0, 1, 1).graph, Scores{}); path != nil {
+		t.Errorf("got %+v", path)
+	}
+}
+
+func BenchmarkSearch(b *testing.B) {
+	const words, frames = 100, 6000
+	f := randomFirstPass(1, words, frames)
+	for name, s := range map[string]Search{
+		"exact": {Step: 2},
+		"beam":  {Step: 2, Beam: 20, OpenEnd: true},
+		"skips": {Step: 2, Beam: 20, NoiseCost: 10, SkipCost: 10, WordSkipCost: 1},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				s.Run(f.graph, f.scores)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*frames), "ns/frame")
+		})
+	}
+}
