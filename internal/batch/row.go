@@ -72,6 +72,8 @@ func (r *Row) describe(a *annotation.Annotation) {
 func DescribeWarning(a *annotation.Annotation, w annotation.Warning) string {
 	if w.Start <= 0 && (w.End <= 0 || w.End >= a.Duration) {
 		return w.Message
+	} else if w.End <= w.Start {
+		return fmt.Sprintf("at %.2f s: %s", w.Start, w.Message)
 	}
 	return fmt.Sprintf("%.2f to %.2f s: %s", w.Start, w.End, w.Message)
 }

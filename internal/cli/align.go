@@ -91,6 +91,8 @@ func runAlign(c *cli.Context) error {
 		return usagef(c, "%s is a second recording; to align several, name their folder and add -o OUTDIR", transcript)
 	case audio.HasExtension(transcript):
 		return usagef(c, "the recording comes first: taualign align %s %s", transcript, source)
+	case isMissing(source) && !audio.HasExtension(source):
+		return fmt.Errorf("%s: there is no such file or folder", source)
 	case whole && (transcript != "" || c.IsSet("text")):
 		return usagef(c, "%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
 	case whole && (s.output == "" || s.output == standardStream):

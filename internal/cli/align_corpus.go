@@ -50,7 +50,7 @@ func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings
 	bar.clear()
 	if err != nil {
 		if c.Err() != nil {
-			notef(c, "What is in %s is whole, and the same command carries on from there.", s.output)
+			notef(c, "The outputs so far are whole, and the same command carries on from them.")
 		}
 		return err
 	}

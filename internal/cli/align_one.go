@@ -49,7 +49,7 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 	defer stream.Close()
 	if transcriptPath == "" && !c.IsSet("text") {
 		if transcriptPath, err = corpus.FindTranscript(audioPath, s.options.Input); err != nil {
-			return fmt.Errorf("%w; or give it as a second operand, or with --text", err)
+			return fmt.Errorf("%w\n(A transcript can also be the second operand, or be typed with --text.)", err)
 		}
 	}
 	transcript, err := readTranscript(c, transcriptPath, s.options.Input)

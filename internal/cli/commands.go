@@ -9,6 +9,7 @@ func commands() []*cli.Command {
 		checkCommand(),
 		mergeCommand(),
 		plotCommand(),
+		reviewCommand(),
 		trainCommand(),
 		evalCommand(),
 		timitCommand(),

@@ -49,6 +49,11 @@ func isAnyOf(path string, others []string) bool {
 	})
 }
 
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return path != standardStream && errors.Is(err, fs.ErrNotExist)
+}
+
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

@@ -3,7 +3,7 @@ package cli
 import "runtime"
 
 // ballastBytes is about how much garbage may gather between collections.
-const ballastBytes = 12 << 20
+const ballastBytes = 8 << 20
 
 // collectLess makes garbage collections rarer until release is called. Aligning
 // keeps little alive, so the collector would otherwise run every few files. A

@@ -48,7 +48,7 @@ func parsePosition(text string) (float64, error) {
 		spelled = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
 	}
 	position, ok := parseTime(spelled, "s")
-	if !ok {
+	if !ok || strings.HasSuffix(text, ":") {
 		return 0, fmt.Errorf("%q is not a time; write seconds as in 90.5, or 1:30.5", text)
 	}
 	return position.Seconds(), nil

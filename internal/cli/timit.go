@@ -20,7 +20,7 @@ func timitCommand() *cli.Command {
 		Name:        "timit",
 		Usage:       "measure accuracy on your copy of the TIMIT corpus",
 		UsageText:   "taualign timit COMMAND ROOT [OPTIONS]",
-		Subcommands: []*cli.Command{timitEvalCommand()},
+		Subcommands: []*cli.Command{timitEvalCommand(), timitTableCommand()},
 	}
 }
 

@@ -32,7 +32,7 @@ Examples:
   taualign train labelled/ -o my.tau
   taualign train corrected/ --from english -o adapted.tau
   taualign train swahili/ --dict swahili.dict -o swahili.tau`,
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			outputFlag("write the model to the file `MODEL`"),
 			&cli.StringFlag{Name: "from", Usage: "start from `MODEL`, a file or " + model.BuiltIn, DefaultText: "from scratch", TakesFile: true},
 			&cli.StringSliceFlag{Name: "dict", Usage: "pronounce words as in `FILE`, which the model then keeps", TakesFile: true, KeepSpace: true},
@@ -44,7 +44,7 @@ Examples:
 			&cli.Uint64Flag{Name: "seed", Usage: "the same `N` and data give the same model"},
 			jobsFlag(),
 			switchFlag("overwrite", "replace MODEL if it is there already"),
-		},
+		}, researchFlags()...),
 		Action: runTrain,
 	}
 }
@@ -77,6 +77,9 @@ func runTrain(c *cli.Context) error {
 			return err
 		}
 	}
+	if err := s.Check(); err != nil {
+		return usagef(c, "%w", err)
+	}
 	inputs := append([]string{c.String("from"), found.Dictionary}, roots...)
 	for _, u := range found.Utterances {
 		inputs = append(inputs, u.Audio, u.TranscriptFile)
@@ -107,6 +110,7 @@ func runTrain(c *cli.Context) error {
 	notef(c, "Wrote %s, trained on %s (%s) in %s.", output,
 		counted(info.Utterances, "utterance"), lengthOfTime(info.Seconds), lengthOfTime(time.Since(began).Seconds()))
 	printValidation(c, report.Validation, s.Method)
+	printCertificate(c, report.Certificate)
 	if failures > 0 {
 		notef(c, "The model was trained without the %s listed above.", counted(failures, "input"))
 		return errReported
@@ -122,6 +126,7 @@ func trainingSettings(c *cli.Context) (recipe.Settings, error) {
 		Tau: parsed(p, "tau", parseTau), Input: parsed(p, "input", corpus.ParseInput),
 		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"),
 	}
+	readResearchFlags(p, &s)
 	switch err := s.Method.Check(s.Loss != alignment.IoU, true); {
 	case p.err != nil:
 		return s, p.err
