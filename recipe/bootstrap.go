@@ -5,6 +5,7 @@ package recipe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/taualign/taualign/audio"
@@ -19,6 +20,8 @@ import (
 // than the model being adapted, which may not know the language.
 const flatStartSeconds = 1200
 
+var errNoFlatStart = errors.New("no utterance could be labelled from its text alone")
+
 // label returns the clips of all the sources.
 func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err error) {
 	labels, unlabelled := make([][]engine.Label, len(sources)), 0.0
@@ -32,8 +35,8 @@ func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err 
 	if unlabelled > 0 && !r.work.load(labelsFile, r.key, &labels) {
 		if r.base != nil && unlabelled < flatStartSeconds {
 			err = r.labelWithBase(ctx, sources, labels)
-		} else {
-			err = r.labelFromFlatStart(ctx, sources, labels)
+		} else if err = r.labelFromFlatStart(ctx, sources, labels); errors.Is(err, errNoFlatStart) && r.base != nil {
+			err = r.labelWithBase(ctx, sources, labels)
 		}
 		if err != nil {
 			return nil, err
@@ -92,6 +95,11 @@ func (r *run) labelFromFlatStart(ctx context.Context, sources []*source, labels 
 	})
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(segments, func(found []hmm.Segment) bool { return found != nil }) {
+		shortest := slices.MinFunc(sources, func(a, b *source) int { return a.extent.Length - b.extent.Length })
+		return fmt.Errorf("%w: that starts from utterances of about a minute or less whose transcripts fit them, and the shortest here lasts %.0f s; "+
+			"check the transcripts, and cut a few minutes into sentences (a TextGrid of utterances will do), or use --from english", errNoFlatStart, shortest.extent.seconds())
 	}
 	for i, s := range sources {
 		if s.labelled() {

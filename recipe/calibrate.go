@@ -23,21 +23,36 @@ func calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibr
 	}
 }
 
-// fitTemperature finds where the posterior medians err least, with gross errors
-// capped. It searches in steps of four, and then of a square root of two.
+// fitTemperature finds where the posterior medians err least, with gross errors capped.
 func fitTemperature(lessons []lesson, w []float64) float64 {
+	return searchTemperature(func(temperature float64) (total float64) {
+		for _, l := range lessons {
+			for _, late := range l.MedianErrors(w, temperature) {
+				total += min(math.Abs(late), 2*engine.ToleranceSeconds)
+			}
+		}
+		return total
+	})
+}
+
+// searchTemperature minimises a cost in steps of four, going on outwards while
+// the best is at an edge, and then in steps of two and of its square root.
+func searchTemperature(cost func(temperature float64) float64) float64 {
+	const grid, farthest = 16.0, 1 << 16
 	best, least := 1.0, math.Inf(1)
 	try := func(temperature float64) {
-		total := 0.0
-		for _, o := range outcomes(lessons, w, temperature) {
-			total += min(math.Abs(o.Error), 2*engine.ToleranceSeconds)
-		}
-		if total < least {
+		if total := cost(temperature); total < least {
 			best, least = temperature, total
 		}
 	}
-	for temperature := 1.0 / 16; temperature <= 16; temperature *= 4 {
+	for temperature := 1 / grid; temperature <= grid; temperature *= 4 {
 		try(temperature)
+	}
+	for edge := 1 / grid; best == edge && edge > 1.0/farthest; edge /= 4 {
+		try(edge / 4)
+	}
+	for edge := grid; best == edge && edge < farthest; edge *= 4 {
+		try(edge * 4)
 	}
 	for _, factor := range []float64{2, math.Sqrt2} {
 		centre := best

@@ -13,18 +13,27 @@ import (
 
 // clip is a piece of an utterance. Its times count from its own start.
 type clip struct {
+	origin  origin
 	speaker string
 	extent  extent
 	labels  []engine.Label
 	bursts  []float64
 	// given says that the boundaries came with the corpus, and were not made here.
 	given bool
+	// timed, if it has intervals, is what the weights learn from in place of labels.
+	timed engine.Timed
 }
+
+// origin names the utterance that a clip comes from.
+type origin struct{ id, audio string }
 
 // A clip ends at the first pause after shortClip seconds, or any boundary after longClip.
 const shortClip, longClip = 8, 16
 
-func cutClips(s *source, labels []engine.Label) (clips []*clip) {
+func cutClips(s *source, labels []engine.Label) []*clip { return cut(s, labels, false) }
+
+// cut keeps the source's timed words in each clip, and with asWritten its timed phones.
+func cut(s *source, labels []engine.Label, asWritten bool) (clips []*clip) {
 	from, start := 0, 0.0
 	for i, label := range labels {
 		last, length := i == len(labels)-1, label.End-start
@@ -32,9 +41,12 @@ func cutClips(s *source, labels []engine.Label) (clips []*clip) {
 			continue
 		}
 		first, end := int(start*features.Rate), min(int(label.End*features.Rate), s.extent.Length)
-		c := &clip{speaker: s.Speaker, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled()}
+		c := &clip{origin: origin{s.ID, s.Audio}, speaker: s.Speaker, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled()}
 		for _, l := range labels[from : i+1] {
 			c.labels = append(c.labels, engine.Label{Unit: l.Unit, Start: l.Start - start, End: l.End - start})
+		}
+		if !s.labelled() || asWritten {
+			c.timed = s.timed().Within(start, label.End)
 		}
 		for _, burst := range s.bursts {
 			if start <= burst && burst < label.End {
@@ -68,15 +80,28 @@ func givenOnly(clips []*clip) []*clip {
 	return slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !c.given })
 }
 
+func (c *clip) hasWordTimes() bool { return c.timed.Words && len(c.timed.Intervals) > 0 }
+
+// bestLabelled returns the clips that the weights should come from: those with
+// given phones, joined by those with timed words if they are few, or else all.
+func bestLabelled(clips []*clip) []*clip {
+	const enoughSeconds = 60
+	pool := givenOnly(clips)
+	if totalSeconds(pool) < enoughSeconds {
+		pool = slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !c.given && !c.hasWordTimes() })
+	}
+	if len(pool) == 0 {
+		return slices.Clone(clips)
+	}
+	return pool
+}
+
 // holdOut parts the clips into those for the network and those for the weights:
 // a quarter of the speakers with given boundaries, or of their clips where
 // speakers are few, and at most heldOutSeconds.
 func holdOut(clips []*clip, rng *rand.Rand) (rest, held []*clip, bySpeaker bool) {
 	const heldOutSeconds = 900
-	pool := givenOnly(clips)
-	if len(pool) == 0 {
-		pool = slices.Clone(clips)
-	}
+	pool := bestLabelled(clips)
 	rng.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
 	speakers := speakersOf(pool)
 	rng.Shuffle(len(speakers), func(i, j int) { speakers[i], speakers[j] = speakers[j], speakers[i] })

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/taualign/taualign/alignment"
@@ -9,14 +10,44 @@ import (
 	"github.com/taualign/taualign/model"
 )
 
+// Name is that of a recipe.
+type Name string
+
+const (
+	// Neural is a two-rate network with boundary detectors, every 5 ms.
+	Neural Name = "neural"
+	// Paper is the aligner of Keshet and others (2007): a frame classifier on
+	// MFCCs every 10 ms, seven features, and the best path.
+	Paper Name = "paper"
+)
+
+// ParseName returns the recipe with this name.
+func ParseName(name string) (Name, error) {
+	if n := Name(name); n == Neural || n == Paper {
+		return n, nil
+	}
+	return "", fmt.Errorf("there is no recipe named %q: use %s or %s", name, Neural, Paper)
+}
+
 // Settings steer Train. The zero value trains from scratch by direct loss.
 type Settings struct {
+	// Recipe, if empty, is that of From, or else Neural.
+	Recipe Name
+	// Method learns the weights. Probit and random MAP start from direct loss's result.
 	Method learn.Method
 	Loss   alignment.LossKind
+	// Prior is L2 or L1. Only hinge, ramp, probit and random MAP have one.
+	Prior learn.Prior
 	// Tau is the loss's tolerance; 0 means 10 ms.
 	Tau time.Duration
 	// From, if not nil, is the model to start from. It is not changed.
 	From *model.Model
+	// WeightsOnly keeps From's network and phones as they are, and learns the
+	// weights and the calibration again, from the times of phones or of words.
+	WeightsOnly bool
+	// Bound sets some utterances with timed phones aside, trains without them,
+	// and reports a Certificate on them.
+	Bound bool
 	// Dictionary pronounces word transcripts, and is stored in the model. Without
 	// one, that of From is used, or the English one.
 	Dictionary *model.Dictionary
@@ -44,6 +75,22 @@ type Report struct {
 	Notes []string
 	// Validation is nil if there was too little speech to hold any out.
 	Validation *Validation
+	// Certificate is nil unless Settings.Bound asked for it.
+	Certificate *Certificate
+}
+
+// Certificate bounds the share of an utterance's boundaries that the randomised
+// aligner puts more than 20 ms off, on average. That aligner holds to a phone
+// transcript, draws weights around the model's for each utterance, and returns
+// their best path. The bounds take the utterances to be independent, which
+// those of one speaker are not.
+type Certificate struct {
+	learn.Certificate
+	// Posterior is what the weights are drawn from.
+	Posterior learn.Posterior
+	Speakers  []string
+	// UnseenSpeakers is false if there were too few speakers to set some aside whole.
+	UnseenSpeakers bool
 }
 
 // Validation is the accuracy on speech that neither the network nor the weights had seen.

@@ -25,6 +25,8 @@ type source struct {
 	phones     []annotation.Interval
 	bursts     []float64
 	transcript corpus.Transcript
+	// timedWords is set where the words have times, and the phones do not.
+	timedWords []annotation.Interval
 	// words is the transcript by word, pronunciation and position.
 	words    [][][]string
 	notation phone.Notation
@@ -32,6 +34,14 @@ type source struct {
 }
 
 func (s *source) labelled() bool { return len(s.phones) > 0 }
+
+// timed returns the finest labels that came with the source, which may be none.
+func (s *source) timed() engine.Timed {
+	if s.labelled() {
+		return engine.Timed{Intervals: s.phones}
+	}
+	return engine.Timed{Intervals: s.timedWords, Words: true}
+}
 
 // symbols calls use for each phone that the source might hold.
 func (s *source) symbols(use func(symbol string)) {
@@ -90,12 +100,12 @@ func (r *run) readSources(ctx context.Context, utterances []corpus.Utterance) ([
 
 // checkLength catches labels that were made for other audio, or at another rate.
 func (s *source) checkLength() error {
-	for _, p := range slices.Backward(s.phones) {
+	for _, p := range slices.Backward(s.timed().Intervals) {
 		if phone.IsSilence(p.Label) {
 			continue
 		}
 		if p.End > s.extent.seconds()+0.1 {
-			return fmt.Errorf("its phones go on to %.2f s, and the audio ends at %.2f s; check that the two belong together", p.End, s.extent.seconds())
+			return fmt.Errorf("its labels go on to %.2f s, and the audio ends at %.2f s; check that the two belong together", p.End, s.extent.seconds())
 		}
 		break
 	}
@@ -144,6 +154,13 @@ func (r *run) readUtterance(u corpus.Utterance, words *lexicon.Lexicon) ([]*sour
 			failures = append(failures, fmt.Errorf("the utterance at %.2f s: %w", s.Start, err))
 		default:
 			failures = append(failures, err)
+		}
+	}
+	if labels != nil && len(t.Turns) == 0 && len(usable) == 1 && usable[0].transcript.Input == corpus.Words {
+		timed := labels.Words()
+		// Speakers who share a recording may overlap, which one chain of phones cannot.
+		if !slices.ContainsFunc(timed, func(w annotation.Interval) bool { return w.Speaker != timed[0].Speaker }) {
+			usable[0].timedWords = timed
 		}
 	}
 	return usable, errors.Join(failures...)

@@ -1,16 +1,13 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/engine"
 	"github.com/taualign/taualign/internal/lexicon"
@@ -26,6 +23,7 @@ type run struct {
 	phones *phoneSet
 	plan   plan
 	report Report
+	held   []*clip // those that the weights are learnt on
 
 	work  workDir
 	store store
@@ -42,32 +40,31 @@ func Train(ctx context.Context, utterances []corpus.Utterance, s Settings) (*mod
 		return nil, new(Report), err
 	}
 	err = r.train(ctx, utterances)
-	r.store.file.Close()
-	if (err == nil || r.work.temporary || errors.Is(err, errNothingUsable)) && knob("keep", 0) == 0 {
-		r.work.remove()
-	}
+	r.finish(err)
 	if err != nil {
 		return nil, &r.report, err
 	}
 	return (*model.Model)(engine.Wrap(r.model)), &r.report, nil
 }
 
+// finish clears the work folder, unless the same run could get further from it.
+func (r *run) finish(err error) {
+	r.store.file.Close()
+	hopeless := errors.Is(err, errNothingUsable) || errors.Is(err, errNoFlatStart) || errors.Is(err, errNoBoundaries) ||
+		errors.Is(err, errNoSample) || errors.Is(err, learn.ErrNoTruth)
+	if (err == nil || r.work.temporary || hopeless) && knob("keep", 0) == 0 {
+		r.work.remove()
+	}
+}
+
 func newRun(s Settings) (r *run, err error) {
-	s.Method, s.Loss = cmp.Or(s.Method, learn.Direct), cmp.Or(s.Loss, alignment.Insensitive)
-	s.Tau, s.Effort = cmp.Or(s.Tau, 10*time.Millisecond), cmp.Or(s.Effort, 1)
-	if _, err := alignment.ParseLossKind(string(s.Loss)); err != nil {
+	if s, err = s.checked(); err != nil {
 		return nil, err
-	}
-	if err := s.Method.Check(s.Loss != alignment.IoU, true); err != nil {
-		return nil, err
-	}
-	if s.Tau < 0 || s.Tau > time.Second || !(s.Effort > 0 && s.Effort <= 1000) {
-		return nil, errors.New("τ must be from 0 to 1 s, and the effort above 0 and at most 1000")
 	}
 	r = &run{Settings: s, model: &engine.Model{
-		FrontEnd: engine.Mel, Weights: engine.FrameWeights(), Calibration: unfitted,
+		FrontEnd: s.Recipe.frontEnd(), Weights: engine.FrameWeights(), Calibration: unfitted,
 		Training: engine.Training{
-			Recipe: "neural", Method: string(s.Method), Loss: string(s.Loss), TauMS: s.Tau.Seconds() * 1000, Seed: s.Seed, Adapted: s.From != nil,
+			Recipe: string(s.Recipe), Method: string(s.Method), Loss: string(s.Loss), TauMS: s.Tau.Seconds() * 1000, Seed: s.Seed, Adapted: s.From != nil,
 		},
 	}}
 	if s.From != nil {
@@ -99,46 +96,75 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 	if len(sources) == 0 {
 		return errNothingUsable
 	}
-	if r.phones, err = newPhoneSet(sources, r.base); err != nil {
+	var aside sample
+	if r.Bound {
+		if sources, aside, err = r.setAside(sources); err != nil {
+			return err
+		}
+	}
+	if err := r.vetWordTimes(sources); err != nil {
 		return err
+	}
+	if r.WeightsOnly {
+		err = r.reweigh(ctx, sources)
+	} else if clips, failure := r.prepare(ctx, sources); failure != nil {
+		err = failure
+	} else {
+		err = r.teach(ctx, clips)
+	}
+	if err == nil && r.Bound {
+		r.report.Certificate, err = r.certify(ctx, aside)
+	}
+	return err
+}
+
+// prepare labels the sources, and gives the model its phones and a network to train.
+func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, err error) {
+	if r.phones, err = newPhoneSet(sources, r.base); err != nil {
+		return nil, err
 	}
 	r.model.Units = r.phones.units
 	if r.key = r.key.with(r.Seed * uint64(knob("labelseed", 1))); r.base != nil {
 		r.key = r.key.with(r.base.Network.Params)
 	}
-	clips, err := r.label(ctx, sources)
-	if err != nil {
-		return err
+	if clips, err = r.label(ctx, sources); err != nil {
+		return nil, err
 	}
 	if len(clips) == 0 {
-		return errNothingUsable
+		return nil, errNothingUsable
 	}
 	clips = debugClips(r, clips)
 	r.plan = newPlan(totalSeconds(clips), r.Effort, r.base != nil)
-	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Tau, knobKey())
+	if r.Recipe == Paper {
+		r.plan = r.plan.forPaper(totalSeconds(clips), r.Effort)
+	}
+	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau, knobKey())
+	for _, s := range sources {
+		r.key = r.key.with(s.timedWords)
+	}
 	if err := r.newNetwork(); err != nil {
-		return err
+		return nil, err
 	}
 	measureUnits(r.model, clips)
 	r.record(clips)
-	return r.teach(ctx, clips)
+	return clips, nil
 }
 
 // teach trains the network without the held-out clips, learns the weights on
-// those, and then trains the network on them all.
+// those, and then, except in the paper's recipe, trains the network on them all.
 func (r *run) teach(ctx context.Context, clips []*clip) error {
 	m := r.model
 	rest, held, bySpeaker := holdOut(clips, rand.New(rand.NewPCG(r.Seed, 1)))
 	var saved checkpoint
 	if r.work.load(networkFile, r.key, &saved) {
 		copy(m.Network.Params, saved.Params)
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf("resumed from the checkpoint in %s", r.work.path))
+		r.notef("resumed from the checkpoint in %s", r.work.path)
 	} else {
 		saved = checkpoint{}
 	}
 	if len(held) == 0 {
 		held = rest
-		r.report.Notes = append(r.report.Notes, "one short utterance leaves nothing to hold out, so the confidences will be too high")
+		r.notef("one short utterance leaves nothing to hold out, so the confidences will be too high")
 	}
 	if saved.Phase == 0 {
 		if err := r.fit(ctx, "training the network", rest, r.plan.firstSteps, r.plan.rate, &saved); err != nil {
@@ -153,12 +179,45 @@ func (r *run) teach(ctx context.Context, clips []*clip) error {
 		}
 		saved.Phase++
 	}
-	m.Weights, m.Calibration = saved.Learnt.Weights, saved.Learnt.Calibration
-	if v := saved.Learnt.Validation; v != nil {
-		v.Speakers, v.UnseenSpeakers, v.ModelLabelled = speakersOf(held), bySpeaker, !held[0].given
+	r.adopt(saved.Learnt, held, bySpeaker)
+	if r.Recipe == Paper {
+		r.recordUnheard(rest)
+		return nil
+	}
+	r.recordUnheard(clips)
+	return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
+}
+
+// adopt gives the model what was learnt on the held clips.
+func (r *run) adopt(l learnt, held []*clip, unseenSpeakers bool) {
+	r.held, r.model.Weights, r.model.Calibration = held, l.Weights, l.Calibration
+	if v := l.Validation; v != nil {
+		v.Speakers, v.UnseenSpeakers, v.ModelLabelled = speakersOf(held), unseenSpeakers, !held[0].given && !held[0].hasWordTimes()
 		r.report.Validation = v
 	}
-	return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
+}
+
+// recordUnheard notes the speakers who are neither in these clips nor known to the first model's network.
+func (r *run) recordUnheard(heard []*clip) {
+	t, known := &r.model.Training, slices.Concat(speakersOf(heard), r.heardByBase())
+	slices.Sort(known)
+	for _, speaker := range t.Speakers {
+		if _, found := slices.BinarySearch(known, speaker); !found {
+			t.Unheard = append(t.Unheard, speaker)
+		}
+	}
+}
+
+func (r *run) heardByBase() []string {
+	if r.base == nil {
+		return nil
+	}
+	t := r.base.Training
+	return slices.DeleteFunc(slices.Clone(t.Speakers), func(speaker string) bool { return slices.Contains(t.Unheard, speaker) })
+}
+
+func (r *run) notef(format string, values ...any) {
+	r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, values...))
 }
 
 // record notes in the model what it is trained on.

@@ -4,8 +4,9 @@ package recipe
 // overconfident on its own training data.
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,41 +31,89 @@ type lesson struct {
 	wrongFit float64
 }
 
+// mostCalibrated is how many lessons the calibration and the validation use.
+const mostCalibrated = 1000
+
 func (r *run) lessons(ctx context.Context, held, all []*clip) ([]lesson, error) {
-	lessons := make([]lesson, len(held))
+	lessons, failures := make([]lesson, len(held)), make([]error, len(held))
 	err := parallel.Try(len(held), r.Jobs, func(i int) error {
-		c := held[i]
+		c, l := held[i], &lessons[i]
 		samples, err := r.store.samples(c.extent)
 		if err != nil {
 			return err
 		}
-		var wrong []engine.Label
-		if other := all[(i*7919+len(all)/2)%len(all)]; other != c {
-			wrong = slices.DeleteFunc(slices.Clone(other.labels), func(l engine.Label) bool { return l.Start > c.extent.seconds() })
+		other := all[(i*7919+len(all)/2)%len(all)]
+		if other == c {
+			other = new(clip)
 		}
-		lessons[i].speaker = c.speaker
-		if lessons[i].Lesson, lessons[i].wrongFit, err = r.model.Lesson(samples, c.labels, wrong); errors.Is(err, alignment.ErrNoRoom) {
-			return ctx.Err()
+		if l.speaker = c.speaker; len(c.timed.Intervals) > 0 {
+			l.Lesson, l.wrongFit, failures[i] = r.model.TimedLesson(samples, c.timed, other.timed.Within(0, c.extent.seconds()))
+		} else {
+			wrong := slices.DeleteFunc(slices.Clone(other.labels), func(l engine.Label) bool { return l.Start > c.extent.seconds() })
+			l.Lesson, l.wrongFit, failures[i] = r.model.Lesson(samples, c.labels, wrong)
 		}
-		return errors.Join(err, ctx.Err())
+		if l.Lesson != nil && i >= mostCalibrated {
+			l.Lighten()
+		}
+		return ctx.Err()
 	})
-	lessons = slices.DeleteFunc(lessons, func(l lesson) bool { return l.Lesson == nil })
-	if err == nil && len(lessons) == 0 {
-		err = errors.New("no held-out utterance has room for its phones; check the labels' times")
+	if err != nil {
+		return nil, err
 	}
-	return lessons, err
+	lessons = slices.DeleteFunc(lessons, func(l lesson) bool { return l.Lesson == nil })
+	if len(lessons) == 0 {
+		return nil, fmt.Errorf("no utterance can teach the weights; check the labels and their times: %w", cmp.Or(failures...))
+	}
+	if len(lessons) < len(held) {
+		r.notef("%d of the %d pieces of speech for the weights were left out, the first because %v", len(held)-len(lessons), len(held), cmp.Or(failures...))
+	}
+	if slices.ContainsFunc(held, (*clip).hasWordTimes) {
+		r.notef("where only the words have times, the weights are learnt and validated on word boundaries, with the pronunciations hidden")
+	}
+	return lessons, nil
 }
 
-// learnWeights returns weights, starting from the frame scores alone, and their temperature.
-func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(done, total int)) ([]float64, float64, error) {
-	loss := alignment.Loss{Kind: r.Loss, Tau: r.model.FrontEnd.Frames(r.Tau.Seconds())}
+// Learner is a way to learn the weights. The zero value is direct loss, τ-insensitive.
+type Learner struct {
+	Method learn.Method
+	Loss   alignment.LossKind
+}
+
+// checked fills in the defaults, and refuses a method that cannot take the loss.
+func (l Learner) checked() (Learner, error) {
+	l.Method, l.Loss = cmp.Or(l.Method, learn.Direct), cmp.Or(l.Loss, alignment.Insensitive)
+	if _, err := alignment.ParseLossKind(string(l.Loss)); err != nil {
+		return l, err
+	}
+	return l, l.Method.Check(l.Loss != alignment.IoU, true)
+}
+
+// forerunner returns the learner whose result this one starts from, if it sees
+// only losses and so is slow to find its own way.
+func (l Learner) forerunner() (Learner, bool) {
+	if l.Loss == alignment.IoU {
+		l.Loss = alignment.Insensitive
+	}
+	return Learner{learn.Direct, l.Loss}, l.Method == learn.Probit || l.Method == learn.RandomMAP
+}
+
+func examplesOf(lessons []lesson, loss alignment.Loss) []learn.Example[[]int] {
 	examples := make([]learn.Example[[]int], len(lessons))
 	for i, l := range lessons {
-		examples[i] = alignment.NewExample(l.Chain, l.Truth, loss)
+		examples[i] = l.Example(loss)
 	}
-	w, err := learn.Train(ctx, examples, engine.FrameWeights(), learn.Settings{Method: r.Method, Seed: r.Seed, Progress: progress})
+	return examples
+}
+
+// descend returns one learner's weights, at unit length.
+func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []float64, progress func(done, total int)) ([]float64, error) {
+	s := learn.Settings{Method: l.Method, Prior: r.Prior, Seed: r.Seed, Progress: progress}
+	if r.Recipe == Paper {
+		s.Epochs = paperEpochs(len(lessons))
+	}
+	w, err := learn.Train(ctx, examplesOf(lessons, alignment.Loss{Kind: l.Loss, Tau: r.model.FrontEnd.Frames(r.Tau.Seconds())}), start, s)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	size := 0.0
 	for _, weight := range w {
@@ -72,6 +121,21 @@ func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(
 	}
 	for i := range w {
 		w[i] /= size
+	}
+	return w, nil
+}
+
+// learnWeights returns weights, starting from the frame scores alone, and their temperature.
+func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(done, total int)) (w []float64, temperature float64, err error) {
+	learner := Learner{r.Method, r.Loss}
+	w = engine.FrameWeights()
+	if first, has := learner.forerunner(); has {
+		if w, err = r.descend(ctx, lessons, first, w, nil); err != nil {
+			return nil, 0, err
+		}
+	}
+	if w, err = r.descend(ctx, lessons, learner, w, progress); err != nil {
+		return nil, 0, err
 	}
 	return w, fitTemperature(lessons, w), nil
 }
@@ -100,7 +164,7 @@ func (r *run) learnFrom(ctx context.Context, lessons []lesson) (result learnt, e
 	if len(sets) > 1 {
 		before := outcomes(lessons, engine.FrameWeights(), fitTemperature(lessons, engine.FrameWeights()))
 		after := append(outcomes(sets[1], weights[2], temperatures[2]), outcomes(sets[2], weights[1], temperatures[1])...)
-		result.Validation = &Validation{Utterances: len(lessons), Boundaries: len(after), Before: accuracy(before), After: accuracy(after)}
+		result.Validation = &Validation{Utterances: min(len(lessons), mostCalibrated), Boundaries: len(after), Before: accuracy(before), After: accuracy(after)}
 	}
 	return result, nil
 }

@@ -4,10 +4,10 @@ package engine
 
 import (
 	"math"
-	"slices"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/learn"
 )
 
 // Lesson is an utterance whose true boundaries are known.
@@ -22,6 +22,8 @@ type Lesson struct {
 	model *Model
 	path  []alignment.Segment
 	blind *alignment.Chain // with the band that aligning would use
+	// readings are the likely pronunciations, if only the words' times are known.
+	readings []reading
 }
 
 // Label is a phone and its times, in a tiling of an utterance.
@@ -48,25 +50,61 @@ func (m *Model) Lesson(samples []float32, labels, wrong []Label) (lesson *Lesson
 	if path == nil {
 		return nil, 0, alignment.ErrNoRoom
 	}
-	lesson = &Lesson{model: m, path: path, Fit: s.meanFit(path), Truth: make([]float64, len(path)+1)}
-	lesson.Truth[0], lesson.Truth[len(path)] = math.NaN(), math.NaN()
-	blind := m.band(path)
-	covering := slices.Clone(blind)
-	for i := 1; i < len(path); i++ {
-		truth := m.FrontEnd.Frames(labels[i].Start)
-		lesson.Truth[i] = truth
-		covering[i].First = min(covering[i].First, max(int(truth)-2, 1))
-		covering[i].Last = max(covering[i].Last, min(int(truth)+3, f.len()-1))
+	truth := make([]float64, len(path)+1)
+	for i, label := range labels {
+		truth[i] = m.FrontEnd.Frames(label.Start)
 	}
-	if lesson.Chain, err = s.chain(path, covering, f); err != nil {
-		return nil, 0, err
-	}
-	if lesson.blind, err = s.chain(path, blind, f); err != nil {
+	if lesson, err = s.lesson(path, truth, f); err != nil {
 		return nil, 0, err
 	}
 	other := m.labelScript(wrong)
 	return lesson, other.meanFit(other.force(span{0, len(wrong)}, f)), nil
 }
+
+// lesson pairs a path with the true times of all its boundaries.
+func (s *script) lesson(path []alignment.Segment, truth []float64, f frames) (*Lesson, error) {
+	truth[0], truth[len(path)] = math.NaN(), math.NaN()
+	covering := s.model.learningBand(path)
+	for i := 1; i < len(path); i++ {
+		covering[i].First = min(covering[i].First, max(int(truth[i])-2, 1))
+		covering[i].Last = max(covering[i].Last, min(int(truth[i])+3, f.len()-1))
+	}
+	return s.lessonWithin(covering, path, truth, f)
+}
+
+func (s *script) lessonWithin(band []alignment.Boundary, path []alignment.Segment, truth []float64, f frames) (l *Lesson, err error) {
+	l = &Lesson{model: s.model, path: path, Fit: s.meanFit(path), Truth: truth}
+	if l.Chain, err = s.chain(path, band, f); err != nil {
+		return nil, err
+	}
+	if l.blind, err = s.chain(path, s.model.band(path), f); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+func (m *Model) learningBand(path []alignment.Segment) []alignment.Boundary {
+	if m.IsPaper() {
+		return m.windows(path, paperLearningSeconds)
+	}
+	return m.band(path)
+}
+
+// Example offers the lesson to package learn.
+func (l *Lesson) Example(loss alignment.Loss) learn.Example[[]int] {
+	if l.readings != nil {
+		return newHiddenExample(l.readings, loss)
+	}
+	return alignment.NewExample(l.Chain, l.Truth, loss)
+}
+
+// BlindExample is the lesson as a test: nothing but the loss depends on the true times.
+func (l *Lesson) BlindExample(loss alignment.Loss) learn.Example[[]int] {
+	return alignment.NewExample(l.blind, l.Truth, loss)
+}
+
+// Lighten frees all that Example does not need. The lesson then has no outcomes.
+func (l *Lesson) Lighten() { l.blind, l.path = nil, nil }
 
 // meanFit is a path's score for each frame that it takes for speech.
 func (s *script) meanFit(path []alignment.Segment) float64 {
@@ -90,6 +128,9 @@ type Outcome struct {
 
 // Outcomes aligns the lesson with these weights, as Align would.
 func (l *Lesson) Outcomes(w []float64, temperature float64) (outcomes []Outcome) {
+	if l.blind == nil {
+		return nil
+	}
 	times, evidence := l.model.solve(l.blind, l.path, w, temperature)
 	for i, truth := range l.Truth {
 		if !math.IsNaN(truth) {
@@ -97,6 +138,19 @@ func (l *Lesson) Outcomes(w []float64, temperature float64) (outcomes []Outcome)
 		}
 	}
 	return outcomes
+}
+
+// MedianErrors returns how many seconds late each known boundary's posterior median is.
+func (l *Lesson) MedianErrors(w []float64, temperature float64) (errors []float64) {
+	if l.blind == nil {
+		return nil
+	}
+	for i, p := range l.blind.Posteriors(w, temperature) {
+		if !math.IsNaN(l.Truth[i]) {
+			errors = append(errors, l.model.FrontEnd.Seconds(p.Median()-l.Truth[i]))
+		}
+	}
+	return errors
 }
 
 // FrameWeights returns the weights that use the frame scores alone.

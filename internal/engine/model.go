@@ -51,6 +51,16 @@ type Training struct {
 	Utterances      int      `json:"utterances"`
 	Seconds         float64  `json:"seconds"`
 	LabelledSeconds float64  `json:"labelled_seconds"`
+	// Unheard are those of Speakers who taught the weights, and never the network.
+	Unheard []string `json:"unheard,omitempty"`
+}
+
+// WithWeights returns a model that shares this one's network, phones and dictionary.
+func (m *Model) WithWeights(w []float64, c Calibration) *Model {
+	return &Model{
+		FrontEnd: m.FrontEnd, Shape: m.Shape, Units: m.Units, Weights: w, Calibration: c,
+		Bursts: m.Bursts, Training: m.Training, Network: m.Network, Dictionary: m.Dictionary,
+	}
 }
 
 // FrontEnd names the features that a network reads.

@@ -27,9 +27,17 @@ type placed struct {
 	speechFrom, speechTo int
 }
 
-// band returns windows around a path's boundaries, with its two ends pinned.
+// band returns the windows in which aligning looks for a path's boundaries.
 func (m *Model) band(path []alignment.Segment) []alignment.Boundary {
-	reach, from, to := m.FrontEnd.wholeFrames(bandSeconds), path[0].Start, path[len(path)-1].End
+	if m.IsPaper() {
+		return m.paperBand(path)
+	}
+	return m.windows(path, bandSeconds)
+}
+
+// windows reach some seconds to each side of a path's boundaries, with its two ends pinned.
+func (m *Model) windows(path []alignment.Segment, seconds float64) []alignment.Boundary {
+	reach, from, to := m.FrontEnd.wholeFrames(seconds), path[0].Start, path[len(path)-1].End
 	band := make([]alignment.Boundary, len(path)+1)
 	band[0], band[len(path)] = alignment.Boundary{First: from, Last: from}, alignment.Boundary{First: to, Last: to}
 	for i := 1; i < len(path); i++ {
@@ -47,7 +55,9 @@ func (s *script) chain(path []alignment.Segment, band []alignment.Boundary, f fr
 			continue
 		}
 		event := acoustic.Event{Left: s.roles[path[i-1].Phone].closes, Right: s.roles[segment.Phone].opens}
-		s.model.Network.Detector(detector, event)
+		if !s.model.IsPaper() {
+			s.model.Network.Detector(detector, event)
+		}
 		size := band[i].Last - band[i].First + 1
 		band[i].Cues = make([]float32, numCues*size)
 		for j := range size {
@@ -57,6 +67,9 @@ func (s *script) chain(path []alignment.Segment, band []alignment.Boundary, f fr
 				band[i].Cues[(1+span)*size+j] = change
 			}
 		}
+	}
+	if s.model.IsPaper() {
+		return s.paperChain(path, phones, band, f)
 	}
 	return alignment.NewChain(f.scores, phones, band, numCues)
 }
@@ -75,12 +88,19 @@ func (e Evidence) Probability(coefficients Evidence) float64 {
 }
 
 // solve returns the times of a chain's boundaries, and the evidence for each.
+// They are the posteriors' medians, or with the paper's recipe the best path.
 func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, w []float64, temperature float64) ([]float64, []Evidence) {
 	posteriors := c.Posteriors(w, temperature)
 	times, evidence := make([]float64, len(posteriors)), make([]Evidence, len(posteriors))
 	tolerance := m.FrontEnd.Frames(ToleranceSeconds)
+	var best []int
+	if m.IsPaper() {
+		best, _ = c.Best(w, nil)
+	}
 	for i, p := range posteriors {
-		times[i] = p.Median()
+		if times[i] = p.Median(); best != nil {
+			times[i] = float64(best[i])
+		}
 		mass := p.Between(times[i]-tolerance, times[i]+tolerance)
 		before, after := path[max(i-1, 0)], path[min(i, len(path)-1)]
 		misfit := math.Sqrt(max(0, -fit(before))) + math.Sqrt(max(0, -fit(after)))

@@ -1,0 +1,148 @@
+package engine
+
+// Learning from word boundaries alone. The pronunciations and the boundaries
+// inside words are hidden variables: a prediction maximises over them, and the
+// loss ignores them. It costs one dynamic program for each reading.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/learn"
+)
+
+const (
+	mostReadings = 4
+	// rivalSeconds of noise is how much worse than the best a reading may fit.
+	rivalSeconds = 0.02
+)
+
+// reading is one choice of pronunciations, with NaN for the truth inside words.
+type reading struct {
+	chain *alignment.Chain
+	truth []float64
+}
+
+func (s *script) hiddenLesson(best []alignment.Segment, extents []extent, f frames) (*Lesson, error) {
+	m, rivals := s.model, s.rivals(best, f)
+	best = s.dropShortPauses(best)
+	l, err := s.lessonWithin(m.learningBand(best), best, m.wordTruth(best, extents), f)
+	if err != nil {
+		return nil, err
+	}
+	l.readings = []reading{{l.Chain, l.Truth}}
+	for _, path := range rivals {
+		path = s.dropShortPauses(path)
+		chain, err := s.chain(path, m.learningBand(path), f)
+		if err != nil {
+			return nil, err
+		}
+		l.readings = append(l.readings, reading{chain, m.wordTruth(path, extents)})
+	}
+	return l, nil
+}
+
+// rivals returns the best paths that say one word otherwise, and fit nearly as well.
+func (s *script) rivals(best []alignment.Segment, f frames) (paths [][]alignment.Segment) {
+	total := func(path []alignment.Segment) (score float32) {
+		for _, segment := range path {
+			score += segment.Score
+		}
+		return score
+	}
+	least, trial := total(best)-s.model.costOf(rivalSeconds), *s
+	for _, segment := range best {
+		if segment.Position != 0 {
+			continue
+		}
+		for p, phones := range s.graph.Words[segment.Word].Pronunciations {
+			if p == segment.Pronunciation {
+				continue
+			}
+			trial.graph.Words = slices.Clone(s.graph.Words)
+			trial.graph.Words[segment.Word].Pronunciations = [][]int{phones}
+			if path := trial.force(span{0, len(s.entries)}, f); path != nil && total(path) >= least {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b []alignment.Segment) int { return cmp.Compare(total(b), total(a)) })
+	return paths[:min(len(paths), mostReadings-1)]
+}
+
+// wordTruth gives the true time of each of a path's boundaries that is a word's
+// edge. Where two words touch in the path but not in the labels, it is unknown.
+func (m *Model) wordTruth(path []alignment.Segment, extents []extent) []float64 {
+	truth := slices.Repeat([]float64{math.NaN()}, len(path)+1)
+	for i := 1; i < len(path); i++ {
+		before, after := path[i-1], path[i]
+		switch {
+		case !before.InWord() && after.InWord():
+			truth[i] = extents[after.Word].start
+		case before.InWord() && !after.InWord():
+			truth[i] = extents[before.Word].end
+		case before.InWord() && before.Word != after.Word:
+			if end, start := extents[before.Word].end, extents[after.Word].start; math.Abs(end-start) <= m.FrontEnd.Frames(ToleranceSeconds) {
+				truth[i] = (end + start) / 2
+			}
+		}
+	}
+	return truth
+}
+
+// hiddenExample predicts a reading's boundaries followed by that reading's index.
+type hiddenExample struct {
+	readings []reading
+	loss     alignment.Loss
+}
+
+type adjustableHidden struct{ hiddenExample }
+
+func newHiddenExample(readings []reading, loss alignment.Loss) learn.Example[[]int] {
+	if loss.Kind == alignment.IoU {
+		return hiddenExample{readings, loss}
+	}
+	return adjustableHidden{hiddenExample{readings, loss}}
+}
+
+func (e hiddenExample) Features(y []int) []float64 {
+	return e.readings[y[len(y)-1]].chain.Features(y[:len(y)-1])
+}
+
+// Loss leaves the hidden boundaries out, so that IoU compares whole words.
+func (e hiddenExample) Loss(y []int) float64 {
+	var (
+		edges []int
+		truth []float64
+	)
+	for i, time := range e.readings[y[len(y)-1]].truth {
+		if !math.IsNaN(time) {
+			edges, truth = append(edges, y[i]), append(truth, time)
+		}
+	}
+	return e.loss.Of(edges, truth)
+}
+
+func (e hiddenExample) Predict(w []float64) []int { return e.best(w, 0) }
+
+func (e adjustableHidden) PredictAdjusted(w []float64, scale float64) []int { return e.best(w, scale) }
+
+func (e hiddenExample) best(w []float64, scale float64) (best []int) {
+	highest := math.Inf(-1)
+	for i, r := range e.readings {
+		var y []int
+		if own := alignment.NewExample(r.chain, r.truth, e.loss); scale == 0 {
+			y = append(own.Predict(w), i)
+		} else {
+			y = append(own.(learn.Adjustable[[]int]).PredictAdjusted(w, scale), i)
+		}
+		if score := floats.Dot(w, e.Features(y)) + scale*e.Loss(y); score > highest || best == nil {
+			best, highest = y, score
+		}
+	}
+	return best
+}

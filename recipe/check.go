@@ -1,0 +1,48 @@
+package recipe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/learn"
+)
+
+// Check returns the error that Train would give for these settings, whatever the utterances.
+func (s Settings) Check() error {
+	_, err := s.checked()
+	return err
+}
+
+// checked fills in the defaults.
+func (s Settings) checked() (Settings, error) {
+	learner, err := Learner{s.Method, s.Loss}.checked()
+	if err != nil {
+		return s, err
+	}
+	s.Method, s.Loss = learner.Method, learner.Loss
+	s.Tau, s.Effort = cmp.Or(s.Tau, 10*time.Millisecond), cmp.Or(s.Effort, 1)
+	inherited := Neural
+	if s.From != nil && engine.Unwrap((*engine.Handle)(s.From)).IsPaper() {
+		inherited = Paper
+	}
+	if s.Recipe, err = ParseName(string(cmp.Or(s.Recipe, inherited))); err != nil {
+		return s, err
+	}
+	switch {
+	case s.Tau < 0 || s.Tau > time.Second || !(s.Effort > 0 && s.Effort <= 1000):
+		return s, errors.New("τ must be from 0 to 1 s, and the effort above 0 and at most 1000")
+	case s.From != nil && s.Recipe != inherited:
+		return s, fmt.Errorf("the %s recipe cannot start from a model of the %s recipe, whose network reads other features; leave out --recipe or --from", s.Recipe, inherited)
+	case s.WeightsOnly && s.From == nil:
+		return s, errors.New("--weights-only keeps a model's network; name that model with --from")
+	case s.Prior != learn.L2 && s.Prior != learn.L1:
+		return s, errors.New("the weights' prior must be L2 or L1")
+	case s.Prior == learn.L1 && !slices.Contains([]learn.Method{learn.Hinge, learn.Ramp, learn.Probit, learn.RandomMAP}, s.Method):
+		return s, fmt.Errorf("method %s has no prior; use hinge, ramp, probit or random-map with the L1 prior", s.Method)
+	}
+	return s, nil
+}

@@ -1,0 +1,130 @@
+package recipe
+
+// Several learners on one network.
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/model"
+)
+
+// Compare trains one network on forNetwork, and lets each learner find weights
+// for it on forWeights, which it never hears. It returns a model that uses the
+// frame scores alone, and then one for each learner. The learners take the place
+// of s.Method and s.Loss. There is no validation, and no resuming.
+func Compare(ctx context.Context, forNetwork, forWeights []corpus.Utterance, learners []Learner, s Settings) ([]*model.Model, *Report, error) {
+	if s.WeightsOnly || s.Bound {
+		return nil, new(Report), errors.New("a comparison trains its own network, and gives no bound")
+	}
+	learners = slices.Clone(learners)
+	for i, l := range learners {
+		s.Method, s.Loss = l.Method, l.Loss
+		if err := s.Check(); err != nil {
+			return nil, new(Report), err
+		}
+		learners[i], _ = l.checked()
+	}
+	s.WorkDir = ""
+	r, err := newRun(s)
+	if err != nil {
+		return nil, new(Report), err
+	}
+	models, err := r.compare(ctx, forNetwork, forWeights, learners)
+	r.finish(err)
+	return models, &r.report, err
+}
+
+func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utterance, learners []Learner) ([]*model.Model, error) {
+	sources, err := r.readSources(ctx, slices.Concat(forNetwork, forWeights))
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 {
+		return nil, errNothingUsable
+	}
+	clips, err := r.prepare(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	reserved := map[origin]bool{}
+	for _, u := range forWeights {
+		reserved[origin{u.ID, u.Audio}] = true
+	}
+	var rest, held []*clip
+	for _, c := range clips {
+		if reserved[c.origin] {
+			held = append(held, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(rest) == 0 || len(held) == 0 {
+		return nil, errors.New("a comparison needs usable utterances for the network, and others for the weights")
+	}
+	if err := r.fit(ctx, "training the network", rest, r.plan.firstSteps+r.plan.lastSteps, r.plan.rate, new(checkpoint)); err != nil {
+		return nil, err
+	}
+	r.recordUnheard(rest)
+	lessons, err := r.lessons(ctx, r.someOf(held), clips)
+	if err != nil {
+		return nil, err
+	}
+	weights, err := r.learnEach(ctx, lessons, learners)
+	if err != nil {
+		return nil, err
+	}
+	models := make([]*model.Model, 1+len(learners))
+	return models, parallel.Try(len(models), r.Jobs, func(i int) error {
+		l, w := Learner{}, engine.FrameWeights()
+		if i > 0 {
+			l, w = learners[i-1], weights[learners[i-1]]
+		}
+		m := r.model.WithWeights(w, calibrate(lessons, w, fitTemperature(lessons, w)))
+		m.Training.Method, m.Training.Loss = string(l.Method), string(l.Loss)
+		models[i] = (*model.Model)(engine.Wrap(m))
+		return ctx.Err()
+	})
+}
+
+// learnEach runs the learners in two waves, so that those who start from another's result share it.
+func (r *run) learnEach(ctx context.Context, lessons []lesson, learners []Learner) (map[Learner][]float64, error) {
+	var waves [2][]Learner
+	add := func(wave int, l Learner) {
+		if !slices.Contains(waves[wave], l) {
+			waves[wave] = append(waves[wave], l)
+		}
+	}
+	for _, l := range learners {
+		if first, has := l.forerunner(); has {
+			add(0, first)
+			add(1, l)
+		} else {
+			add(0, l)
+		}
+	}
+	weights, advance := map[Learner][]float64{}, r.stage("learning the weights", len(waves[0])+len(waves[1]))
+	for _, wave := range waves {
+		found := make([][]float64, len(wave))
+		err := parallel.Try(len(wave), r.Jobs, func(i int) (err error) {
+			defer advance()
+			start := engine.FrameWeights()
+			if first, has := wave[i].forerunner(); has {
+				start = weights[first]
+			}
+			found[i], err = r.descend(ctx, lessons, wave[i], start, nil)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, l := range wave {
+			weights[l] = found[i]
+		}
+	}
+	return weights, nil
+}
