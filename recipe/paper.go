@@ -21,12 +21,12 @@ func (n Name) frontEnd() engine.FrontEnd {
 // forPaper turns a plan into that of a frame classifier, which sees seven frames.
 func (p plan) forPaper(seconds, effort float64) plan {
 	p.shape = acoustic.Shape{
-		Inputs: features.MFCCSize, InputTaps: int(knob("ptaps", 5)), Fine: int(knob("pfine", 128)), FineDilations: []int{1, 1}[:int(knob("pnf", 1))], States: 1, Classes: phone.NumClasses,
+		Inputs: features.MFCCSize, InputTaps: 5, Fine: 128, FineDilations: []int{1}, States: 1, Classes: phone.NumClasses,
 	}
-	p.batch, p.rate, p.dropout, p.decay = 8, knob("prate", 3e-3), knob("pdrop", 0.3), knob("pdecay", 0.5)
+	p.batch, p.rate, p.dropout, p.decay = 8, 3e-3, 0.3, 0.5
 	// With nothing to vary the speech, four minutes are heard only 30 times.
 	const exampleSeconds = 3
-	heard := effort * knob("pheard", 7200) * math.Pow(seconds/240, 0.8)
+	heard := effort * 7200 * math.Pow(seconds/240, 0.8)
 	p.firstSteps, p.lastSteps = int(heard/float64(p.batch*exampleSeconds))+1, 0
 	return p
 }

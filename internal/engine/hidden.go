@@ -29,14 +29,12 @@ type reading struct {
 
 func (s *script) hiddenLesson(best []alignment.Segment, extents []extent, f frames) (*Lesson, error) {
 	m, rivals := s.model, s.rivals(best, f)
-	best = s.dropShortPauses(best)
 	l, err := s.lessonWithin(m.learningBand(best), best, m.wordTruth(best, extents), f)
 	if err != nil {
 		return nil, err
 	}
 	l.readings = []reading{{l.Chain, l.Truth}}
 	for _, path := range rivals {
-		path = s.dropShortPauses(path)
 		chain, err := s.chain(path, m.learningBand(path), f)
 		if err != nil {
 			return nil, err
