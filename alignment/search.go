@@ -1,9 +1,8 @@
 package alignment
 
-// The first pass: Viterbi beam search with three states a phone. Tokens carry
-// a link to the record of the phone that they last entered, so there is no
-// table of back pointers. It costs frames × phones within the beam; with skips
-// allowed, that is the first phones of every word.
+// The first pass: Viterbi beam search with three states a phone. It costs
+// frames × the phones within the beam, to which skips add the first phones of
+// the words that they may land on. The rest of the graph is never looked at.
 
 import (
 	"math"
@@ -18,12 +17,24 @@ type Search struct {
 	Beam float32
 	// StateSkipCost is paid for each third that a phone goes without.
 	StateSkipCost float32
+	// OpenStart makes an opening pause or noise free, for audio that was cut in one.
+	OpenStart bool
 	// OpenEnd lets the path stop anywhere, for audio that goes on.
 	OpenEnd bool
 	// NoiseCost, if not zero, allows speech that the text lacks between any two words.
 	NoiseCost float32
 	// SkipCost, if not zero, allows leaving out a run of words, at WordSkipCost more for each.
 	SkipCost, WordSkipCost float32
+	// Reach, if not zero, lets a skip land only within so many words of the best
+	// path, on a lead, or at the end. It pays for that many words at most.
+	Reach int
+	Leads []Lead
+}
+
+// Lead says that a word from First to Last may start between two frames.
+type Lead struct {
+	Start, End  int
+	First, Last int
 }
 
 // Run returns the best path, whose segments tile the frames, or nil if none
@@ -34,13 +45,19 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 	if steps == 0 {
 		return nil
 	}
-	t := &trellis{Search: s, graph: g, floor: impossible}
-	t.compile()
+	t := newTrellis(s, g)
+	defer t.release()
+	if !s.OpenEnd && s.SkipCost == 0 && !t.countNeeds(steps) {
+		return nil
+	}
 	for step := range steps {
-		from := step * s.Step
-		t.advance(int32(from), scores.Width, scores.Rows[from*scores.Width:][:s.Step*scores.Width])
-		if t.low > t.high {
+		t.frame, t.stepsLeft = int32(step*s.Step), int32(steps-1-step)
+		t.width, t.rows = scores.Width, scores.Rows[step*s.Step*scores.Width:][:s.Step*scores.Width]
+		if t.advance(); len(t.live) == 0 {
 			return nil
+		}
+		if len(t.records) > t.recordLimit {
+			t.dropUnusedRecords()
 		}
 	}
 	return t.trace(t.final(), scores.Len())
@@ -48,6 +65,8 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 
 const impossible = -math.MaxFloat32
 
+// token is the head of a path. It links to the record of the phone that it last
+// entered, so there is no table of back pointers.
 type token struct {
 	score  float32
 	record int32
@@ -64,195 +83,209 @@ func better(a, b token) token {
 	return a
 }
 
-// record says that a path with this score entered a node.
-type record struct {
-	node, frame, previous int32
-	score                 float32
+// offer is the best path so far that a skip could start from, before a word.
+type offer struct {
+	token
+	word int
 }
 
-type node struct {
-	columns     [3]int32
-	states      [3]token
-	exit        token
-	first, last bool // in its pronunciation
-	alive       bool
-}
-
-// slot is a word and the gap before it; the last slot is a gap alone. Its nodes
-// are the pause, the noise, and then each pronunciation's phones.
-type slot struct {
-	from, to  int32
-	pauseCost float32
-	exit      token // from the word's last phones
-	skipped   token // the best way in over earlier words
-	alive     bool
-}
-
-const pauseNode, noiseNode, firstPhoneNode = 0, 1, 2
-
-type trellis struct {
-	Search
-	graph     *Graph
-	slots     []slot
-	nodes     []node
-	places    []Segment // each node's place in the graph
-	records   []record
-	low, high int // the slots that may be alive
-	best      float32
-	floor     float32 // tokens at or under it are dropped
-}
-
-func (t *trellis) compile() {
-	g := t.graph
-	add := func(place Segment, last bool) {
-		c := g.Phones[place.Phone].Columns
-		t.places = append(t.places, place)
-		t.nodes = append(t.nodes, node{
-			columns: [3]int32{int32(c[0]), int32(c[1]), int32(c[2])},
-			states:  [3]token{dead, dead, dead}, exit: dead, first: place.Position == 0, last: last,
-		})
+func (t *trellis) improve(o offer, from token, word int) offer {
+	if from.score > o.score-t.WordSkipCost*float32(word-o.word) {
+		return offer{from, word}
 	}
-	for w := range len(g.Words) + 1 {
-		s := slot{from: int32(len(t.nodes)), pauseCost: g.LastPauseCost, exit: dead, skipped: dead}
-		add(Segment{Phone: g.Pause, Word: w, Pronunciation: -1, Position: -1}, false)
-		add(Segment{Phone: g.Noise, Word: w, Pronunciation: -1, Position: -1}, false)
-		if w < len(g.Words) {
-			s.pauseCost = g.Words[w].PauseCost
-			for p, phones := range g.Words[w].Pronunciations {
-				for i, phone := range phones {
-					add(Segment{Phone: phone, Word: w, Pronunciation: p, Position: i}, i == len(phones)-1)
-				}
-			}
+	return o
+}
+
+// skip is the token with which an offer reaches a later word.
+func (t *trellis) skip(o offer, word int) token {
+	count := word - o.word
+	if t.Reach > 0 {
+		count = min(count, t.Reach)
+	}
+	return o.less(t.SkipCost + t.WordSkipCost*float32(count))
+}
+
+// findLandings lists the ranges of words that a skip may land on in this step.
+func (t *trellis) findLandings() {
+	t.landings = append(t.landings[:0], Lead{First: t.bestWord - t.Reach, Last: t.bestWord + t.Reach})
+	if t.Reach == 0 {
+		t.landings[0] = Lead{Last: len(t.graph.Words)}
+	}
+	for _, lead := range t.Leads {
+		if lead.Start <= int(t.frame) && int(t.frame) < lead.End {
+			t.landings = append(t.landings, lead)
 		}
-		s.to = int32(len(t.nodes))
-		t.slots = append(t.slots, s)
 	}
 }
 
-// arrival is the token that reaches a slot from the word before, at a frame.
-func (t *trellis) arrival(w int, frame int32) token {
-	switch {
-	case w > 0:
-		return t.slots[w-1].exit
-	case frame == 0:
-		return token{0, -1}
+// nextLanding is the first word from one on that a skip may land on.
+func (t *trellis) nextLanding(from int) int {
+	next := nowhere
+	for i := range t.landings {
+		if l := &t.landings[i]; l.Last >= from {
+			next = min(next, max(l.First, from))
+		}
 	}
-	return dead
-}
-
-// gapExit is the best token that stands just before a slot's word.
-func (t *trellis) gapExit(w int, frame int32) token {
-	gap := t.nodes[t.slots[w].from:]
-	return better(t.arrival(w, frame), better(gap[pauseNode].exit, gap[noiseNode].exit))
-}
-
-// offerSkips works out, for each slot, the best path that leaves words out to get there.
-func (t *trellis) offerSkips(frame int32) {
-	offer := dead
-	for w := t.low; w < len(t.slots); w++ {
-		t.slots[w].skipped = offer
-		offer = better(offer, t.gapExit(w, frame).less(t.SkipCost)).less(t.WordSkipCost)
+	if next >= len(t.graph.Words) {
+		return nowhere
 	}
+	return next
 }
 
-// advance takes one step. It goes backwards through the graph, so that every
-// node sees its predecessors as they were before the step.
-func (t *trellis) advance(frame int32, width int, rows []float32) {
-	top := min(t.high+1, len(t.slots)-1)
+const nowhere = math.MaxInt
+
+// advance takes one step. It visits, in order, the live slots and those that
+// they can reach, and hands on each one's exits as they were before the step.
+func (t *trellis) advance() {
 	if t.SkipCost > 0 {
-		t.offerSkips(frame)
-		top = len(t.slots) - 1
+		t.findLandings()
 	}
-	bottom := t.low
-	t.low, t.high, t.best = len(t.slots), -1, impossible
-	for w := top; w >= bottom; w-- {
-		s := &t.slots[w]
-		arrival := t.arrival(w, frame)
-		entry := better(t.gapExit(w, frame), s.skipped)
-		if !s.alive && entry.score <= t.floor {
-			continue
+	was, from, arrival, word, landing := t.live, offer{token: dead}, dead, 0, nowhere
+	if t.frame == 0 {
+		arrival = token{0, -1}
+	} else {
+		word = t.slots[was[0]].word
+	}
+	t.live, t.spare, t.best = t.spare[:0], t.live, impossible
+	for word != nowhere {
+		var at int32
+		if len(was) > 0 && t.slots[was[0]].word == word {
+			at, was = was[0], was[1:]
+		} else {
+			at = t.slotOf(word)
 		}
-		s.alive, s.exit = false, dead
-		for i := s.to - 1; i >= s.from; i-- {
-			n, in, cost := &t.nodes[i], entry, float32(0)
-			switch {
-			case i-s.from == pauseNode:
-				in, cost = arrival, s.pauseCost
-			case i-s.from == noiseNode && t.NoiseCost == 0:
-				continue
-			case i-s.from == noiseNode:
-				in, cost = better(arrival, t.nodes[i-1].exit), t.NoiseCost
-			case !n.first:
-				in = t.nodes[i-1].exit
+		s := &t.slots[at]
+		ready, exit := t.gapExit(s, arrival), s.exit
+		entry := ready
+		if word == landing {
+			entry = better(ready, t.skip(from, word))
+		}
+		if t.advanceSlot(s, arrival, entry) || word == landing {
+			t.live = append(t.live, at)
+		}
+
+		next := nowhere
+		if landing = nowhere; t.SkipCost > 0 {
+			if from = t.improve(from, ready, word); from.score-t.SkipCost > t.floor {
+				landing = t.nextLanding(word + 1)
+				next = landing
 			}
-			if n.alive || in.score-cost > t.floor {
-				t.update(i, in, cost, frame, width, rows)
-				s.alive = s.alive || n.alive
-				if n.last {
-					s.exit = better(s.exit, n.exit)
-				}
-			}
 		}
-		if s.alive {
-			t.low, t.high = w, max(t.high, w)
+		if arrival = dead; exit.score > t.floor {
+			next, arrival = word+1, exit
+		} else if len(was) > 0 {
+			next = min(next, t.slots[was[0]].word)
 		}
+		word = next
 	}
 	if t.Beam > 0 {
 		t.floor = t.best - t.Beam
 	}
 }
 
-func (t *trellis) update(i int32, in token, cost float32, frame int32, width int, rows []float32) {
+// gapExit is the best token that stands just before a slot's word.
+func (t *trellis) gapExit(s *slot, arrival token) token {
+	return better(arrival, better(t.nodes[s.from+pauseNode].exit, t.nodes[s.from+noiseNode].exit))
+}
+
+// advanceSlot reports whether the slot is still alive. It goes backwards, so
+// that every node sees the one before it as it was before the step.
+func (t *trellis) advanceSlot(s *slot, arrival, entry token) (alive bool) {
+	best := t.best
+	s.exit = dead
+	for i := s.to - 1; i >= s.from+firstPhoneNode; i-- {
+		n, in := &t.nodes[i], entry
+		if !n.first {
+			in = t.nodes[i-1].exit
+		}
+		if (n.alive || in.score > t.floor) && t.update(i, in, 0) {
+			if alive = true; n.last {
+				s.exit = better(s.exit, n.exit)
+			}
+		}
+	}
+	pauseCost, noiseCost := s.pauseCost, t.NoiseCost
+	if t.frame == 0 && t.OpenStart {
+		pauseCost, noiseCost = 0, 0
+	}
+	pause, noise := &t.nodes[s.from+pauseNode], &t.nodes[s.from+noiseNode]
+	if in := better(arrival, pause.exit); t.NoiseCost != 0 && (noise.alive || in.score-noiseCost > t.floor) {
+		alive = t.update(s.from+noiseNode, in, noiseCost) || alive
+	}
+	if pause.alive || arrival.score-pauseCost > t.floor {
+		alive = t.update(s.from+pauseNode, arrival, pauseCost) || alive
+	}
+	if t.best > best {
+		t.bestWord = s.word
+	}
+	return alive
+}
+
+// update moves a node's tokens on, and reports whether any is left.
+func (t *trellis) update(i int32, in token, cost float32) bool {
 	n := &t.nodes[i]
+	if n.needs > t.stepsLeft {
+		n.states, n.exit, n.alive = [3]token{dead, dead, dead}, dead, false
+		return false
+	}
 	a, b, c := n.states[0], n.states[1], n.states[2]
 	c = better(better(c, b), a.less(t.StateSkipCost))
 	b = better(b, a)
 	if entering := in.score - cost; entering > a.score && entering > t.floor {
 		a = token{entering, int32(len(t.records))}
-		t.records = append(t.records, record{i, frame, in.record, in.score})
+		t.records = append(t.records, record{i, t.frame, in.record, in.score})
 	}
-	n.states, n.alive = [3]token{a, b, c}, false
-	for k := range n.states {
-		state := &n.states[k]
-		if state.score <= t.floor {
-			*state = dead
-			continue
-		}
-		for at := int(n.columns[k]); at < len(rows); at += width {
-			state.score += rows[at]
-		}
-		n.alive = true
-		if state.score > t.best {
-			t.best = state.score
-		}
+	if n.alive = better(a, better(b, c)).score > t.floor; !n.alive {
+		n.states, n.exit = [3]token{dead, dead, dead}, dead
+		return false
 	}
-	n.exit = better(n.states[2], better(n.states[1], n.states[0].less(t.StateSkipCost)).less(t.StateSkipCost))
+	for at, rows := 0, t.rows; at < len(rows); at += t.width {
+		a.score += rows[at+int(n.columns[0])]
+		b.score += rows[at+int(n.columns[1])]
+		c.score += rows[at+int(n.columns[2])]
+	}
+	if best := better(a, better(b, c)).score; best > t.best {
+		t.best = best
+	}
+	n.states = [3]token{a, b, c}
+	n.exit = better(c, better(b, a.less(t.StateSkipCost)).less(t.StateSkipCost))
+	return true
 }
 
 // final is the token that the best path ends with.
 func (t *trellis) final() token {
-	if t.OpenEnd {
-		best := dead
-		for _, n := range t.nodes[t.slots[t.low].from:t.slots[t.high].to] {
-			best = better(better(best, n.states[0]), better(n.states[1], n.states[2]))
+	end, from, last := dead, offer{token: dead}, len(t.graph.Words)
+	for _, at := range t.live {
+		s := &t.slots[at]
+		if t.OpenEnd {
+			for _, n := range t.nodes[s.from:s.to] {
+				end = better(better(end, n.states[0]), better(n.states[1], n.states[2]))
+			}
+			continue
 		}
-		return best
+		for after, ready := range [2]token{t.gapExit(s, dead), s.exit} {
+			if word := s.word + after; word == last {
+				end = better(end, ready)
+			} else if word < last {
+				from = t.improve(from, ready, word)
+			}
+		}
 	}
-	const afterAllFrames = -1
-	last := len(t.slots) - 1
 	if t.SkipCost > 0 {
-		t.offerSkips(afterAllFrames)
+		end = better(end, t.skip(from, last))
 	}
-	return better(t.gapExit(last, afterAllFrames), t.slots[last].skipped)
+	return end
 }
 
 func (t *trellis) trace(end token, frames int) (path []Segment) {
 	for end.record >= 0 {
 		r := t.records[end.record]
-		segment := t.places[r.node]
-		segment.Start, segment.End, segment.Score = int(r.frame), frames, end.score-r.score
-		path = append(path, segment)
-		end, frames = token{r.score, r.previous}, segment.Start
+		p := t.places[r.node]
+		path = append(path, Segment{
+			Phone: int(p.phone), Word: int(p.word), Pronunciation: int(p.pronunciation), Position: int(p.position),
+			Start: int(r.frame), End: frames, Score: end.score - r.score,
+		})
+		end, frames = token{r.score, r.previous}, int(r.frame)
 	}
 	slices.Reverse(path)
 	return path

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
@@ -33,7 +34,10 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 	if len(t.Turns) > 0 {
 		a, err = m.alignTurns(ctx, r, t, o)
 	} else {
-		a, err = m.alignText(ctx, r, t.Text, t.Input, o)
+		var s *script
+		if s, err = m.compile(t.Text, t.Input, o); err == nil {
+			a, err = s.align(ctx, r, o)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -46,11 +50,8 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 	return a, nil
 }
 
-func (m *Model) alignText(ctx context.Context, r audio.Reader, text string, input corpus.Input, o Options) (*annotation.Annotation, error) {
-	s, err := m.compile(text, input, o)
-	if err != nil {
-		return nil, err
-	}
+func (s *script) align(ctx context.Context, r audio.Reader, o Options) (*annotation.Annotation, error) {
+	m := s.model
 	pending := framesPool.Get().(*frames)
 	d := &decoder{model: m, script: s, bursts: o.Bursts, pending: pending.slice(0, 0)}
 	defer func() {
@@ -58,24 +59,18 @@ func (m *Model) alignText(ctx context.Context, r audio.Reader, text string, inpu
 		framesPool.Put(pending)
 	}()
 	counted := &countingReader{Reader: r}
-	samples, err := m.stream(ctx, counted, o.Jobs, d.push)
+	samples, err := m.stream(ctx, counted, o.Jobs, func(f *frames) error { return d.push(ctx, f) })
 	if err != nil {
 		return nil, err
 	}
-	if samples < features.Rate/100 {
-		return nil, errors.New("the audio is empty, or shorter than 10 ms; check the recording")
+	if samples < features.Rate/50 {
+		return nil, errors.New("the audio is empty, or shorter than 20 ms; check the recording")
+	}
+	if samples%m.FrontEnd.Hop() != 0 {
+		d.pending = d.pending.slice(0, d.pending.len()-1) // no boundary may fall in a frame that is partly past the end
 	}
 	if err := d.finish(); err != nil {
 		return nil, err
-	}
-	if len(d.placed) > 0 {
-		// The last frame is partly past the end, so a boundary inside it might be too.
-		last := &d.placed[len(d.placed)-1]
-		last.start = min(last.start, last.end-1)
-		if len(d.placed) > 1 {
-			d.placed[len(d.placed)-2].end = last.start
-		}
-		last.end++
 	}
 	return d.annotate(counted.seconds())
 }
@@ -101,20 +96,24 @@ type Review struct {
 	Guessed []string // words that no dictionary has
 }
 
+func wholeText(t corpus.Transcript) string {
+	if len(t.Turns) == 0 {
+		return t.Text
+	}
+	texts := make([]string, len(t.Turns))
+	for i, turn := range t.Turns {
+		texts[i] = turn.Text
+	}
+	return strings.Join(texts, "\n")
+}
+
 // Review compiles a transcript, and returns the error that aligning it would.
 func (m *Model) Review(t corpus.Transcript, o Options) (Review, error) {
-	text := t.Text
-	for _, turn := range t.Turns {
-		text += "\n" + turn.Text
-	}
-	s, err := m.compile(text, t.Input, o)
+	s, err := m.compile(wholeText(t), t.Input, o)
 	if err != nil {
 		return Review{}, err
 	}
-	review := Review{Input: corpus.Phones, Phones: s.fewestPhones(span{0, len(s.entries)})}
-	if s.fromWords {
-		review.Input = corpus.Words
-	}
+	review := Review{Input: s.input(), Phones: s.fewestPhones(span{0, len(s.entries)})}
 	for _, e := range s.entries {
 		if e.guessed {
 			review.Guessed = append(review.Guessed, e.text)

@@ -22,6 +22,8 @@ const (
 	UnknownSpeech = "spn"
 )
 
+var errNothingSaid = errors.New("the transcript has no words or phones; write what was said in it")
+
 // Lexicon returns the user's dictionaries over the model's.
 func (m *Model) Lexicon(users ...*lexicon.Dictionary) *lexicon.Lexicon {
 	own := m.Dictionary
@@ -49,7 +51,7 @@ func (m *Model) compile(text string, input corpus.Input, o Options) (s *script, 
 		return nil, err
 	}
 	if s.spoken() == 0 {
-		return nil, errors.New("the transcript has no words or phones; write what was said in it")
+		return nil, errNothingSaid
 	}
 	if !sure {
 		s.warnings = append(s.warnings, annotation.Warning{
@@ -106,58 +108,85 @@ func (s *script) symbolPhone(symbol string, n phone.Notation, p part) (int, erro
 		return s.graph.Noise, nil
 	}
 	nearest := phone.Nearest(symbol, s.model.inventory().symbols, 3)
-	return 0, fmt.Errorf("%q is not ARPAbet, IPA or one of the model's phones; the nearest are %s", symbol, strings.Join(nearest, ", "))
+	return 0, fmt.Errorf("%.40q is not ARPAbet, IPA or one of the model's phones; the nearest are %s", symbol, strings.Join(nearest, ", "))
 }
 
 func (m *Model) compilePhones(symbols []string) (*script, error) {
-	s, notation := m.newScript(), m.Notation(symbols)
-	isClosure := func(symbol string) bool {
-		sound, _ := phone.Parse(symbol, notation)
-		return sound.Class == phone.Closure
+	// A transcript has few different symbols, and each is looked at once.
+	closures := map[string]bool{}
+	var different []string
+	for _, symbol := range symbols {
+		if _, seen := closures[symbol]; !seen {
+			closures[symbol], different = false, append(different, symbol)
+		}
 	}
-	namesSilence, marksWords := slices.ContainsFunc(symbols, phone.IsSilence), slices.Contains(symbols, wordMark)
-	namesClosures := slices.ContainsFunc(symbols, isClosure)
-	position := 0
-	for i := 0; i < len(symbols); i++ {
+	s, notation := m.newScript(), m.Notation(different)
+	stops := s.stopPart()
+	for _, symbol := range different {
+		sound, _ := phone.Parse(symbol, notation)
+		if closures[symbol] = sound.Class == phone.Closure; closures[symbol] {
+			stops = asTrained
+		}
+	}
+	if m.finerThanEnglish(different, notation) {
+		stops = asTrained
+	}
+	namesSilence, marksWords := slices.ContainsFunc(different, phone.IsSilence), slices.Contains(different, wordMark)
+	type symbolPart struct {
+		symbol string
+		part   part
+	}
+	choices := map[symbolPart][][]int{}
+	s.entries, s.graph.Words = make([]entry, 0, len(symbols)), make([]alignment.Word, 0, len(symbols))
+	labels := make([][]string, len(symbols))
+	for i, position := 0, 0; i < len(symbols); i++ {
 		if symbols[i] == wordMark {
 			continue
 		}
 		position++
-		e, w := entry{labels: [][]string{{symbols[i]}}}, alignment.Word{PauseCost: forbidden}
+		labels[i] = symbols[i : i+1]
+		e, w := entry{labels: labels[i : i+1]}, alignment.Word{PauseCost: forbidden}
 		switch {
-		case namesSilence:
+		case namesSilence, i > 0 && closures[symbols[i-1]] && phone.Releases(symbols[i-1], symbols[i]):
 		case !marksWords:
 			w.PauseCost, e.shortestPause = plainPauseCost, shortestPlainPause
 		case i > 0 && symbols[i-1] == wordMark:
 			w.PauseCost, e.shortestPause = wordPauseCost, shortestWordPause
 		}
-		p := asTrained
-		_, own := m.inventory().bySpelling[Spell(symbols[i], notation)]
+		p := stops
 		switch {
-		case !namesClosures && !m.finerThanEnglish(symbols, notation):
-			p = s.stopPart()
-		case own || m.inventory().closures || !isClosure(symbols[i]):
+		case !closures[symbols[i]] || m.inventory().closures || m.has(symbols[i], notation):
 		case i+1 < len(symbols) && phone.Releases(symbols[i], symbols[i+1]):
 			i, position = i+1, position+1
 			e.release = symbols[i]
 		default:
 			p = closureOnly
 		}
-		index, err := s.symbolPhone(symbols[i], notation, p)
-		if err != nil {
-			return nil, fmt.Errorf("phone %d of the transcript: %w", position, err)
+		key := symbolPart{symbols[i], p}
+		if choices[key] == nil {
+			index, err := s.symbolPhone(symbols[i], notation, p)
+			if err != nil {
+				return nil, fmt.Errorf("phone %d of the transcript: %w", position, err)
+			}
+			choices[key] = [][]int{{index}}
 		}
-		e.text, w.Pronunciations = symbols[i], [][]int{{index}}
+		e.text, w.Pronunciations = symbols[i], choices[key]
 		s.add(e, w)
 	}
 	s.openEdges()
 	return s, nil
 }
 
+// has reports whether a symbol is one of the model's own phones.
+func (m *Model) has(symbol string, n phone.Notation) bool {
+	_, own := m.inventory().bySpelling[Spell(symbol, n)]
+	return own
+}
+
 // finerThanEnglish reports whether a transcript, for a model that has closures,
 // is in that model's fine set, so that a stop without a closure really has none.
 func (m *Model) finerThanEnglish(symbols []string, n phone.Notation) bool {
-	return m.inventory().closures && slices.ContainsFunc(symbols[:min(len(symbols), 100)], func(symbol string) bool {
+	return m.inventory().closures && slices.ContainsFunc(symbols, func(symbol string) bool {
 		english, ok := phone.English(symbol, n)
 		return strings.EqualFold(symbol, "h#") || n == phone.ARPAbet && ok && english != phone.Plain(symbol, n)
 	})
@@ -224,7 +253,7 @@ func listWords(words []string) string {
 	const most = 8
 	var quoted []string
 	for _, word := range words {
-		if q := fmt.Sprintf("%q", word); !slices.Contains(quoted, q) {
+		if q := fmt.Sprintf("%.40q", word); !slices.Contains(quoted, q) {
 			if len(quoted) == most {
 				return strings.Join(quoted, ", ") + " and more"
 			}

@@ -2,11 +2,15 @@ package engine
 
 // Decoding block by block. Each block is searched with an open end, and only
 // its start is kept, so a recording of any length needs a minute of frames.
+// Every block moves on by a fifth of its length or more. The middles of long
+// silences are left out, so that blocks and their look-ahead hold speech.
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/taualign/taualign/alignment"
 )
@@ -14,58 +18,120 @@ import (
 const (
 	wholeSeconds = 60 // a recording up to this long is one block
 	blockSeconds = 40
-	keptSeconds  = 34 // of a block; the rest is look-ahead
+	keptSeconds  = 35 // of a block that follows the text; the rest is look-ahead
+	// edgeSeconds of a long silence are decoded at each of its ends.
+	edgeSeconds = 1
+	// cutMarginSeconds keeps a cut in a pause clear of the boundaries at its ends.
+	cutMarginSeconds = 0.2
+	// contextPhones after a cut take part in placing the boundaries before it.
+	contextPhones = 8
 )
 
+var errNoPath = errors.New("the search lost every path; the model may be damaged, so train or copy it again")
+
+// stretch is a range of frames.
+type stretch struct{ start, end int }
+
+// omission says that by a decoded frame, so many had been left out in all.
+type omission struct{ at, total int }
+
+// decoder counts time in the frames that it decodes; unabridged adds the others.
 type decoder struct {
 	model  *Model
 	script *script
 	bursts bool
+	index  *textIndex // made when the text is first doubted
 
-	pending frames // from frame origin on
-	origin  int
-	next    int // the entry that pending opens with
-	// lostBlocks counts the blocks since text and audio last agreed.
-	lostBlocks   int
+	pending      frames // from frame origin on
+	origin       int
+	next         int // the entry that pending opens with
+	silentFrames int // at the end of pending
 	speechFrames int
-	placed       []placed
+	omissions    []omission
+
+	placed []placed
+	// covered are long pauses at places where the transcript allows none.
+	covered []stretch
 	// mismatch says that the text was forced on audio that it does not fit.
 	mismatch bool
 }
 
-func (d *decoder) inPause() bool { return len(d.placed) > 0 && !d.placed[len(d.placed)-1].InWord() }
+// inGap reports whether what is placed so far ends in silence or noise.
+func (d *decoder) inGap() bool {
+	if len(d.placed) == 0 {
+		return false
+	}
+	last := d.placed[len(d.placed)-1]
+	return !last.InWord() || d.script.namedSilence(last.Segment)
+}
 
-func (d *decoder) push(f frames) error {
+// push takes the next frames, whose storage it may exchange for other.
+func (d *decoder) push(ctx context.Context, f *frames) error {
+	front := d.model.FrontEnd
+	edge, taken := front.wholeFrames(edgeSeconds), 0
 	for t := range f.len() {
-		if f.speaking(t) {
-			d.speechFrames++
+		if d.silentFrames++; f.speaking(t) {
+			d.speechFrames, d.silentFrames = d.speechFrames+1, 0
+		} else if d.silentFrames == 3*edge {
+			d.pending.append(f.slice(taken, t+1))
+			d.omit(d.pending.len()-2*edge, edge)
+			taken = t + 1
 		}
 	}
-	d.pending.append(f)
-	front := d.model.FrontEnd
+	if d.pending.len() == 0 {
+		d.pending, *f = *f, d.pending
+	} else {
+		d.pending.append(f.slice(taken, f.len()))
+	}
 	for d.pending.len() > front.wholeFrames(wholeSeconds) {
-		block := d.pending.slice(0, front.wholeFrames(blockSeconds))
-		path, trust := d.firstPass(block, false)
-		if err := d.keep(path, block, min(trust, front.wholeFrames(keptSeconds))); err != nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := d.decodeBlock(d.pending.slice(0, front.wholeFrames(blockSeconds))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *decoder) finish() error {
-	s, f := d.script, d.pending
-	path, _ := d.firstPass(f, true)
-	if d.origin == 0 && 2*s.countPlaced(path) < s.spoken() && (path == nil || d.mostlyNoise(path, f)) {
-		// Neither explains the other: most likely the transcript is another file's.
-		if forced := s.force(span{0, len(s.entries)}, f); forced != nil {
-			path, d.mismatch = forced, true
+// omit leaves out some pending frames of silence.
+func (d *decoder) omit(at, count int) {
+	d.pending.remove(at, at+count)
+	d.silentFrames -= count
+	next := omission{d.origin + at, count}
+	if last := len(d.omissions) - 1; last >= 0 {
+		if next.total += d.omissions[last].total; d.omissions[last].at == next.at {
+			d.omissions = d.omissions[:last]
 		}
 	}
-	if path == nil {
+	d.omissions = append(d.omissions, next)
+}
+
+// unabridged converts a time in decoded frames to one in the recording's.
+func (d *decoder) unabridged(frame float64) float64 {
+	if i := sort.Search(len(d.omissions), func(i int) bool { return float64(d.omissions[i].at) >= frame }); i > 0 {
+		return frame + float64(d.omissions[i-1].total)
+	}
+	return frame
+}
+
+// finish decodes what is pending as the last block.
+func (d *decoder) finish() error {
+	s, f := d.script, d.pending
+	if d.speechFrames < d.model.FrontEnd.wholeFrames(leastSpeechSeconds) {
 		return nil
 	}
-	return d.keep(path, f, f.len())
+	path, _ := d.firstPass(f, true)
+	if all := (span{0, len(s.entries)}); d.origin == 0 && 2*s.countPlaced(path) < s.spoken() && !s.explains(path, f) &&
+		s.fewestPhones(all) <= min(f.len(), d.speechFrames) {
+		// Neither explains the other, though the text could fit: most likely it is another file's.
+		path, d.mismatch = s.force(all, f), true
+	}
+	if path == nil {
+		return errNoPath
+	}
+	path, covered := s.tidy(path, f, d.origin == 0 || d.inGap())
+	return d.commit(path, len(path), covered, f)
 }
 
 // countPlaced counts the entries of a path that are not silences.
@@ -78,58 +144,60 @@ func (s *script) countPlaced(path []alignment.Segment) (count int) {
 	return count
 }
 
-// keep places a path, and commits it up to frame limit or a little before.
-func (d *decoder) keep(path []alignment.Segment, f frames, limit int) error {
+// decodeBlock commits the start of a block that more audio follows. It cuts
+// inside a gap or a named silence, or else at the start of a word.
+func (d *decoder) decodeBlock(f frames) error {
+	s, margin := d.script, d.model.FrontEnd.wholeFrames(cutMarginSeconds)
+	path, limit := d.firstPass(f, false)
 	if path == nil {
-		return errors.New("the search lost every path; the model may be damaged")
+		return errNoPath
 	}
+	path, covered := s.tidy(path, f, d.origin == 0 || d.inGap())
+	at := slices.IndexFunc(path, func(segment alignment.Segment) bool { return segment.End > limit })
+	if last, end := &path[at], min(limit, path[at].End-margin); (!last.InWord() || s.namedSilence(*last)) && end > last.Start+margin {
+		last.End, last.Score = end, f.sum(s.graph.Phones[last.Phone].Columns[0], last.Start, end)
+		return d.commit(path[:at+1], at+1, covered, f)
+	}
+	if at = wordStart(path, at); path[at].Start >= limit/2 {
+		return d.commit(path[:min(at+contextPhones, len(path))], at, covered, f)
+	}
+	// One word takes much of the block: end it here, so as to move on.
+	word, start := path[at].Word, path[at].Start
+	rest := s.force(span{word, word + 1}, f.slice(start, limit))
+	if rest == nil {
+		path = s.noiseFrom(path, at, f.slice(0, limit))
+	} else {
+		path = append(path[:at], shifted(rest, start)...)
+	}
+	return d.commit(path, len(path), covered, f)
+}
+
+func shifted(path []alignment.Segment, frames int) []alignment.Segment {
+	for i := range path {
+		path[i].Start, path[i].End = path[i].Start+frames, path[i].End+frames
+	}
+	return path
+}
+
+// commit places a path, keeps its first count segments, and drops their frames.
+func (d *decoder) commit(path []alignment.Segment, count int, covered []stretch, f frames) error {
 	s := d.script
-	path = s.dropShortPauses(path)
-	all, err := s.place(path, d.model.band(path), f, d.bursts)
+	segments, err := s.placeInOrder(path, d.model.band(path), f, d.bursts)
 	if err != nil {
 		return err
 	}
-	if limit == f.len() {
-		d.commit(all, f, limit)
-		return nil
-	}
-	at := slices.IndexFunc(all, func(p placed) bool { return p.end > float64(limit) })
-	if last := &all[at]; s.roles[last.Phone].quiet && last.Position <= 0 && float64(limit)-last.start >= 1 {
-		last.end, d.next = float64(limit), last.Word
-		d.commit(all[:at+1], f, limit)
-		return nil
-	}
-	if at -= max(all[at].Position, 0); at == 0 {
-		// One word fills the block: finish it here, so as to move on.
-		word := all[0].Word
-		d.next = word + 1
-		f = f.slice(0, limit)
-		return d.keep(s.force(span{word, word + 1}, f), f, limit)
-	}
-	d.next = all[at-1].Word
-	if all[at-1].InWord() {
-		d.next++
-	}
-	if all[at].InWord() {
-		d.next = all[at].Word
-	}
-	d.commit(all[:at], f, int(math.Ceil(all[at].start)))
-	return nil
-}
-
-// commit appends segments, joining the first to the last if a cut parted them,
-// and drops the first count pending frames.
-func (d *decoder) commit(segments []placed, f frames, count int) {
-	for i, p := range segments {
-		if p.Phone == d.script.graph.Noise && !p.InWord() {
-			p.speechFrom, p.speechTo = speechWithin(f, int(p.start), int(p.end))
+	used, offset := int(math.Ceil(segments[count-1].end)), float64(d.origin)
+	for i, p := range segments[:count] {
+		if p.InWord() {
+			d.next = p.Word + 1
+		} else if p.Phone == s.graph.Noise {
+			p.speechFrom, p.speechTo = speechWithin(f, p.Start, p.End)
 			p.speechFrom, p.speechTo = p.speechFrom+d.origin, p.speechTo+d.origin
 		}
-		offset := float64(d.origin)
 		p.start, p.end, p.burst = p.start+offset, p.end+offset, p.burst+offset
 		if i == 0 && len(d.placed) > 0 {
 			last := &d.placed[len(d.placed)-1]
-			if p.InWord() && last.InWord() && p.Word == last.Word {
+			if !p.InWord() && p.Phone == s.graph.Pause && s.namedSilence(last.Segment) {
 				last.end, last.endConfidence = p.end, p.endConfidence
 				continue
 			}
@@ -137,17 +205,23 @@ func (d *decoder) commit(segments []placed, f frames, count int) {
 		}
 		d.placed = append(d.placed, p)
 	}
-	d.pending.drop(count)
-	d.origin += count
+	for _, pause := range covered {
+		if pause.start < used {
+			d.covered = append(d.covered, stretch{pause.start + d.origin, min(pause.end, used) + d.origin})
+		}
+	}
+	d.pending.remove(0, used)
+	d.origin += used
+	return nil
 }
 
-// speechWithin trims the silence from both ends of a range of frames.
-func speechWithin(f frames, from, to int) (int, int) {
-	for from < to && !f.speaking(from) {
-		from++
+// placeInOrder is place, with a check that its times can be built on.
+func (s *script) placeInOrder(path []alignment.Segment, band []alignment.Boundary, f frames, bursts bool) ([]placed, error) {
+	segments, err := s.place(path, band, f, bursts)
+	if slices.ContainsFunc(segments, func(p placed) bool {
+		return !(p.end-p.start > 0.5 && p.end <= float64(f.len()) && p.startConfidence >= 0 && p.endConfidence >= 0)
+	}) {
+		return nil, errors.New("the model's weights give no usable times; it may be damaged, so train or copy it again")
 	}
-	for from < to && !f.speaking(to-1) {
-		to--
-	}
-	return from, to
+	return segments, err
 }

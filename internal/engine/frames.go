@@ -39,10 +39,19 @@ func (f *frames) append(more frames) {
 	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
 }
 
-// drop removes the first count frames, and keeps the storage.
-func (f *frames) drop(count int) {
-	f.scores.Rows = slices.Delete(f.scores.Rows, 0, count*f.scores.Width)
-	f.details.Rows = slices.Delete(f.details.Rows, 0, count*f.details.Width)
+// remove deletes a range of frames, and keeps the storage.
+func (f *frames) remove(from, to int) {
+	for _, s := range [...]*alignment.Scores{&f.scores, &f.details} {
+		s.Rows = append(s.Rows[:from*s.Width], s.Rows[to*s.Width:]...)
+	}
+}
+
+// sum adds up a column's scores over a range of frames.
+func (f frames) sum(column, from, to int) (total float32) {
+	for t := from; t < to; t++ {
+		total += f.scores.Rows[t*f.scores.Width+column]
+	}
+	return total
 }
 
 // detail returns the row for the boundary at the start of a frame.
@@ -104,6 +113,20 @@ func (m *Model) scoreNoise(f frames) {
 
 // speaking reports whether a frame is plainly not silence.
 func (f frames) speaking(frame int) bool { return f.scores.Rows[frame*f.scores.Width+Silence] < -2 }
+
+// finite reports whether the frames' values can safely be added up.
+func (f frames) finite() bool {
+	return kernel.Dot(f.scores.Rows, f.scores.Rows)+kernel.Dot(f.details.Rows, f.details.Rows) < 1e20
+}
+
+func (f frames) countSpeech(from, to int) (count int) {
+	for t := from; t < to; t++ {
+		if f.speaking(t) {
+			count++
+		}
+	}
+	return count
+}
 
 func resize(s *alignment.Scores, rows, width int) {
 	s.Width, s.Rows = width, slices.Grow(s.Rows[:0], rows*width)[:rows*width]

@@ -4,11 +4,13 @@ package engine
 // the second over the whole, with a window of one frame at each pin.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
@@ -28,7 +30,7 @@ const (
 func (m *Model) Realign(ctx context.Context, r audio.Reader, phones []annotation.Interval, pins []float64) ([]annotation.Interval, error) {
 	var samples []float32
 	counted := &countingReader{Reader: r}
-	if err := fill(&samples, audio.Resample(counted, features.Rate), MaxRealignSeconds*features.Rate+1); err != nil {
+	if err := cmp.Or(ctx.Err(), fill(&samples, audio.Resample(counted, features.Rate), MaxRealignSeconds*features.Rate+1)); err != nil {
 		return nil, err
 	}
 	if len(samples) > MaxRealignSeconds*features.Rate {
@@ -40,7 +42,7 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, phones []annotation
 	}
 	symbols := make([]string, len(tiling))
 	for i, interval := range tiling {
-		if symbols[i] = interval.Label; interval.Label == "" || interval.Label == wordMark {
+		if symbols[i] = strings.TrimSpace(interval.Label); symbols[i] == "" || symbols[i] == wordMark {
 			symbols[i] = SilenceSymbol
 		}
 	}
@@ -48,7 +50,9 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, phones []annotation
 	if err != nil {
 		return nil, err
 	}
-	if err := ctx.Err(); err != nil {
+	var f frames
+	clip := audio.Clip{Samples: samples, Rate: features.Rate}
+	if _, err := m.stream(ctx, clip.Reader(), 0, func(more *frames) error { f.append(*more); return nil }); err != nil {
 		return nil, err
 	}
 	isPinned := func(time float64) bool {
@@ -66,12 +70,14 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, phones []annotation
 		}
 	}
 	s.graph.LastPauseCost = forbidden
-	segments, err := s.placePinned(m.scoreAll(samples), pinned)
+	segments, err := s.placePinned(f.slice(0, len(samples)/m.FrontEnd.Hop()), pinned)
 	if err != nil {
 		return nil, err
 	}
 
-	moved := s.gather(segments, counted.seconds()).phones
+	gathered := result{script: s, duration: counted.seconds()}
+	gathered.gather(segments)
+	moved := gathered.phones
 	starts := make([]float64, len(tiling)+1)
 	starts[len(tiling)] = counted.seconds()
 	fixed := make([]bool, len(starts))
@@ -82,18 +88,21 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, phones []annotation
 		}
 	}
 	untangle(starts, fixed)
-	result := slices.Clone(phones)
+	realigned := slices.Clone(phones)
 	for i, source := range sources {
 		if source >= 0 {
-			result[source].Start, result[source].End, result[source].Confidence = starts[i], starts[i+1], moved[i].Confidence
+			p := &realigned[source]
+			p.Start, p.End, p.Confidence = starts[i], starts[i+1], moved[i].Confidence
 		}
 	}
-	for i := range result {
-		if phones[i].End <= phones[i].Start && i > 0 {
-			result[i].Start, result[i].End = result[i-1].End, result[i-1].End
+	now := 0.0
+	for i := range realigned {
+		if p := &realigned[i]; phones[i].End <= phones[i].Start {
+			p.Start, p.End = now, now
 		}
+		now = realigned[i].End
 	}
-	return result, nil
+	return realigned, nil
 }
 
 // tileExactly fills the gaps between phones with silences. sources gives each
@@ -141,17 +150,14 @@ func (s *script) placePinned(f frames, pinned map[int]float64) ([]placed, error)
 		if part == nil {
 			return nil, alignment.ErrNoRoom
 		}
-		for _, segment := range part {
-			segment.Start, segment.End = segment.Start+start, segment.End+start
-			path = append(path, segment)
-		}
+		path = append(path, shifted(part, start)...)
 		from, start = to, end
 	}
 	band := s.model.band(path)
 	for w := range pinned {
 		band[w] = alignment.Boundary{First: path[w].Start, Last: path[w].Start}
 	}
-	return s.place(path, band, f, false)
+	return s.placeInOrder(path, band, f, false)
 }
 
 // untangle spreads the free times evenly wherever, between two fixed ones, they are out of order.

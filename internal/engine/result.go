@@ -24,10 +24,7 @@ const (
 
 const (
 	// leastSpeechSeconds is the least speech that a recording must hold.
-	leastSpeechSeconds = 0.02
-	// leastNoiseSeconds is the least untranscribed speech worth a warning;
-	// breaths and clicks are shorter.
-	leastNoiseSeconds = 0.2
+	leastSpeechSeconds = 0.03
 	// mismatchConfidence scales the confidences of a transcript that was forced.
 	mismatchConfidence = 0.1
 )
@@ -36,6 +33,7 @@ const (
 type result struct {
 	script                *script
 	duration              float64
+	unabridged            func(frame float64) float64 // nil if no frames were left out
 	words, phones, bursts []annotation.Interval
 	warnings              []annotation.Warning
 	// Seconds of speech that the text does and does not account for.
@@ -45,15 +43,19 @@ type result struct {
 
 func (r *result) seconds(frame float64) float64 {
 	const microsecond = 1e6
+	if r.unabridged != nil {
+		frame = r.unabridged(frame)
+	}
 	return min(math.Round(r.script.model.FrontEnd.Seconds(frame)*microsecond)/microsecond, r.duration)
 }
 
 func (d *decoder) annotate(duration float64) (*annotation.Annotation, error) {
 	s := d.script
-	if d.model.FrontEnd.Seconds(float64(d.speechFrames)) < leastSpeechSeconds {
+	if len(d.placed) == 0 {
 		return nil, fmt.Errorf("no speech was found in %.1f s of audio, for %d %s; check the recording and its channel", duration, s.spoken(), s.noun())
 	}
-	r := s.gather(d.placed, duration)
+	r := &result{script: s, duration: duration, unabridged: d.unabridged}
+	r.gather(d.placed)
 	if 2*r.found < s.spoken() {
 		return nil, fmt.Errorf("only %d of the transcript's %d %s could be placed in %.1f s of audio; check that the two belong together",
 			r.found, s.spoken(), s.noun(), duration)
@@ -65,12 +67,22 @@ func (d *decoder) annotate(duration float64) (*annotation.Annotation, error) {
 				tier[i].Confidence *= mismatchConfidence
 			}
 		}
+		return r.annotation(d.bursts), nil
+	}
+	for _, pause := range d.covered {
+		start, end := r.seconds(float64(pause.start)), r.seconds(float64(pause.end))
+		r.warn(Untranscribed, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phones beside it cover it; write sil there", end-start))
 	}
 	return r.annotation(d.bursts), nil
 }
 
-func (s *script) gather(segments []placed, duration float64) *result {
-	r := &result{script: s, duration: duration}
+// gather takes segments that tile the recording's whole frames.
+func (r *result) gather(segments []placed) {
+	s, duration := r.script, r.duration
+	if len(segments) > 0 {
+		segments[len(segments)-1].end = math.Inf(1) // so as to reach the duration
+	}
+	r.phones = make([]annotation.Interval, 0, len(segments))
 	for _, w := range s.warnings {
 		r.warn(w.Kind, 0, duration, w.Message)
 	}
@@ -90,7 +102,6 @@ func (s *script) gather(segments []placed, duration float64) *result {
 		segments = segments[count:]
 	}
 	r.skip(span{next, len(s.entries)}, now, duration)
-	return r
 }
 
 func (r *result) warn(kind string, start, end float64, message string) {
@@ -129,15 +140,13 @@ func (r *result) word(segments []placed) {
 
 // gap reports the speech, if any, in a run of pauses and noise.
 func (r *result) gap(segments []placed) {
-	segments = slices.DeleteFunc(slices.Clone(segments), func(p placed) bool { return p.speechFrom == p.speechTo })
+	segments = slices.DeleteFunc(segments, func(p placed) bool { return p.speechFrom == p.speechTo })
 	if len(segments) == 0 {
 		return
 	}
 	start, end := r.seconds(float64(segments[0].speechFrom)), r.seconds(float64(segments[len(segments)-1].speechTo))
-	if end-start >= leastNoiseSeconds {
-		r.unexplained += end - start
-		r.warn(Untranscribed, start, end, fmt.Sprintf("%.1f s of speech or noise is not in the transcript, and was stepped over", end-start))
-	}
+	r.unexplained += end - start
+	r.warn(Untranscribed, start, end, fmt.Sprintf("%.1f s of speech or noise is not in the transcript, and was stepped over", end-start))
 }
 
 // skip returns entries that were not found with no length, in the gap where they belong.

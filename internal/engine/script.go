@@ -5,6 +5,7 @@ import (
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/phone"
 )
@@ -57,7 +58,7 @@ type roleKey struct {
 // Costs of optional pauses, in frame scores, and their least lengths in seconds.
 const (
 	wordPauseCost, shortestWordPause   = 8, 0.05
-	plainPauseCost, shortestPlainPause = 100, 0.25
+	plainPauseCost, shortestPlainPause = 40, 0.25
 )
 
 var forbidden = float32(math.Inf(1))
@@ -121,6 +122,13 @@ func (s *script) spoken() (count int) {
 		}
 	}
 	return count
+}
+
+func (s *script) input() corpus.Input {
+	if s.fromWords {
+		return corpus.Words
+	}
+	return corpus.Phones
 }
 
 // noun is what the entries are, for messages.

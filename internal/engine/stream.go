@@ -5,12 +5,14 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"sync"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/kernel"
 	"github.com/taualign/taualign/internal/parallel"
 )
 
@@ -20,15 +22,18 @@ var samplePool = sync.Pool{New: func() any { return new([]float32) }}
 
 // stream reads r to its end, calls use with each chunk's frames, and returns
 // the number of samples at 16 kHz.
-func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(frames) error) (int, error) {
+func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*frames) error) (int, error) {
 	r = audio.Resample(r, features.Rate)
 	hop := m.FrontEnd.Hop()
-	context := features.NormaliseReach + (m.Shape.Reach()+19)/20*20 // whole blocks and whole strides
+	overlap := features.NormaliseReach + (m.Shape.Reach()+19)/20*20 // whole blocks and whole strides
 	var pending []chan *frames
 	deliver := func(leave int) error {
 		for ; len(pending) > leave; pending = pending[1:] {
 			f := <-pending[0]
-			if err := use(*f); err != nil {
+			if !f.finite() {
+				return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+			}
+			if err := use(f); err != nil {
 				return err
 			}
 			framesPool.Put(f)
@@ -46,7 +51,7 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(f
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		want := (start + chunkFrames + context - bufferStart) * hop
+		want := (start + chunkFrames + overlap - bufferStart) * hop
 		if err := fill(buffer, r, want); err != nil {
 			return 0, err
 		}
@@ -55,8 +60,8 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(f
 		if ended {
 			to = features.Count(len(*buffer), hop)
 		} else {
-			buffer, bufferStart = samplePool.Get().(*[]float32), start+chunkFrames-context
-			*buffer = append((*buffer)[:0], (*samples)[(to-context)*hop:]...)
+			buffer, bufferStart = samplePool.Get().(*[]float32), start+chunkFrames-overlap
+			*buffer = append((*buffer)[:0], (*samples)[(to-overlap)*hop:]...)
 		}
 		if total == 0 {
 			return 0, nil
@@ -80,16 +85,25 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(f
 
 // fill reads until the buffer has want samples, or r ends.
 func fill(buffer *[]float32, r audio.Reader, want int) error {
-	const piece = 1 << 16
-	for len(*buffer) < want {
+	// mostEnergy admits samples scaled as 32-bit integers, and keeps spectra finite.
+	const piece, mostEmptyReads, mostEnergy = 1 << 16, 100, 1e26
+	for empty := 0; len(*buffer) < want; {
 		have, more := len(*buffer), min(piece, want-len(*buffer))
 		*buffer = slices.Grow(*buffer, more)
 		n, err := r.Read((*buffer)[have : have+more])
 		*buffer = (*buffer)[:have+n]
-		if err == io.EOF {
+		if empty++; n > 0 {
+			empty = 0
+		}
+		switch read := (*buffer)[have:]; {
+		case !(kernel.Dot(read, read) < mostEnergy):
+			return errors.New("the audio has samples that are not numbers, or are far past full scale; scale them to between -1 and 1")
+		case err == io.EOF:
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
+		case empty == mostEmptyReads:
+			return io.ErrNoProgress
 		}
 	}
 	return nil

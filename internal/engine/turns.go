@@ -6,7 +6,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 
@@ -19,81 +21,147 @@ import (
 // FailedTurn is the kind of warning for an utterance that could not be aligned.
 const FailedTurn = "failed-utterance"
 
-// tape holds the samples from position start on.
+// tape reads a recording once, for excerpts that come in the order of their
+// starts. It holds only the samples that two of them share.
 type tape struct {
-	reader  audio.Reader
-	start   int
+	source  audio.Reader
+	start   int // of samples
 	samples []float32
+	err     error // the source's, which is no fault of one utterance
+	// The excerpt runs from at to end, and the one after it starts at next.
+	at, end, next int
 }
 
-// cut returns a range of samples, and forgets all before it.
-func (t *tape) cut(ctx context.Context, from, to int) ([]float32, error) {
-	const piece = 1 << 18
-	for t.start < from {
-		if err := cmp.Or(ctx.Err(), fill(&t.samples, t.reader, min(from-t.start, piece))); err != nil {
-			return nil, err
+func (t *tape) Rate() int { return features.Rate }
+
+func (t *tape) Read(dst []float32) (int, error) {
+	const piece = 1 << 16
+	for t.err == nil && t.at < t.end {
+		if offset := t.at - t.start; offset < len(t.samples) {
+			n := copy(dst, t.samples[offset:min(len(t.samples), t.end-t.start)])
+			t.at += n
+			return n, nil
 		}
-		if len(t.samples) == 0 {
-			return nil, nil
+		if unused := min(t.next-t.start, len(t.samples)); unused > 0 {
+			t.samples, t.start = slices.Delete(t.samples, 0, unused), t.start+unused
 		}
-		count := min(from-t.start, len(t.samples))
-		t.samples, t.start = slices.Delete(t.samples, 0, count), t.start+count
+		had := len(t.samples)
+		if t.err = fill(&t.samples, t.source, had+piece); len(t.samples) == had {
+			break
+		}
 	}
-	err := fill(&t.samples, t.reader, to-from)
-	return t.samples[:min(max(to-from, 0), len(t.samples))], err
+	return 0, cmp.Or(t.err, io.EOF)
+}
+
+// watchedReader fails once its context is done.
+type watchedReader struct {
+	audio.Reader
+	ctx context.Context
+}
+
+func (w watchedReader) Read(dst []float32) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Reader.Read(dst)
 }
 
 func (m *Model) alignTurns(ctx context.Context, r audio.Reader, t corpus.Transcript, o Options) (*annotation.Annotation, error) {
-	review, err := m.Review(t, o)
+	const latestSeconds = 1e7
+	for i, turn := range t.Turns {
+		if !(-latestSeconds < turn.Start && turn.Start <= turn.End && turn.End < latestSeconds) {
+			return nil, fmt.Errorf("utterance %d cannot run from %g to %g s; correct its times", i+1, turn.Start, turn.End)
+		}
+	}
+	whole, err := m.compile(wholeText(t), t.Input, o)
 	if err != nil {
 		return nil, err
 	}
-	a, tiers := new(annotation.Annotation), speakerTiers(t, review.Input, o.Bursts)
-	counted := &countingReader{Reader: r}
-	recording := tape{reader: audio.Resample(counted, features.Rate)}
+	a, tiers := new(annotation.Annotation), speakerTiers(t, whole.input(), o.Bursts)
+	counted := &countingReader{Reader: watchedReader{r, ctx}}
+	recording := &tape{source: audio.Resample(counted, features.Rate)}
 	turns := slices.SortedStableFunc(slices.Values(t.Turns), func(a, b corpus.Turn) int { return cmp.Compare(a.Start, b.Start) })
+	firstSample := func(turn corpus.Turn) int { return int(math.Ceil(max(turn.Start, 0)*features.Rate - 1e-6)) }
 	var aligned, seconds float64
-	for _, turn := range turns {
-		from := int(math.Ceil(max(turn.Start, 0) * features.Rate))
-		samples, err := recording.cut(ctx, from, int(min(turn.End, 1e6)*features.Rate))
-		if err != nil {
+	var failure error
+	for i, turn := range turns {
+		recording.at, recording.end, recording.next = firstSample(turn), int(turn.End*features.Rate+1e-6), math.MaxInt
+		if i+1 < len(turns) {
+			recording.next = firstSample(turns[i+1])
+		}
+		s, err := m.compile(turn.Text, whole.input(), o)
+		if errors.Is(err, errNothingSaid) {
+			continue // a note such as [laughs]
+		}
+		var part *annotation.Annotation
+		if err == nil {
+			part, err = s.align(ctx, recording, o)
+		}
+		if err := cmp.Or(ctx.Err(), recording.err); err != nil {
 			return nil, err
 		}
-		clip := audio.Clip{Samples: samples, Rate: features.Rate}
-		part, err := m.alignText(ctx, clip.Reader(), turn.Text, review.Input, o)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+		if err == nil {
+			aligned++
+		} else {
+			failure, part = cmp.Or(failure, err), failedTurn(s, turn, err)
 		}
-		if err != nil {
-			a.Warnings = append(a.Warnings, annotation.Warning{Kind: FailedTurn, Message: err.Error(), Start: turn.Start, End: turn.End})
-			seconds += turn.End - turn.Start
-			continue
-		}
-		offset := float64(from) / features.Rate
+		offset := float64(firstSample(turn)) / features.Rate
 		for i, tier := range part.Tiers {
 			tiers[turn.Speaker][i].Intervals = appendShifted(tiers[turn.Speaker][i].Intervals, tier.Intervals, offset, turn)
 		}
 		for _, w := range part.Warnings {
-			w.Start, w.End = w.Start+offset, w.End+offset
+			w.Start, w.End = shift(w.Start, offset, turn), shift(w.End, offset, turn)
 			a.Warnings = append(a.Warnings, w)
 		}
-		aligned, seconds, a.Confidence = aligned+1, seconds+part.Duration, a.Confidence+part.Confidence*part.Duration
+		seconds, a.Confidence = seconds+part.Duration, a.Confidence+part.Confidence*part.Duration
 	}
 	if aligned == 0 {
-		return nil, fmt.Errorf("none of the %d utterances could be aligned; in the first, %s", len(turns), a.Warnings[0].Message)
+		return nil, fmt.Errorf("none of the %d utterances could be aligned; in the first, %w", len(turns), cmp.Or(failure, errNothingSaid))
 	}
-	if _, err := recording.cut(ctx, math.MaxInt, math.MaxInt); err != nil {
+	recording.at, recording.end, recording.next = math.MaxInt-1, math.MaxInt, math.MaxInt
+	if _, err := recording.Read(nil); err != io.EOF {
 		return nil, err
 	}
 	a.Duration, a.Confidence = counted.seconds(), a.Confidence/seconds
+	for _, w := range whole.warnings {
+		if w.End = a.Duration; w.Kind == GuessedInput {
+			a.Warnings = slices.Insert(a.Warnings, 0, w)
+		}
+	}
 	if t.Source != nil {
-		a.Tiers, a.Duration = slices.Clone(t.Source.Tiers), max(a.Duration, t.Source.Duration)
+		a.Tiers, a.Duration = usersTiers(t.Source), max(a.Duration, t.Source.Duration)
 	}
 	for _, turn := range t.Turns {
 		a.Tiers = append(a.Tiers, tiers[turn.Speaker]...)
 		delete(tiers, turn.Speaker)
 	}
 	return a, nil
+}
+
+// failedTurn returns an utterance with all its text skipped, so that no word is lost.
+func failedTurn(s *script, turn corpus.Turn, cause error) *annotation.Annotation {
+	a := &annotation.Annotation{Duration: turn.End - turn.Start}
+	if s != nil {
+		r := result{script: s, duration: a.Duration}
+		r.gather(nil)
+		a = r.annotation(false)
+	}
+	a.Warnings = []annotation.Warning{{Kind: FailedTurn, Message: cause.Error(), End: a.Duration}}
+	return a
+}
+
+// usersTiers returns a transcript's own tiers. Those named as words or phones
+// are renamed, or they would be taken for the alignment that follows them.
+func usersTiers(source *annotation.Annotation) []annotation.Tier {
+	tiers := slices.Clone(source.Tiers)
+	for i, tier := range tiers {
+		if tier.Kind() != "" {
+			if tiers[i].Name += " (given)"; tiers[i].Kind() != "" {
+				tiers[i].Name = "(given) " + tier.Name // ELAN's words@Anna
+			}
+		}
+	}
+	return tiers
 }
 
 // speakerTiers returns each speaker's empty tiers, in the order of a result's.
@@ -119,10 +187,15 @@ func speakerTiers(t corpus.Transcript, input corpus.Input, bursts bool) map[stri
 	return tiers
 }
 
+// shift converts a time within an utterance to one in the recording.
+func shift(time, offset float64, turn corpus.Turn) float64 {
+	return min(max(math.Round((time+offset)*1e6)/1e6, turn.Start), turn.End)
+}
+
 func appendShifted(dst, intervals []annotation.Interval, offset float64, turn corpus.Turn) []annotation.Interval {
-	shift := func(time float64) float64 { return min(max(math.Round((time+offset)*1e6)/1e6, turn.Start), turn.End) }
 	for _, interval := range intervals {
-		interval.Start, interval.End, interval.Speaker = shift(interval.Start), shift(interval.End), turn.Speaker
+		interval.Start, interval.End = shift(interval.Start, offset, turn), shift(interval.End, offset, turn)
+		interval.Speaker = cmp.Or(turn.Speaker, interval.Speaker)
 		dst = append(dst, interval)
 	}
 	return dst

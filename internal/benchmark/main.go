@@ -1,0 +1,161 @@
+// Benchmark measures the figures of docs/accuracy.md and docs/performance.md,
+// and prints them as Markdown tables. Run it from a clone:
+//
+//	go run ./internal/benchmark [flags] TIMIT_FOLDER
+//
+// The folder is all of TIMIT, whose core test set is then used, or a sample.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/kernel"
+	"github.com/taualign/taualign/model"
+)
+
+// bench is what the sections share.
+type bench struct {
+	ctx                      context.Context
+	out                      io.Writer
+	root, emodb, binary, dir string
+	modelName                string
+	effort                   float64
+	seed                     uint64
+	runs                     int
+
+	model *model.Model
+	// speech is what is scored, and shared the SA sentences, which are only trained on.
+	speech, shared []recording
+	description    string
+}
+
+type section struct {
+	name, about string
+	run         func(*bench) error
+}
+
+func sections() []section {
+	return []section{
+		{"accuracy", "the model from phones and from words, clean and degraded, and its confidences", (*bench).accuracy},
+		{"joined", "the utterances as one recording", (*bench).joined},
+		{"swapped", "warnings on wrong transcripts", (*bench).swapped},
+		{"edited", "sentences dropped from the joined text, or added to it", (*bench).edited},
+		{"foreign", "the model on German, from IPA (needs -emodb)", (*bench).foreign},
+		{"trained", "training from scratch, in three folds of speakers", (*bench).trained},
+		{"german", "training on German (needs -emodb)", (*bench).german},
+		{"curve", "accuracy against minutes of labels", (*bench).curve},
+		{"corrected", "adapting to 20 corrected utterances", (*bench).corrected},
+		{"folder", "speed on a folder, beside PocketSphinx, and on two cores", (*bench).folder},
+		{"cold", "time and memory for one short file", (*bench).cold},
+		{"long", "time and memory for an hour, and on two cores", (*bench).long},
+		{"peak", "the network's share of the core's peak", (*bench).peak},
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	if stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "benchmark:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) (err error) {
+	if len(args) > 0 && args[0] == launchArgument {
+		return launch(args[1:], out)
+	}
+	b := &bench{ctx: ctx, out: out}
+	chosen, err := b.parse(args)
+	if err != nil {
+		return err
+	}
+	if b.model, err = model.Load(b.modelName); err != nil {
+		return err
+	}
+	if err := b.loadTIMIT(); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "taualign-benchmark"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	levels := kernel.Levels()
+	b.note("Hardware: %s, %d cores, %s kernels; %s on %s/%s.", processorName(), runtime.NumCPU(), levels[len(levels)-1], runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	b.note("Model: %s. Seed: %d. Data: %s", b.modelName, b.seed, b.description)
+	for _, s := range chosen {
+		if err := s.run(b); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) parse(args []string) (chosen []section, err error) {
+	flags := flag.NewFlagSet("benchmark", flag.ExitOnError)
+	names := flags.String("sections", "all", "the `sections` to run, with commas between")
+	flags.StringVar(&b.modelName, "model", model.BuiltIn, "the `model` to measure, and to adapt")
+	flags.StringVar(&b.emodb, "emodb", "", "a `folder` of EmoDB speakers, with a TextGrid beside each recording")
+	flags.StringVar(&b.binary, "binary", "", "the taualign `program` to time (default: one built from this clone)")
+	flags.Float64Var(&b.effort, "effort", 1, "train `X` times as long as usual")
+	flags.Uint64Var(&b.seed, "seed", 0, "the seed of noise and of training")
+	flags.IntVar(&b.runs, "runs", 3, "give the median time of `N` runs")
+	flags.Usage = func() {
+		fmt.Fprintln(flags.Output(), "usage: go run ./internal/benchmark [flags] TIMIT_FOLDER")
+		flags.PrintDefaults()
+		fmt.Fprintln(flags.Output(), "sections:")
+		for _, s := range sections() {
+			fmt.Fprintf(flags.Output(), "  %-10s %s\n", s.name, s.about)
+		}
+	}
+	var operands []string
+	for flags.Parse(args); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
+		operands = append(operands, flags.Arg(0))
+	}
+	if len(operands) != 1 || b.runs < 1 {
+		return nil, fmt.Errorf("name one TIMIT folder, and at least one run; -h lists the flags")
+	}
+	all := sections()
+	if b.root = operands[0]; *names == "all" {
+		return all, nil
+	}
+	for name := range strings.SplitSeq(*names, ",") {
+		i := slices.IndexFunc(all, func(s section) bool { return s.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no section named %q; -h lists them", name)
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
+}
+
+func (b *bench) note(format string, args ...any) { fmt.Fprintf(b.out, format+"\n\n", args...) }
+
+func (b *bench) print(t eval.Table) error {
+	err := t.Write(b.out, eval.Markdown)
+	fmt.Fprintln(b.out)
+	return err
+}
+
+func processorName() string {
+	info, _ := os.ReadFile("/proc/cpuinfo") // Linux alone has it
+	for line := range strings.Lines(string(info)) {
+		if key, name, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(name)
+		}
+	}
+	return "an unnamed processor"
+}
+
+func percent(part, whole int) string {
+	return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
+}

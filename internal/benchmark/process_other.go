@@ -1,0 +1,10 @@
+//go:build !linux
+
+package main
+
+import "os"
+
+// confine leaves it to GOMAXPROCS here.
+func confine(int) error { return nil }
+
+func peakMegabytes(*os.ProcessState) float64 { return 0 }

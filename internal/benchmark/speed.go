@@ -1,0 +1,192 @@
+package main
+
+// Speed and memory of the built program, and the network's rate.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+// save writes recordings as one WAV file and its transcript, and returns the first's path.
+func save(base string, s spelling, recordings ...recording) (string, error) {
+	return base + ".wav", cmp.Or(
+		os.MkdirAll(filepath.Dir(base), 0o755),
+		audio.WriteWAV(base+".wav", join(recordings)),
+		os.WriteFile(base+".txt", []byte(text(s, recordings...)+"\n"), 0o644),
+	)
+}
+
+func (b *bench) alignJob(cores int, input, output string, s spelling) job {
+	output = filepath.Join(b.dir, output)
+	return job{cores, []string{b.binary, "align", input, "-o", output, "--input", s.input().String(), "--model", b.modelName}, output}
+}
+
+// trial is a row of a speed table.
+type trial struct {
+	name         string
+	audioSeconds float64
+	job          job
+}
+
+// timeTrials returns a table of the trials that this machine has the cores for, and their times by name.
+func (b *bench) timeTrials(title, what string, runs int, trials ...trial) (eval.Table, map[string]float64, error) {
+	t := eval.Table{
+		Title: title, Caption: fmt.Sprintf("%s Whole processes, from start to exit, with the files in the page cache; the median of %d runs.", what, runs),
+		Header: []string{"Run", "Seconds", "CPU seconds", "Times real time", "Peak MB"},
+	}
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.job.cores > runtime.NumCPU() })
+	var jobs []job
+	for _, trial := range trials {
+		jobs = append(jobs, trial.job)
+	}
+	usages, err := b.measure(runs, jobs...)
+	times := map[string]float64{}
+	for i, u := range usages {
+		memory := "unknown"
+		if times[trials[i].name] = u.Seconds; u.Megabytes > 0 {
+			memory = fmt.Sprintf("%.0f", u.Megabytes)
+		}
+		t.Rows = append(t.Rows, []string{
+			trials[i].name, fmt.Sprintf("%.3f", u.Seconds), fmt.Sprintf("%.3f", u.CPUSeconds), fmt.Sprintf("%.0f", trials[i].audioSeconds/u.Seconds), memory,
+		})
+	}
+	return t, times, err
+}
+
+// noteRatio adds a sentence about two times, if both were measured.
+func noteRatio(t *eval.Table, format string, slower, faster float64) {
+	if slower > 0 && faster > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf(format, slower/faster))
+	}
+}
+
+const twoCoresNote = "Two cores are %.2f times as fast as one."
+
+func (b *bench) folder() error {
+	const one, two, peer = "taualign, one core", "taualign, two cores", "PocketSphinx, one core"
+	folder, total := filepath.Join(b.dir, "corpus"), seconds(b.speech)
+	err := b.build()
+	for _, r := range b.speech {
+		_, failure := save(filepath.Join(folder, r.name()), arpabet, r)
+		err = cmp.Or(err, failure)
+	}
+	sphinx, failure := b.sphinxJob(folder)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
+	}
+	trials := []trial{{one, total, b.alignJob(1, folder, "aligned", arpabet)}, {two, total, b.alignJob(2, folder, "aligned", arpabet)}}
+	if hasSphinx() {
+		trials = append(trials, trial{peer, total, sphinx})
+	}
+	t, times, err := b.timeTrials("A folder", fmt.Sprintf("%d WAV files, %.0f s in all, from ARPAbet to TextGrids.", len(b.speech), total), b.runs, trials...)
+	if err != nil {
+		return err
+	}
+	if !hasSphinx() {
+		t.Notes = append(t.Notes, "PocketSphinx is left out: it needs Debian's pocketsphinx and pocketsphinx-en-us.")
+	} else if err := b.checkSphinx(sphinx); err != nil {
+		return err
+	}
+	noteRatio(&t, "On one core taualign is %.1f times as fast as PocketSphinx.", times[peer], times[one])
+	noteRatio(&t, twoCoresNote, times[one], times[two])
+	return b.print(t)
+}
+
+func (b *bench) cold() error {
+	r := slices.MinFunc(b.speech, func(a, b recording) int {
+		return cmp.Compare(math.Abs(a.clip.Duration()-3), math.Abs(b.clip.Duration()-3))
+	})
+	file, err := save(filepath.Join(b.dir, "short"), words, r)
+	if err = cmp.Or(err, b.build()); err != nil {
+		return err
+	}
+	t, _, err := b.timeTrials("One short file", fmt.Sprintf("%.1f s, from words to a TextGrid.", r.clip.Duration()), 7*b.runs,
+		trial{"one core", r.clip.Duration(), b.alignJob(1, file, "short.TextGrid", words)})
+	if err != nil {
+		return err
+	}
+	return b.print(t)
+}
+
+func (b *bench) long() error {
+	const short, one, two = "six minutes, one core", "an hour, one core", "an hour, two cores"
+	var tenth []recording
+	for i := 0; seconds(tenth) < 360; i++ {
+		tenth = append(tenth, b.speech[i%len(b.speech)])
+	}
+	six, sixErr := save(filepath.Join(b.dir, "six"), words, tenth...)
+	hour, hourErr := save(filepath.Join(b.dir, "hour"), words, slices.Repeat(tenth, 10)...)
+	if err := cmp.Or(sixErr, hourErr, b.build()); err != nil {
+		return err
+	}
+	t, times, err := b.timeTrials("Long recordings", "The utterances joined and repeated in one WAV file, from words to a TextGrid.", b.runs,
+		trial{short, seconds(tenth), b.alignJob(1, six, "long.TextGrid", words)},
+		trial{one, 10 * seconds(tenth), b.alignJob(1, hour, "long.TextGrid", words)},
+		trial{two, 10 * seconds(tenth), b.alignJob(2, hour, "long.TextGrid", words)})
+	if err != nil {
+		return err
+	}
+	noteRatio(&t, "An hour takes %.1f times as long as six minutes.", times[one], times[short])
+	noteRatio(&t, twoCoresNote, times[one], times[two])
+	return b.print(t)
+}
+
+func (b *bench) peak() error {
+	levels := kernel.Levels()
+	if len(levels) == 1 {
+		b.note("The share of the peak is left out: this processor runs the portable kernels.")
+		return nil
+	}
+	level := levels[len(levels)-1]
+	printed, err := b.output("go", "test", "-run", "^$", "-bench", "Peak/"+level.String(), "-benchtime", "200ms", module+"/internal/kernel")
+	if err != nil {
+		return err
+	}
+	fields := strings.Fields(string(printed))
+	at := slices.Index(fields, "GFLOP/s")
+	if at < 1 {
+		return fmt.Errorf("the kernels' benchmark gave no peak: %s", printed)
+	}
+	peak, err := strconv.ParseFloat(fields[at-1], 64)
+	if err != nil {
+		return err
+	}
+	rate := b.networkGigaflops()
+	return b.print(eval.Table{
+		Title:   "The network and the core's peak",
+		Caption: "One core. The network's fastest pass over 3 s of frames, against a loop of fused multiply-adds that touches no memory.",
+		Header:  []string{"Kernels", "MFLOP a second of audio", "Network GFLOP/s", "Peak GFLOP/s", "Per cent of the peak"},
+		Rows:    [][]string{append([]string{level.String()}, decimals(b.model.Info().MFLOP, rate, peak, 100*rate/peak)...)},
+	})
+}
+
+func (b *bench) networkGigaflops() (fastest float64) {
+	m, random := engine.Unwrap((*engine.Handle)(b.model)), rand.New(rand.NewPCG(b.seed, 0))
+	frames := int(m.FrontEnd.Frames(3))
+	input := make([]float32, frames*m.Shape.Inputs)
+	for i := range input {
+		input[i] = float32(random.NormFloat64())
+	}
+	var space acoustic.Workspace
+	for range 200 {
+		began := time.Now()
+		m.Network.Score(&space, input)
+		fastest = max(fastest, float64(m.Network.FLOPs())*float64(frames)/float64(max(time.Since(began), 1)))
+	}
+	return fastest
+}

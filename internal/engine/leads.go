@@ -1,0 +1,138 @@
+package engine
+
+// Finding a block's place in a long text. The block's phones are recognised
+// without the text, and each run of three votes for the offsets at which the
+// text has it; an offset with many votes is a lead for the search to try. The
+// index is linear in the text, and a block's look-up is linear in the block.
+
+import (
+	"slices"
+
+	"github.com/taualign/taualign/alignment"
+)
+
+const (
+	// phoneEntryCost keeps recognition from changing phone at every flicker.
+	phoneEntryCost = 6
+	// A vote is taken among stretchPhones at a time, in stretches that overlap by half.
+	stretchPhones = 64
+	// driftPhones is how far the offset may wander in a stretch, as phones are missed or added.
+	driftPhones = 16
+	// leastVotes is about what chance gives the best offset in an hour of text.
+	leastVotes = 7
+	// mostPlaces bounds the votes of a run that the text has very often.
+	mostPlaces = 256
+)
+
+// heard is a recognised phone. Its sound is its first column, which is the same
+// for every role of a unit.
+type heard struct{ sound, start, end int }
+
+// recognise returns the likeliest sequence of the script's phones, without silences.
+func (s *script) recognise(f frames) (phones []heard) {
+	type head struct {
+		score        float32
+		phone, start int
+	}
+	step := s.model.FrontEnd.wholeFrames(stepSeconds)
+	heads, bests := make([]head, len(s.graph.Phones)), make([]head, f.len()/step)
+	var best head
+	for t := range bests {
+		entry, rows := best.score-phoneEntryCost, f.slice(t*step, (t+1)*step).scores
+		for p := range heads {
+			if p == s.graph.Noise {
+				continue
+			}
+			h, columns := &heads[p], s.graph.Phones[p].Columns
+			if t == 0 || entry > h.score {
+				*h = head{entry, p, t}
+			}
+			for row := range slices.Chunk(rows.Rows, rows.Width) {
+				h.score += max(row[columns[0]], row[columns[1]], row[columns[2]])
+			}
+			if p == s.graph.Pause || h.score > best.score { // the pause comes first
+				best = *h
+			}
+		}
+		bests[t] = best
+	}
+	for t := len(bests) - 1; t >= 0; t = bests[t].start - 1 {
+		if h := bests[t]; !s.roles[h.phone].quiet {
+			phones = append(phones, heard{s.graph.Phones[h.phone].Columns[0], h.start * step, (t + 1) * step})
+		}
+	}
+	slices.Reverse(phones)
+	return phones
+}
+
+// textIndex knows where each run of three sounds stands in a script's first
+// pronunciations, counting in phones that are not silences.
+type textIndex struct {
+	places map[[3]int32][]int32
+	wordAt []int32
+}
+
+func newTextIndex(s *script) *textIndex {
+	x := &textIndex{places: map[[3]int32][]int32{}}
+	var run [3]int32
+	for w, word := range s.graph.Words {
+		for _, p := range word.Pronunciations[0] {
+			if s.roles[p].quiet {
+				continue
+			}
+			run = [3]int32{run[1], run[2], int32(s.graph.Phones[p].Columns[0])}
+			if x.wordAt = append(x.wordAt, int32(w)); len(x.wordAt) >= len(run) {
+				x.places[run] = append(x.places[run], int32(len(x.wordAt)-len(run)))
+			}
+		}
+	}
+	return x
+}
+
+// leads returns where in the text from entry next on the phones may be, with
+// words counted from that entry.
+func (x *textIndex) leads(phones []heard, next int) (leads []alignment.Lead) {
+	const piece = 16 // phones a lead
+	from, _ := slices.BinarySearch(x.wordAt, int32(next))
+	wordAt := func(place int) int { return int(x.wordAt[min(max(place, 0), len(x.wordAt)-1)]) - next }
+	for start := 0; start < len(phones); start += stretchPhones / 2 {
+		end := min(start+stretchPhones, len(phones))
+		offset, found := x.vote(phones[:end], start, from)
+		// The match may begin before the stretch in which it wins.
+		for i := max(start-stretchPhones/2, 0); found && i < end; i += piece {
+			lead := alignment.Lead{
+				End:   phones[min(i+piece, len(phones))-1].end,
+				First: wordAt(i + offset - driftPhones), Last: wordAt(i + offset + piece + driftPhones),
+			}
+			if i > 0 {
+				lead.Start = phones[i-1].end
+			}
+			leads = append(leads, lead)
+		}
+	}
+	return leads
+}
+
+// vote returns the offset from the phones, from start on, to their place in the
+// text, which is at least from. Where the text repeats itself, the first place wins.
+func (x *textIndex) vote(phones []heard, start, from int) (offset int, found bool) {
+	var offsets []int
+	for i := start; i+2 < len(phones); i++ {
+		places := x.places[[3]int32{int32(phones[i].sound), int32(phones[i+1].sound), int32(phones[i+2].sound)}]
+		first, _ := slices.BinarySearch(places, int32(from))
+		for _, place := range places[first:min(first+mostPlaces, len(places))] {
+			offsets = append(offsets, int(place)-i)
+		}
+	}
+	slices.Sort(offsets)
+	most := 0
+	for low, high := 0, 0; low < len(offsets); low++ {
+		for high < len(offsets) && offsets[high] < offsets[low]+driftPhones {
+			high++
+		}
+		if votes := high - low; 4*votes > 5*most {
+			most, offset = votes, offsets[(low+high)/2]
+		}
+	}
+	return offset, most >= leastVotes
+}

@@ -1,0 +1,149 @@
+package engine
+
+// The rules on silence, applied to a first-pass path. Whatever the search put
+// between two words becomes one gap: noise if it holds speech, a pause if the
+// transcript allows one there, and otherwise a part of its neighbours.
+
+import "github.com/taualign/taualign/alignment"
+
+const (
+	// leastNoiseSeconds is the least untranscribed speech worth a warning;
+	// breaths and clicks are shorter.
+	leastNoiseSeconds = 0.15
+	// longPauseSeconds is the least silence that is worth a warning if phones must cover it.
+	longPauseSeconds = 0.5
+)
+
+// namedSilence reports whether a segment is a silence that the transcript names.
+func (s *script) namedSilence(segment alignment.Segment) bool {
+	return segment.InWord() && s.quiet(segment.Word)
+}
+
+// tidy returns the path with its gaps settled, and the long pauses that had to
+// be given to phones. open says that a pause at the very start is always allowed.
+func (s *script) tidy(path []alignment.Segment, f frames, open bool) (kept []alignment.Segment, covered []stretch) {
+	path = s.trimUnknownSpeech(path, f)
+	kept = make([]alignment.Segment, 0, len(path))
+	for i := 0; i < len(path); {
+		if path[i].InWord() {
+			kept, i = append(kept, path[i]), i+1
+			continue
+		}
+		word, start, speech := path[i].Word, path[i].Start, 0
+		for ; i < len(path) && !path[i].InWord(); i++ {
+			if path[i].Phone == s.graph.Noise {
+				speech += f.countSpeech(path[i].Start, path[i].End)
+			}
+		}
+		var before, after *alignment.Segment
+		if len(kept) > 0 {
+			before = &kept[len(kept)-1]
+		}
+		if i < len(path) {
+			after = &path[i]
+		}
+		phone, end := s.graph.Pause, path[i-1].End
+		from, to := end, start // what is left once named silences have had their share
+		if speech >= s.model.FrontEnd.wholeFrames(leastNoiseSeconds) {
+			phone = s.graph.Noise
+			from, to = speechWithin(f, start, end)
+		}
+		if before != nil && s.namedSilence(*before) {
+			s.extend(before, before.Start, from, f)
+			start = from
+		}
+		if after != nil && s.namedSilence(*after) {
+			end = max(to, start)
+			s.extend(after, end, after.End, f)
+		}
+		switch {
+		case start == end:
+		case phone == s.graph.Noise, after == nil, before == nil && open, s.allowsPause(before, after.Word, end-start):
+			kept = append(kept, s.gap(phone, word, start, end, f))
+		default:
+			if end-start >= s.model.FrontEnd.wholeFrames(longPauseSeconds) {
+				covered = append(covered, stretch{start, end})
+			}
+			s.closeGap(before, after, start, f)
+		}
+	}
+	return kept, covered
+}
+
+// allowsPause reports whether a pause of some frames may stand before a word.
+func (s *script) allowsPause(before *alignment.Segment, word, frames int) bool {
+	if before != nil && word > before.Word+1 {
+		return true // what was skipped may have had one
+	}
+	return s.graph.Words[word].PauseCost != forbidden && frames >= s.model.FrontEnd.wholeFrames(s.entries[word].shortestPause)
+}
+
+// closeGap shares the frames from start up to after between the two phones, as they fit best.
+func (s *script) closeGap(before, after *alignment.Segment, start int, f frames) {
+	split := start
+	if before != nil {
+		closing, opening := s.graph.Phones[before.Phone].Columns[2], s.graph.Phones[after.Phone].Columns[0]
+		var gain, most float32
+		for t := start; t < after.Start; t++ {
+			if gain += f.sum(closing, t, t+1) - f.sum(opening, t, t+1); gain > most {
+				most, split = gain, t+1
+			}
+		}
+		s.extend(before, before.Start, split, f)
+	}
+	s.extend(after, split, after.End, f)
+}
+
+// extend moves a segment's edges outward, and adds the new frames to its score.
+func (s *script) extend(segment *alignment.Segment, start, end int, f frames) {
+	columns := s.graph.Phones[segment.Phone].Columns
+	segment.Score += f.sum(columns[0], start, segment.Start) + f.sum(columns[2], segment.End, end)
+	segment.Start, segment.End = start, end
+}
+
+// trimUnknownSpeech takes the silence from around each word that has no
+// pronunciation, which the search scores as noise and so lets swallow it.
+func (s *script) trimUnknownSpeech(path []alignment.Segment, f frames) []alignment.Segment {
+	trimmed := make([]alignment.Segment, 0, len(path))
+	for _, segment := range path {
+		start, end := segment.Start, segment.End
+		if segment.InWord() && segment.Phone == s.graph.Noise && len(s.graph.Words[segment.Word].Pronunciations[segment.Pronunciation]) == 1 {
+			if from, to := speechWithin(f, start, end); from < to {
+				segment.Start, segment.End = from, to
+			}
+		}
+		if start < segment.Start {
+			trimmed = append(trimmed, s.gap(s.graph.Pause, segment.Word, start, segment.Start, f))
+		}
+		if trimmed = append(trimmed, segment); segment.End < end {
+			trimmed = append(trimmed, s.gap(s.graph.Pause, segment.Word+1, segment.End, end, f))
+		}
+	}
+	return trimmed
+}
+
+// speechWithin trims the silence from both ends of a range of frames.
+func speechWithin(f frames, from, to int) (int, int) {
+	for from < to && !f.speaking(from) {
+		from++
+	}
+	for from < to && !f.speaking(to-1) {
+		to--
+	}
+	return from, to
+}
+
+// dropShortPauses gives to its neighbours a pause that is too short to be one,
+// such as a stop's closure.
+func (s *script) dropShortPauses(path []alignment.Segment) []alignment.Segment {
+	kept := path[:0]
+	for i, segment := range path {
+		if segment.InWord() || i == 0 || i == len(path)-1 || s.allowsPause(nil, segment.Word, segment.End-segment.Start) {
+			kept = append(kept, segment)
+			continue
+		}
+		middle := (segment.Start + segment.End) / 2
+		kept[len(kept)-1].End, path[i+1].Start = middle, middle
+	}
+	return kept
+}
