@@ -83,7 +83,7 @@ func TestTrainFromPhonesAlone(t *testing.T) {
 
 	t.Run("it adapts to a new set", func(t *testing.T) {
 		before, _ := reopened(t, m)
-		adapted, _ := trainOn(t, toneCorpus(t, ownSet, ".TextGrid"), recipe.Settings{From: m, Effort: 2 * enoughEffort})
+		adapted, _ := trainOn(t, toneCorpus(t, ownSet, ".TextGrid"), recipe.Settings{From: m, Effort: 5 * enoughEffort})
 		alignsTones(t, adapted, ownSet, toneWords, corpus.Phones)
 		if !adapted.Info().Adapted || !hasPhones(adapted, ownSet) || !hasPhones(adapted, m.Info().Phones) {
 			t.Errorf("the model is %+v", adapted.Info())
