@@ -76,11 +76,13 @@ var dead = token{impossible, -1}
 
 func (t token) less(cost float32) token { return token{t.score - cost, t.record} }
 
+// better is written to compile without a branch, which would often be mispredicted.
 func better(a, b token) token {
+	record := a.record
 	if b.score > a.score {
-		return b
+		record = b.record
 	}
-	return a
+	return token{max(a.score, b.score), record}
 }
 
 // offer is the best path so far that a skip could start from, before a word.
@@ -235,7 +237,7 @@ func (t *trellis) update(i int32, in token, cost float32) bool {
 		a = token{entering, int32(len(t.records))}
 		t.records = append(t.records, record{i, t.frame, in.record, in.score})
 	}
-	if n.alive = better(a, better(b, c)).score > t.floor; !n.alive {
+	if n.alive = a.score > t.floor || c.score > t.floor || b.score > t.floor; !n.alive {
 		n.states, n.exit = [3]token{dead, dead, dead}, dead
 		return false
 	}
@@ -244,8 +246,8 @@ func (t *trellis) update(i int32, in token, cost float32) bool {
 		b.score += rows[at+int(n.columns[1])]
 		c.score += rows[at+int(n.columns[2])]
 	}
-	if best := better(a, better(b, c)).score; best > t.best {
-		t.best = best
+	if a.score > t.best || b.score > t.best || c.score > t.best {
+		t.best = max(a.score, b.score, c.score)
 	}
 	n.states = [3]token{a, b, c}
 	n.exit = better(c, better(b, a.less(t.StateSkipCost)).less(t.StateSkipCost))

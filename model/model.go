@@ -2,7 +2,7 @@
 // recordings with what was said in them, as words or as phones.
 //
 // A [Model] is safe for concurrent use. Its results do not depend on the number
-// of cores, and its memory does not grow with the length of a recording.
+// of cores, and it holds about a minute of a recording at a time.
 package model
 
 import (

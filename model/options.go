@@ -49,6 +49,8 @@ const (
 	Untranscribed = engine.Untranscribed
 	// Unspoken: text that the audio lacks was skipped.
 	Unspoken = engine.Unspoken
+	// UnmarkedPause: a long pause falls where a phone transcript allows none.
+	UnmarkedPause = engine.UnmarkedPause
 	// UnknownWords: some words could not even be guessed.
 	UnknownWords = engine.UnknownWords
 	// GuessedInput: the transcript could be words or phones.

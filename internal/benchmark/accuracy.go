@@ -67,9 +67,16 @@ func (b *bench) foreign() error {
 	}
 	t := accuracyTable("German through the model", "EmoDB, all speakers. The built-in model was trained on them, "+
 		"so for it this is no test of accuracy, only of false warnings.", "Given")
-	if _, err := b.addAccuracy(&t, b.alignEach(b.model, german, ipa), ipa, string(ipa)); err != nil {
+	cases, doubted := b.alignEach(b.model, german, ipa), 0
+	if _, err := b.addAccuracy(&t, cases, ipa, string(ipa)); err != nil {
 		return err
 	}
+	for _, c := range cases {
+		if c.Hypothesis == nil || slices.ContainsFunc(c.Hypothesis.Warnings, func(w annotation.Warning) bool { return w.Kind != model.UnmarkedPause }) {
+			doubted++
+		}
+	}
+	t.Notes = []string{fmt.Sprintf("The text was doubted in %d files; the other warnings are of pauses that the labels leave out.", doubted)}
 	return b.print(t)
 }
 

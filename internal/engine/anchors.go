@@ -10,34 +10,64 @@ import (
 	"github.com/taualign/taualign/alignment"
 )
 
-const anchorSeconds = 2.0
+const (
+	// An anchor beats noise by as much as anchorGainSeconds of noise lose, which
+	// takes about two seconds of clean speech; or, in poor audio, it lasts anchorSeconds.
+	anchorGainSeconds, anchorSeconds = 1.0, 8.0
+	// breakSeconds of noise end a run.
+	breakSeconds = 1.0
+	// goodShare of the noise score is the most that a frame of right text typically loses.
+	goodShare = 0.75
+)
 
-// run is a part of a path that follows the text without a skip.
+// run is a part of a path that follows the text without a skip or a break.
 type run struct {
-	first     int // its first segment
-	frames    int // of its phones, silences aside
-	afterSkip bool
-	// anchor says that it is too long to be a chance likeness.
+	first                 int     // its first segment
+	frames                int     // of its phones, silences aside
+	gain                  float32 // over noise, in those frames
+	afterSkip, afterBreak bool
+	// anchor says that, with the runs up to the next skip, it is more than a chance likeness.
 	anchor bool
+}
+
+// fitsWell reports whether frames that gain so much over noise fit as right text does.
+func (m *Model) fitsWell(gain float32, frames int) bool {
+	return float64(gain) > -(1-goodShare)*m.Calibration.NoiseScore*float64(frames)
 }
 
 // runs divides a path that opened at entry next.
 func (s *script) runs(path []alignment.Segment, next int) (runs []run) {
+	m, noise := s.model, 0
 	for i, segment := range path {
+		length := segment.End - segment.Start
 		if !segment.InWord() {
+			if segment.Phone == s.graph.Noise {
+				noise += length
+			}
 			continue
 		}
-		if segment.Word > next || len(runs) == 0 {
-			runs = append(runs, run{first: i, afterSkip: segment.Word > next})
+		opening := run{first: i, afterSkip: segment.Word > next, afterBreak: noise >= m.FrontEnd.wholeFrames(breakSeconds)}
+		if opening.afterSkip || opening.afterBreak || len(runs) == 0 {
+			runs = append(runs, opening)
 		}
-		r := &runs[len(runs)-1]
-		if next = segment.Word + 1; !s.roles[segment.Phone].quiet {
-			r.frames += segment.End - segment.Start
+		if next, noise = segment.Word+1, 0; !s.roles[segment.Phone].quiet {
+			r := &runs[len(runs)-1]
+			r.frames, r.gain = r.frames+length, r.gain+segment.Score-float32(m.Calibration.NoiseScore)*float32(length)
 		}
-		r.anchor = r.frames >= s.model.FrontEnd.wholeFrames(anchorSeconds)
+	}
+	var onward run
+	for i := len(runs) - 1; i >= 0; i-- {
+		r := &runs[i]
+		onward.frames, onward.gain = onward.frames+r.frames, onward.gain+r.gain
+		r.anchor = onward.gain >= m.costOf(anchorGainSeconds) || onward.frames >= m.FrontEnd.wholeFrames(anchorSeconds)
+		if onward.gain -= m.costOf(noiseEntrySeconds); r.afterSkip {
+			onward = run{}
+		}
 	}
 	return runs
 }
+
+func isAnchor(r run) bool { return r.anchor }
 
 // anchored returns the frames in a path's anchors, and the entry that the first opens with.
 func (s *script) anchored(path []alignment.Segment, next int) (frames, word int) {
@@ -49,14 +79,24 @@ func (s *script) anchored(path []alignment.Segment, next int) (frames, word int)
 	return frames, word
 }
 
-// goBack undoes a recent skip, if the block is mostly lost after it and follows
-// the skipped text for longer than the audio followed the skip. That happens
-// when untranscribed speech repeats a later sentence. The words that were placed
-// too early become noise.
+// lost reports whether a path takes more than a break's worth of speech for noise.
+func (s *script) lost(path []alignment.Segment, f frames) bool {
+	speech := 0
+	for _, segment := range path {
+		if !segment.InWord() && segment.Phone == s.graph.Noise {
+			speech += f.countSpeech(segment.Start, segment.End)
+		}
+	}
+	return speech > s.model.FrontEnd.wholeFrames(breakSeconds)
+}
+
+// goBack undoes a recent skip, if speech that the block's path takes for noise
+// follows the skipped text for longer than the audio followed the skip. That
+// happens when untranscribed speech repeats a later sentence. The words that
+// were placed too early become noise.
 func (d *decoder) goBack(search alignment.Search, path []alignment.Segment, f frames) bool {
 	s := d.script
-	ahead, _ := s.anchored(path, d.next)
-	if 2*ahead > f.countSpeech(0, f.len()) {
+	if !s.lost(path, f) {
 		return false
 	}
 	// from is where the earliest skip began that less than a block has followed.
@@ -85,7 +125,7 @@ func (d *decoder) goBack(search alignment.Search, path []alignment.Segment, f fr
 			first, undone = i, undone+p.End-p.Start
 		}
 	}
-	if undone == 0 || behind <= undone+ahead {
+	if ahead, _ := s.anchored(path, d.next); undone == 0 || behind <= undone+ahead {
 		return false
 	}
 	for i := first; i < len(d.placed); i++ {
@@ -104,35 +144,51 @@ func (d *decoder) goBack(search alignment.Search, path []alignment.Segment, f fr
 	return true
 }
 
-// trusted returns a lenient path that opened at entry next, and the frame up to
-// which it can be kept. A skip is kept only with half a block of look-ahead, and
-// only if an anchor follows; else the audio after it counts as noise.
-func (s *script) trusted(path []alignment.Segment, next int, f frames) ([]alignment.Segment, int) {
-	runs, limit := s.runs(path, next), f.len()*3/4
+// trusted returns a block's lenient path, and the frame up to
+// which it can be kept. A skip is kept only with half a block of look-ahead. With
+// no anchor to follow, a skip or a poor match amid noise counts as noise.
+func (d *decoder) trusted(path []alignment.Segment, f frames) ([]alignment.Segment, int) {
+	s := d.script
+	runs, limit := s.runs(path, d.next), f.len()*3/4
+	if len(runs) > 0 && (len(d.placed) == 0 || d.placed[len(d.placed)-1].Phone == s.graph.Noise) {
+		runs[0].afterBreak = true
+	}
 	for i, r := range runs {
 		switch start := path[r.first].Start; {
-		case !r.afterSkip:
-		case start > f.len()/2:
+		case r.afterSkip && start > f.len()/2:
 			return path, min(limit, start-s.model.FrontEnd.wholeFrames(1))
-		case !slices.ContainsFunc(runs[i:], func(r run) bool { return r.anchor }):
+		case slices.ContainsFunc(runs[i:], isAnchor):
+		case r.afterSkip, r.afterBreak && !s.model.fitsWell(r.gain, r.frames):
 			return s.noiseFrom(path, r.first, f), limit
 		}
 	}
 	return path, limit
 }
 
-// explains reports whether one run of a path covers nearly all the speech, and
-// the path fits it plainly better than noise would.
-func (s *script) explains(path []alignment.Segment, f frames) bool {
-	const margin = 0.8
-	var score float32
-	covered := 0
-	for _, segment := range path {
-		if !s.roles[segment.Phone].quiet {
-			score, covered = score+segment.Score, covered+segment.End-segment.Start
+// isAnothers reports whether the path of a whole recording says that the text
+// belongs to another: much of it is skipped, and the rest fits by chance.
+func (s *script) isAnothers(path []alignment.Segment, f frames) bool {
+	const most = 0.8
+	var all, longest run
+	runs := s.runs(path, 0)
+	for _, r := range runs {
+		if all.frames, all.gain = all.frames+r.frames, all.gain+r.gain; r.frames > longest.frames {
+			longest = r
 		}
 	}
-	least := margin * float64(f.countSpeech(0, f.len()))
-	return slices.ContainsFunc(s.runs(path, 0), func(r run) bool { return float64(r.frames) > least }) &&
-		float64(score) > margin*s.model.Calibration.NoiseScore*float64(covered)
+	share := float64(s.countPlaced(path)) / float64(s.spoken())
+	if share < 0.5 { // unless the text is right, and merely goes on for too long
+		return float64(longest.frames) < most*float64(f.countSpeech(0, f.len())) || !s.model.fitsWell(longest.gain, longest.frames)
+	}
+	return share < most && !slices.ContainsFunc(runs, isAnchor) && !s.model.fitsWell(all.gain, all.frames)
+}
+
+// countPlaced counts the entries of a path that are not silences.
+func (s *script) countPlaced(path []alignment.Segment) (count int) {
+	for _, segment := range path {
+		if segment.Position == 0 && !s.quiet(segment.Word) {
+			count++
+		}
+	}
+	return count
 }

@@ -63,13 +63,56 @@ func (m *Model) compile(text string, input corpus.Input, o Options) (s *script, 
 }
 
 func (m *Model) countPhones(symbols []string) (count int) {
-	notation := m.Notation(symbols)
+	notation := m.transcriptNotation(symbols)
 	for _, symbol := range symbols {
-		if _, ok := m.Unit(symbol, notation); ok || symbol == wordMark || symbol == UnknownSpeech {
+		if notation == phone.Other && !m.has(symbol, notation) && looksLikeWord(symbol) {
+			continue
+		}
+		if _, ok := m.unitFor(symbol, notation); ok || symbol == wordMark || symbol == UnknownSpeech {
 			count++
 		}
 	}
 	return count
+}
+
+// looksLikeWord is true of numbers and of words in capitals, which X-SAMPA
+// could also read, though far less likely.
+func looksLikeWord(token string) bool {
+	if _, ok := phone.Parse(token, phone.ARPAbet); ok {
+		return false
+	}
+	return strings.Trim(token, "0123456789") == "" || len(token) > 1 && strings.Trim(token, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+}
+
+// transcriptNotation is Notation, but takes ARPAbet with a few slips for ARPAbet.
+// Nearly any string can be read as X-SAMPA, which would hide them.
+func (m *Model) transcriptNotation(symbols []string) phone.Notation {
+	notation := m.Notation(symbols)
+	if notation != phone.Other {
+		return notation
+	}
+	vowels, slips, own := 0, 0, 0
+	for _, symbol := range symbols {
+		switch sound, ok := phone.Parse(symbol, phone.ARPAbet); {
+		case symbol == wordMark || symbol == UnknownSpeech || phone.IsSilence(symbol):
+		case m.has(symbol, phone.Other):
+			own++
+		case !ok:
+			slips++
+		case sound.Class == phone.Vowel:
+			vowels++
+		}
+	}
+	if own == 0 && vowels > 0 && slips <= vowels {
+		return phone.ARPAbet
+	}
+	return notation
+}
+
+// unitFor is Unit, but has no stand-in among phones whose sounds are unknown.
+func (m *Model) unitFor(symbol string, n phone.Notation) (int, bool) {
+	unit, ok := m.Unit(symbol, n)
+	return unit, ok && (m.inventory().sounds[unit].Class != phone.Unknown || m.has(symbol, n))
 }
 
 // GuessInput tells phones from words, by the shares of the opening tokens that
@@ -77,22 +120,31 @@ func (m *Model) countPhones(symbols []string) (count int) {
 func GuessInput(text string, l *lexicon.Lexicon, countPhones func([]string) int) (input corpus.Input, sure bool) {
 	const sample = 200
 	var tokens []string
-	words := 0
 	for token := range strings.FieldsSeq(text) {
-		if tokens = append(tokens, token); l.Knows(token) {
-			words++
-		}
-		if len(tokens) == sample {
+		if tokens = append(tokens, token); len(tokens) == sample {
 			break
 		}
 	}
-	phones := countPhones(tokens)
+	phones, words := countPhones(tokens), 0
+	if 4*phones < 3*len(tokens) {
+		return corpus.Words, true
+	}
+	for _, token := range tokens {
+		if l.Knows(token) {
+			words++
+		} else if phones == len(tokens) {
+			return corpus.Phones, true
+		}
+	}
 	switch {
-	case phones == len(tokens) && words == len(tokens) && len(tokens) < 3:
+	case phones == len(tokens) && len(tokens) < 3:
 		return corpus.Words, false
 	case phones == len(tokens):
-		return corpus.Phones, words < len(tokens)
-	case 4*phones >= 3*len(tokens) && (phones > words || len(tokens) >= 8):
+		// A dictionary has letters and sounds such as "ah", but people seldom say a mixture.
+		isLetter := func(token string) bool { return len(token) == 1 }
+		letters := len(tokens) - len(slices.DeleteFunc(slices.Clone(tokens), isLetter))
+		return corpus.Phones, 0 < letters && letters < len(tokens)
+	case phones > words || len(tokens) >= 8:
 		return corpus.Phones, true // with a slip, which deserves its error
 	}
 	return corpus.Words, true
@@ -100,7 +152,7 @@ func GuessInput(text string, l *lexicon.Lexicon, countPhones func([]string) int)
 
 // symbolPhone returns the graph's phone for a symbol.
 func (s *script) symbolPhone(symbol string, n phone.Notation, p part) (int, error) {
-	unit, ok := s.model.Unit(symbol, n)
+	unit, ok := s.model.unitFor(symbol, n)
 	switch {
 	case ok:
 		return s.phoneOf(unit, p), nil
@@ -120,7 +172,7 @@ func (m *Model) compilePhones(symbols []string) (*script, error) {
 			closures[symbol], different = false, append(different, symbol)
 		}
 	}
-	s, notation := m.newScript(), m.Notation(different)
+	s, notation := m.newScript(), m.transcriptNotation(different)
 	stops := s.stopPart()
 	for _, symbol := range different {
 		sound, _ := phone.Parse(symbol, notation)

@@ -69,6 +69,9 @@ func (d *decoder) inGap() bool {
 func (d *decoder) push(ctx context.Context, f *frames) error {
 	front := d.model.FrontEnd
 	edge, taken := front.wholeFrames(edgeSeconds), 0
+	if d.pending.len() > 0 {
+		d.pending.reserve(front.wholeFrames(wholeSeconds) + chunkFrames + d.model.overlap())
+	}
 	for t := range f.len() {
 		if d.silentFrames++; f.speaking(t) {
 			d.speechFrames, d.silentFrames = d.speechFrames+1, 0
@@ -122,9 +125,7 @@ func (d *decoder) finish() error {
 		return nil
 	}
 	path, _ := d.firstPass(f, true)
-	if all := (span{0, len(s.entries)}); d.origin == 0 && 2*s.countPlaced(path) < s.spoken() && !s.explains(path, f) &&
-		s.fewestPhones(all) <= min(f.len(), d.speechFrames) {
-		// Neither explains the other, though the text could fit: most likely it is another file's.
+	if all := (span{0, len(s.entries)}); d.origin == 0 && s.isAnothers(path, f) && s.fewestPhones(all) <= min(f.len(), d.speechFrames) {
 		path, d.mismatch = s.force(all, f), true
 	}
 	if path == nil {
@@ -132,16 +133,6 @@ func (d *decoder) finish() error {
 	}
 	path, covered := s.tidy(path, f, d.origin == 0 || d.inGap())
 	return d.commit(path, len(path), covered, f)
-}
-
-// countPlaced counts the entries of a path that are not silences.
-func (s *script) countPlaced(path []alignment.Segment) (count int) {
-	for _, segment := range path {
-		if segment.Position == 0 && !s.quiet(segment.Word) {
-			count++
-		}
-	}
-	return count
 }
 
 // decodeBlock commits the start of a block that more audio follows. It cuts

@@ -16,8 +16,9 @@ import (
 const (
 	noiseEntrySeconds = 0.15
 	skipSeconds       = 0.15
-	phoneSkipSeconds  = 0.0005
-	beamSeconds       = 0.6
+	phoneSkipSeconds  = 0.002
+	// A strict path that falls far behind is doubted anyway, so its beam is the narrowest.
+	strictBeamSeconds, lenientBeamSeconds, wideBeamSeconds = 0.25, 0.6, 4
 )
 
 const (
@@ -35,10 +36,11 @@ func (m *Model) costOf(seconds float64) float32 {
 	return float32(-m.Calibration.NoiseScore * m.FrontEnd.Frames(seconds))
 }
 
+// beam is wide enough, however small the noise score, for a path to take a pause.
+func (m *Model) beam(seconds float64) float32 { return max(m.costOf(seconds), 2*plainPauseCost) }
+
 func (m *Model) strictSearch() alignment.Search {
-	// However small the noise score, the beam must let a path leave a phone early.
-	beam := max(m.costOf(beamSeconds), 20*stateSkipCost)
-	return alignment.Search{Step: m.FrontEnd.wholeFrames(stepSeconds), Beam: beam, StateSkipCost: stateSkipCost}
+	return alignment.Search{Step: m.FrontEnd.wholeFrames(stepSeconds), Beam: m.beam(strictBeamSeconds), StateSkipCost: stateSkipCost}
 }
 
 // lenient adds noise and skips to a search.
@@ -47,7 +49,7 @@ func (s *script) lenient(search alignment.Search) alignment.Search {
 	if s.fromWords {
 		phones = phonesPerWord
 	}
-	search.NoiseCost, search.SkipCost = m.costOf(noiseEntrySeconds), m.costOf(skipSeconds)
+	search.Beam, search.NoiseCost, search.SkipCost = m.beam(lenientBeamSeconds), m.costOf(noiseEntrySeconds), m.costOf(skipSeconds)
 	search.WordSkipCost, search.Reach = m.costOf(phoneSkipSeconds*float64(phones)), reachPhones/phones
 	return search
 }
@@ -76,7 +78,7 @@ func (s *script) force(words span, f frames) []alignment.Segment {
 	if least*search.Step > f.len() {
 		search.Step = 1
 	}
-	if search.Beam *= 4; least*f.len() <= exactWork {
+	if search.Beam = s.model.beam(wideBeamSeconds); least*f.len() <= exactWork {
 		search.Beam = 0
 	}
 	return s.search(search, words, f)
@@ -116,7 +118,7 @@ func (d *decoder) firstPass(f frames, last bool) ([]alignment.Segment, int) {
 	if last {
 		return path, f.len()
 	}
-	return s.trusted(path, d.next, f)
+	return d.trusted(path, f)
 }
 
 // searchLeniently adds noise, skips and leads to a search from entry next on.
@@ -135,9 +137,10 @@ func (d *decoder) searchLeniently(search alignment.Search, next int, f frames) [
 		}
 	}
 	path := s.search(search, rest, f)
-	if slices.ContainsFunc(s.runs(path, next), func(r run) bool { return r.afterSkip && r.anchor }) {
-		// A sentence that the text has further on soon leaves the right path outside the beam.
-		search.Beam *= 8
+	runs := s.runs(path, next)
+	if skip := slices.IndexFunc(runs, func(r run) bool { return r.afterSkip }); skip >= 0 && s.lost(path[runs[skip].first:], f) {
+		// Untranscribed speech that is like some later text soon leaves the right path outside the beam.
+		search.Beam = d.model.beam(wideBeamSeconds)
 		path = s.search(search, rest, f)
 	}
 	if path == nil && !search.OpenEnd { // every path within the beam ends inside a word

@@ -39,6 +39,13 @@ func (f *frames) append(more frames) {
 	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
 }
 
+// reserve makes room for so many frames in all.
+func (f *frames) reserve(count int) {
+	for _, s := range [...]*alignment.Scores{&f.scores, &f.details} {
+		s.Rows = slices.Grow(s.Rows, max(count*s.Width-len(s.Rows), 0))
+	}
+}
+
 // remove deletes a range of frames, and keeps the storage.
 func (f *frames) remove(from, to int) {
 	for _, s := range [...]*alignment.Scores{&f.scores, &f.details} {

@@ -17,6 +17,7 @@ const (
 	Mismatch      = "mismatch"
 	Untranscribed = "untranscribed"
 	Unspoken      = "unspoken"
+	UnmarkedPause = "unmarked-pause"
 	UnknownWords  = "unknown-words"
 	GuessedInput  = "guessed-input"
 	AudioFault    = "audio"
@@ -71,7 +72,7 @@ func (d *decoder) annotate(duration float64) (*annotation.Annotation, error) {
 	}
 	for _, pause := range d.covered {
 		start, end := r.seconds(float64(pause.start)), r.seconds(float64(pause.end))
-		r.warn(Untranscribed, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phones beside it cover it; write sil there", end-start))
+		r.warn(UnmarkedPause, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phone before it covers it; write sil there", end-start))
 	}
 	return r.annotation(d.bursts), nil
 }

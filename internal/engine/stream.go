@@ -16,21 +16,30 @@ import (
 	"github.com/taualign/taualign/internal/parallel"
 )
 
-const chunkFrames = 4 * tile
+const (
+	chunkFrames = 4 * tile
+	// Audio under shortSamples may be one word with no quiet part, which the front
+	// end would take for steady noise. So it is scored with silence on both sides.
+	shortSamples  = features.Rate
+	paddingFrames = 40
+)
 
 var samplePool = sync.Pool{New: func() any { return new([]float32) }}
+
+// overlap is the context on each side of a chunk, in whole blocks of the normaliser and whole strides.
+func (m *Model) overlap() int { return features.NormaliseReach + (m.Shape.Reach()+19)/20*20 }
 
 // stream reads r to its end, calls use with each chunk's frames, and returns
 // the number of samples at 16 kHz.
 func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*frames) error) (int, error) {
 	r = audio.Resample(r, features.Rate)
 	hop := m.FrontEnd.Hop()
-	overlap := features.NormaliseReach + (m.Shape.Reach()+19)/20*20 // whole blocks and whole strides
+	overlap := m.overlap()
 	var pending []chan *frames
 	deliver := func(leave int) error {
 		for ; len(pending) > leave; pending = pending[1:] {
 			f := <-pending[0]
-			if !f.finite() {
+			if f == nil {
 				return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
 			}
 			if err := use(f); err != nil {
@@ -66,12 +75,19 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 		if total == 0 {
 			return 0, nil
 		}
+		if ended && total < shortSamples && !m.IsPaper() {
+			padding := make([]float32, paddingFrames*hop)
+			*samples, from, to = slices.Concat(padding, *samples, padding), from+paddingFrames, to+paddingFrames
+		}
 		scored := make(chan *frames, 1)
 		pending = append(pending, scored)
 		go func() {
 			f := framesPool.Get().(*frames)
 			m.score(f, *samples, from, to)
 			samplePool.Put(samples)
+			if !f.finite() {
+				f = nil
+			}
 			scored <- f
 		}()
 		if ended {

@@ -81,7 +81,9 @@ func (s *script) allowsPause(before *alignment.Segment, word, frames int) bool {
 // closeGap shares the frames from start up to after between the two phones, as they fit best.
 func (s *script) closeGap(before, after *alignment.Segment, start int, f frames) {
 	split := start
-	if before != nil {
+	if before != nil && after.Start-start >= s.model.FrontEnd.wholeFrames(shortestPlainPause) {
+		split = after.Start // too long for a closure, and this way every start is right
+	} else if before != nil {
 		closing, opening := s.graph.Phones[before.Phone].Columns[2], s.graph.Phones[after.Phone].Columns[0]
 		var gain, most float32
 		for t := start; t < after.Start; t++ {
@@ -89,6 +91,8 @@ func (s *script) closeGap(before, after *alignment.Segment, start int, f frames)
 				most, split = gain, t+1
 			}
 		}
+	}
+	if before != nil {
 		s.extend(before, before.Start, split, f)
 	}
 	s.extend(after, split, after.End, f)

@@ -1,0 +1,126 @@
+package model_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/model"
+)
+
+func englishFile() []byte { return must(os.ReadFile("english.tau")) }
+
+func TestSaveAndLoad(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "copy.tau")
+	if err := english().Save(path); err != nil {
+		t.Fatal(err)
+	}
+	m := must(model.Load(path))
+	a := must(m.Align(t.Context(), austen().reader(), corpus.Transcript{Text: austen().text}, model.Options{}))
+	if !bytes.Equal(written(a, annotation.JSON), written(clean(t, austen()), annotation.JSON)) {
+		t.Error("the copy aligns otherwise")
+	}
+	if info := m.Info(); !slices.Contains(info.Phones, "ae") || info.Parameters == 0 || info.MFLOP == 0 {
+		t.Errorf("got %+v", info)
+	}
+}
+
+// sealed corrects a model file's checksum.
+func sealed(file []byte) []byte {
+	body := slices.Clone(file[:max(len(file)-4, 0)])
+	return binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body))
+}
+
+func TestFilesThatAreNoModel(t *testing.T) {
+	file := englishFile()
+	changed := func(at int, to byte) []byte { return slices.Replace(slices.Clone(file), at, at+1, to) }
+	for name, c := range map[string]struct {
+		file []byte
+		want string
+	}{
+		"empty":          {nil, "not a taualign model"},
+		"text":           {[]byte("hello"), "not a taualign model"},
+		"cut short":      {file[:len(file)/2], "damaged"},
+		"a flipped byte": {changed(len(file)/2, ^file[len(file)/2]), "checksum"},
+		"a huge section": {sealed(changed(15, 0xff)), "cut short"},
+		"newer":          {changed(8, engine.FormatVersion+1), "install a newer"},
+	} {
+		path := writeFile(t, name, c.file)
+		_, err := model.Load(path)
+		checkError(t, err, path, c.want)
+	}
+	if _, err := model.Load(filepath.Join(t.TempDir(), "missing")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+	_, err := model.Load(t.TempDir())
+	checkError(t, err, "a model is a file")
+}
+
+func TestOwnPhoneSetKeepsCase(t *testing.T) {
+	e := must(engine.Unmarshal(englishFile()))
+	renamed := map[string]string{"s": "k#", "aa": "K#"}
+	for i := range e.Units[1:] {
+		u := &e.Units[1+i]
+		u.Spelling = engine.Spelling{Symbol: cmp.Or(renamed[u.Symbol], fmt.Sprint("#", i))}
+	}
+	var symbols []string
+	for _, symbol := range strings.Fields(austenPhones) {
+		unit, _ := engine.Unwrap((*engine.Handle)(english())).Unit(symbol, phone.ARPAbet)
+		symbols = append(symbols, e.Units[unit].Symbol)
+	}
+	m, text := (*model.Model)(engine.Wrap(e)), strings.Join(symbols, " ")
+	a := must(m.Align(t.Context(), austen().reader(), corpus.Transcript{Text: text}, model.Options{}))
+	checkLabels(t, a.Phones(), text)
+	if shareWithin(t, a.Phones(), clean(t, austen().saying(austenPhones)).Phones(), 0, 0.05) < 0.85 || len(a.Warnings) > 0 {
+		t.Errorf("got %+v", a)
+	}
+	_, err := m.Read(corpus.Transcript{Text: "k# K# Q", Input: corpus.Phones}, model.Options{})
+	checkError(t, err, `"Q"`)
+}
+
+// tinyFile is a model small enough to fuzz, with random parameters.
+func tinyFile(front engine.FrontEnd) []byte {
+	e := must(engine.Unmarshal(englishFile()))
+	e.FrontEnd, e.Units, e.Training = front, e.Units[:4], engine.Training{}
+	e.Shape = acoustic.Shape{Inputs: front.Width(), InputTaps: 1, Fine: 16, Units: len(e.Units), States: 3, Classes: phone.NumClasses}
+	e.Network = must(acoustic.New(e.Shape, rand.New(rand.NewPCG(1, 1))))
+	for i := range e.Network.Params {
+		e.Network.Params[i] *= 4 // so that some frames are plainly not silence
+	}
+	return must(e.Marshal())
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(tinyFile(engine.Mel))
+	f.Add(tinyFile(engine.MFCC))
+	s := austen().cut(2.2, 2.7)
+	f.Fuzz(func(t *testing.T, file []byte) {
+		e, err := engine.Unmarshal(sealed(file))
+		if err != nil {
+			return
+		}
+		m := (*model.Model)(engine.Wrap(e))
+		m.Info()
+		for _, text := range []string{"a man", "sil m tcl t ae n"} {
+			if a, err := m.Align(t.Context(), s.reader(), corpus.Transcript{Text: text}, model.Options{Bursts: true}); err == nil {
+				checkSound(t, a)
+				checkLabels(t, tierOf(a), text)
+			}
+		}
+	})
+}
