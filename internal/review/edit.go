@@ -22,7 +22,7 @@ type edit struct {
 	At     float64 `json:"at"`
 	To     float64 `json:"to"`
 	Text   string  `json:"text"`
-	// Alone keeps a move from realigning its neighbours.
+	// Alone keeps a move or an unpinning from realigning anything.
 	Alone bool `json:"alone"`
 }
 
@@ -65,7 +65,7 @@ func (f *file) travel(from, to *[]*sheet) {
 
 func (f *file) edited(ctx context.Context, e edit) (next *sheet, note string, err error) {
 	if e.Action == "text" && !f.aligned() {
-		next, err = f.alignedAfresh(ctx, f.draft, corpus.Transcript{Text: e.Text})
+		next, err = f.alignedAfresh(ctx, f.server.aligner.Load(), f.draft, corpus.Transcript{Text: e.Text})
 		return next, "", err
 	}
 	l, ok := f.draft.laneOf(e.Tier)
@@ -95,10 +95,10 @@ func (f *file) edited(ctx context.Context, e edit) (next *sheet, note string, er
 		err = errors.New("the start of the recording is not a boundary")
 	case e.Action == "join":
 		err = next.join(l, i)
-	case e.Action == "move":
-		note, err = f.move(ctx, next, l, i, e)
+	case e.Action == "pin":
+		phones[i].Pinned = true
 	default:
-		phones[i].Pinned = e.Action == "pin"
+		note, err = f.move(ctx, next, l, i, e)
 	}
 	if err == nil && len(next.lanes()) < len(f.draft.lanes()) {
 		err = errors.New("a tier of phones needs at least one")
@@ -109,17 +109,20 @@ func (f *file) edited(ctx context.Context, e edit) (next *sheet, note string, er
 	return next, note, err
 }
 
+// move pins boundary i at a new time, or unpins it and so gives it back to the model.
 func (f *file) move(ctx context.Context, s *sheet, l lane, i int, e edit) (note string, err error) {
 	before := s.Tiers[l.phones].Spans
 	phones := slices.Clone(before)
-	if err := push(phones, i, roundTime(e.To), !e.Alone); err != nil {
+	if e.Action == "unpin" {
+		phones[i].Pinned, phones[i].Confidence = false, 0
+	} else if err := push(phones, i, roundTime(e.To), !e.Alone); err != nil {
 		return "", err
 	}
 	if !e.Alone {
 		// The user's move stands even if the model cannot follow it.
 		settled := slices.Clone(phones)
 		if err := f.settle(ctx, before, settled, i); err != nil {
-			note = "Moved, but not realigned: " + f.server.explain(err)
+			note = "Done, but not realigned: " + f.server.explain(err)
 		} else if !isBroken(tier{Kind: s.Tiers[l.phones].Kind, Spans: settled}) {
 			phones = settled
 		}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -49,8 +50,10 @@ type file struct {
 	// draft is record.Saved with the user's edits; nil while not in memory.
 	draft      *sheet
 	undo, redo []*sheet
-	// gridStamp is the size and time of the TextGrid when it was last read or written.
-	gridStamp string
+	// resident marks a file that is too long to read anew whenever it is opened.
+	resident bool
+	// diskStamp is what stamp gave when the TextGrid was last read or written.
+	diskStamp string
 	// unrecorded stands in for a record that could not be written.
 	unrecorded *record
 	// failure is why it could not be aligned or rated.
@@ -61,7 +64,7 @@ type file struct {
 // it takes in what has changed on disk. Without an error, the caller releases it.
 func (f *file) open() error {
 	f.mutex.Lock()
-	if f.draft != nil && (f.unsaved() || f.gridStamp == f.stamp()) {
+	if f.draft != nil && (f.unsaved() || f.diskStamp == f.stamp()) {
 		return nil
 	}
 	err := f.load()
@@ -79,8 +82,12 @@ func (f *file) release() {
 		return
 	}
 	f.summary.Store(f.summarise())
-	if !f.recent.Load() && !f.unsaved() {
-		f.draft, f.record, f.undo, f.redo = nil, record{}, nil, nil
+	if f.recent.Load() || f.unsaved() {
+		return
+	}
+	f.undo, f.redo = nil, nil
+	if f.resident = f.resident || f.server.library.makeRoom(f.draft.size()); !f.resident {
+		f.draft, f.record = nil, record{}
 	}
 }
 
@@ -99,16 +106,9 @@ func (f *file) summarise() *summary {
 	return s
 }
 
+// stamp changes when the TextGrid or the transcript does.
 func (f *file) stamp() string {
-	real, err := f.server.grids.nameOf(f.server.grids.join(f.gridName))
-	if err != nil {
-		return ""
-	}
-	info, err := f.server.grids.root.Stat(real)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	return f.server.grids.stamp(f.server.grids.join(f.gridName)) + "/" + f.server.home.stamp(f.TranscriptFile)
 }
 
 func digest(content []byte) string {
@@ -141,10 +141,10 @@ func (f *file) load() error {
 			return err
 		}
 	}
-	if stamp != f.gridStamp {
+	if stamp != f.diskStamp {
 		f.failure = nil
 	}
-	f.record, f.draft, f.undo, f.redo, f.gridStamp = r, r.Saved, nil, nil, stamp
+	f.record, f.draft, f.undo, f.redo, f.diskStamp = r, r.Saved, nil, nil, stamp
 	return nil
 }
 
@@ -184,12 +184,19 @@ func (f *file) readRecord() (r record, err error) {
 	if content == nil || err != nil {
 		return r, err
 	}
+	if r, err = parseRecord(content); err != nil {
+		return r, fmt.Errorf("%s: %w", filepath.ToSlash(name), err)
+	}
+	return r, nil
+}
+
+func parseRecord(content []byte) (r record, err error) {
 	err = json.Unmarshal(content, &r)
 	if r.Version > recordVersion {
-		return r, fmt.Errorf("%s: a newer taualign wrote it; use that one", filepath.ToSlash(name))
+		return r, errors.New("a newer taualign wrote it; use that one")
 	}
 	if err != nil || r.Saved == nil || slices.ContainsFunc(r.Saved.Tiers, isBroken) {
-		return r, fmt.Errorf("%s: it is damaged; delete it, which loses this file's pins and checked mark", filepath.ToSlash(name))
+		return r, errors.New("it is damaged; delete it, which loses this file's pins and checked mark")
 	}
 	return r, nil
 }
@@ -248,7 +255,7 @@ func (f *file) save(s *sheet, checked bool) error {
 			return err
 		}
 		// Whatever becomes of the record, the next save must know this version.
-		f.record.GridDigest, f.gridStamp = digest(content.Bytes()), f.stamp()
+		f.record.GridDigest, f.diskStamp = digest(content.Bytes()), f.stamp()
 	}
 	r.GridDigest, r.Saved, r.SourceDigest, r.Checked = f.record.GridDigest, s, "", checked
 	f.draft = s
@@ -272,12 +279,8 @@ func (f *file) keep(content []byte) error {
 // commit makes a sheet the draft. The history is bounded in steps and in memory.
 func (f *file) commit(next *sheet) {
 	const mostSteps, mostSpans = 500, 2_000_000
-	spans := 1
-	for _, t := range next.Tiers {
-		spans += len(t.Spans)
-	}
 	f.undo, f.redo, f.draft = append(f.undo, f.draft), nil, next
-	f.undo = slices.Delete(f.undo, 0, max(0, len(f.undo)-min(mostSteps, 2+mostSpans/spans)))
+	f.undo = slices.Delete(f.undo, 0, max(0, len(f.undo)-min(mostSteps, 2+mostSpans/(1+next.size()))))
 }
 
 // explain words an error with names relative to the user's folders.

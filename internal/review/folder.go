@@ -71,6 +71,16 @@ func (f *folder) shorten(path string) string {
 	return path
 }
 
+// stamp returns a file's size and time, or "" if it is not there.
+func (f *folder) stamp(path string) string {
+	if name, err := f.nameOf(path); err == nil {
+		if info, err := f.root.Stat(name); err == nil {
+			return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return ""
+}
+
 // read returns a file's content, or nil if there is no such file.
 func (f *folder) read(name string) ([]byte, error) {
 	real, err := f.nameOf(f.join(name))

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
@@ -48,6 +49,8 @@ type library struct {
 	byID  map[string]*file
 	// recent are the files that were opened last, which stay in memory.
 	recent []*file
+	// residentSpans is the size of the long files, which stay too.
+	residentSpans atomic.Int64
 }
 
 const recentFiles = 8
@@ -86,6 +89,17 @@ func (l *library) touch(f *file) {
 			oldest.release()
 		}
 	}
+}
+
+// makeRoom reports whether a file of some size may stay in memory: one of over
+// two minutes or so may, up to some forty hours in all.
+func (l *library) makeRoom(spans int) bool {
+	const longSpans, mostSpans = 2000, 2_000_000
+	if spans < longSpans || l.residentSpans.Load()+int64(spans) > mostSpans {
+		return false
+	}
+	l.residentSpans.Add(int64(spans))
+	return true
 }
 
 // summaries lists the files worst first, then those that wait, then the checked.

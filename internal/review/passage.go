@@ -66,7 +66,7 @@ func appendTurn(turns []corpus.Turn, speaker string, labels []string, start, end
 
 // retranscribed replaces what a lane says between two times with a text.
 func (f *file) retranscribed(ctx context.Context, s *sheet, l lane, start, end float64, text string) (*sheet, error) {
-	if !(start >= s.Start && end <= s.Duration+sameSeconds && start < end && end-start <= maxPassageSeconds) {
+	if start, end = max(start, s.Start), min(end, s.Duration); !(start < end && end-start <= maxPassageSeconds) {
 		return nil, fmt.Errorf("a passage lies inside the recording, and lasts at most %d s", maxPassageSeconds)
 	}
 	// A unit is a word, or a phone where there are no words.
@@ -83,7 +83,7 @@ func (f *file) retranscribed(ctx context.Context, s *sheet, l lane, start, end f
 		symbols = append(symbols, p.Label)
 	}
 	o.IPA, o.Bursts = phone.Detect(slices.Compact(slices.Sorted(slices.Values(symbols)))) == phone.IPA, false
-	a, err := f.align(ctx, start, end, corpus.Transcript{Text: text, Input: o.Input}, o)
+	a, err := f.align(ctx, f.server.aligner.Load(), start, end, corpus.Transcript{Text: text, Input: o.Input}, o)
 	if err != nil {
 		return nil, err
 	}

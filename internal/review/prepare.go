@@ -10,6 +10,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/model"
 )
 
 // sweep first reads what is known of every file, which is quick, and then prepares the rest.
@@ -95,22 +96,25 @@ func (f *file) prepare(ctx context.Context) {
 
 // prepared returns a record with an alignment and its confidences.
 func (f *file) prepared(ctx context.Context, r record) (record, error) {
+	m := f.server.aligner.Load()
 	r.Rated = true
 	if len(r.Saved.lanes()) == 0 {
 		r.SourceDigest = f.sourceDigest()
 		t, err := f.transcript()
 		if err == nil {
-			r.Saved, err = f.alignedAfresh(ctx, r.Saved, t)
+			r.Saved, err = f.alignedAfresh(ctx, m, r.Saved, t)
 		}
 		return r, err
 	}
-	// A TextGrid that this model made from this transcript differs only by corrections.
-	if t, err := f.transcriptBehind(r.Saved); err == nil {
-		if own, err := f.alignedAfresh(ctx, &sheet{}, t); err == nil {
-			if revised, ok := r.Saved.asRevisionOf(own, 0.7); ok {
-				r.Saved, r.Foreign = revised, false
-				return r, nil
-			}
+	// A TextGrid that one of our models made from this transcript differs only by corrections.
+	for _, maker := range slices.Compact([]*model.Model{f.server.settings.Model, m}) {
+		if t, err := f.transcriptBehind(r.Saved); err != nil {
+			break
+		} else if own, err := f.alignedAfresh(ctx, maker, &sheet{}, t); err != nil {
+			continue
+		} else if revised, ok := r.Saved.asRevisionOf(own, 0.7); ok {
+			r.Saved, r.Foreign = revised, false
+			return r, nil
 		}
 	}
 	t, err := r.Saved.transcript(corpus.Phones)
@@ -119,7 +123,7 @@ func (f *file) prepared(ctx context.Context, r record) (record, error) {
 	}
 	o := f.server.settings.Options
 	o.Input = corpus.Phones
-	opinion, err := f.align(ctx, 0, 0, t, o)
+	opinion, err := f.align(ctx, m, 0, 0, t, o)
 	if err != nil {
 		return r, err
 	}
@@ -140,8 +144,8 @@ func (f *file) transcriptBehind(s *sheet) (corpus.Transcript, error) {
 }
 
 // alignedAfresh aligns a transcript, and adds the result to the user's tiers.
-func (f *file) alignedAfresh(ctx context.Context, own *sheet, t corpus.Transcript) (*sheet, error) {
-	a, err := f.align(ctx, 0, 0, t, f.server.settings.Options)
+func (f *file) alignedAfresh(ctx context.Context, m *model.Model, own *sheet, t corpus.Transcript) (*sheet, error) {
+	a, err := f.align(ctx, m, 0, 0, t, f.server.settings.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -139,7 +139,7 @@ func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start floa
 	return result, nil
 }
 
-// settle realigns the phones around boundary i, which has just been pinned;
+// settle realigns the phones around boundary i, whose pin has just changed;
 // before is how they lay until then. The model is asked with and without the
 // pin, and only the boundaries on which its two answers differ are moved. The
 // rest stay, whoever placed them.
@@ -172,6 +172,10 @@ func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
 		return err
 	} else if withoutErr != nil {
 		return withoutErr
+	}
+	if !phones[i].Pinned {
+		setStart(phones, i, with[i].Start)
+		phones[i].Confidence = with[i].Confidence
 	}
 	for _, step := range []int{-1, 1} {
 		for k := i + step; k > 0 && k < len(phones) && !phones[k].Pinned; k += step {

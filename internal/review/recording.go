@@ -76,20 +76,14 @@ func (f *file) transcript() (corpus.Transcript, error) {
 // sourceDigest stands for all that an alignment from the transcript depends on.
 func (f *file) sourceDigest() string {
 	t, _ := f.transcript() // one that cannot be read differs from any that can
-	audioStamp := ""
-	if name, err := f.server.home.nameOf(f.Audio); err == nil {
-		if info, err := f.server.home.root.Stat(name); err == nil {
-			audioStamp = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		}
-	}
 	o := f.server.settings.Options
-	return digest(fmt.Append(nil, t.Text, t.Turns, audioStamp, modelDigest(f.server.aligner.Load()), o.Input, o.IPA, o.Channel, len(o.Dictionaries)))
+	return digest(fmt.Append(nil, t.Text, t.Turns, f.server.home.stamp(f.Audio), modelDigest(f.server.aligner.Load()), o.Input, o.IPA, o.Channel, len(o.Dictionaries)))
 }
 
 func modelDigest(m *model.Model) string { return digest(fmt.Append(nil, m.Info())) }
 
 // align aligns a stretch of the utterance; times count from start.
-func (f *file) align(ctx context.Context, start, end float64, t corpus.Transcript, o model.Options) (*annotation.Annotation, error) {
+func (f *file) align(ctx context.Context, m *model.Model, start, end float64, t corpus.Transcript, o model.Options) (*annotation.Annotation, error) {
 	path, err := f.audioPath()
 	if err != nil {
 		return nil, err
@@ -99,5 +93,5 @@ func (f *file) align(ctx context.Context, start, end float64, t corpus.Transcrip
 		return nil, err
 	}
 	defer stream.Close()
-	return f.server.aligner.Load().Align(ctx, stream, t, o)
+	return m.Align(ctx, stream, t, o)
 }

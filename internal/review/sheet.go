@@ -179,6 +179,13 @@ func setStart(spans []span, i int, time float64) { spans[i-1].End, spans[i].Star
 
 func roundTime(seconds float64) float64 { return math.Round(seconds*1e6) / 1e6 }
 
+func (s *sheet) size() (spans int) {
+	for _, t := range s.Tiers {
+		spans += len(t.Spans)
+	}
+	return spans
+}
+
 // lanes pairs each tier of phones with its speaker's words.
 func (s *sheet) lanes() (lanes []lane) {
 	for i, t := range s.Tiers {

@@ -104,16 +104,9 @@ func (f *file) realign(ctx context.Context, foreign bool) error {
 	case len(before.Saved.lanes()) == 0:
 		return cmp.Or(failure, errors.New("it is still being aligned"))
 	}
-	next, err := f.realignedWhole(ctx, before.Saved)
+	next, err := f.improved(ctx, before)
 	if err != nil {
 		return err
-	}
-	if slices.ContainsFunc(next.Warnings, func(w annotation.Warning) bool { return w.Kind == model.Mismatch }) {
-		// Realigning does not ask whether the text fits, and must not move the file down the list.
-		was, _ := before.Saved.confidence()
-		next.Shortfall = 0
-		now, _ := next.confidence()
-		next.Shortfall = max(0, 1-was/max(now, 0.001))
 	}
 
 	if err := f.open(); err != nil {
@@ -132,7 +125,27 @@ func (f *file) realign(ctx context.Context, foreign bool) error {
 		f.record.Foreign, f.draft = before.Foreign, old
 		return err
 	}
-	f.draft = old
-	f.commit(next)
+	if before.SourceDigest == "" {
+		f.draft = old
+		f.commit(next)
+	} else {
+		f.undo, f.redo = nil, nil
+	}
 	return nil
+}
+
+// improved returns a record's alignment as the model in use would have it.
+func (f *file) improved(ctx context.Context, r record) (*sheet, error) {
+	if r.SourceDigest == f.sourceDigest() {
+		return r.Saved, nil
+	}
+	next, err := f.realignedWhole(ctx, r.Saved)
+	if err == nil && slices.ContainsFunc(next.Warnings, func(w annotation.Warning) bool { return w.Kind == model.Mismatch }) {
+		// Realigning does not ask whether the text fits, and must not move the file down the list.
+		was, _ := r.Saved.confidence()
+		next.Shortfall = 0
+		now, _ := next.confidence()
+		next.Shortfall = max(0, 1-was/max(now, 0.001))
+	}
+	return next, err
 }

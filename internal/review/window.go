@@ -44,6 +44,7 @@ func (f *file) window(start, end float64) *window {
 		spans := []span{}
 		for _, p := range t.Spans {
 			if p.End >= start && p.Start <= end {
+				p.Typed = false // the record's business, and no part of the API
 				spans = append(spans, p)
 			}
 		}

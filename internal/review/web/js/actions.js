@@ -1,13 +1,13 @@
 // What the keys and buttons do to the open file. Each is called in turn.
 
 import { ask, byId, say } from "./dom.js";
-import { exchange, move } from "./session.js";
+import { exchange, isRealigning, move } from "./session.js";
 import { isPlaying, play, stop } from "./sound.js";
 import {
   SAME, covers, isEditable, levelOf, partner, reveal, select, selected, setView, spanAt, spansOf, state, viewSeconds, zoom,
 } from "./state.js";
 
-/** @import {Stretch} from "./api.js" */
+/** @import {Edit, Stretch} from "./api.js" */
 
 /** How much is heard on one side of a boundary. */
 const SIDE_SECONDS = 0.3;
@@ -112,7 +112,7 @@ export async function nudge(seconds) {
 
 export function togglePin() {
   const span = editable();
-  return exchange({ action: span.pinned ? "unpin" : "pin", tier: state.tier, at: span.start });
+  return keepingSelection({ action: span.pinned ? "unpin" : "pin", tier: state.tier, at: span.start, alone: !isRealigning() });
 }
 
 export async function relabel() {
@@ -134,11 +134,11 @@ export async function split() {
 
 export const join = () => exchange({ action: "join", tier: state.tier, at: editable().start });
 
-/** Undoes or redoes, keeping the same interval selected wherever it goes. @param {"undo" | "redo"} action */
-export async function travel(action) {
+/** Makes an edit, and keeps the same interval selected wherever it goes. @param {Edit} edit */
+export async function keepingSelection(edit) {
   const before = spansOf();
   const index = before.findIndex((span) => span === selected());
-  await exchange({ action });
+  await exchange(edit);
   if (index >= 0 && spansOf().length === before.length) state.at = spansOf()[index].start;
 }
 

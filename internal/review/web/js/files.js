@@ -31,7 +31,7 @@ function describe(file) {
   if (file.state === "failed") return file.error ?? "";
   if (file.state === "waiting") return "waiting for the aligner…";
   const doubts = file.checked ? "checked" : `${file.doubtful} doubtful`;
-  return [length(file.duration), doubts, ...(file.unsaved ? ["not saved"] : [])].join(" · ");
+  return [...(file.unsaved ? ["not saved"] : []), length(file.duration), doubts].join(" · ");
 }
 
 /** @param {Summary} file */

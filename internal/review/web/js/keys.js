@@ -56,8 +56,8 @@ const groups = {
     join: { keys: ["Backspace", "Delete"], about: "Remove the boundary", run: actions.join },
     text: { keys: ["T"], about: "Correct the transcript", run: () => byId("text").focus() },
     realign: { keys: ["R"], about: "Realigning on or off", run: () => byId("realign").click() },
-    undo: { keys: ["Ctrl+Z"], about: "Undo", run: () => actions.travel("undo") },
-    redo: { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], about: "Redo", run: () => actions.travel("redo") },
+    undo: { keys: ["Ctrl+Z"], about: "Undo", run: () => actions.keepingSelection({ action: "undo" }) },
+    redo: { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], about: "Redo", run: () => actions.keepingSelection({ action: "redo" }) },
   },
   Files: {
     save: { keys: ["Ctrl+S"], about: "Save", run: actions.save },
@@ -107,7 +107,7 @@ addEventListener("keydown", (event) => {
   if (["Space", "Enter"].includes(name) && target.closest("button, a, input")) return;
   event.preventDefault();
   // A held key must not pile up requests that go on after it is let go.
-  if (!event.repeat || document.body.ariaBusy !== "true") run(command);
+  if (!event.repeat || document.body.dataset.busy !== "true") run(command);
 });
 
 for (const button of document.querySelectorAll("button")) {

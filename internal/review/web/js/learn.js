@@ -31,12 +31,14 @@ function drawTable(result) {
     `Boundaries that you left alone are the old model's own, which favours “before”. The model is saved as ${result.model}.`;
 }
 
+/** @param {Outcome} result */
+const isBetter = (result) => result.after.reduce((sum, share, i) => sum + share - result.before[i], 0) > 0;
+
 /** @type {(status: Learning, result: Outcome) => string} */
 function verdict(status, result) {
   if (status.state === "realigned") return `${counted(status.done, "file")} realigned and saved, with their pins. Checked files were not touched.`;
-  const gain = result.after.reduce((sum, share, i) => sum + share - result.before[i], 0);
   const few = result.boundaries < 300 ? " So few boundaries give only a rough idea." : "";
-  return (gain > 0 ? "The new model is nearer to your boundaries." : "The new model did no better. Check more files before you use it.") + few;
+  return (isBetter(result) ? "The new model is nearer to your boundaries." : "The new model did no better. Check more files before you use it.") + few;
 }
 
 /** @param {Learning} status */
@@ -59,6 +61,7 @@ function draw(status) {
   byId("learn-result").hidden = !status.result;
   if (status.result) {
     drawTable(status.result);
+    byId("learn-realign").classList.toggle("primary", isBetter(status.result));
     byId("learn-verdict").textContent = verdict(status, status.result);
   }
   byId("learn-foreign-label").hidden = foreign === 0 || running;

@@ -14,9 +14,9 @@ let pending = 0;
 /** Runs a task after those before it. @type {(task: () => unknown) => Promise<unknown>} */
 export function inTurn(task) {
   pending++;
-  document.body.ariaBusy = "true";
+  document.body.dataset.busy = "true";
   queue = queue.then(task).catch(complain).finally(() => {
-    document.body.ariaBusy = String(--pending > 0);
+    document.body.dataset.busy = String(--pending > 0);
     changed();
   });
   return queue;
@@ -47,7 +47,7 @@ export function openFile(id) {
     const { duration = 0, checked = false } = state.sheet ?? {};
     // A checked file's boundaries were all accepted, so none moves unasked.
     typed("realign", HTMLInputElement).checked = !checked && realignWanted;
-    const fits = Math.max(1.5, innerWidth / 350);
+    const fits = Math.max(1, innerWidth / 500);
     setView(0, duration < 1.25 * fits ? duration : fits);
     requestAnimationFrame(() => requestAnimationFrame(() => {
       if (!document.activeElement?.closest("input, textarea, dialog")) byId("stage").focus({ preventScroll: true });
@@ -55,8 +55,10 @@ export function openFile(id) {
   });
 }
 
+export const isRealigning = () => typed("realign", HTMLInputElement).checked;
+
 let realignWanted = true;
-byId("realign").addEventListener("change", () => (realignWanted = typed("realign", HTMLInputElement).checked));
+byId("realign").addEventListener("change", () => (realignWanted = isRealigning()));
 
 /**
  * Keeps a move within what the phones between it and the next pin allow.
@@ -64,7 +66,7 @@ byId("realign").addEventListener("change", () => (realignWanted = typed("realign
  */
 export function allowedMove(from, to) {
   const phones = spansOf(partner("phones"));
-  const shove = typed("realign", HTMLInputElement).checked;
+  const shove = isRealigning();
   const room = shove ? 0.005 : 0.002;
   const i = phones.findIndex((phone) => Math.abs(phone.start - from) < SAME);
   if (i < 1) return from;
@@ -82,7 +84,7 @@ export async function move(from, wanted) {
   if (to === from) return say("This boundary cannot move any further that way.");
   const tier = partner("phones");
   const before = spansOf(tier);
-  await exchange({ action: "move", tier: state.tier, at: from, to, alone: !typed("realign", HTMLInputElement).checked });
+  await exchange({ action: "move", tier: state.tier, at: from, to, alone: !isRealigning() });
   const starts = new Set(spansOf(tier).map((phone) => phone.start));
   state.at = to;
   state.ghosts = before.map((phone) => phone.start).filter((time) => !starts.has(time) && covers(state.loaded, { start: time, end: time }));

@@ -42,7 +42,7 @@ function drawHeading(sheet) {
   enable("check", aligned);
   byId("save").classList.toggle("primary", sheet.unsaved);
   byId("check").ariaPressed = String(sheet.checked);
-  byId("check").textContent = sheet.checked ? "✓ Checked" : "Mark as checked";
+  byId("check").replaceChildren(...(sheet.checked ? ["✓ Checked"] : ["Mark ", make("span", "wide", "as "), "checked"]));
 }
 
 /** @returns {(Node | string)[]} */
@@ -65,7 +65,7 @@ let drawnSheet = state.sheet;
 onChange(() => {
   const { sheet } = state;
   // While the next file is on its way, the last stays up.
-  if (sheet || document.body.ariaBusy !== "true") byId("file").hidden = !sheet;
+  if (sheet || document.body.dataset.busy !== "true") byId("file").hidden = !sheet;
   if (!sheet) return;
   if (sheet !== drawnSheet) drawHeading((drawnSheet = sheet));
   const words = make("span", "", ...describeSelection());

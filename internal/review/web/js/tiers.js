@@ -47,7 +47,7 @@ function drawTier(tier, index, width) {
     const [start, end] = [shownAt(index, span.start), shownAt(index, span.end)];
     const cell = make("div", `cell ${tier.kind === "points" ? "" : tintOf(span, phones)}`, span.label);
     const pixelsPerLetter = (((end - start) / viewSeconds()) * width) / span.label.length;
-    cell.classList.toggle("tight", isEditable(index) && pixelsPerLetter < 10);
+    cell.classList.toggle("tight", isEditable(index) && pixelsPerLetter < 9.5);
     cell.classList.toggle("crowded", isEditable(index) && pixelsPerLetter < 4);
     cell.classList.toggle("active", span === chosen);
     cell.title = span.label;
