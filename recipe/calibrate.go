@@ -15,12 +15,16 @@ import (
 // unfitted is the calibration before any is fitted: it takes posteriors at their word.
 var unfitted = engine.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, NoiseScore: -2.5}
 
-func calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibration {
-	return engine.Calibration{
+func (r *run) calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibration {
+	c := engine.Calibration{
 		Temperature: temperature,
 		Confidence:  fitConfidence(outcomes(lessons, w, temperature)),
 		NoiseScore:  fitNoiseScore(lessons),
 	}
+	if r.Recipe == Paper {
+		c.NoiseScore *= paperPatience
+	}
+	return c
 }
 
 // fitTemperature finds where the posterior medians err least, with gross errors capped.

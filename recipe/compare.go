@@ -84,7 +84,7 @@ func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utter
 		if i > 0 {
 			l, w = learners[i-1], weights[learners[i-1]]
 		}
-		m := r.model.WithWeights(w, calibrate(lessons, w, fitTemperature(lessons, w)))
+		m := r.model.WithWeights(w, r.calibrate(lessons, w, fitTemperature(lessons, w)))
 		m.Training.Method, m.Training.Loss = string(l.Method), string(l.Loss)
 		models[i] = (*model.Model)(engine.Wrap(m))
 		return ctx.Err()

@@ -11,6 +11,10 @@ import (
 	"github.com/taualign/taualign/internal/phone"
 )
 
+// paperPatience lowers the score at which the text is doubted. A frame
+// classifier often mishears a few phones in a row, and they must not be skipped.
+const paperPatience = 1.3
+
 func (n Name) frontEnd() engine.FrontEnd {
 	if n == Paper {
 		return engine.MFCC

@@ -160,7 +160,7 @@ func (r *run) learnFrom(ctx context.Context, lessons []lesson) (result learnt, e
 		return result, err
 	}
 	result.Weights = weights[0]
-	result.Calibration = calibrate(lessons, weights[0], temperatures[0])
+	result.Calibration = r.calibrate(lessons, weights[0], temperatures[0])
 	if len(sets) > 1 {
 		before := outcomes(lessons, engine.FrameWeights(), fitTemperature(lessons, engine.FrameWeights()))
 		after := append(outcomes(sets[1], weights[2], temperatures[2]), outcomes(sets[2], weights[1], temperatures[1])...)

@@ -2,15 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/table"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
 )
@@ -75,7 +74,7 @@ func runTimitEval(c *cli.Context) error {
 	r, err := timit.Evaluate(c.Context, selection.Utterances, timit.Options{
 		Protocol: s.Protocol, Phones: cmp.Or(phones, phoneSetOf(info)), Words: unit == eval.Words,
 		TolerancesMs: s.TolerancesMs, Seed: s.Seed, Jobs: c.Int("jobs"), Progress: bar.of("aligning"),
-	}, timitAligner(m))
+	}, table.Aligner(m))
 	bar.clear()
 	if err != nil {
 		return err
@@ -99,14 +98,6 @@ func selectTimit(c *cli.Context, root string, split timit.Split) (*timit.Selecti
 		notef(c, "warning: leaving out %v", withPath(p.Path, p.Err))
 	}
 	return found.Select(split, c.Bool("sa"))
-}
-
-// timitAligner aligns on one core, since the utterances are spread over them all.
-func timitAligner(m *model.Model) timit.Aligner {
-	return func(ctx context.Context, u corpus.Utterance, t corpus.Transcript) (*annotation.Annotation, error) {
-		u.TranscriptFile, u.Text = "", t.Text
-		return m.AlignUtterance(ctx, u, model.Options{Input: t.Input, Jobs: 1})
-	}
 }
 
 // phoneSetOf tells which spelling of TIMIT a model learnt, by the commonest phones that set each apart.

@@ -29,12 +29,14 @@ type reading struct {
 
 func (s *script) hiddenLesson(best []alignment.Segment, extents []extent, f frames) (*Lesson, error) {
 	m, rivals := s.model, s.rivals(best, f)
+	best, _ = s.tidy(best, f, true)
 	l, err := s.lessonWithin(m.learningBand(best), best, m.wordTruth(best, extents), f)
 	if err != nil {
 		return nil, err
 	}
 	l.readings = []reading{{l.Chain, l.Truth}}
 	for _, path := range rivals {
+		path, _ = s.tidy(path, f, true)
 		chain, err := s.chain(path, m.learningBand(path), f)
 		if err != nil {
 			return nil, err

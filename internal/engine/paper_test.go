@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// untrainedPaperModel scores at random, so only the rules on lengths hold it.
+func untrainedPaperModel(t *testing.T) *Model {
+	m := &Model{FrontEnd: MFCC, Weights: FrameWeights(), Calibration: Calibration{Temperature: 1, NoiseScore: -2.5}}
+	m.Units = []Unit{{Spelling: Spelling{Symbol: SilenceSymbol}}}
+	for _, symbol := range []string{"aa", "t", "s"} {
+		m.Units = append(m.Units, Unit{Spelling: Spell(symbol, phone.ARPAbet), Mean: 8, Deviation: 3, LogPrior: -2})
+	}
+	m.Shape = acoustic.Shape{Inputs: features.MFCCSize, InputTaps: 1, Fine: 16, Units: len(m.Units), States: 1, Classes: phone.NumClasses}
+	var err error
+	if m.Network, err = acoustic.New(m.Shape, rand.New(rand.NewPCG(1, 2))); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func hissFor(seconds float64) []float32 {
+	rng, samples := rand.New(rand.NewPCG(3, 4)), make([]float32, int(seconds*features.Rate))
+	for i := range samples {
+		samples[i] = float32(rng.NormFloat64()) / 10
+	}
+	return samples
+}
+
+func evenlyTimed(seconds float64, symbols ...string) (labels Timed) {
+	each := seconds / float64(len(symbols))
+	for i, symbol := range symbols {
+		labels.Intervals = append(labels.Intervals, annotation.Interval{Label: symbol, Start: float64(i) * each, End: float64(i+1) * each})
+	}
+	return labels
+}
+
+func TestPaperLimitsOnLengths(t *testing.T) {
+	m := untrainedPaperModel(t)
+	for _, c := range []struct {
+		name    string
+		seconds float64
+		symbols []string
+		limited bool
+	}{
+		{"silence is exempt", 3, []string{"aa", "sil", "t", "s"}, true},
+		{"a wide band", 12, slices.Repeat([]string{"aa", "sil", "t"}, 40), true},
+		{"too slow", 3, []string{"aa", "t", "s"}, false},
+		{"too fast", 0.09, slices.Repeat([]string{"aa", "t", "s"}, 2), false},
+	} {
+		l, _, err := m.TimedLesson(hissFor(c.seconds), evenlyTimed(c.seconds, c.symbols...), Timed{})
+		if err != nil {
+			t.Fatalf("%s: %v", c.name, err)
+		}
+		path, limited := l.BlindExample(alignment.Loss{}).Predict(m.Weights), true
+		times, _ := m.solve(l.blind, l.path, m.Weights, 1)
+		for i, symbol := range c.symbols {
+			length := path[i+1] - path[i]
+			limited = limited && (symbol == "sil" || 2 <= length && length <= 33)
+			if length < 1 || times[i] != float64(path[i]) {
+				t.Errorf("%s: the times %v are not the best path, %v", c.name, times, path)
+			}
+		}
+		if limited != c.limited {
+			t.Errorf("%s: the path is %v", c.name, path)
+		}
+		if phi := l.blind.Features(path); phi[alignment.PriorFeature] != 0 || phi[alignment.FirstCue] != 0 {
+			t.Errorf("%s: Φ = %v has more than the seven features", c.name, phi)
+		}
+	}
+}
+
+func TestAClosureAndItsReleaseAreOneStopInALesson(t *testing.T) {
+	l, _, err := untrainedPaperModel(t).TimedLesson(hissFor(0.5), evenlyTimed(0.5, "h#", "tcl", "t", "aa", "h#"), Timed{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := l.Truth[1:4]; len(l.Truth) != 5 || !slices.EqualFunc(got, []float64{10, 30, 40}, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+		t.Errorf("the truth is %v", l.Truth)
+	}
+}
