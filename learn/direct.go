@@ -12,7 +12,7 @@ func (t *trainer[Y]) direct() { t.directLoss(-1) }
 // as they were and a large one is biased, so ε is steered to change the loss
 // by a fixed share.
 func (t *trainer[Y]) directLoss(sign float64) {
-	const share, reach = 0.4, 1e4
+	const share, reach = 0.12, 1e4
 	first := 0.3 * t.unit / t.typicalLoss
 	epsilon, recentLoss := first, t.typicalLoss
 	var sizes gauge

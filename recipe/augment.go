@@ -22,10 +22,10 @@ func uniform(rng *rand.Rand, from, to float64) float64 { return from + (to-from)
 
 func fromDecibels(dB float64) float32 { return float32(math.Pow(10, dB/10)) }
 
-// warpedBanks stand for vocal tracts from 15 % shorter to 15 % longer.
+// warpedBanks stand for vocal tracts from a sixth shorter to a fifth longer.
 var warpedBanks = sync.OnceValue(func() (banks []*features.Bank) {
 	for step := -10; step <= 10; step++ {
-		banks = append(banks, features.NewBank(math.Pow(knob("warp", 1.15), float64(step)/10)))
+		banks = append(banks, features.NewBank(math.Pow(1.2, float64(step)/10)))
 	}
 	return banks
 })
@@ -132,10 +132,11 @@ func narrow(rows []float32, rng *rand.Rand) {
 
 // maskBands blanks two ranges of frequencies in normalised rows.
 func maskBands(rows []float32, rng *rand.Rand) {
+	const widest = 7
 	var keep [bands]float32
 	kernel.Affine(keep[:], keep[:], 0, 1)
-	for range int(knob("masks", 2)) {
-		width := rng.IntN(int(knob("maskw", 8)))
+	for range 2 {
+		width := rng.IntN(widest + 1)
 		from := rng.IntN(features.WideBands - width)
 		for band := range keep {
 			if hz := features.BandHz(band); features.BandHz(from) <= hz && hz < features.BandHz(from+width) {
@@ -145,5 +146,21 @@ func maskBands(rows []float32, rng *rand.Rand) {
 	}
 	for row := range slices.Chunk(rows, bands) {
 		kernel.Mul(row, row, keep[:])
+	}
+}
+
+// colour adds a smooth random curve over frequency to normalised rows, as
+// another voice would leave after its mean is taken out.
+func colour(rows []float32, rng *rand.Rand) {
+	const spread, melRange = 0.06, 2.5
+	var curve [bands]float32
+	for order := range 6 {
+		size := spread * rng.NormFloat64()
+		for band := range curve {
+			curve[band] += float32(size * math.Cos(math.Pi*float64(order)*math.Log1p(features.BandHz(band)/700)/melRange))
+		}
+	}
+	for row := range slices.Chunk(rows, bands) {
+		kernel.Add(row, row, curve[:])
 	}
 }

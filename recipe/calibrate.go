@@ -24,7 +24,18 @@ func (r *run) calibrate(lessons []lesson, w []float64, temperature float64) engi
 	if r.Recipe == Paper {
 		c.NoiseScore *= paperPatience
 	}
+	if base := r.leanedOn(); base != nil {
+		c.NoiseScore = blend(base.Calibration.NoiseScore, c.NoiseScore, lessons)
+		for i, coefficient := range base.Calibration.Confidence {
+			c.Confidence[i] = blend(coefficient, c.Confidence[i], lessons)
+		}
+	}
 	return c
+}
+
+// blend weighs the first model's value against the one fitted on the lessons.
+func blend(first, fitted float64, lessons []lesson) float64 {
+	return first + (fitted-first)*float64(len(lessons))/float64(len(lessons)+firstModelWorth)
 }
 
 // fitTemperature finds where the posterior medians err least, with gross errors capped.
@@ -114,6 +125,5 @@ func fitNoiseScore(lessons []lesson) float64 {
 	slices.Sort(right)
 	slices.Sort(wrong)
 	typicalRight, typicalWrong := right[len(right)/2], wrong[len(wrong)/2]
-	debugf("fits right %.2f wrong %.2f\n", typicalRight, typicalWrong)
 	return min((typicalRight+typicalWrong)/2, 1.5*typicalRight, -0.5)
 }

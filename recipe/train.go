@@ -124,7 +124,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 		return nil, err
 	}
 	r.model.Units = r.phones.units
-	if r.key = r.key.with(r.Seed * uint64(knob("labelseed", 1))); r.base != nil {
+	if r.key = r.key.with(r.Seed); r.base != nil {
 		r.key = r.key.with(r.base.Network.Params)
 	}
 	if clips, err = r.label(ctx, sources); err != nil {
@@ -133,8 +133,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	if len(clips) == 0 {
 		return nil, errNothingUsable
 	}
-	clips = debugClips(r, clips)
-	r.plan = newPlan(totalSeconds(clips), r.Effort, r.base != nil)
+	r.plan = newPlan(totalSeconds(clips), totalSeconds(givenOnly(clips)), r.Effort, r.base != nil)
 	if r.Recipe == Paper {
 		r.plan = r.plan.forPaper(totalSeconds(clips), r.Effort)
 	}
@@ -142,7 +141,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	for _, s := range sources {
 		r.key = r.key.with(s.timedWords)
 	}
-	if err := r.newNetwork(); err != nil {
+	if err := r.newNetwork(clips); err != nil {
 		return nil, err
 	}
 	measureUnits(r.model, clips)

@@ -108,6 +108,12 @@ func examplesOf(lessons []lesson, loss alignment.Loss) []learn.Example[[]int] {
 // descend returns one learner's weights, at unit length.
 func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []float64, progress func(done, total int)) ([]float64, error) {
 	s := learn.Settings{Method: l.Method, Prior: r.Prior, Seed: r.Seed, Progress: progress}
+	// Every feature is signed as evidence for a path. Left free, the spectral
+	// distances, which are much alike, take large weights of opposite signs.
+	s.NonNegative = slices.Repeat([]bool{true}, len(start))
+	if r.leanedOn() != nil {
+		s.Shrinkage = slices.Repeat([]float64{knob("worth", firstModelWorth)}, len(start))
+	}
 	if r.Recipe == Paper {
 		s.Epochs = paperEpochs(len(lessons))
 	}
@@ -125,10 +131,14 @@ func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []
 	return w, nil
 }
 
-// learnWeights returns weights, starting from the frame scores alone, and their temperature.
+// learnWeights returns weights, starting from the frame scores alone or from
+// those of the model being adapted, and their temperature.
 func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(done, total int)) (w []float64, temperature float64, err error) {
 	learner := Learner{r.Method, r.Loss}
 	w = engine.FrameWeights()
+	if base := r.leanedOn(); base != nil {
+		w = slices.Clone(base.Weights)
+	}
 	if first, has := learner.forerunner(); has {
 		if w, err = r.descend(ctx, lessons, first, w, nil); err != nil {
 			return nil, 0, err
@@ -137,7 +147,11 @@ func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(
 	if w, err = r.descend(ctx, lessons, learner, w, progress); err != nil {
 		return nil, 0, err
 	}
-	return w, fitTemperature(lessons, w), nil
+	temperature = fitTemperature(lessons, w)
+	if base := r.leanedOn(); base != nil {
+		temperature = math.Exp(blend(math.Log(base.Calibration.Temperature), math.Log(temperature), lessons))
+	}
+	return w, temperature, nil
 }
 
 // learnFrom fits the weights and the calibration. To report an accuracy that is

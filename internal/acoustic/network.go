@@ -170,6 +170,31 @@ func (n *Network) WithUnits(sources []int) (*Network, error) {
 	return grown, nil
 }
 
+// CopyClass makes the boundaries of one broad class start out as another's.
+func (n *Network) CopyClass(to, from int) {
+	for other := range n.Shape.Classes {
+		copy(n.Params[n.pairVector(to, other):][:n.Shape.Fine], n.Params[n.pairVector(from, other):])
+	}
+	for other := range n.Shape.Classes {
+		copy(n.Params[n.pairVector(other, to):][:n.Shape.Fine], n.Params[n.pairVector(other, from):])
+	}
+}
+
+// PartAtBurst makes the boundary between two classes start out as a stop's
+// burst, less what these examples of it add through their own units.
+func (n *Network) PartAtBurst(examples []Event) {
+	if len(examples) == 0 {
+		return
+	}
+	pair := n.Params[n.pairVector(examples[0].Left.Class, examples[0].Right.Class):][:n.Shape.Fine]
+	copy(pair, n.Params[n.burstVector():])
+	for _, e := range examples {
+		for _, offset := range []int{n.endVector(e.Left.Unit), n.startVector(e.Right.Unit)} {
+			kernel.Axpy(pair, -1/float32(len(examples)), n.Params[offset:][:len(pair)])
+		}
+	}
+}
+
 // FLOPs counts the floating-point operations that scoring takes for each frame.
 func (n *Network) FLOPs() int {
 	total := 0

@@ -1,8 +1,8 @@
 package acoustic
 
-// Minibatch training with AdamW. Each example of a batch has its own gradient
-// and random numbers, and the gradients are summed in order, so the result
-// does not depend on the number of threads.
+// Minibatch training with AdamW and, by choice, Muon. Each example of a batch
+// has its own gradient and random numbers, and the gradients are summed in
+// order, so the result does not depend on the number of threads.
 
 import (
 	"math"
@@ -20,6 +20,8 @@ type Settings struct {
 	Smoothing float64 // the share of a frame's target spread over all states
 	Seed      uint64
 	Jobs      int
+	// Orthogonal takes orthogonalised steps in the hidden layers, and not Adam's.
+	Orthogonal bool
 	// Present says which output columns the data has. The others are left alone.
 	Present []bool
 	// Traits lists each unit's articulatory features. Units that share one
@@ -40,6 +42,7 @@ type Trainer struct {
 	transposed []float32
 	masks      []float32
 	ties       ties
+	hidden     []*orthogonaliser
 }
 
 const (
@@ -58,6 +61,11 @@ func NewTrainer(net *Network, s Settings) *Trainer {
 		masks:      make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride)),
 	}
 	t.Moments = make([]float32, 2*(len(net.Params)+len(t.ties.gradient)))
+	for _, layer := range net.layers() {
+		if layer != net.output {
+			t.hidden = append(t.hidden, newOrthogonaliser(layer))
+		}
+	}
 	for i := range t.lanes {
 		t.lanes[i].gradient = make([]float32, len(net.Params))
 	}
@@ -117,16 +125,27 @@ func (t *Trainer) update(step int, rate float64, frames int) {
 		Beta1: beta1, Beta2: beta2, Epsilon: 1e-6,
 		Decay: float32(rate * t.settings.Decay), GradScale: 1 / float32(frames),
 	}
-	const piece = 8192 // stays in cache from the sum to the step
 	params, total := t.net.Params, t.lanes[0].gradient
 	mean, square := t.Moments[:len(t.Moments)/2], t.Moments[len(t.Moments)/2:]
-	parallel.Do((len(params)+piece-1)/piece, t.settings.Jobs, func(i int) {
-		from, to := i*piece, min((i+1)*piece, len(params))
+	sum := func(from, to int) {
 		for _, l := range t.lanes[1:] {
 			kernel.Add(total[from:to], total[from:to], l.gradient[from:to])
 		}
 		// A trace of gradient keeps the moments of idle parameters clear of denormals.
 		kernel.Affine(total[from:to], total[from:to], 1, 1e-11)
+	}
+	parallel.Do(len(t.hidden)+1, t.settings.Jobs, func(i int) {
+		from, to := t.net.output.weights, len(params)
+		if i < len(t.hidden) {
+			layer := t.hidden[i].layer
+			from, to = layer.weights, layer.bias+layer.out
+			if t.settings.Orthogonal {
+				sum(layer.weights, layer.bias)
+				t.hidden[i].step(params, mean, total, float32(rate), adam.Decay)
+				from = layer.bias
+			}
+		}
+		sum(from, to)
 		kernel.Adam(params[from:to], mean[from:to], square[from:to], total[from:to], adam)
 	})
 	t.ties.step(params, total, mean[len(params):], square[len(params):], adam)

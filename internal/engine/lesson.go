@@ -4,6 +4,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
@@ -19,9 +20,10 @@ type Lesson struct {
 	// Fit is the mean frame score of its phones.
 	Fit float64
 
-	model *Model
-	path  []alignment.Segment
-	blind *alignment.Chain // with the band that aligning would use
+	learnable []float64 // Truth without the boundaries that are beyond reach
+	model     *Model
+	path      []alignment.Segment
+	blind     *alignment.Chain // with the band that aligning would use
 	// readings are the likely pronunciations, if only the words' times are known.
 	readings []reading
 }
@@ -64,16 +66,28 @@ func (m *Model) Lesson(samples []float32, labels, wrong []Label) (lesson *Lesson
 // lesson pairs a path with the true times of all its boundaries.
 func (s *script) lesson(path []alignment.Segment, truth []float64, f frames) (*Lesson, error) {
 	truth[0], truth[len(path)] = math.NaN(), math.NaN()
-	covering := s.model.learningBand(path)
+	covering, learnable := s.model.learningBand(path), slices.Clone(truth)
 	for i := 1; i < len(path); i++ {
+		if math.Abs(truth[i]-float64(path[i].Start)) > s.model.FrontEnd.Frames(lostSeconds) {
+			learnable[i] = math.NaN()
+			continue
+		}
 		covering[i].First = min(covering[i].First, max(int(truth[i])-2, 1))
 		covering[i].Last = max(covering[i].Last, min(int(truth[i])+3, f.len()-1))
 	}
-	return s.lessonWithin(covering, path, truth, f)
+	l, err := s.lessonWithin(covering, path, truth, f)
+	if err == nil {
+		l.learnable = learnable
+	}
+	return l, err
 }
 
+// lostSeconds is the error at which the first pass, or the label, is simply
+// wrong. No weights could mend that, and it would drown the other boundaries.
+const lostSeconds = 0.25
+
 func (s *script) lessonWithin(band []alignment.Boundary, path []alignment.Segment, truth []float64, f frames) (l *Lesson, err error) {
-	l = &Lesson{model: s.model, path: path, Fit: s.meanFit(path), Truth: truth}
+	l = &Lesson{model: s.model, path: path, Fit: s.meanFit(path), Truth: truth, learnable: truth}
 	if l.Chain, err = s.chain(path, band, f); err != nil {
 		return nil, err
 	}
@@ -95,7 +109,7 @@ func (l *Lesson) Example(loss alignment.Loss) learn.Example[[]int] {
 	if l.readings != nil {
 		return newHiddenExample(l.readings, loss)
 	}
-	return alignment.NewExample(l.Chain, l.Truth, loss)
+	return alignment.NewExample(l.Chain, l.learnable, loss)
 }
 
 // BlindExample is the lesson as a test: nothing but the loss depends on the true times.
@@ -191,4 +205,18 @@ func AppendLabel(labels []Label, unit int, end float64) []Label {
 		return labels
 	}
 	return append(labels, Label{unit, last.End, end})
+}
+
+// AddLikeness scores the samples, and adds to likeness[label.Unit], if that is
+// not nil, how well each of the model's own units fits the label's frames.
+func (m *Model) AddLikeness(likeness [][]float64, samples []float32, labels []Label) {
+	f := m.scoreAll(samples)
+	for _, label := range labels {
+		from, to := min(m.FrontEnd.wholeFrames(label.Start), f.len()), min(m.FrontEnd.wholeFrames(label.End), f.len())
+		for unit := range likeness[label.Unit] {
+			for t := from; t < to; t++ {
+				likeness[label.Unit][unit] += float64(f.sum(m.Column(unit, 3*(t-from)/(to-from)), t, t+1))
+			}
+		}
+	}
 }

@@ -112,7 +112,23 @@ func (m *Model) Notation(symbols []string) phone.Notation {
 	}) {
 		return phone.Other // the model's own set, with a phone that it never saw
 	}
-	return phone.Detect(symbols)
+	if n := phone.Detect(symbols); n != phone.Other {
+		return n
+	}
+	// The notation that most of them fit, so that a slip is refused and not misread.
+	balance := 0
+	for _, symbol := range symbols {
+		if _, ok := phone.Parse(symbol, phone.ARPAbet); ok {
+			balance++
+		}
+		if _, ok := phone.Parse(symbol, phone.IPA); ok {
+			balance--
+		}
+	}
+	if balance < 0 {
+		return phone.IPA
+	}
+	return phone.ARPAbet
 }
 
 // Unit returns the unit that stands for a symbol: its own, the English phone

@@ -135,6 +135,7 @@ func (r *run) label(m *model, utterances []Utterance, groups [][]int) ([][]Segme
 				d.placeBoundaries(m, c)
 				// The model has learnt the landmarks, and errs in other ways than they do.
 				refine(c, r.Units, 0.5)
+				shareClosures(c, r.Units)
 				labels[c.index] = c.segments()
 			}
 		}

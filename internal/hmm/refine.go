@@ -41,6 +41,28 @@ func refine(c *clip, units []phone.Phone, share float64) {
 	c.moveStarts(starts)
 }
 
+// shareClosures gives the first of two stops their whole closure if it is not
+// released, so that the second starts at its burst, as it does after a pause.
+func shareClosures(c *clip, units []phone.Phone) {
+	const clearFrames = 4 // of the closure's two ends
+	starts := make([]float64, len(c.path))
+	for i := 1; i < len(c.path); i++ {
+		a, b := c.path[i-1], c.path[i]
+		starts[i] = b.start()
+		if units[a.unit].Class != phone.Stop || !hasClosure(units[b.unit].Class) {
+			continue
+		}
+		burst, rise := c.sharpestRise(int(b.start())-2, int(b.end()))
+		if _, earlier := c.sharpestRise(int(a.start())+clearFrames, burst-clearFrames); rise > 0 && earlier < leastBurst {
+			starts[i] = min(max(float64(burst), starts[i-1]+1), b.end()-1)
+		}
+	}
+	c.moveStarts(starts)
+}
+
+// leastBurst is the rise in level that shows a release.
+const leastBurst = 0.7
+
 func (j junction) landmark() float64 {
 	middle := (j.a.start() + j.b.end()) / 2
 	switch {
@@ -90,7 +112,7 @@ func (c *clip) sharpestRise(from, to int) (frame int, rise float64) {
 
 // releaseEnd gives a stop its release, which the following pause tends to take.
 func (j junction) releaseEnd() float64 {
-	const closureFrames, releaseFrames, leastBurst = 20, 30, 0.7
+	const closureFrames, releaseFrames = 20, 30
 	burst, rise := j.sharpestRise(int(j.a.edges[1]), int(min(j.b.end()-1, j.b.start()+closureFrames)))
 	if rise < leastBurst {
 		return j.b.start()

@@ -1,0 +1,61 @@
+package recipe
+
+// The network's size and its training, as they grow with the corpus.
+
+import (
+	"math"
+
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+// plan is how to train the network.
+type plan struct {
+	shape                acoustic.Shape
+	batch                int
+	rate, dropout, decay float64
+	// orthogonal takes orthogonalised steps in the hidden layers, and not Adam's.
+	orthogonal bool
+	conditions conditions
+	// The steps with some speech held out, and then with all of it.
+	firstSteps, lastSteps int
+	// lastRate is the share of the rate at which the last steps start.
+	lastRate float64
+}
+
+// The sizes of corpus, in seconds, between which the settings are interpolated.
+const smallCorpus, largeCorpus = 240, 8 * 3600
+
+// newPlan suits training to the seconds of speech. Minutes of it are soon
+// learnt by heart, so they get a small network, much dropout and much noise.
+func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
+	size := min(max(math.Log(seconds/smallCorpus)/math.Log(largeCorpus/smallCorpus), 0), 1)
+	between := func(small, large float64) float64 { return small * math.Pow(large/small, size) }
+	p := plan{
+		shape: acoustic.Shape{
+			Inputs: features.Bands, InputTaps: 5, Fine: 64, Coarse: 128,
+			CoarseDilations: []int{1, 2, 4}, FineDilations: []int{1, 2}, States: 3, Classes: phone.NumClasses,
+		},
+		batch: 8, rate: 3e-3, dropout: between(0.3, 0.05), decay: between(0.5, 0.06), orthogonal: true,
+		conditions: conditions{reverb: 0.2, noise: between(0.6, 0.4), narrowBand: between(0.2, 0.15)},
+		lastRate:   between(1, 0.3),
+	}
+	if seconds > 3600 {
+		p.batch = 16
+	}
+	// Labels made from text are too rough to repay a larger network.
+	if givenSeconds > 3600 {
+		p.shape.Coarse, p.shape.CoarseDilations, p.shape.FineDilations = 192, []int{1, 2, 4, 1}, []int{1, 2, 1}
+	}
+	// Four minutes are heard 110 times, and eight hours 25 times.
+	heard, lastShare := effort*26400*math.Pow(seconds/smallCorpus, 0.69), between(0.62, 0.15)
+	if adapting {
+		heard, lastShare = heard*knob("aheard", 0.25), 0.62
+		p.rate, p.dropout, p.decay, p.orthogonal, p.lastRate = knob("rate", 5e-4), knob("dropout", min(p.dropout, 0.15)), 0, false, 1
+		p.conditions = conditions{reverb: 0.1, noise: 0.4, narrowBand: 0.1}
+	}
+	steps := heard / features.Seconds(float64(p.batch*exampleFrames), features.Hop)
+	p.firstSteps, p.lastSteps = int(steps*(1-lastShare))+1, int(steps*lastShare)+1
+	return p
+}

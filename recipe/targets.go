@@ -1,0 +1,125 @@
+package recipe
+
+// What the network should say of a stretch of a clip: each frame's state, and
+// the time of each boundary and burst.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/phone"
+)
+
+const (
+	// markReach is how many frames to each side of a boundary compete with it.
+	markReach = 20
+	// A boundary counts as fullWeight frames, or as one where better labels teach the same.
+	fullWeight, lightWeight = 8, 1
+	// A label's standard deviation in frames: at a sharp change, and within a gliding sound.
+	sharpSpread, glidingSpread = 1, 2.5
+)
+
+// stretch is a run of frames at some hop, whose frame 0 starts at a sample of a clip.
+type stretch struct{ origin, hop, frames int }
+
+// at converts a time in the clip to frames of the stretch.
+func (s stretch) at(seconds float64) float64 {
+	return features.Frame(seconds-float64(s.origin)/features.Rate, s.hop)
+}
+
+// teachers says whose boundaries the detectors learn from.
+type teachers uint8
+
+const (
+	// oneKind: all the labels were given, or all were made from text.
+	oneKind teachers = iota
+	// givenLead: the given labels teach every kind of boundary.
+	givenLead
+	// givenForeign: the given labels are of another language. Its sharp changes
+	// carry over, but not its vowels and glides, nor its labellers' habits at
+	// pauses and shared closures.
+	givenForeign
+)
+
+// teachersOf takes given labels for another language's if they lack a phone
+// that is common in the rest.
+func teachersOf(clips []*clip) teachers {
+	const commonShare = 0.02
+	given, made, total := map[int]bool{}, map[int]float64{}, 0.0
+	for _, c := range clips {
+		for _, label := range c.labels {
+			if c.given {
+				given[label.Unit] = true
+			} else {
+				made[label.Unit]++
+				total++
+			}
+		}
+	}
+	if len(given) == 0 || len(made) == 0 {
+		return oneKind
+	}
+	for unit, count := range made {
+		if !given[unit] && count > commonShare*total {
+			return givenForeign
+		}
+	}
+	return givenLead
+}
+
+func vocalic(c phone.Class) bool {
+	return c == phone.Vowel || c == phone.Glide || c == phone.Rhotic || c == phone.Lateral
+}
+
+// boundaryMark returns a boundary's weight and spread.
+func (t teachers) boundaryMark(left, right acoustic.Side, given bool) acoustic.Mark {
+	mark := acoustic.Mark{Event: acoustic.Event{Left: left, Right: right}, Weight: fullWeight, Spread: sharpSpread}
+	before, after := phone.Class(left.Class), phone.Class(right.Class)
+	gliding := vocalic(before) && vocalic(after)
+	habitual := before == phone.Silence || after == phone.Silence ||
+		before == phone.Stop && (after == phone.Stop || after == phone.Affricate)
+	switch {
+	case t == givenForeign && given && habitual:
+		mark.Weight = 0
+	case t == givenForeign && !given && !habitual && !gliding, t == givenLead && !given:
+		mark.Weight = lightWeight
+	}
+	if gliding {
+		mark.Spread = glidingSpread
+	}
+	return mark
+}
+
+// setTargets labels the frames of a stretch, which are silence outside the clip.
+func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
+	m := s.model
+	e.States, e.Marks = e.States[:0], e.Marks[:0]
+	for range part.frames {
+		e.States = append(e.States, m.Column(engine.Silence, 0))
+	}
+	addMark := func(mark acoustic.Mark, at float64, from, to int) {
+		const clearOfEdges = 3
+		mark.At, mark.From, mark.To = at, max(from, 0), min(to, part.frames)
+		if clearOfEdges <= at && at < float64(part.frames-clearOfEdges) && mark.Weight > 0 {
+			e.Marks = append(e.Marks, mark)
+		}
+	}
+	for i, label := range c.labels {
+		start, end := part.at(label.Start), part.at(label.End)
+		for t := max(int(math.Ceil(start-0.5)), 0); t < part.frames && float64(t)+0.5 < end; t++ {
+			e.States[t] = m.Column(label.Unit, min(int(3*(float64(t)+0.5-start)/(end-start)), 2))
+		}
+		if i > 0 {
+			mark := s.teachers.boundaryMark(m.Side(c.labels[i-1].Unit), m.Side(label.Unit), c.given)
+			addMark(mark, start, int(start)-markReach, int(start)+markReach+1)
+		}
+		within := func(burst float64) bool { return label.Start <= burst && burst < label.End }
+		if b := slices.IndexFunc(c.bursts, within); b >= 0 {
+			mark := acoustic.Mark{Event: acoustic.Event{Burst: true}, Weight: fullWeight, Spread: sharpSpread}
+			addMark(mark, part.at(c.bursts[b]), int(start)-2, int(end)+3)
+		}
+	}
+}
