@@ -51,6 +51,9 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 		return nil
 	}
 	for step := range steps {
+		if step%warmSteps == 0 {
+			t.warm(scores.Rows[step*s.Step*scores.Width : min(step+warmSteps, steps)*s.Step*scores.Width])
+		}
 		t.frame, t.stepsLeft = int32(step*s.Step), int32(steps-1-step)
 		t.width, t.rows = scores.Width, scores.Rows[step*s.Step*scores.Width:][:s.Step*scores.Width]
 		if t.advance(); len(t.live) == 0 {
@@ -61,6 +64,19 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 		}
 	}
 	return t.trace(t.final(), scores.Len())
+}
+
+const warmSteps = 16
+
+// warm reads rows into the cache in order, which is far quicker than missing
+// them one by one as the nodes ask for their columns.
+func (t *trellis) warm(rows []float32) {
+	const line = 16
+	var seen uint32
+	for i := 0; i < len(rows); i += line {
+		seen |= math.Float32bits(rows[i])
+	}
+	t.warmed = seen
 }
 
 const impossible = -math.MaxFloat32
@@ -249,7 +265,7 @@ func (t *trellis) update(i int32, in token, cost float32) bool {
 	if a.score > t.best || b.score > t.best || c.score > t.best {
 		t.best = max(a.score, b.score, c.score)
 	}
-	n.states = [3]token{a, b, c}
+	n.states[0], n.states[1], n.states[2] = a, b, c
 	n.exit = better(c, better(b, a.less(t.StateSkipCost)).less(t.StateSkipCost))
 	return true
 }

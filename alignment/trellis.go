@@ -62,6 +62,7 @@ type trellis struct {
 	frame, stepsLeft int32
 	rows             []float32
 	width            int
+	warmed           uint32 // kept only so that the reads are not optimised away
 	best             float32
 	bestWord         int
 	floor            float32 // tokens at or under it are dropped

@@ -31,6 +31,15 @@ func TestAnotherFilesTranscript(t *testing.T) {
 	}
 }
 
+func TestOneWrongWord(t *testing.T) {
+	word := clean(t, austen()).Words()[7]
+	s := join(roomNoise(0.5), austen().cut(word.Start, word.End), roomNoise(0.5))
+	clean(t, s.saying("man"))
+	if a := align(t, s.saying("sheep"), model.Options{}); len(a.Warnings) == 0 {
+		t.Errorf("no warning for %+v", a.Words())
+	}
+}
+
 func TestUnderHalfCanBePlaced(t *testing.T) {
 	t.Parallel()
 	for _, repeats := range []int{4, 200, 20000} {

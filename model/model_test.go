@@ -97,30 +97,64 @@ func TestOwnPhoneSetKeepsCase(t *testing.T) {
 func tinyFile(front engine.FrontEnd) []byte {
 	e := must(engine.Unmarshal(englishFile()))
 	e.FrontEnd, e.Units, e.Training = front, e.Units[:4], engine.Training{}
+	e.Calibration.NoiseScore = -20
 	e.Shape = acoustic.Shape{Inputs: front.Width(), InputTaps: 1, Fine: 16, Units: len(e.Units), States: 3, Classes: phone.NumClasses}
-	e.Network = must(acoustic.New(e.Shape, rand.New(rand.NewPCG(1, 1))))
+	random := rand.New(rand.NewPCG(1, 1))
+	e.Network = must(acoustic.New(e.Shape, random))
 	for i := range e.Network.Params {
-		e.Network.Params[i] *= 4 // so that some frames are plainly not silence
+		e.Network.Params[i] = float32(random.NormFloat64()) / 2 // so that many frames are plainly not silence
 	}
 	return must(e.Marshal())
 }
 
-func FuzzLoad(f *testing.F) {
-	f.Add(tinyFile(engine.Mel))
-	f.Add(tinyFile(engine.MFCC))
-	s := austen().cut(2.2, 2.7)
-	f.Fuzz(func(t *testing.T, file []byte) {
-		e, err := engine.Unmarshal(sealed(file))
-		if err != nil {
-			return
-		}
-		m := (*model.Model)(engine.Wrap(e))
-		m.Info()
-		for _, text := range []string{"a man", "sil m tcl t ae n"} {
-			if a, err := m.Align(t.Context(), s.reader(), corpus.Transcript{Text: text}, model.Options{Bursts: true}); err == nil {
-				checkSound(t, a)
-				checkLabels(t, tierOf(a), text)
+// Values that a model file may hold must give a sound result or an error.
+func TestExtremeModels(t *testing.T) {
+	for name, change := range map[string]func(*engine.Model){
+		"huge weights":        func(e *engine.Model) { e.Weights = slices.Repeat([]float64{-9e5}, len(e.Weights)) },
+		"no weights":          func(e *engine.Model) { clear(e.Weights) },
+		"frozen":              func(e *engine.Model) { e.Calibration.Temperature, e.Weights[0] = 1e-6, 9e5 },
+		"noise is free":       func(e *engine.Model) { e.Calibration.NoiseScore = -1e-300 },
+		"noise is impossible": func(e *engine.Model) { e.Calibration.NoiseScore = -9e5 },
+		"rigid lengths":       func(e *engine.Model) { e.Units[1].Mean, e.Units[1].Deviation = 9e3, 2e-3 },
+		"huge parameters": func(e *engine.Model) {
+			for i := range e.Network.Params {
+				e.Network.Params[i] *= 1e4
 			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := must(engine.Unmarshal(englishFile()))
+			change(e)
+			alignIfItLoads(t, must(e.Marshal()), austen(), austen().text, austenTIMIT)
+		})
+	}
+}
+
+// alignIfItLoads returns how many of the texts could be aligned.
+func alignIfItLoads(t testing.TB, file []byte, s speech, texts ...string) (aligned int) {
+	e, err := engine.Unmarshal(sealed(file))
+	if err != nil {
+		return 0
+	}
+	m := (*model.Model)(engine.Wrap(e))
+	m.Info()
+	for _, text := range texts {
+		if a, err := m.Align(t.Context(), s.reader(), corpus.Transcript{Text: text}, model.Options{Bursts: true}); err == nil {
+			checkSound(t, a)
+			checkLabels(t, tierOf(a), strings.TrimSuffix(text, "."))
+			aligned++
 		}
-	})
+	}
+	return aligned
+}
+
+func FuzzLoad(f *testing.F) {
+	s, texts := austen().cut(2.2, 2.7), []string{"a man", "sil m tcl t ae n"}
+	for _, front := range []engine.FrontEnd{engine.Mel, engine.MFCC} {
+		file := tinyFile(front)
+		if f.Add(file); alignIfItLoads(f, file, s, texts...) == 0 {
+			f.Fatalf("the seed with %s does not reach the search", front)
+		}
+	}
+	f.Fuzz(func(t *testing.T, file []byte) { alignIfItLoads(t, file, s, texts...) })
 }

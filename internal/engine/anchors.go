@@ -32,7 +32,7 @@ type run struct {
 
 // fitsWell reports whether frames that gain so much over noise fit as right text does.
 func (m *Model) fitsWell(gain float32, frames int) bool {
-	return float64(gain) > -(1-goodShare)*m.Calibration.NoiseScore*float64(frames)
+	return gain > -(1-goodShare)*m.noiseScore()*float32(frames)
 }
 
 // runs divides a path that opened at entry next.
@@ -52,7 +52,7 @@ func (s *script) runs(path []alignment.Segment, next int) (runs []run) {
 		}
 		if next, noise = segment.Word+1, 0; !s.roles[segment.Phone].quiet {
 			r := &runs[len(runs)-1]
-			r.frames, r.gain = r.frames+length, r.gain+segment.Score-float32(m.Calibration.NoiseScore)*float32(length)
+			r.frames, r.gain = r.frames+length, r.gain+segment.Score-m.noiseScore()*float32(length)
 		}
 	}
 	var onward run
@@ -67,7 +67,8 @@ func (s *script) runs(path []alignment.Segment, next int) (runs []run) {
 	return runs
 }
 
-func isAnchor(r run) bool { return r.anchor }
+func isAnchor(r run) bool    { return r.anchor }
+func isAfterSkip(r run) bool { return r.afterSkip }
 
 // anchored returns the frames in a path's anchors, and the entry that the first opens with.
 func (s *script) anchored(path []alignment.Segment, next int) (frames, word int) {
@@ -166,7 +167,7 @@ func (d *decoder) trusted(path []alignment.Segment, f frames) ([]alignment.Segme
 }
 
 // isAnothers reports whether the path of a whole recording says that the text
-// belongs to another: much of it is skipped, and the rest fits by chance.
+// belongs to another: it fits badly, or much is skipped and the rest fits by chance.
 func (s *script) isAnothers(path []alignment.Segment, f frames) bool {
 	const most = 0.8
 	var all, longest run
@@ -180,7 +181,13 @@ func (s *script) isAnothers(path []alignment.Segment, f frames) bool {
 	if share < 0.5 { // unless the text is right, and merely goes on for too long
 		return float64(longest.frames) < most*float64(f.countSpeech(0, f.len())) || !s.model.fitsWell(longest.gain, longest.frames)
 	}
-	return share < most && !slices.ContainsFunc(runs, isAnchor) && !s.model.fitsWell(all.gain, all.frames)
+	if slices.ContainsFunc(runs, isAnchor) {
+		return false
+	}
+	// A short text can fit badly throughout, and yet not by enough to pay for a skip.
+	m := s.model
+	shortfall := (float32(m.Calibration.NoiseScore)-m.noiseScore())*float32(all.frames) - all.gain
+	return shortfall > m.costOf(skipSeconds)/2 || share < most && !m.fitsWell(all.gain, all.frames)
 }
 
 // countPlaced counts the entries of a path that are not silences.

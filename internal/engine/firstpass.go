@@ -3,7 +3,7 @@ package engine
 // The first pass over one block. It holds to the text while that fits. Where
 // it does not, it searches again with noise and skips allowed: skips of about
 // a sentence anywhere, and longer ones to where the block's sounds are found in
-// the text. Either search costs the same however long the text is.
+// the text. Each search costs the same however long the text is.
 
 import (
 	"slices"
@@ -14,11 +14,12 @@ import (
 // Costs of disagreement, in seconds of noise: a stretch must fit worse than
 // noise by this much before the text is doubted.
 const (
-	noiseEntrySeconds = 0.15
-	skipSeconds       = 0.15
-	phoneSkipSeconds  = 0.002
+	noiseEntrySeconds = 0.5
+	skipSeconds       = 0.35
+	phoneSkipSeconds  = 0.003
 	// A strict path that falls far behind is doubted anyway, so its beam is the narrowest.
-	strictBeamSeconds, lenientBeamSeconds, wideBeamSeconds = 0.25, 0.6, 4
+	strictBeamSeconds, nearBeamSeconds    = 0.45, 0.75
+	lenientBeamSeconds, forcedBeamSeconds = 1.1, 5
 )
 
 const (
@@ -33,7 +34,7 @@ const (
 
 // costOf is the score that some seconds of noise lose.
 func (m *Model) costOf(seconds float64) float32 {
-	return float32(-m.Calibration.NoiseScore * m.FrontEnd.Frames(seconds))
+	return -m.noiseScore() * float32(m.FrontEnd.Frames(seconds))
 }
 
 // beam is wide enough, however small the noise score, for a path to take a pause.
@@ -78,7 +79,7 @@ func (s *script) force(words span, f frames) []alignment.Segment {
 	if least*search.Step > f.len() {
 		search.Step = 1
 	}
-	if search.Beam = s.model.beam(wideBeamSeconds); least*f.len() <= exactWork {
+	if search.Beam = s.model.beam(forcedBeamSeconds); least*f.len() <= exactWork {
 		search.Beam = 0
 	}
 	return s.search(search, words, f)
@@ -91,12 +92,12 @@ func (s *script) fewestPhones(words span) (count int) {
 	return count
 }
 
-// doubtful reports whether noise might explain some stretch of a path better.
+// doubtful reports whether noise or a skip might explain some stretch of a path better.
 func (s *script) doubtful(path []alignment.Segment, f frames) bool {
 	shortfall := float32(0)
 	for _, segment := range path {
 		allowed := f.sum(s.model.noiseColumn(), segment.Start, segment.End)
-		if shortfall = max(0, shortfall+allowed-segment.Score); shortfall > s.model.costOf(noiseEntrySeconds) {
+		if shortfall = max(0, shortfall+allowed-segment.Score); shortfall > s.model.costOf(min(noiseEntrySeconds, skipSeconds)) {
 			return true
 		}
 	}
@@ -107,8 +108,18 @@ func (s *script) doubtful(path []alignment.Segment, f frames) bool {
 func (d *decoder) firstPass(f frames, last bool) ([]alignment.Segment, int) {
 	s, search := d.script, d.model.strictSearch()
 	search.OpenStart, search.OpenEnd = d.inGap(), !last
-	if path := s.search(search, span{d.next, len(s.entries)}, f); !s.doubtful(path, f) {
-		return path, f.len() * keptSeconds / blockSeconds
+	rest, kept := span{d.next, len(s.entries)}, f.len()*keptSeconds/blockSeconds
+	if path := s.search(search, rest, f); !s.doubtful(path, f) {
+		return path, kept
+	}
+	// Most doubts are over a cough or a slurred word. If even a short skip does
+	// not help, the long ones need not be tried, and they cost most of the time.
+	near := s.lenient(search)
+	near.Beam, near.Reach = d.model.beam(nearBeamSeconds), near.Reach/8
+	if path := s.search(near, rest, f); path != nil && !s.lost(path, f) && !slices.ContainsFunc(s.runs(path, d.next), isAfterSkip) {
+		if end := path[len(path)-1]; !last || end.Word >= rest.to-1 {
+			return path, kept
+		}
 	}
 	path := d.searchLeniently(search, d.next, f)
 	if d.goBack(search, path, f) {
@@ -138,9 +149,12 @@ func (d *decoder) searchLeniently(search alignment.Search, next int, f frames) [
 	}
 	path := s.search(search, rest, f)
 	runs := s.runs(path, next)
-	if skip := slices.IndexFunc(runs, func(r run) bool { return r.afterSkip }); skip >= 0 && s.lost(path[runs[skip].first:], f) {
-		// Untranscribed speech that is like some later text soon leaves the right path outside the beam.
-		search.Beam = d.model.beam(wideBeamSeconds)
+	if skip := slices.IndexFunc(runs, isAfterSkip); skip >= 0 && s.lost(path[runs[skip].first:], f) {
+		// Untranscribed speech that is like some later text can leave the right path,
+		// which waits in noise, outside the beam: by as much as the likeness gains.
+		for _, r := range runs[skip:] {
+			search.Beam += max(r.gain, 0)
+		}
 		path = s.search(search, rest, f)
 	}
 	if path == nil && !search.OpenEnd { // every path within the beam ends inside a word

@@ -111,10 +111,19 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) {
 	}
 }
 
-// scoreNoise fills in the noise column: any speech at the calibrated score, or silence.
+// noiseScore is the score of a frame of speech that the text lacks. The
+// calibration is midway between right text and wrong text that is forced on
+// the audio. Wrong text that may skip and wait fits about as well as that, so
+// noise must lie midway again between there and right text.
+func (m *Model) noiseScore() float32 { return float32(0.6 * m.Calibration.NoiseScore) }
+
+// scoreNoise fills in the noise column: any speech at the noise score, or silence.
 func (m *Model) scoreNoise(f frames) {
+	noise := m.noiseScore()
 	for row := range slices.Chunk(f.scores.Rows, f.scores.Width) {
-		row[len(row)-1] = max(row[Silence], float32(m.Calibration.NoiseScore))
+		if row[len(row)-1] = noise; row[Silence] > noise {
+			row[len(row)-1] = row[Silence]
+		}
 	}
 }
 
