@@ -20,14 +20,16 @@ type Options struct {
 	Bursts bool
 	// Channel picks a channel of a file, counting from 1; 0 mixes them.
 	Channel int
-	// Jobs is how many cores one long recording may use; 0 means all.
+	// Jobs is how many cores one long recording may use; 0 means all. More than five do not help.
 	Jobs int
 }
 
 func (o Options) engine() engine.Options {
 	converted := engine.Options{Input: o.Input, Strict: o.Strict, IPA: o.IPA, Bursts: o.Bursts, Jobs: o.Jobs}
 	for _, d := range o.Dictionaries {
-		converted.Dictionaries = append(converted.Dictionaries, (*lexicon.Dictionary)(d))
+		if d != nil {
+			converted.Dictionaries = append(converted.Dictionaries, (*lexicon.Dictionary)(d))
+		}
 	}
 	return converted
 }

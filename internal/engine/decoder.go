@@ -73,8 +73,11 @@ func (d *decoder) push(ctx context.Context, f *frames) error {
 		d.pending.reserve(front.wholeFrames(wholeSeconds) + chunkFrames + d.model.overlap())
 	}
 	for t := range f.len() {
-		if d.silentFrames++; f.speaking(t) {
-			d.speechFrames, d.silentFrames = d.speechFrames+1, 0
+		if f.speaking(t) {
+			d.speechFrames++
+		}
+		if d.silentFrames++; !f.silent(t) {
+			d.silentFrames = 0
 		} else if d.silentFrames == 3*edge {
 			d.pending.append(f.slice(taken, t+1))
 			d.omit(d.pending.len()-2*edge, edge)

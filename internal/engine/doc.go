@@ -5,5 +5,5 @@
 // call them. Audio streams through the front end and the network in chunks. A
 // decoder takes the resulting frames a block at a time, runs both passes of
 // package alignment, and keeps the part that later audio cannot change. So
-// memory does not grow with the recording.
+// memory grows only with the text.
 package engine

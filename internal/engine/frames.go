@@ -114,8 +114,15 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) {
 // noiseScore is the score of a frame of speech that the text lacks. The
 // calibration is midway between right text and wrong text that is forced on
 // the audio. Wrong text that may skip and wait fits about as well as that, so
-// noise must lie midway again between there and right text.
-func (m *Model) noiseScore() float32 { return float32(0.6 * m.Calibration.NoiseScore) }
+// noise should lie midway again between there and right text. A model that has
+// heard little speech has no such room, as it fits right text poorly too.
+func (m *Model) noiseScore() float32 {
+	const share, leastSeconds = 0.6, 3600
+	if m.Training.Seconds < leastSeconds || m.IsPaper() {
+		return float32(m.Calibration.NoiseScore)
+	}
+	return float32(share * m.Calibration.NoiseScore)
+}
 
 // scoreNoise fills in the noise column: any speech at the noise score, or silence.
 func (m *Model) scoreNoise(f frames) {
@@ -129,6 +136,9 @@ func (m *Model) scoreNoise(f frames) {
 
 // speaking reports whether a frame is plainly not silence.
 func (f frames) speaking(frame int) bool { return f.scores.Rows[frame*f.scores.Width+Silence] < -2 }
+
+// silent reports whether silence is about the likeliest sound in a frame.
+func (f frames) silent(frame int) bool { return f.scores.Rows[frame*f.scores.Width+Silence] > -0.5 }
 
 // finite reports whether the frames' values can safely be added up.
 func (f frames) finite() bool {

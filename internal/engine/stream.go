@@ -18,6 +18,8 @@ import (
 
 const (
 	chunkFrames = 4 * tile
+	// mostJobs is as many scorers as one decoder can keep up with.
+	mostJobs = 4
 	// Audio under shortSamples may be one word with no quiet part, which the front
 	// end would take for steady noise. So it is scored with silence on both sides.
 	shortSamples  = features.Rate
@@ -49,8 +51,9 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 		}
 		return nil
 	}
-	ahead := min(parallel.Jobs(jobs), 8)
-	if ahead == 1 {
+	jobs = min(parallel.Jobs(jobs), mostJobs)
+	ahead, scorers := jobs, make(chan struct{}, jobs)
+	if jobs == 1 {
 		ahead = 0
 	}
 
@@ -82,6 +85,8 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 		scored := make(chan *frames, 1)
 		pending = append(pending, scored)
 		go func() {
+			scorers <- struct{}{}
+			defer func() { <-scorers }()
 			f := framesPool.Get().(*frames)
 			m.score(f, *samples, from, to)
 			samplePool.Put(samples)

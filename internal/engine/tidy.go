@@ -136,18 +136,3 @@ func speechWithin(f frames, from, to int) (int, int) {
 	}
 	return from, to
 }
-
-// dropShortPauses gives to its neighbours a pause that is too short to be one,
-// such as a stop's closure.
-func (s *script) dropShortPauses(path []alignment.Segment) []alignment.Segment {
-	kept := path[:0]
-	for i, segment := range path {
-		if segment.InWord() || i == 0 || i == len(path)-1 || s.allowsPause(nil, segment.Word, segment.End-segment.Start) {
-			kept = append(kept, segment)
-			continue
-		}
-		middle := (segment.Start + segment.End) / 2
-		kept[len(kept)-1].End, path[i+1].Start = middle, middle
-	}
-	return kept
-}
