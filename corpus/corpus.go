@@ -3,6 +3,7 @@ package corpus
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -54,6 +55,12 @@ type Problem struct {
 	Path string
 	Err  error // the cause and the remedy; it does not repeat Path
 }
+
+// A [Problem]'s Err wraps one of these if its file only lacks a partner.
+var (
+	ErrNoTranscript = errors.New("it has no transcript")
+	ErrNoAudio      = errors.New("it has no audio")
+)
 
 // Options steers [Scan].
 type Options struct {

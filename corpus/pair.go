@@ -75,7 +75,7 @@ func FindTranscript(audioPath string, input Input) (string, error) {
 }
 
 func noTranscript(audioName string) error {
-	return fmt.Errorf("it has no transcript; put one beside it, named %s.txt, or name a manifest that lists it", baseStem(audioName))
+	return fmt.Errorf("%w; put one beside it, named %s.txt, or name a manifest that lists it", ErrNoTranscript, baseStem(audioName))
 }
 
 // transcripts holds the names of a folder's possible transcripts by folded stem.

@@ -245,7 +245,7 @@ func (s *scanner) account() {
 	}
 	for _, f := range s.orphans {
 		if !isClaimed(f) {
-			s.problem(f.path(), fmt.Errorf("it has no audio; put a recording beside it, named %s.wav or the like", stemOf(f.name)))
+			s.problem(f.path(), fmt.Errorf("%w; put a recording beside it, named %s.wav or the like", ErrNoAudio, stemOf(f.name)))
 		}
 	}
 }

@@ -97,7 +97,7 @@ func TestOwnPhoneSetKeepsCase(t *testing.T) {
 func tinyFile(front engine.FrontEnd) []byte {
 	e := must(engine.Unmarshal(englishFile()))
 	e.FrontEnd, e.Units, e.Training = front, e.Units[:4], engine.Training{}
-	e.Calibration.NoiseScore = -20
+	e.Calibration.MismatchScore, e.Calibration.NoiseScore = -20, -20
 	e.Shape = acoustic.Shape{Inputs: front.Width(), InputTaps: 1, Fine: 16, Units: len(e.Units), States: 3, Classes: phone.NumClasses}
 	random := rand.New(rand.NewPCG(1, 1))
 	e.Network = must(acoustic.New(e.Shape, random))

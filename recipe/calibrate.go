@@ -13,24 +13,41 @@ import (
 )
 
 // unfitted is the calibration before any is fitted: it takes posteriors at their word.
-var unfitted = engine.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, NoiseScore: -2.5}
+var unfitted = engine.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, MismatchScore: -2.5, NoiseScore: -2.5}
 
 func (r *run) calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibration {
 	c := engine.Calibration{
-		Temperature: temperature,
-		Confidence:  fitConfidence(outcomes(lessons, w, temperature)),
-		NoiseScore:  fitNoiseScore(lessons),
+		Temperature:   temperature,
+		Confidence:    fitConfidence(outcomes(lessons, w, temperature)),
+		MismatchScore: fitMismatchScore(lessons),
 	}
 	if r.Recipe == Paper {
-		c.NoiseScore *= paperPatience
+		c.MismatchScore *= paperPatience
 	}
+	c.NoiseScore = c.MismatchScore * r.noiseShare()
 	if base := r.leanedOn(); base != nil {
+		c.MismatchScore = blend(base.Calibration.MismatchScore, c.MismatchScore, lessons)
 		c.NoiseScore = blend(base.Calibration.NoiseScore, c.NoiseScore, lessons)
 		for i, coefficient := range base.Calibration.Confidence {
 			c.Confidence[i] = blend(coefficient, c.Confidence[i], lessons)
 		}
 	}
 	return c
+}
+
+// noiseShare places the score of untranscribed speech between a perfect fit and
+// a mismatch. Wrong text that may skip and wait fits about as well as the
+// mismatch score, so noise must do better. A model that has heard little speech
+// has no such room, as it fits right text poorly too.
+func (r *run) noiseShare() float64 {
+	const share, leastSeconds = 0.6, 3600
+	switch {
+	case r.base != nil:
+		return r.base.Calibration.NoiseScore / r.base.Calibration.MismatchScore
+	case r.Recipe == Paper || r.model.Training.Seconds < leastSeconds:
+		return 1
+	}
+	return share
 }
 
 // blend weighs the first model's value against the one fitted on the lessons.
@@ -110,9 +127,9 @@ func fitConfidence(outcomes []engine.Outcome) engine.Evidence {
 	return coefficients
 }
 
-// fitNoiseScore returns a frame score between the typical fits of right and of
+// fitMismatchScore returns a frame score between the typical fits of right and of
 // wrong transcripts.
-func fitNoiseScore(lessons []lesson) float64 {
+func fitMismatchScore(lessons []lesson) float64 {
 	var right, wrong []float64
 	for _, l := range lessons {
 		if !math.IsNaN(l.Fit) && !math.IsNaN(l.wrongFit) {
@@ -120,7 +137,7 @@ func fitNoiseScore(lessons []lesson) float64 {
 		}
 	}
 	if len(right) == 0 {
-		return unfitted.NoiseScore
+		return unfitted.MismatchScore
 	}
 	slices.Sort(right)
 	slices.Sort(wrong)

@@ -137,7 +137,9 @@ func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(
 	learner := Learner{r.Method, r.Loss}
 	w = engine.FrameWeights()
 	if base := r.leanedOn(); base != nil {
-		w = slices.Clone(base.Weights)
+		for i, weight := range base.Weights {
+			w[i] = max(weight, 0)
+		}
 	}
 	if first, has := learner.forerunner(); has {
 		if w, err = r.descend(ctx, lessons, first, w, nil); err != nil {

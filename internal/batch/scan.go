@@ -3,11 +3,11 @@ package batch
 // Finding a corpus's inputs when outputs may lie among them.
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
@@ -71,10 +71,10 @@ func holdsAudio(dir string, exclude []string) (found bool) {
 
 // StatusOf tells a file that lacks its partner from one that is faulty.
 func StatusOf(p corpus.Problem) Status {
-	switch message := p.Err.Error(); {
-	case strings.HasPrefix(message, "it has no transcript"):
+	switch {
+	case errors.Is(p.Err, corpus.ErrNoTranscript):
 		return NoTranscript
-	case strings.HasPrefix(message, "it has no audio"):
+	case errors.Is(p.Err, corpus.ErrNoAudio):
 		return NoAudio
 	}
 	return Failed

@@ -186,7 +186,7 @@ func (s *script) isAnothers(path []alignment.Segment, f frames) bool {
 	}
 	// A short text can fit badly throughout, and yet not by enough to pay for a skip.
 	m := s.model
-	shortfall := (float32(m.Calibration.NoiseScore)-m.noiseScore())*float32(all.frames) - all.gain
+	shortfall := (float32(m.Calibration.MismatchScore)-m.noiseScore())*float32(all.frames) - all.gain
 	return shortfall > m.costOf(skipSeconds)/2 || share < most && !m.fitsWell(all.gain, all.frames)
 }
 

@@ -111,18 +111,7 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) {
 	}
 }
 
-// noiseScore is the score of a frame of speech that the text lacks. The
-// calibration is midway between right text and wrong text that is forced on
-// the audio. Wrong text that may skip and wait fits about as well as that, so
-// noise should lie midway again between there and right text. A model that has
-// heard little speech has no such room, as it fits right text poorly too.
-func (m *Model) noiseScore() float32 {
-	const share, leastSeconds = 0.6, 3600
-	if m.Training.Seconds < leastSeconds || m.IsPaper() {
-		return float32(m.Calibration.NoiseScore)
-	}
-	return float32(share * m.Calibration.NoiseScore)
-}
+func (m *Model) noiseScore() float32 { return float32(m.Calibration.NoiseScore) }
 
 // scoreNoise fills in the noise column: any speech at the noise score, or silence.
 func (m *Model) scoreNoise(f frames) {

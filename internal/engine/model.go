@@ -33,7 +33,9 @@ type Calibration struct {
 	Temperature float64 `json:"temperature"`
 	// Confidence holds the coefficients of a logistic model over Evidence.
 	Confidence Evidence `json:"confidence"`
-	// NoiseScore is the frame score that parts a right transcript from a wrong one.
+	// MismatchScore is the mean frame score that parts a right transcript from a wrong one.
+	MismatchScore float64 `json:"mismatch_score"`
+	// NoiseScore is the score of a frame of speech that the text lacks.
 	NoiseScore float64 `json:"noise_score"`
 }
 

@@ -15,7 +15,7 @@ import (
 
 // untrainedPaperModel scores at random, so only the rules on lengths hold it.
 func untrainedPaperModel(t *testing.T) *Model {
-	m := &Model{FrontEnd: MFCC, Weights: FrameWeights(), Calibration: Calibration{Temperature: 1, NoiseScore: -2.5}}
+	m := &Model{FrontEnd: MFCC, Weights: FrameWeights(), Calibration: Calibration{Temperature: 1, MismatchScore: -2.5, NoiseScore: -2.5}}
 	m.Units = []Unit{{Spelling: Spelling{Symbol: SilenceSymbol}}}
 	for _, symbol := range []string{"aa", "t", "s"} {
 		m.Units = append(m.Units, Unit{Spelling: Spell(symbol, phone.ARPAbet), Mean: 8, Deviation: 3, LogPrior: -2})

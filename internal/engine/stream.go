@@ -6,6 +6,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -37,17 +38,17 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 	r = audio.Resample(r, features.Rate)
 	hop := m.FrontEnd.Hop()
 	overlap := m.overlap()
-	var pending []chan *frames
+	var pending []chan scored
 	deliver := func(leave int) error {
 		for ; len(pending) > leave; pending = pending[1:] {
-			f := <-pending[0]
-			if f == nil {
-				return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+			chunk := <-pending[0]
+			if chunk.err != nil {
+				return chunk.err
 			}
-			if err := use(f); err != nil {
+			if err := use(chunk.frames); err != nil {
 				return err
 			}
-			framesPool.Put(f)
+			framesPool.Put(chunk.frames)
 		}
 		return nil
 	}
@@ -82,18 +83,13 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 			padding := make([]float32, paddingFrames*hop)
 			*samples, from, to = slices.Concat(padding, *samples, padding), from+paddingFrames, to+paddingFrames
 		}
-		scored := make(chan *frames, 1)
-		pending = append(pending, scored)
+		done := make(chan scored, 1)
+		pending = append(pending, done)
 		go func() {
 			scorers <- struct{}{}
 			defer func() { <-scorers }()
-			f := framesPool.Get().(*frames)
-			m.score(f, *samples, from, to)
+			done <- m.scoreChunk(*samples, from, to)
 			samplePool.Put(samples)
-			if !f.finite() {
-				f = nil
-			}
-			scored <- f
 		}()
 		if ended {
 			return total, deliver(0)
@@ -102,6 +98,27 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 			return 0, err
 		}
 	}
+}
+
+// scored is what became of a chunk.
+type scored struct {
+	frames *frames
+	err    error
+}
+
+// scoreChunk runs on a goroutine of its own, where a panic would be beyond the
+// caller's reach and end a whole batch.
+func (m *Model) scoreChunk(samples []float32, from, to int) (chunk scored) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			chunk.err = fmt.Errorf("a fault in taualign stopped the scoring; please report it: %v", cause)
+		}
+	}()
+	chunk.frames = framesPool.Get().(*frames)
+	if m.score(chunk.frames, samples, from, to); !chunk.frames.finite() {
+		chunk.err = errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+	}
+	return chunk
 }
 
 // fill reads until the buffer has want samples, or r ends.
