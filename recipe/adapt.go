@@ -93,4 +93,4 @@ func (r *run) leanedOn() *engine.Model {
 }
 
 // firstModelWorth is how many held-out utterances the first model's weights count as.
-const firstModelWorth = 20
+const firstModelWorth = 10

@@ -48,7 +48,7 @@ func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err 
 	for i, s := range sources {
 		cut := cutClips(s, labels[i])
 		if len(cut) == 0 {
-			r.skip(s.Utterance, errors.New("its transcript does not fit the audio; check that the two belong together"))
+			r.skip(s.Utterance, ErrPoorFit)
 			continue
 		}
 		clips = append(clips, cut...)

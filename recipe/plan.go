@@ -51,9 +51,10 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	// Four minutes are heard 110 times, and eight hours 25 times.
 	heard, lastShare := effort*26400*math.Pow(seconds/smallCorpus, 0.69), between(0.62, 0.15)
 	if adapting {
-		heard, lastShare = heard*knob("aheard", 0.25), 0.62
-		p.rate, p.dropout, p.decay, p.orthogonal, p.lastRate = knob("rate", 5e-4), knob("dropout", min(p.dropout, 0.15)), 0, false, 1
-		p.conditions = conditions{reverb: 0.1, noise: 0.4, narrowBand: 0.1}
+		// Under a minute of speech should not undo much of what the model knows.
+		heard, lastShare = 0.4*heard, 0.62
+		p.rate, p.dropout, p.decay, p.orthogonal, p.lastRate = 1.5e-3*min(seconds/60, 1), between(0.35, 0.05), 0.15, false, 1
+		p.conditions = conditions{reverb: 0.05, noise: 0.25, narrowBand: 0.05}
 	}
 	steps := heard / features.Seconds(float64(p.batch*exampleFrames), features.Hop)
 	p.firstSteps, p.lastSteps = int(steps*(1-lastShare))+1, int(steps*lastShare)+1

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -66,6 +67,10 @@ type Settings struct {
 	// Progress, if not nil, is told of each stage's advance, one call at a time.
 	Progress func(stage string, done, total int)
 }
+
+// ErrPoorFit is the reason for skipping an utterance that could be read, but
+// not labelled with confidence. Most large corpora have a few.
+var ErrPoorFit = errors.New("its transcript fits the audio poorly; check that the two belong together")
 
 // Report says how training went.
 type Report struct {

@@ -52,7 +52,7 @@ func (r *run) finish(err error) {
 	r.store.file.Close()
 	hopeless := errors.Is(err, errNothingUsable) || errors.Is(err, errNoFlatStart) || errors.Is(err, errNoBoundaries) ||
 		errors.Is(err, errNoSample) || errors.Is(err, learn.ErrNoTruth)
-	if (err == nil || r.work.temporary || hopeless) && knob("keep", 0) == 0 {
+	if err == nil || r.work.temporary || hopeless {
 		r.work.remove()
 	}
 }
@@ -137,7 +137,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	if r.Recipe == Paper {
 		r.plan = r.plan.forPaper(totalSeconds(clips), r.Effort)
 	}
-	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau, knobKey())
+	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau)
 	for _, s := range sources {
 		r.key = r.key.with(s.timedWords)
 	}

@@ -224,7 +224,7 @@ func addBadFiles(t *testing.T, root string) map[string]string {
 	putText(t, in("garbled.TextGrid"), "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n0\n")
 	putText(t, in("foreign.txt"), "Zwölf Boxkämpfer jagen Viktor querüber großen Sylter Deich")
 	return map[string]string{
-		"silent.wav": "silent", "short.wav": "audio ends", "crowded.wav": "does not fit",
+		"silent.wav": "silent", "short.wav": "audio ends", "crowded.wav": "fits the audio poorly",
 		"damaged.wav": "damaged.wav", "garbled.wav": "garbled.TextGrid", "foreign.wav": "--dict",
 	}
 }

@@ -112,7 +112,7 @@ func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []
 	// distances, which are much alike, take large weights of opposite signs.
 	s.NonNegative = slices.Repeat([]bool{true}, len(start))
 	if r.leanedOn() != nil {
-		s.Shrinkage = slices.Repeat([]float64{knob("worth", firstModelWorth)}, len(start))
+		s.Shrinkage = slices.Repeat([]float64{firstModelWorth}, len(start))
 	}
 	if r.Recipe == Paper {
 		s.Epochs = paperEpochs(len(lessons))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -178,14 +179,17 @@ func sameContent(a, b string) bool {
 }
 
 // listSkipped prints problems, and counts those that are failures. A text file
-// without audio is not one: corpora come with notes under any name.
+// without audio is not one: corpora come with notes under any name. Nor is an
+// utterance that fits poorly, since a sound corpus has a few.
 func listSkipped(c *cli.Context, problems []corpus.Problem) (failures int) {
 	for _, p := range problems {
 		if batch.StatusOf(p) == batch.NoAudio && strings.EqualFold(filepath.Ext(p.Path), ".txt") {
 			notef(c, "note: passing over %s, which has no audio", p.Path)
 			continue
 		}
-		failures++
+		if !errors.Is(p.Err, recipe.ErrPoorFit) {
+			failures++
+		}
 		notef(c, "skipped: %v", withPath(p.Path, p.Err))
 	}
 	return failures
