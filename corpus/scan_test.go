@@ -172,6 +172,7 @@ var manifestCases = []struct {
 	{"m.csv", "id,audio,text\n../../x,a.wav,one\nC:\\nul,b.wav,b.txt\n", []string{"C_/_nul|wavs|wavs/b.wav|b.txt", "x|wavs|wavs/a.wav|one"}, nil},
 	{"m.csv", "audio,text\na.wav,one, two\nb.wav,\nc.wav,gone\na.wav,ok\na.wav,again\n", []string{"a|wavs|wavs/a.wav|ok"},
 		[]string{"m.csv: line 2: it has 3 cells", `m.csv: line 3: "b.wav" has no text`, "m.csv: line 4: there is no audio", "m.csv: line 6: line 5 lists the same"}},
+	{"m.csv", "audio,text\na.wav,gone.srt\n", nil, []string{"m.csv: line 2: there is no transcript file"}},
 	{"wav.scp", "u1 wavs/a.wav\nu1 wavs/b.wav\n", []string{"u1|wavs|wavs/a.wav|hello"}, []string{`wav.scp: line 2: "u1" comes a second time`}},
 }
 

@@ -152,7 +152,7 @@ func (s *scanner) readRow(dir *folder, c columns, row textfile.Row) (u Utterance
 	if u.Text == "" {
 		return u, "", fmt.Errorf("%.200q has no text; write down what is said", name)
 	}
-	if rankOf(u.Text) >= 0 {
+	if ending := extensionOf(u.Text); rankOf(u.Text) >= 0 || ending == ".srt" || ending == ".vtt" {
 		if u.TranscriptFile, found = s.locate(u.Text, dir.path); found {
 			u.Text = ""
 		} else if !strings.Contains(u.Text, " ") {

@@ -30,9 +30,9 @@ type Transcript struct {
 	Source *annotation.Annotation
 }
 
-// ReadTranscript reads plain text, or takes the labels of a file in any format
-// that package annotation reads. Where that has both phones and words, it takes
-// the phones unless input is Words.
+// ReadTranscript reads plain text or the text of SRT or WebVTT subtitles, or
+// takes the labels of a file in any format that package annotation reads. Where
+// that has both phones and words, it takes the phones unless input is Words.
 func ReadTranscript(path string, input Input) (Transcript, error) {
 	return Utterance{TranscriptFile: path}.Transcript(input)
 }
@@ -47,7 +47,7 @@ func (u Utterance) Transcript(input Input) (Transcript, error) {
 		}
 		return Transcript{Text: u.Text, Input: input}, nil
 	}
-	if _, timed := annotation.FormatOf(path); timed {
+	if format, known := annotation.FormatOf(path); known && format.Readable() {
 		source, err := u.readTimed(path, input)
 		if err == nil {
 			return u.fromTimedFile(source, input)
@@ -66,6 +66,9 @@ func (u Utterance) Transcript(input Input) (Transcript, error) {
 			return Transcript{}, fmt.Errorf("%s: %w", path, err)
 		}
 		return u.fromTimedFile(source, input)
+	}
+	if isSubtitles(text) {
+		text = cueText(text)
 	}
 	if text = withoutSampleRange(text, path); text == "" {
 		return Transcript{}, fmt.Errorf("%s: it is empty; write down what is said", path)
