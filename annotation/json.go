@@ -79,6 +79,8 @@ func toJSON(intervals []Interval, points bool) []jsonInterval {
 	return list
 }
 
+const foreignJSONAdvice = "have another program write a TextGrid, CTM or CSV instead"
+
 // UnmarshalJSON reads what [Annotation.MarshalJSON] writes.
 func (a *Annotation) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
@@ -87,12 +89,12 @@ func (a *Annotation) UnmarshalJSON(data []byte) error {
 	var doc jsonAnnotation
 	if err := json.Unmarshal(data, &doc); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return fmt.Errorf("it is not taualign's JSON, which has no %s at %q", wrong.Value, "."+wrong.Field)
+			return fmt.Errorf("it is not taualign's JSON, which has no %s at %q; %s", wrong.Value, "."+wrong.Field, foreignJSONAdvice)
 		}
 		return err
 	}
 	if doc.Words == nil && doc.Phones == nil {
-		return errors.New(`it is not taualign's JSON, which has "words" and "phones"`)
+		return errors.New(`it is not taualign's JSON, which has "words" and "phones"; ` + foreignJSONAdvice)
 	}
 	standard := slices.DeleteFunc(
 		[]jsonTier{{WordTier, false, doc.Words}, {PhoneTier, false, doc.Phones}, {BurstTier, true, doc.Bursts}},
@@ -102,7 +104,7 @@ func (a *Annotation) UnmarshalJSON(data []byte) error {
 		tier := Tier{Name: source.Name, Points: source.Points}
 		for n, i := range source.Intervals {
 			if i.Label == nil || i.Start == nil || i.End == nil {
-				return fmt.Errorf(`entry %d of %.40q lacks "label", "start" or "end"`, n+1, source.Name)
+				return fmt.Errorf(`entry %d of %.40q lacks "label", "start" or "end"; %s`, n+1, source.Name, foreignJSONAdvice)
 			}
 			tier.Intervals = append(tier.Intervals, Interval{*i.Label, *i.Start, *i.End, i.Confidence, i.Speaker, i.Guessed, i.Skipped})
 		}

@@ -73,6 +73,16 @@ func TestUnknownPhone(t *testing.T) {
 	checkError(t, err, "phone 7 ", `"AAH"`, "nearest are", "aa")
 }
 
+func TestIPAAsItIsPrintedGetsAdvice(t *testing.T) {
+	const advice = "a space between phones"
+	for _, text := range []string{"/h i w ə z n ɑ t/", "[h i w ə z n ɑ t]", "h i wəz n ɑ t"} {
+		_, err := austen().saying(text).try(model.Options{Input: corpus.Phones})
+		checkError(t, err, advice)
+	}
+	_, err := austen().saying("nɑt ɪl dɪspoʊzd").try(model.Options{})
+	checkError(t, err, advice)
+}
+
 // gaps returns the stretches between intervals, the edges aside.
 func gaps(intervals []annotation.Interval) (all []annotation.Interval) {
 	for i := 1; i < len(intervals); i++ {

@@ -22,7 +22,7 @@ const (
 	UnknownSpeech = "spn"
 )
 
-var errNothingSaid = errors.New("the transcript has no words or phones; write what was said in it")
+var errNothingSaid = errors.New("the transcript has no words or phones; write what was said in it, outside any [], <> or {}")
 
 // Lexicon returns the user's dictionaries over the model's.
 func (m *Model) Lexicon(users ...*lexicon.Dictionary) *lexicon.Lexicon {
@@ -159,8 +159,32 @@ func (s *script) symbolPhone(symbol string, n phone.Notation, p part) (int, erro
 	case symbol == UnknownSpeech:
 		return s.graph.Noise, nil
 	}
+	if advice := spacingAdvice(symbol); advice != "" {
+		return 0, fmt.Errorf("%.40q is not one phone; %s", symbol, advice)
+	}
 	nearest := phone.Nearest(symbol, s.model.inventory().symbols, 3)
 	return 0, fmt.Errorf("%.40q is not ARPAbet, IPA or one of the model's phones; the nearest are %s", symbol, strings.Join(nearest, ", "))
+}
+
+const ipaLayout = "put a space between phones and | between words, with no brackets, slashes or dots"
+
+// spacingAdvice recognises a piece of a transcription as linguists print it.
+func spacingAdvice(symbol string) string {
+	letters := 0
+	for _, r := range symbol {
+		if _, ok := phone.Parse(string(r), phone.IPA); ok {
+			letters++
+		}
+	}
+	if strings.Trim(symbol, "[]/{}.") != symbol || letters > 1 && hasIPALetter(symbol) {
+		return ipaLayout
+	}
+	return ""
+}
+
+// hasIPALetter reports whether text has a letter or mark from Unicode's blocks for IPA.
+func hasIPALetter(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return 'ɐ' <= r && r <= 'ʯ' || r == 'ˈ' || r == 'ː' })
 }
 
 func (m *Model) compilePhones(symbols []string) (*script, error) {
@@ -285,7 +309,10 @@ func (m *Model) compileWords(text string, o Options) (*script, error) {
 		}
 		s.add(e, w)
 	}
-	const remedy = "give their pronunciations with --dict"
+	remedy := "give their pronunciations with --dict"
+	if slices.ContainsFunc(unsayable, hasIPALetter) {
+		remedy = "if this is IPA, " + ipaLayout + "; otherwise " + remedy
+	}
 	switch unknown := slices.Concat(guessed, unsayable); {
 	case o.Strict && len(unknown) > 0:
 		return nil, fmt.Errorf("no dictionary has %s; %s", listWords(unknown), remedy)

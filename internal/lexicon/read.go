@@ -26,7 +26,7 @@ func ReadDictionary(path string) (*Dictionary, error) {
 	}
 	d, err := ParseDictionary(text)
 	if err != nil {
-		return nil, fmt.Errorf("dictionary %s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return d, nil
 }
