@@ -78,12 +78,14 @@ func (m *Model) Save(path string) error {
 
 // Info describes a model and its training.
 type Info struct {
-	FormatVersion int      `json:"format_version"`
-	FrontEnd      string   `json:"front_end"`
-	Phones        []string `json:"phones"`
-	Parameters    int      `json:"parameters"`
+	FormatVersion int    `json:"format_version"`
+	FrontEnd      string `json:"front_end"`
+	// Phones may repeat a symbol that is two phones, as y is in ARPAbet and in IPA.
+	Phones     []string `json:"phones"`
+	Parameters int      `json:"parameters"`
 	// MFLOP is the network's work for each second of audio.
-	MFLOP   float64   `json:"mflop"`
+	MFLOP float64 `json:"mflop"`
+	// Weights are those of the features Φ, in the order of package alignment.
 	Weights []float64 `json:"weights"`
 	// DictionaryWords is the size of the model's own dictionary; with 0 it uses the English one.
 	DictionaryWords int `json:"dictionary_words"`
@@ -91,7 +93,7 @@ type Info struct {
 	Recipe string  `json:"recipe"`
 	Method string  `json:"method"`
 	Loss   string  `json:"loss"`
-	TauMS  float64 `json:"tau_ms"`
+	TauMs  float64 `json:"tau_ms"`
 	Seed   uint64  `json:"seed"`
 	Steps  int     `json:"steps"`
 	// Adapted says that training started from another model.
@@ -111,7 +113,7 @@ func (m *Model) Info() Info {
 	info := Info{
 		FormatVersion: engine.FormatVersion, FrontEnd: string(e.FrontEnd),
 		Parameters: len(e.Network.Params), MFLOP: float64(e.Network.FLOPs()) * e.FrontEnd.Frames(1) / 1e6, Weights: slices.Clone(e.Weights),
-		Recipe: t.Recipe, Method: t.Method, Loss: t.Loss, TauMS: t.TauMS, Seed: t.Seed, Steps: t.Steps, Adapted: t.Adapted,
+		Recipe: t.Recipe, Method: t.Method, Loss: t.Loss, TauMs: t.TauMS, Seed: t.Seed, Steps: t.Steps, Adapted: t.Adapted,
 		Speakers: slices.Clone(t.Speakers), Utterances: t.Utterances, Seconds: t.Seconds, LabelledSeconds: t.LabelledSeconds,
 	}
 	for _, unit := range e.Units {

@@ -60,7 +60,7 @@ func runModelInfo(c *cli.Context) error {
 	line("Phones\t%d: %s", len(info.Phones), strings.Join(info.Phones, " "))
 	line("Dictionary\t%s", dictionary)
 	line("Training\t%s recipe, %s, %d steps, seed %d", info.Recipe, start, info.Steps, info.Seed)
-	line("Weights\t%d, learnt by method %s with the %s loss, τ = %.4g ms", len(info.Weights), info.Method, info.Loss, info.TauMS)
+	line("Weights\t%d, learnt by method %s with the %s loss, τ = %.4g ms", len(info.Weights), info.Method, info.Loss, info.TauMs)
 	line("Data\t%s, %s, of which %s came with boundaries", counted(info.Utterances, "utterance"), lengthOfTime(info.Seconds), lengthOfTime(info.LabelledSeconds))
 	line("Speakers\t%d: %s", len(info.Speakers), firstFew(info.Speakers, 12))
 	return w.Flush()
