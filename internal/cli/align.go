@@ -98,10 +98,15 @@ func runAlign(c *cli.Context) error {
 	case whole && (s.output == "" || s.output == standardStream):
 		return usagef(c, "%s is taken for a corpus, which needs a folder for its outputs; add -o OUTDIR, or name a recording", source)
 	case whole:
+		if _, known := annotation.FormatOf(s.output); known && !namesFolder(s.output) {
+			notef(c, "warning: %s will be a folder, with a file for each recording; --format chooses their format", s.output)
+		}
 		s.format = cmp.Or(s.format, annotation.TextGrid)
 		return alignCorpus(c, source, shard, s)
 	case c.IsSet("shard"):
 		return usagef(c, "--shard divides a corpus, and %s is not a folder or a manifest", source)
+	case strings.Contains(transcript, " ") && len(filepath.Ext(transcript)) < 2 && isMissing(transcript):
+		return fmt.Errorf("there is no file named %.60q; to type the transcript itself, put --text before it", transcript)
 	}
 	return alignOne(c, source, transcript, s)
 }

@@ -32,7 +32,7 @@ func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings
 	if info, err := os.Stat(s.output); err == nil && !info.IsDir() {
 		return usagef(c, "%s is a file, and a corpus needs a folder for its outputs", s.output)
 	}
-	found, err := scanCorpus(root, s.output, scan)
+	found, err := scanCorpus(c, root, s.output, scan)
 	if err != nil {
 		return err
 	}
@@ -58,12 +58,18 @@ func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings
 }
 
 // scanCorpus refuses a corpus with nothing in it.
-func scanCorpus(root, outDir string, o corpus.Options) (*corpus.Corpus, error) {
+func scanCorpus(c *cli.Context, root, outDir string, o corpus.Options) (*corpus.Corpus, error) {
 	found, err := batch.Scan(root, outDir, o)
-	if err == nil && len(found.Utterances)+len(found.Problems) == 0 {
-		err = fmt.Errorf("%s: there are no recordings here; name a folder of audio files with their transcripts beside them", root)
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	// A dictionary that the scan could not place is no problem if --dict names it.
+	named := c.StringSlice("dict")
+	found.Problems = slices.DeleteFunc(found.Problems, func(p corpus.Problem) bool { return isAnyOf(p.Path, named) })
+	if len(found.Utterances)+len(found.Problems) == 0 {
+		return nil, fmt.Errorf("%s: there are no recordings here; name a folder of audio files with their transcripts beside them", root)
+	}
+	return found, nil
 }
 
 func (s alignSettings) aligner(m *model.Model) batch.Aligner {

@@ -37,7 +37,7 @@ func runCheck(c *cli.Context) error {
 	if p.err != nil {
 		return p.err
 	}
-	found, err := scanCorpus(args[0], "", corpus.Options{Input: options.Input})
+	found, err := scanCorpus(c, args[0], "", corpus.Options{Input: options.Input})
 	if err != nil {
 		return err
 	}

@@ -154,7 +154,7 @@ func scanAll(c *cli.Context, roots []string, o corpus.Options) (*corpus.Corpus, 
 		if isAnyOf(root, roots[:i]) {
 			continue
 		}
-		found, err := scanCorpus(root, "", o)
+		found, err := scanCorpus(c, root, "", o)
 		if err != nil {
 			return nil, err
 		}
