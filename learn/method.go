@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Method is a way to learn weights. The zero value means Direct.
@@ -35,7 +36,11 @@ func Methods() []Method {
 // ParseMethod returns the method with the given name.
 func ParseMethod(name string) (Method, error) {
 	if !slices.Contains(Methods(), Method(name)) {
-		return "", fmt.Errorf("unknown method %q: choose one of %v", name, Methods())
+		var names []string
+	for _, m := range Methods() {
+		names = append(names, string(m))
+	}
+	return "", fmt.Errorf("unknown method %q: choose one of %s", name, strings.Join(names, ", "))
 	}
 	return Method(name), nil
 }
