@@ -1,13 +1,18 @@
 package recipe
 
-// Where adaptation starts: each new phone, class and weight as the likest thing
-// that the first model has.
+// Adaptation. Each new phone, class and weight starts as the likest thing that
+// the first model has, and a little speech is kept from undoing what it knows.
 
 import (
+	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/kernel"
+	"github.com/taualign/taualign/internal/parallel"
 	"github.com/taualign/taualign/internal/phone"
 )
 
@@ -36,6 +41,74 @@ func (r *run) inheritNetwork(clips []*clip) (err error) {
 		m.Network.PartAtBurst(r.releases(clips, phone.Stop))
 		m.Network.PartAtBurst(r.releases(clips, phone.Affricate))
 	}
+	return r.soften(givenOnly(clips))
+}
+
+// soften moves given boundaries between vowel-like sounds part of the way to the
+// first model's. People place these loosely, so a few of them would teach more
+// noise than habit. The share fades as they grow in number.
+func (r *run) soften(clips []*clip) error {
+	const mostShare, halfAt, leastShare = 0.6, 200, 0.05
+	const farthest, shortest = 0.05, 0.005 // seconds: of a disagreement worth splitting, and of a phone
+	gliding := func(c *clip, i int) bool {
+		return vocalic(phone.Class(r.model.Side(c.labels[i-1].Unit).Class)) && vocalic(phone.Class(r.model.Side(c.labels[i].Unit).Class))
+	}
+	count := 0.0
+	for _, c := range clips {
+		for i := 1; i < len(c.labels); i++ {
+			if gliding(c, i) {
+				count++
+			}
+		}
+	}
+	share := mostShare * halfAt / (halfAt + count)
+	if count == 0 || share < leastShare {
+		return nil
+	}
+	return parallel.Try(len(clips), r.Jobs, func(n int) error {
+		c := clips[n]
+		samples, err := r.store.samples(c.extent)
+		if err != nil {
+			return err
+		}
+		asHeard := slices.Clone(c.labels)
+		for i := range asHeard {
+			asHeard[i].Unit = r.phones.origins[asHeard[i].Unit]
+		}
+		l, _, err := r.base.Lesson(samples, asHeard, nil)
+		if err != nil {
+			return nil // the first model has no opinion, so the labels stand
+		}
+		c.softened = slices.Clone(c.labels)
+		for before, late := range l.MedianErrors(r.base.Weights, r.base.Calibration.Temperature) {
+			left, right := &c.softened[before], &c.softened[before+1]
+			moved := right.Start + share*late
+			if gliding(c, before+1) && math.Abs(late) < farthest && left.Start+shortest < moved && moved < right.End-shortest {
+				left.End, right.Start = moved, moved
+			}
+		}
+		return nil
+	})
+}
+
+// averageRuns adapts the network several times from its first parameters, and
+// keeps their mean, which is steadier than any one run on little speech.
+func (r *run) averageRuns(ctx context.Context, clips []*clip, first []float32, saved *checkpoint) error {
+	params := r.model.Network.Params
+	for ; saved.Phase <= r.plan.lastRuns; saved.Phase++ {
+		if saved.Step == 0 {
+			copy(params, first)
+		}
+		stage := fmt.Sprintf("training on all the speech, run %d of %d", saved.Phase, r.plan.lastRuns)
+		if err := r.fit(ctx, stage, clips, r.plan.lastSteps, r.plan.rate, saved); err != nil {
+			return err
+		}
+		if saved.Mean == nil {
+			saved.Mean = make([]float32, len(params))
+		}
+		kernel.Axpy(saved.Mean, 1/float32(r.plan.lastRuns), params)
+	}
+	copy(params, saved.Mean)
 	return nil
 }
 

@@ -24,25 +24,24 @@ func (r *run) calibrate(lessons []lesson, w []float64, temperature float64) engi
 	if r.Recipe == Paper {
 		c.MismatchScore *= paperPatience
 	}
-	c.NoiseScore = c.MismatchScore * r.noiseShare()
 	if base := r.leanedOn(); base != nil {
 		c.MismatchScore = blend(base.Calibration.MismatchScore, c.MismatchScore, lessons)
-		c.NoiseScore = blend(base.Calibration.NoiseScore, c.NoiseScore, lessons)
 		for i, coefficient := range base.Calibration.Confidence {
 			c.Confidence[i] = blend(coefficient, c.Confidence[i], lessons)
 		}
 	}
+	c.NoiseScore = c.MismatchScore * r.noiseShare()
 	return c
 }
 
 // noiseShare places the score of untranscribed speech between a perfect fit and
 // a mismatch. Wrong text that may skip and wait fits about as well as the
-// mismatch score, so noise must do better. A model that has heard little speech
-// has no such room, as it fits right text poorly too.
+// mismatch score, so noise must do better. A model that has heard little of
+// its phones has no such room, as it fits right text poorly too.
 func (r *run) noiseShare() float64 {
 	const share, leastSeconds = 0.6, 3600
 	switch {
-	case r.base != nil:
+	case r.base != nil && len(r.model.Units) == len(r.base.Units):
 		return r.base.Calibration.NoiseScore / r.base.Calibration.MismatchScore
 	case r.Recipe == Paper || r.model.Training.Seconds < leastSeconds:
 		return 1

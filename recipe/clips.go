@@ -17,7 +17,9 @@ type clip struct {
 	speaker string
 	extent  extent
 	labels  []engine.Label
-	bursts  []float64
+	// softened, if not nil, is what the network learns in place of labels.
+	softened []engine.Label
+	bursts   []float64
 	// given says that the boundaries came with the corpus, and were not made here.
 	given bool
 	// timed, if it has intervals, is what the weights learn from in place of labels.

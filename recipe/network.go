@@ -17,6 +17,8 @@ import (
 type checkpoint struct {
 	Phase, Step     int
 	Params, Moments []float32
+	// Mean sums the finished runs of an adaptation.
+	Mean []float32
 	// Learnt is what the held-out speech gave, once the first phase is over.
 	Learnt learnt
 }

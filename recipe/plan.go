@@ -20,6 +20,8 @@ type plan struct {
 	conditions conditions
 	// The steps with some speech held out, and then with all of it.
 	firstSteps, lastSteps int
+	// lastRuns is how many times an adaptation takes the last steps; at most 3.
+	lastRuns int
 	// lastRate is the share of the rate at which the last steps start.
 	lastRate float64
 }
@@ -39,7 +41,7 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 		},
 		batch: 8, rate: 3e-3, dropout: between(0.3, 0.05), decay: between(0.5, 0.06), orthogonal: true,
 		conditions: conditions{reverb: 0.2, noise: between(0.6, 0.4), narrowBand: between(0.2, 0.15)},
-		lastRate:   between(1, 0.3),
+		lastRuns:   1, lastRate: between(1, 0.3),
 	}
 	if seconds > 3600 {
 		p.batch = 16
@@ -52,8 +54,11 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	heard, lastShare := effort*26400*math.Pow(seconds/smallCorpus, 0.69), between(0.62, 0.15)
 	if adapting {
 		// Under a minute of speech should not undo much of what the model knows.
-		heard, lastShare = 0.4*heard, 0.62
-		p.rate, p.dropout, p.decay, p.orthogonal, p.lastRate = 1.5e-3*min(seconds/60, 1), between(0.35, 0.05), 0.15, false, 1
+		heard, lastShare = 0.28*heard, 0.62
+		p.rate, p.dropout, p.decay, p.orthogonal = 2.5e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15, false
+		if seconds < 900 {
+			p.lastRuns = 3
+		}
 		p.conditions = conditions{reverb: 0.05, noise: 0.25, narrowBand: 0.05}
 	}
 	steps := heard / features.Seconds(float64(p.batch*exampleFrames), features.Hop)

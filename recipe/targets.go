@@ -107,13 +107,17 @@ func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
 			e.Marks = append(e.Marks, mark)
 		}
 	}
-	for i, label := range c.labels {
+	labels := c.labels
+	if c.softened != nil {
+		labels = c.softened
+	}
+	for i, label := range labels {
 		start, end := part.at(label.Start), part.at(label.End)
 		for t := max(int(math.Ceil(start-0.5)), 0); t < part.frames && float64(t)+0.5 < end; t++ {
 			e.States[t] = m.Column(label.Unit, min(int(3*(float64(t)+0.5-start)/(end-start)), 2))
 		}
 		if i > 0 {
-			mark := s.teachers.boundaryMark(m.Side(c.labels[i-1].Unit), m.Side(label.Unit), c.given)
+			mark := s.teachers.boundaryMark(m.Side(labels[i-1].Unit), m.Side(label.Unit), c.given)
 			addMark(mark, start, int(start)-markReach, int(start)+markReach+1)
 		}
 		within := func(burst float64) bool { return label.Start <= burst && burst < label.End }

@@ -154,6 +154,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 func (r *run) teach(ctx context.Context, clips []*clip) error {
 	m := r.model
 	rest, held, bySpeaker := holdOut(clips, rand.New(rand.NewPCG(r.Seed, 1)))
+	first := slices.Clone(m.Network.Params)
 	var saved checkpoint
 	if r.work.load(networkFile, r.key, &saved) {
 		copy(m.Network.Params, saved.Params)
@@ -184,6 +185,9 @@ func (r *run) teach(ctx context.Context, clips []*clip) error {
 		return nil
 	}
 	r.recordUnheard(clips)
+	if r.base != nil {
+		return r.averageRuns(ctx, clips, first, &saved)
+	}
 	return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
 }
 
@@ -222,7 +226,7 @@ func (r *run) notef(format string, values ...any) {
 // record notes in the model what it is trained on.
 func (r *run) record(clips []*clip) {
 	t := &r.model.Training
-	t.Steps, t.Speakers = r.plan.firstSteps+r.plan.lastSteps, speakersOf(clips)
+	t.Steps, t.Speakers = r.plan.firstSteps+r.plan.lastRuns*r.plan.lastSteps, speakersOf(clips)
 	t.Seconds, t.LabelledSeconds = totalSeconds(clips), totalSeconds(givenOnly(clips))
 	if r.base != nil {
 		t.Speakers = slices.Compact(slices.Sorted(slices.Values(append(t.Speakers, r.base.Training.Speakers...))))
