@@ -1,0 +1,37 @@
+package model_test
+
+import (
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/model"
+)
+
+// The files in testdata are tiny models of each format version, trained on the
+// project's clips, beside what they made of one clip then. Never make them again:
+// they stand for the models that users keep.
+func TestStoredModelsStillAlign(t *testing.T) {
+	const tolerance = 0.011 // a frame of the coarser front end
+	for name, dictionaryWords := range map[string]int{"format-1-neural": 8, "format-1-paper": 0} {
+		t.Run(name, func(t *testing.T) {
+			base := filepath.Join("testdata", name)
+			m := must(model.Load(base + ".tau"))
+			if info := m.Info(); !strings.HasSuffix(name, info.Recipe) || info.Utterances != 5 || info.DictionaryWords != dictionaryWords {
+				t.Errorf("the model is not whole: %+v", info)
+			}
+			want := must(annotation.ReadFile(base+".json", annotation.Options{})).Phones()
+			got := must(m.AlignFile(t.Context(), "../testdata/austen.wav", "", model.Options{})).Phones()
+			if len(got) != len(want) || len(want) == 0 {
+				t.Fatalf("got %d phones, want %d", len(got), len(want))
+			}
+			for i, phone := range got {
+				if phone.Label != want[i].Label || math.Abs(phone.Start-want[i].Start) > tolerance {
+					t.Errorf("phone %d is %+v, and was %+v", i+1, phone, want[i])
+				}
+			}
+		})
+	}
+}
