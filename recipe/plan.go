@@ -50,11 +50,13 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	if givenSeconds > 3600 {
 		p.shape.Coarse, p.shape.CoarseDilations, p.shape.FineDilations = 192, []int{1, 2, 4, 1}, []int{1, 2, 1}
 	}
-	// Four minutes are heard 110 times, and eight hours 25 times.
-	heard, lastShare := effort*26400*math.Pow(seconds/smallCorpus, 0.69), between(0.62, 0.15)
+	// Four minutes are heard 130 times, and eight hours 25 times. Most of that
+	// comes before the weights are learnt, so that they suit the final network.
+	usual := effort * 26400 * math.Pow(seconds/smallCorpus, 0.69)
+	heard, lastShare := usual*between(1.2, 1), between(0.33, 0.15)
 	if adapting {
 		// Under a minute of speech should not undo much of what the model knows.
-		heard, lastShare = 0.28*heard, 0.62
+		heard, lastShare = 0.28*usual, 0.62
 		p.rate, p.dropout, p.decay, p.orthogonal = 2.5e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15, false
 		if seconds < 900 {
 			p.lastRuns = 3
