@@ -85,12 +85,17 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 		}
 		done := make(chan scored, 1)
 		pending = append(pending, done)
-		go func() {
+		score := func() {
 			scorers <- struct{}{}
 			defer func() { <-scorers }()
 			done <- m.scoreChunk(*samples, from, to)
 			samplePool.Put(samples)
-		}()
+		}
+		if jobs == 1 || ended && start == 0 {
+			score() // with nothing to overlap, the frames stay in this core's cache
+		} else {
+			go score()
+		}
 		if ended {
 			return total, deliver(0)
 		}
@@ -106,7 +111,7 @@ type scored struct {
 	err    error
 }
 
-// scoreChunk runs on a goroutine of its own, where a panic would be beyond the
+// scoreChunk may run on a goroutine of its own, where a panic would be beyond the
 // caller's reach and end a whole batch.
 func (m *Model) scoreChunk(samples []float32, from, to int) (chunk scored) {
 	defer func() {
