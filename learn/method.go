@@ -37,10 +37,10 @@ func Methods() []Method {
 func ParseMethod(name string) (Method, error) {
 	if !slices.Contains(Methods(), Method(name)) {
 		var names []string
-	for _, m := range Methods() {
-		names = append(names, string(m))
-	}
-	return "", fmt.Errorf("unknown method %q: choose one of %s", name, strings.Join(names, ", "))
+		for _, m := range Methods() {
+			names = append(names, string(m))
+		}
+		return "", fmt.Errorf("unknown method %q: choose one of %s", name, strings.Join(names, ", "))
 	}
 	return Method(name), nil
 }

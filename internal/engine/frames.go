@@ -76,7 +76,7 @@ type scoringSpace struct {
 var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
 
 // tile is how many frames the network takes at once, to stay within the cache.
-const tile = 1500
+const tile = 1000
 
 // score sets dst to frames from to to of the samples; the rest is their context.
 // from must be a multiple of acoustic.Stride.
@@ -101,12 +101,12 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) {
 			kernel.Affine(row[:width-1], own, 1, -kernel.Max(own))
 			copy(dst.details.Rows[(t-from)*dst.details.Width:], hidden[(t-first)*hiddenWidth:][:hiddenWidth])
 		}
-	}
-	m.scoreNoise(*dst)
-	for span := range numSpans {
-		space.change = features.Change(space.change[:0], space.input, inputs, from, to, span+1)
-		for t, change := range space.change {
-			dst.details.Rows[t*dst.details.Width+hiddenWidth+span] = change
+		m.scoreNoise(dst.slice(start-from, end-from))
+		for span := range numSpans {
+			space.change = features.Change(space.change[:0], space.input, inputs, start, end, span+1)
+			for t, change := range space.change {
+				dst.details.Rows[(start-from+t)*dst.details.Width+hiddenWidth+span] = change
+			}
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	chunkFrames = 4 * tile
+	chunkFrames = 6 * tile
 	// mostJobs is as many scorers as one decoder can keep up with.
 	mostJobs = 4
 	// Audio under shortSamples may be one word with no quiet part, which the front
@@ -53,7 +53,7 @@ func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*
 		return nil
 	}
 	jobs = min(parallel.Jobs(jobs), mostJobs)
-	ahead, scorers := jobs, make(chan struct{}, jobs)
+	ahead, scorers := jobs+2, make(chan struct{}, jobs) // the slack keeps scorers busy while a block is decoded
 	if jobs == 1 {
 		ahead = 0
 	}
