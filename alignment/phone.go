@@ -44,11 +44,25 @@ func (l Length) logDensity(frames int) float64 {
 	}
 	x, jacobian := float64(frames), 0.0
 	if l.Log {
-		x = math.Log(x)
+		x = logOf(frames)
 		jacobian = x
 	}
 	z := (x - l.Mean) / l.Deviation
 	return -z*z/2 - jacobian
+}
+
+var logs = func() (table [128]float64) {
+	for i := range table {
+		table[i] = math.Log(float64(i))
+	}
+	return table
+}()
+
+func logOf(frames int) float64 {
+	if uint(frames) < uint(len(logs)) {
+		return logs[frames]
+	}
+	return math.Log(float64(frames))
 }
 
 // typical is the mean length.

@@ -1,6 +1,7 @@
 package alignment
 
 import (
+	"iter"
 	"math"
 	"testing"
 )
@@ -8,7 +9,12 @@ import (
 const probabilityTolerance = 1e-4
 
 func TestPosteriorsEqualEnumeration(t *testing.T) {
-	for p, c := range solvable(150, 4, 3) {
+	t.Run("narrow windows", func(t *testing.T) { compareWithEnumeration(t, solvable(150, 4, 3)) })
+	t.Run("windows wider than a vector", func(t *testing.T) { compareWithEnumeration(t, solvable(30, 2, 28)) })
+}
+
+func compareWithEnumeration(t *testing.T, problems iter.Seq2[problem, *Chain]) {
+	for p, c := range problems {
 		p.rate = false // Posteriors leaves the feature out, even from a chain that has it
 		best := p.oracle()
 		for _, temperature := range []float64{0.2, 1, 5} {

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+
+	"github.com/taualign/taualign/internal/kernel"
 )
 
 type sampleKind uint8
@@ -178,7 +180,7 @@ func (d *pcmDecoder) findGain() {
 func (e encoding) decode(dst []float32, raw []byte) {
 	switch e {
 	case encoding{signed, 2, false}:
-		decode16(dst, raw)
+		kernel.Widen(dst, raw)
 	case encoding{signed, 2, true}:
 		for i := range dst {
 			dst[i] = float32(int16(binary.BigEndian.Uint16(raw[2*i:]))) / (1 << 15)
@@ -196,21 +198,6 @@ func (e encoding) decode(dst []float32, raw []byte) {
 		for i := range dst {
 			dst[i] = e.sample(raw[i*e.bytes:][:e.bytes])
 		}
-	}
-}
-
-// decode16 is unrolled because nearly every corpus goes through it.
-func decode16(dst []float32, raw []byte) {
-	for len(dst) >= 4 && len(raw) >= 8 {
-		four := binary.LittleEndian.Uint64(raw)
-		dst[0] = float32(int16(four)) / (1 << 15)
-		dst[1] = float32(int16(four>>16)) / (1 << 15)
-		dst[2] = float32(int16(four>>32)) / (1 << 15)
-		dst[3] = float32(int16(four>>48)) / (1 << 15)
-		dst, raw = dst[4:], raw[8:]
-	}
-	for i := range dst {
-		dst[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:]))) / (1 << 15)
 	}
 }
 

@@ -8,6 +8,7 @@ package features
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/taualign/taualign/internal/kernel"
 )
@@ -34,11 +35,12 @@ const (
 // Normalise turns rows of Bands energies, in place, into floored logarithms
 // relative to their local mean: the network's input.
 func Normalise(rows []float32) {
-	blocks := summarise(rows)
-	weights := make([]float32, 2*reachBlocks+1)
+	blocks := summaryPool.Get().(*blockSummary)
+	defer summaryPool.Put(blocks)
+	blocks.summarise(rows)
 	var gain [blockWidth]float32
 	for b := range blocks.energy {
-		blocks.inverseMean(gain[:], weights, b)
+		blocks.inverseMean(gain[:], b)
 		block := rows[b*blockFrames*Bands : min((b+1)*blockFrames*Bands, len(rows))]
 		for row := range slices.Chunk(block, Bands) {
 			kernel.Mul(row, row, gain[:Bands])
@@ -51,14 +53,19 @@ func Normalise(rows []float32) {
 
 // blockSummary describes a recording every blockFrames frames.
 type blockSummary struct {
-	energy, amplitude, logEnergy []float32
-	shape                        []float32 // log of each band's share of energy, blockWidth a block
+	energy, negated, amplitude, logEnergy []float32
+	shape                                 []float32 // log of each band's share of energy, blockWidth a block
+	weights, divisors                     [len(nearness)]float32
 }
 
-func summarise(rows []float32) blockSummary {
+var summaryPool = sync.Pool{New: func() any { return new(blockSummary) }}
+
+func (s *blockSummary) summarise(rows []float32) {
 	count := (len(rows)/Bands + blockFrames - 1) / blockFrames
-	all := make([]float32, count*(3+blockWidth))
-	s := blockSummary{all[:count], all[count : 2*count], all[2*count : 3*count], all[3*count:]}
+	for _, series := range []*[]float32{&s.energy, &s.negated, &s.amplitude, &s.logEnergy} {
+		*series = slices.Grow((*series)[:0], count)[:count]
+	}
+	s.shape = append(s.shape[:0], make([]float32, count*blockWidth)...)
 	for b := range count {
 		block := rows[b*blockFrames*Bands : min((b+1)*blockFrames*Bands, len(rows))]
 		shape := s.shape[b*blockWidth:][:blockWidth]
@@ -72,37 +79,37 @@ func summarise(rows []float32) blockSummary {
 	}
 	kernel.Log(s.shape, s.shape)
 	kernel.Log(s.logEnergy, s.energy)
-	return s
+	kernel.Affine(s.negated, s.energy, -1, 0)
 }
 
 // inverseMean sets gain to one over each band's typical energy around block b.
-func (s blockSummary) inverseMean(gain, weights []float32, b int) {
+func (s *blockSummary) inverseMean(gain []float32, b int) {
 	from, to := max(b-reachBlocks, 0), min(b+reachBlocks+1, len(s.energy))
-	weights = weights[:to-from]
-	quietest := s.energy[b]
-	for i, energy := range s.energy[from:to] {
-		weights[i] = nearness(from+i-b) * s.amplitude[from+i]
-		if energy < quietest {
-			quietest = energy
-		}
-	}
-	logLevel := kernel.Dot(weights, s.logEnergy[from:to]) / kernel.Sum(weights)
+	weights, divisors, near := s.weights[:to-from], s.divisors[:to-from], nearness[from-b+reachBlocks:]
+	kernel.Mul(weights, near, s.amplitude[from:])
+	logLevel := kernel.Dot(weights, s.logEnergy[from:]) / kernel.Sum(weights)
+	quietest := -kernel.Max(s.negated[from:to])
 	level := max(float32(math.Exp(float64(logLevel))), leastAbove*quietest)
-	for i, energy := range s.energy[from:to] {
-		weights[i] = nearness(from+i-b) * energy / (energy + activeShare*level)
-	}
+	kernel.Mul(weights, near, s.energy[from:])
+	kernel.Affine(divisors, s.energy[from:], 1, activeShare*level)
+	kernel.Div(weights, weights, divisors)
 	kernel.Gemm(&kernel.Product{
 		M: 1, N: blockWidth, K: len(weights),
 		A: weights, ARow: len(weights), ACol: 1, B: s.shape[from*blockWidth:], BRow: blockWidth, C: gain, CRow: blockWidth,
 	})
 	kernel.Affine(gain, gain, 1/kernel.Sum(weights), 0)
 	kernel.Exp(gain, gain)
-	for band, share := range gain {
-		gain[band] = 1 / (level * (share + emptyBand))
-	}
+	kernel.Affine(gain, gain, 1, emptyBand)
+	kernel.Affine(gain, gain, level, 0)
+	kernel.Div(gain, ones, gain)
 }
 
-// nearness is a window that falls smoothly to zero past reachBlocks.
-func nearness(offset int) float32 {
-	return float32((reachBlocks+1)*(reachBlocks+1) - offset*offset)
-}
+var ones = slices.Repeat([]float32{1}, blockWidth)
+
+// nearness is a window that falls smoothly to zero past reachBlocks from its middle.
+var nearness = func() (window [2*reachBlocks + 1]float32) {
+	for i := range window {
+		window[i] = float32((reachBlocks+1)*(reachBlocks+1) - (i-reachBlocks)*(i-reachBlocks))
+	}
+	return window
+}()

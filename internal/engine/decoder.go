@@ -68,34 +68,38 @@ func (d *decoder) inGap() bool {
 // push takes the next frames, whose storage it may exchange for other.
 func (d *decoder) push(ctx context.Context, f *frames) error {
 	front := d.model.FrontEnd
-	edge, taken := front.wholeFrames(edgeSeconds), 0
-	if d.pending.len() > 0 {
-		d.pending.reserve(front.wholeFrames(wholeSeconds) + chunkFrames + d.model.overlap())
+	edge, whole, taken := front.wholeFrames(edgeSeconds), front.wholeFrames(wholeSeconds), 0
+	take := func(to int) {
+		d.pending.reserve(whole+1, *f)
+		d.pending.append(f.slice(taken, to))
+		taken = to
 	}
-	for t := range f.len() {
+	for t, count, held := 0, f.len(), d.pending.len(); t < count; t++ {
 		if f.speaking(t) {
 			d.speechFrames++
 		}
-		if d.silentFrames++; !f.silent(t) {
+		if held, d.silentFrames = held+1, d.silentFrames+1; !f.silent(t) {
 			d.silentFrames = 0
 		} else if d.silentFrames == 3*edge {
-			d.pending.append(f.slice(taken, t+1))
-			d.omit(d.pending.len()-2*edge, edge)
-			taken = t + 1
+			take(t + 1)
+			d.omit(held-2*edge, edge)
+			held -= edge
+		}
+		if held > whole {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			take(t + 1)
+			if err := d.decodeBlock(d.pending.slice(0, front.wholeFrames(blockSeconds))); err != nil {
+				return err
+			}
+			held = d.pending.len()
 		}
 	}
-	if d.pending.len() == 0 {
+	if d.pending.len() == 0 && f.len() != chunkFrames { // a short recording is not copied
 		d.pending, *f = *f, d.pending
 	} else {
-		d.pending.append(f.slice(taken, f.len()))
-	}
-	for d.pending.len() > front.wholeFrames(wholeSeconds) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := d.decodeBlock(d.pending.slice(0, front.wholeFrames(blockSeconds))); err != nil {
-			return err
-		}
+		take(f.len())
 	}
 	return nil
 }
@@ -179,6 +183,9 @@ func (d *decoder) commit(path []alignment.Segment, count int, covered []stretch,
 	segments, err := s.placeInOrder(path, d.model.band(path), f, d.bursts)
 	if err != nil {
 		return err
+	}
+	if d.placed == nil { // there is about a segment for each phone, and a pause to every few words
+		d.placed = make([]placed, 0, max(count, s.fewestPhones(span{0, len(s.entries)})*9/8))
 	}
 	used, offset := int(math.Ceil(segments[count-1].end)), float64(d.origin)
 	for i, p := range segments[:count] {

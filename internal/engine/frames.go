@@ -39,11 +39,10 @@ func (f *frames) append(more frames) {
 	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
 }
 
-// reserve makes room for so many frames in all.
-func (f *frames) reserve(count int) {
-	for _, s := range [...]*alignment.Scores{&f.scores, &f.details} {
-		s.Rows = slices.Grow(s.Rows, max(count*s.Width-len(s.Rows), 0))
-	}
+// reserve makes room for so many frames in all, as wide as some others.
+func (f *frames) reserve(count int, like frames) {
+	f.scores.Rows = withRoom(f.scores.Rows, count*like.scores.Width)
+	f.details.Rows = withRoom(f.details.Rows, count*like.details.Width)
 }
 
 // remove deletes a range of frames, and keeps the storage.
@@ -79,8 +78,8 @@ var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
 const tile = 1000
 
 // score sets dst to frames from to to of the samples; the rest is their context.
-// from must be a multiple of acoustic.Stride.
-func (m *Model) score(dst *frames, samples []float32, from, to int) {
+// from must be a multiple of acoustic.Stride. It reports whether the frames are finite.
+func (m *Model) score(dst *frames, samples []float32, from, to int) (finite bool) {
 	space := scoringPool.Get().(*scoringSpace)
 	defer scoringPool.Put(space)
 	space.input = m.FrontEnd.Extract(space.input, samples)
@@ -88,40 +87,46 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) {
 	resize(&dst.scores, to-from, width)
 	resize(&dst.details, to-from, hiddenWidth+numSpans)
 
-	inputs, reach := m.Shape.Inputs, m.Shape.Reach()
+	inputs, outputs, reach := m.Shape.Inputs, m.Shape.Outputs(), m.Shape.Reach()
+	finite = true
 	for start := from; start < to; start += tile {
 		end := min(start+tile, to)
 		first, last := max(start-reach, 0), min(end+reach, len(space.input)/inputs)
 		logits, hidden := m.Network.Score(&space.Workspace, space.input[first*inputs:last*inputs])
-		for t := start; t < end; t++ {
-			own, row := logits[(t-first)*m.Shape.Outputs():][:width-1], dst.scores.Rows[(t-from)*width:][:width]
-			for unused := 1; unused < m.Shape.States; unused++ {
-				own[unused] = own[Silence] // silence trains its first column alone
-			}
-			kernel.Affine(row[:width-1], own, 1, -kernel.Max(own))
-			copy(dst.details.Rows[(t-from)*dst.details.Width:], hidden[(t-first)*hiddenWidth:][:hiddenWidth])
+		part := dst.slice(start-from, end-from)
+		m.setScores(part.scores, logits[(start-first)*outputs:(end-first)*outputs])
+		for t := range end - start {
+			copy(part.detail(t), hidden[(start-first+t)*hiddenWidth:][:hiddenWidth])
 		}
-		m.scoreNoise(dst.slice(start-from, end-from))
 		for span := range numSpans {
 			space.change = features.Change(space.change[:0], space.input, inputs, start, end, span+1)
 			for t, change := range space.change {
-				dst.details.Rows[(start-from+t)*dst.details.Width+hiddenWidth+span] = change
+				part.details.Rows[t*part.details.Width+hiddenWidth+span] = change
 			}
 		}
+		finite = finite && part.finite()
+	}
+	return finite
+}
+
+// setScores turns the network's logits into scores.
+func (m *Model) setScores(dst alignment.Scores, logits []float32) {
+	outputs, columns, noise := m.Shape.Outputs(), m.noiseColumn(), m.noiseScore()
+	// In a loop of its own, since a vector load must wait for any narrower store under it.
+	for own := range slices.Chunk(logits, outputs) {
+		for unused := 1; unused < m.Shape.States; unused++ {
+			own[unused] = own[Silence] // silence trains its first column alone
+		}
+	}
+	for t := range dst.Len() {
+		own, row := logits[t*outputs:][:columns], dst.Rows[t*dst.Width:][:dst.Width]
+		best := kernel.Max(own)
+		kernel.Affine(row[:columns], own, 1, -best)
+		row[columns] = max(noise, own[Silence]-best) // any speech at the noise score, or silence
 	}
 }
 
 func (m *Model) noiseScore() float32 { return float32(m.Calibration.NoiseScore) }
-
-// scoreNoise fills in the noise column: any speech at the noise score, or silence.
-func (m *Model) scoreNoise(f frames) {
-	noise := m.noiseScore()
-	for row := range slices.Chunk(f.scores.Rows, f.scores.Width) {
-		if row[len(row)-1] = noise; row[Silence] > noise {
-			row[len(row)-1] = row[Silence]
-		}
-	}
-}
 
 // speaking reports whether a frame is plainly not silence.
 func (f frames) speaking(frame int) bool { return f.scores.Rows[frame*f.scores.Width+Silence] < -2 }
@@ -144,7 +149,17 @@ func (f frames) countSpeech(from, to int) (count int) {
 }
 
 func resize(s *alignment.Scores, rows, width int) {
-	s.Width, s.Rows = width, slices.Grow(s.Rows[:0], rows*width)[:rows*width]
+	s.Width, s.Rows = width, withRoom(s.Rows[:0], rows*width)[:rows*width]
+}
+
+// withRoom returns values with a capacity of at least size. Unlike slices.Grow
+// it does not touch megabytes of fresh pages in a step that cannot be preempted,
+// for which a garbage collection on another core would wait.
+func withRoom(values []float32, size int) []float32 {
+	if size <= cap(values) {
+		return values
+	}
+	return append(make([]float32, 0, max(size, cap(values)*5/4)), values...)
 }
 
 // scoreAll returns the frames of a whole, short recording.

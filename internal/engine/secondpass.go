@@ -49,6 +49,11 @@ func (m *Model) windows(path []alignment.Segment, seconds float64) []alignment.B
 // chain fills in the band's cues, and returns the path's chain.
 func (s *script) chain(path []alignment.Segment, band []alignment.Boundary, f frames) (*alignment.Chain, error) {
 	phones, detector := make([]alignment.Phone, len(path)), make([]float32, s.model.Shape.Fine)
+	size := 0
+	for _, b := range band {
+		size += numCues * (b.Last - b.First + 1)
+	}
+	cues := make([]float32, size)
 	for i, segment := range path {
 		phones[i] = s.graph.Phones[segment.Phone]
 		if i == 0 {
@@ -59,7 +64,7 @@ func (s *script) chain(path []alignment.Segment, band []alignment.Boundary, f fr
 			s.model.Network.Detector(detector, event)
 		}
 		size := band[i].Last - band[i].First + 1
-		band[i].Cues = make([]float32, numCues*size)
+		band[i].Cues, cues = cues[:numCues*size], cues[numCues*size:]
 		for j := range size {
 			detail := f.detail(band[i].First + j)
 			band[i].Cues[j] = kernel.Dot(detector, detail[:len(detector)])

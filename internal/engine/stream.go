@@ -1,109 +1,28 @@
 package engine
 
-// Audio to frames, in chunks that are scored side by side and delivered in
-// order. Each chunk has enough context to give the frames of the whole.
+// Audio to frames, on several cores. Every worker does the same: it cuts a
+// chunk, scores it, and hands on the frames whose turn has come. So no worker
+// waits while there is work, and frames are mostly used in the cache that made them.
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"sync"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/kernel"
 	"github.com/taualign/taualign/internal/parallel"
 )
 
 const (
-	chunkFrames = 6 * tile
-	// mostJobs is as many scorers as one decoder can keep up with.
+	// mostJobs is as many workers as one decoder can keep up with.
 	mostJobs = 4
-	// Audio under shortSamples may be one word with no quiet part, which the front
-	// end would take for steady noise. So it is scored with silence on both sides.
-	shortSamples  = features.Rate
-	paddingFrames = 40
+	// slackChunks may wait for their turn, to keep the others busy while a block is slow to decode.
+	slackChunks = 2
 )
 
-var samplePool = sync.Pool{New: func() any { return new([]float32) }}
-
-// overlap is the context on each side of a chunk, in whole blocks of the normaliser and whole strides.
-func (m *Model) overlap() int { return features.NormaliseReach + (m.Shape.Reach()+19)/20*20 }
-
-// stream reads r to its end, calls use with each chunk's frames, and returns
-// the number of samples at 16 kHz.
-func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*frames) error) (int, error) {
-	r = audio.Resample(r, features.Rate)
-	hop := m.FrontEnd.Hop()
-	overlap := m.overlap()
-	var pending []chan scored
-	deliver := func(leave int) error {
-		for ; len(pending) > leave; pending = pending[1:] {
-			chunk := <-pending[0]
-			if chunk.err != nil {
-				return chunk.err
-			}
-			if err := use(chunk.frames); err != nil {
-				return err
-			}
-			framesPool.Put(chunk.frames)
-		}
-		return nil
-	}
-	jobs = min(parallel.Jobs(jobs), mostJobs)
-	ahead, scorers := jobs+2, make(chan struct{}, jobs) // the slack keeps scorers busy while a block is decoded
-	if jobs == 1 {
-		ahead = 0
-	}
-
-	buffer, bufferStart := samplePool.Get().(*[]float32), 0
-	*buffer = (*buffer)[:0]
-	for start := 0; ; start += chunkFrames {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		want := (start + chunkFrames + overlap - bufferStart) * hop
-		if err := fill(buffer, r, want); err != nil {
-			return 0, err
-		}
-		samples, ended := buffer, len(*buffer) < want
-		from, to, total := start-bufferStart, start+chunkFrames-bufferStart, bufferStart*hop+len(*buffer)
-		if ended {
-			to = features.Count(len(*buffer), hop)
-		} else {
-			buffer, bufferStart = samplePool.Get().(*[]float32), start+chunkFrames-overlap
-			*buffer = append((*buffer)[:0], (*samples)[(to-overlap)*hop:]...)
-		}
-		if total == 0 {
-			return 0, nil
-		}
-		if ended && total < shortSamples && !m.IsPaper() {
-			padding := make([]float32, paddingFrames*hop)
-			*samples, from, to = slices.Concat(padding, *samples, padding), from+paddingFrames, to+paddingFrames
-		}
-		done := make(chan scored, 1)
-		pending = append(pending, done)
-		score := func() {
-			scorers <- struct{}{}
-			defer func() { <-scorers }()
-			done <- m.scoreChunk(*samples, from, to)
-			samplePool.Put(samples)
-		}
-		if jobs == 1 || ended && start == 0 {
-			score() // with nothing to overlap, the frames stay in this core's cache
-		} else {
-			go score()
-		}
-		if ended {
-			return total, deliver(0)
-		}
-		if err := deliver(ahead); err != nil {
-			return 0, err
-		}
-	}
-}
+var chunkPool = sync.Pool{New: func() any { return new(chunk) }}
 
 // scored is what became of a chunk.
 type scored struct {
@@ -111,43 +30,143 @@ type scored struct {
 	err    error
 }
 
-// scoreChunk may run on a goroutine of its own, where a panic would be beyond the
-// caller's reach and end a whole batch.
-func (m *Model) scoreChunk(samples []float32, from, to int) (chunk scored) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			chunk.err = fmt.Errorf("a fault in taualign stopped the scoring; please report it: %v", cause)
-		}
-	}()
-	chunk.frames = framesPool.Get().(*frames)
-	if m.score(chunk.frames, samples, from, to); !chunk.frames.finite() {
-		chunk.err = errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
-	}
-	return chunk
+type pipeline struct {
+	ctx   context.Context
+	model *Model
+	use   func(*frames) error
+
+	cutting sync.Mutex
+	cutter  cutter
+
+	mutex sync.Mutex
+	room  sync.Cond // signals a change in what follows
+	// vacancies is how many more chunks may be begun before one is used.
+	vacancies int
+	waiting   map[int]scored
+	turn      int
+	spare     []*frames
+	err       error
 }
 
-// fill reads until the buffer has want samples, or r ends.
-func fill(buffer *[]float32, r audio.Reader, want int) error {
-	// mostEnergy admits samples scaled as 32-bit integers, and keeps spectra finite.
-	const piece, mostEmptyReads, mostEnergy = 1 << 16, 100, 1e26
-	for empty := 0; len(*buffer) < want; {
-		have, more := len(*buffer), min(piece, want-len(*buffer))
-		*buffer = slices.Grow(*buffer, more)
-		n, err := r.Read((*buffer)[have : have+more])
-		*buffer = (*buffer)[:have+n]
-		if empty++; n > 0 {
-			empty = 0
+// stream reads r to its end, calls use with each chunk's frames in order, and
+// returns the number of samples at 16 kHz. Neither is called after it returns.
+func (m *Model) stream(ctx context.Context, r audio.Reader, jobs int, use func(*frames) error) (int, error) {
+	jobs = min(parallel.Jobs(jobs), mostJobs)
+	p := &pipeline{
+		ctx: ctx, model: m, use: use, vacancies: jobs + slackChunks, waiting: map[int]scored{},
+		cutter: cutter{model: m, reader: audio.Resample(r, features.Rate)},
+	}
+	p.room.L = &p.mutex
+	var others sync.WaitGroup
+	p.work(sync.OnceFunc(func() {
+		for range jobs - 1 {
+			others.Go(func() { p.work(func() {}) })
 		}
-		switch read := (*buffer)[have:]; {
-		case !(kernel.Dot(read, read) < mostEnergy):
-			return errors.New("the audio has samples that are not numbers, or are far past full scale; scale them to between -1 and 1")
-		case err == io.EOF:
-			return nil
-		case err != nil:
-			return err
-		case empty == mostEmptyReads:
-			return io.ErrNoProgress
+	}))
+	others.Wait()
+	for _, f := range p.spare {
+		framesPool.Put(f)
+	}
+	return p.cutter.total, p.err
+}
+
+// work takes chunks until none is left. It calls recruit on finding that more follow its own.
+func (p *pipeline) work(recruit func()) {
+	c := chunkPool.Get().(*chunk)
+	defer chunkPool.Put(c)
+	for f := p.reserve(); f != nil; f = p.reserve() {
+		index, last, err := p.cut(c)
+		if index < 0 {
+			p.release(f)
+			return
 		}
+		if !last {
+			recruit()
+		}
+		if err == nil {
+			err = contain(func() error { return p.model.scoreChunk(f, c) })
+		}
+		p.deliver(index, scored{f, err})
+	}
+}
+
+// reserve waits for a vacancy, and returns storage for its frames; nil after a failure.
+func (p *pipeline) reserve() (f *frames) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for p.vacancies == 0 && p.err == nil {
+		p.room.Wait()
+	}
+	if p.err != nil {
+		return nil
+	}
+	p.vacancies--
+	if last := len(p.spare) - 1; last >= 0 {
+		f, p.spare = p.spare[last], p.spare[:last]
+		return f
+	}
+	return framesPool.Get().(*frames)
+}
+
+func (p *pipeline) release(f *frames) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.vacancies, p.spare = p.vacancies+1, append(p.spare, f)
+	p.room.Broadcast()
+}
+
+// cut returns the index of the chunk that it reads, or -1 past the end.
+func (p *pipeline) cut(c *chunk) (index int, last bool, err error) {
+	p.cutting.Lock()
+	defer p.cutting.Unlock()
+	if p.cutter.ended {
+		return -1, true, nil
+	}
+	index = p.cutter.count
+	if err = p.ctx.Err(); err == nil {
+		err = contain(func() error { return p.cutter.cut(c) })
+	}
+	p.cutter.ended = p.cutter.ended || err != nil
+	return index, p.cutter.ended, err
+}
+
+// deliver leaves a chunk to wait, and uses all whose turn it is, unless another
+// worker is doing so. Errors too take their turn, so the first one in the audio is reported.
+func (p *pipeline) deliver(index int, result scored) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.waiting[index] = result
+	for next, ok := p.waiting[p.turn]; ok && p.err == nil; next, ok = p.waiting[p.turn] {
+		delete(p.waiting, p.turn)
+		p.mutex.Unlock()
+		if next.err == nil && next.frames.len() > 0 {
+			next.err = contain(func() error { return p.use(next.frames) })
+		}
+		p.mutex.Lock()
+		p.turn, p.err = p.turn+1, next.err
+		p.vacancies, p.spare = p.vacancies+1, append(p.spare, next.frames)
+		p.room.Broadcast()
+	}
+}
+
+// contain turns a panic into an error. On a worker's own goroutine it would be
+// beyond the caller's reach, and end a whole batch.
+func contain(step func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in taualign stopped the alignment; please report it: %v", cause)
+		}
+	}()
+	return step()
+}
+
+func (m *Model) scoreChunk(dst *frames, c *chunk) error {
+	if len(c.samples) == 0 {
+		*dst = dst.slice(0, 0)
+		return nil
+	}
+	if !m.score(dst, c.samples, c.from, c.to) {
+		return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
 	}
 	return nil
 }

@@ -756,6 +756,43 @@ skip3:
 	VZEROUPPER
 	RET
 
+// func divAVX2(dst []float32, x []float32, y []float32)
+// Requires: AVX, AVX2
+TEXT ·divAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+8
+	JLT  skip1
+
+loop2:
+	VMOVUPS (DX), Y0
+	VMOVUPS (BX), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $+32, BX
+	ADDQ    $-8, AX
+	CMPQ    AX, $+7
+	JGT     loop2
+
+skip1:
+	CMPQ         AX, $+0
+	JEQ          skip3
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX), Y0, Y1
+	VMASKMOVPS   (BX), Y0, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)
+
+skip3:
+	VZEROUPPER
+	RET
+
 // func axpyAVX2(dst []float32, x []float32, a float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·axpyAVX2(SB), NOSPLIT, $0-52
@@ -1167,6 +1204,31 @@ skip3:
 	VZEROUPPER
 	RET
 
+// func widenAVX2(dst []float32, raw []byte)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         raw_base+24(FP), CX
+	VBROADCASTSS table<>+232(SB), Y0
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $+8
+	JLT          skip1
+
+loop2:
+	VPMOVSXWD (CX), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, (AX)
+	ADDQ      $+32, AX
+	ADDQ      $+16, CX
+	ADDQ      $-8, DX
+	CMPQ      DX, $+7
+	JGT       loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func dotAVX2(x []float32, y []float32) float32
 // Requires: AVX, AVX2, FMA3
 TEXT ·dotAVX2(SB), NOSPLIT, $0-52
@@ -1392,10 +1454,10 @@ skip3:
 TEXT ·largestAVX2(SB), NOSPLIT, $0-28
 	MOVQ         x_len+8(FP), AX
 	MOVQ         x_base+0(FP), CX
-	VBROADCASTSS table<>+232(SB), Y0
-	VBROADCASTSS table<>+232(SB), Y1
-	VBROADCASTSS table<>+232(SB), Y2
-	VBROADCASTSS table<>+232(SB), Y3
+	VBROADCASTSS table<>+236(SB), Y0
+	VBROADCASTSS table<>+236(SB), Y1
+	VBROADCASTSS table<>+236(SB), Y2
+	VBROADCASTSS table<>+236(SB), Y3
 	CMPQ         AX, $+32
 	JLT          skip1
 
@@ -1420,28 +1482,28 @@ skip1:
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table<>+0(SB), Y4, Y4
 	VMASKMOVPS   (CX), Y4, Y5
-	VBROADCASTSS table<>+232(SB), Y6
+	VBROADCASTSS table<>+236(SB), Y6
 	VBLENDVPS    Y4, Y5, Y6, Y5
 	VMAXPS       Y0, Y5, Y0
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table<>+32(SB), Y4, Y4
 	VMASKMOVPS   32(CX), Y4, Y5
-	VBROADCASTSS table<>+232(SB), Y6
+	VBROADCASTSS table<>+236(SB), Y6
 	VBLENDVPS    Y4, Y5, Y6, Y5
 	VMAXPS       Y1, Y5, Y1
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table<>+64(SB), Y4, Y4
 	VMASKMOVPS   64(CX), Y4, Y5
-	VBROADCASTSS table<>+232(SB), Y6
+	VBROADCASTSS table<>+236(SB), Y6
 	VBLENDVPS    Y4, Y5, Y6, Y5
 	VMAXPS       Y2, Y5, Y2
 	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table<>+96(SB), Y4, Y4
 	VMASKMOVPS   96(CX), Y4, Y5
-	VBROADCASTSS table<>+232(SB), Y6
+	VBROADCASTSS table<>+236(SB), Y6
 	VBLENDVPS    Y4, Y5, Y6, Y5
 	VMAXPS       Y3, Y5, Y3
 
@@ -1559,6 +1621,184 @@ loop2:
 	JGT          loop2
 
 skip1:
+	VZEROUPPER
+	RET
+
+// func sumRunsAVX2(dst []float32, x []float32, bias []float32, starts []int)
+// Requires: AVX
+TEXT ·sumRunsAVX2(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ bias_base+48(FP), DX
+	MOVQ starts_base+72(FP), BX
+	MOVQ bias_len+56(FP), SI
+	CMPQ SI, $+1
+	JLT  skip1
+
+loop2:
+	MOVQ         (BX), DI
+	MOVQ         8(BX), R8
+	MOVQ         16(BX), R9
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX)(DI*4), Y1
+	VMOVUPS      (CX)(R8*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (CX)(R9*4), Y2
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      32(CX)(DI*4), Y1
+	VMOVUPS      32(CX)(R8*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      32(CX)(R9*4), Y2
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $+64, AX
+	ADDQ         $+4, DX
+	ADDQ         $+24, BX
+	ADDQ         $-1, SI
+	CMPQ         SI, $+0
+	JGT          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func expLanesAVX2(peaks []float32, totals []float32, rows []float32, count int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expLanesAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSS table<>+140(SB), Y0
+	VBROADCASTSS table<>+144(SB), Y1
+	VBROADCASTSS table<>+148(SB), Y2
+	VBROADCASTSS table<>+152(SB), Y3
+	VBROADCASTSS table<>+156(SB), Y4
+	VBROADCASTSS table<>+236(SB), Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         count+72(FP), CX
+	CMPQ         CX, $+1
+	JLT          skip1
+
+loop2:
+	VMOVUPS (AX), Y7
+	VMAXPS  Y5, Y7, Y5
+	ADDQ    $+64, AX
+	ADDQ    $-1, CX
+	CMPQ    CX, $+0
+	JGT     loop2
+
+skip1:
+	MOVQ rows_base+48(FP), AX
+	MOVQ count+72(FP), CX
+	CMPQ CX, $+1
+	JLT  skip3
+
+loop4:
+	VMOVUPS      (AX), Y7
+	VSUBPS       Y5, Y7, Y7
+	VMAXPS       Y0, Y7, Y8
+	VMINPS       Y1, Y8, Y8
+	VBROADCASTSS table<>+160(SB), Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VBROADCASTSS table<>+160(SB), Y10
+	VSUBPS       Y10, Y9, Y10
+	VFNMADD231PS Y3, Y10, Y8
+	VFNMADD231PS Y4, Y10, Y8
+	VBROADCASTSS table<>+164(SB), Y10
+	VBROADCASTSS table<>+168(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+172(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+176(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+180(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+184(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+188(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+188(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VPSLLD       $0x17, Y9, Y8
+	VPADDD       Y8, Y11, Y8
+	VCMPPS       $0x1e, Y0, Y7, Y7
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      Y7, (AX)
+	VADDPS       Y7, Y6, Y6
+	ADDQ         $+64, AX
+	ADDQ         $-1, CX
+	CMPQ         CX, $+0
+	JGT          loop4
+
+skip3:
+	MOVQ         peaks_base+0(FP), AX
+	VMOVUPS      Y5, (AX)
+	MOVQ         totals_base+24(FP), AX
+	VMOVUPS      Y6, (AX)
+	VBROADCASTSS table<>+236(SB), Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         count+72(FP), CX
+	CMPQ         CX, $+1
+	JLT          skip5
+
+loop6:
+	VMOVUPS 32(AX), Y7
+	VMAXPS  Y5, Y7, Y5
+	ADDQ    $+64, AX
+	ADDQ    $-1, CX
+	CMPQ    CX, $+0
+	JGT     loop6
+
+skip5:
+	MOVQ rows_base+48(FP), AX
+	MOVQ count+72(FP), CX
+	CMPQ CX, $+1
+	JLT  skip7
+
+loop8:
+	VMOVUPS      32(AX), Y7
+	VSUBPS       Y5, Y7, Y7
+	VMAXPS       Y0, Y7, Y8
+	VMINPS       Y1, Y8, Y8
+	VBROADCASTSS table<>+160(SB), Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VBROADCASTSS table<>+160(SB), Y10
+	VSUBPS       Y10, Y9, Y10
+	VFNMADD231PS Y3, Y10, Y8
+	VFNMADD231PS Y4, Y10, Y8
+	VBROADCASTSS table<>+164(SB), Y10
+	VBROADCASTSS table<>+168(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+172(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+176(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+180(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+184(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VBROADCASTSS table<>+188(SB), Y10
+	VFMADD231PS  Y8, Y11, Y10
+	VBROADCASTSS table<>+188(SB), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VPSLLD       $0x17, Y9, Y8
+	VPADDD       Y8, Y11, Y8
+	VCMPPS       $0x1e, Y0, Y7, Y7
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      Y7, 32(AX)
+	VADDPS       Y7, Y6, Y6
+	ADDQ         $+64, AX
+	ADDQ         $-1, CX
+	CMPQ         CX, $+0
+	JGT          loop8
+
+skip7:
+	MOVQ    peaks_base+0(FP), AX
+	VMOVUPS Y5, 32(AX)
+	MOVQ    totals_base+24(FP), AX
+	VMOVUPS Y6, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -1710,7 +1950,7 @@ TEXT ·separateAVX2(SB), NOSPLIT, $0-104
 	SHLQ         $0x07, SI
 	ADDQ         BX, SI
 	ADDQ         $+1, DI
-	VBROADCASTSS table<>+236(SB), Y0
+	VBROADCASTSS table<>+240(SB), Y0
 	CMPQ         DI, $+1
 	JLT          skip1
 
@@ -1839,6 +2079,7 @@ DATA table<>+216(SB)/4, $0x3f2aaaab
 DATA table<>+220(SB)/4, $0x40000000
 DATA table<>+224(SB)/4, $0x0da24260
 DATA table<>+228(SB)/4, $0x7fffffff
-DATA table<>+232(SB)/4, $0xff800000
-DATA table<>+236(SB)/4, $0x3e800000
-GLOBL table<>(SB), RODATA|NOPTR, $240
+DATA table<>+232(SB)/4, $0x38000000
+DATA table<>+236(SB)/4, $0xff800000
+DATA table<>+240(SB)/4, $0x3e800000
+GLOBL table<>(SB), RODATA|NOPTR, $244

@@ -2932,6 +2932,45 @@ skip3:
 	VZEROUPPER
 	RET
 
+// func divAVX512(dst []float32, x []float32, y []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·divAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_len+8(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ y_base+48(FP), BX
+	CMPQ AX, $+16
+	JLT  skip1
+
+loop2:
+	VMOVUPS (DX), Z0
+	VMOVUPS (BX), Z1
+	VDIVPS  Z1, Z0, Z0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $+64, BX
+	ADDQ    $-16, AX
+	CMPQ    AX, $+15
+	JGT     loop2
+
+skip1:
+	CMPQ         AX, $+0
+	JEQ          skip3
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     table<>+0(SB), Z0, K1
+	VXORPS       Z0, Z0, Z0
+	VMOVUPS      (DX), K1, Z0
+	VXORPS       Z1, Z1, Z1
+	VMOVUPS      (BX), K1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)
+
+skip3:
+	VZEROUPPER
+	RET
+
 // func axpyAVX512(dst []float32, x []float32, a float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·axpyAVX512(SB), NOSPLIT, $0-52
@@ -3355,6 +3394,31 @@ skip3:
 	VZEROUPPER
 	RET
 
+// func widenAVX512(dst []float32, raw []byte)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         raw_base+24(FP), CX
+	VBROADCASTSS table<>+232(SB), Z0
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $+16
+	JLT          skip1
+
+loop2:
+	VPMOVSXWD (CX), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (AX)
+	ADDQ      $+64, AX
+	ADDQ      $+32, CX
+	ADDQ      $-16, DX
+	CMPQ      DX, $+15
+	JGT       loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func dotAVX512(x []float32, y []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·dotAVX512(SB), NOSPLIT, $0-52
@@ -3530,8 +3594,8 @@ skip3:
 TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	MOVQ         x_len+8(FP), AX
 	MOVQ         x_base+0(FP), CX
-	VBROADCASTSS table<>+232(SB), Z0
-	VBROADCASTSS table<>+232(SB), Z1
+	VBROADCASTSS table<>+236(SB), Z0
+	VBROADCASTSS table<>+236(SB), Z1
 	CMPQ         AX, $+32
 	JLT          skip1
 
@@ -3551,13 +3615,13 @@ skip1:
 	VMOVQ        AX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     table<>+0(SB), Z2, K1
-	VBROADCASTSS table<>+232(SB), Z2
+	VBROADCASTSS table<>+236(SB), Z2
 	VMOVUPS      (CX), K1, Z2
 	VMAXPS       Z0, Z2, Z0
 	VMOVQ        AX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     table<>+64(SB), Z2, K1
-	VBROADCASTSS table<>+232(SB), Z2
+	VBROADCASTSS table<>+236(SB), Z2
 	VMOVUPS      64(CX), K1, Z2
 	VMAXPS       Z1, Z2, Z1
 
@@ -3689,6 +3753,114 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func sumRunsAVX512(dst []float32, x []float32, bias []float32, starts []int)
+// Requires: AVX, AVX512F
+TEXT ·sumRunsAVX512(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ bias_base+48(FP), DX
+	MOVQ starts_base+72(FP), BX
+	MOVQ bias_len+56(FP), SI
+	CMPQ SI, $+1
+	JLT  skip1
+
+loop2:
+	MOVQ         (BX), DI
+	MOVQ         8(BX), R8
+	MOVQ         16(BX), R9
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX)(DI*4), Z1
+	VMOVUPS      (CX)(R8*4), Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      (CX)(R9*4), Z2
+	VADDPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+4, DX
+	ADDQ         $+24, BX
+	ADDQ         $-1, SI
+	CMPQ         SI, $+0
+	JGT          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func expLanesAVX512(peaks []float32, totals []float32, rows []float32, count int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·expLanesAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSS table<>+140(SB), Z0
+	VBROADCASTSS table<>+144(SB), Z1
+	VBROADCASTSS table<>+148(SB), Z2
+	VBROADCASTSS table<>+152(SB), Z3
+	VBROADCASTSS table<>+156(SB), Z4
+	VBROADCASTSS table<>+236(SB), Z5
+	VXORPS       Z6, Z6, Z6
+	MOVQ         rows_base+48(FP), AX
+	MOVQ         count+72(FP), CX
+	CMPQ         CX, $+1
+	JLT          skip1
+
+loop2:
+	VMOVUPS (AX), Z7
+	VMAXPS  Z5, Z7, Z5
+	ADDQ    $+64, AX
+	ADDQ    $-1, CX
+	CMPQ    CX, $+0
+	JGT     loop2
+
+skip1:
+	MOVQ rows_base+48(FP), AX
+	MOVQ count+72(FP), CX
+	CMPQ CX, $+1
+	JLT  skip3
+
+loop4:
+	VMOVUPS      (AX), Z7
+	VSUBPS       Z5, Z7, Z7
+	VMAXPS       Z0, Z7, Z8
+	VMINPS       Z1, Z8, Z8
+	VBROADCASTSS table<>+160(SB), Z9
+	VFMADD231PS  Z2, Z8, Z9
+	VBROADCASTSS table<>+160(SB), Z10
+	VSUBPS       Z10, Z9, Z10
+	VFNMADD231PS Z3, Z10, Z8
+	VFNMADD231PS Z4, Z10, Z8
+	VBROADCASTSS table<>+164(SB), Z10
+	VBROADCASTSS table<>+168(SB), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VBROADCASTSS table<>+172(SB), Z10
+	VFMADD231PS  Z8, Z11, Z10
+	VBROADCASTSS table<>+176(SB), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VBROADCASTSS table<>+180(SB), Z10
+	VFMADD231PS  Z8, Z11, Z10
+	VBROADCASTSS table<>+184(SB), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VBROADCASTSS table<>+188(SB), Z10
+	VFMADD231PS  Z8, Z11, Z10
+	VBROADCASTSS table<>+188(SB), Z11
+	VFMADD231PS  Z8, Z10, Z11
+	VPSLLD       $0x17, Z9, Z8
+	VPADDD       Z8, Z11, Z8
+	VCMPPS       $0x1e, Z0, Z7, K1
+	VMOVAPS.Z    Z8, K1, Z7
+	VMOVUPS      Z7, (AX)
+	VADDPS       Z7, Z6, Z6
+	ADDQ         $+64, AX
+	ADDQ         $-1, CX
+	CMPQ         CX, $+0
+	JGT          loop4
+
+skip3:
+	MOVQ    peaks_base+0(FP), AX
+	VMOVUPS Z5, (AX)
+	MOVQ    totals_base+24(FP), AX
+	VMOVUPS Z6, (AX)
+	VZEROUPPER
+	RET
+
 // func butterfliesAVX512(z []float32, twiddles []float32, quarter int, groups int)
 // Requires: AVX, AVX512F
 TEXT ·butterfliesAVX512(SB), NOSPLIT, $0-64
@@ -3787,7 +3959,7 @@ TEXT ·separateAVX512(SB), NOSPLIT, $0-104
 	SHLQ         $0x07, SI
 	ADDQ         BX, SI
 	ADDQ         $+1, DI
-	VBROADCASTSS table<>+236(SB), Z0
+	VBROADCASTSS table<>+240(SB), Z0
 	CMPQ         DI, $+1
 	JLT          skip1
 
@@ -3890,6 +4062,7 @@ DATA table<>+216(SB)/4, $0x3f2aaaab
 DATA table<>+220(SB)/4, $0x40000000
 DATA table<>+224(SB)/4, $0x0da24260
 DATA table<>+228(SB)/4, $0x7fffffff
-DATA table<>+232(SB)/4, $0xff800000
-DATA table<>+236(SB)/4, $0x3e800000
-GLOBL table<>(SB), RODATA|NOPTR, $240
+DATA table<>+232(SB)/4, $0x38000000
+DATA table<>+236(SB)/4, $0xff800000
+DATA table<>+240(SB)/4, $0x3e800000
+GLOBL table<>(SB), RODATA|NOPTR, $244

@@ -11,7 +11,7 @@ import (
 // No processor has both AVX and NEON, so they are compared through a checksum
 // of their results. It changes whenever the order of operations does.
 func TestEveryArchitectureGivesTheSameBits(t *testing.T) {
-	const want = 0x92c6e1ea
+	const want = 0xcbfb6857
 	if active == Portable {
 		t.Skip("the portable routines round differently")
 	}
@@ -32,6 +32,9 @@ func TestEveryArchitectureGivesTheSameBits(t *testing.T) {
 	power := make([]float32, 257*Lanes)
 	NewFFT(512).Power(power, noise(r, 512*Lanes))
 	record(w, m, v, power)
+	SumRuns(power, w, m[:2], []int{0, 1, 2, 5, 4, 3})
+	ExpLanes(m, v, power[:2*Lanes])
+	record(m, v, power)
 	if got := digest.Sum32(); got != want {
 		t.Errorf("%v: checksum %#x, want %#x", active, got, want)
 	}

@@ -73,6 +73,23 @@ func mul(dst, x, y []float32) {
 }
 
 //go:noescape
+func divAVX512(dst, x, y []float32)
+
+//go:noescape
+func divAVX2(dst, x, y []float32)
+
+func div(dst, x, y []float32) {
+	switch active {
+	case AVX512:
+		divAVX512(dst, x, y)
+	case AVX2:
+		divAVX2(dst, x, y)
+	default:
+		divGo(dst, x, y)
+	}
+}
+
+//go:noescape
 func axpyAVX512(dst, x []float32, a float32)
 
 //go:noescape
@@ -192,6 +209,23 @@ func adam(w, m, v, grad []float32, rate, beta1, beta2, epsilon, decay, gradScale
 }
 
 //go:noescape
+func widenAVX512(dst []float32, raw []byte)
+
+//go:noescape
+func widenAVX2(dst []float32, raw []byte)
+
+func widen(dst []float32, raw []byte) {
+	switch active {
+	case AVX512:
+		widenAVX512(dst, raw)
+	case AVX2:
+		widenAVX2(dst, raw)
+	default:
+		widenGo(dst, raw)
+	}
+}
+
+//go:noescape
 func dotAVX512(x, y []float32) float32
 
 //go:noescape
@@ -290,6 +324,40 @@ func taper(dst, src, window []float32) {
 		taperAVX2(dst, src, window)
 	default:
 		taperGo(dst, src, window)
+	}
+}
+
+//go:noescape
+func sumRunsAVX512(dst, x, bias []float32, starts []int)
+
+//go:noescape
+func sumRunsAVX2(dst, x, bias []float32, starts []int)
+
+func sumRuns(dst, x, bias []float32, starts []int) {
+	switch active {
+	case AVX512:
+		sumRunsAVX512(dst, x, bias, starts)
+	case AVX2:
+		sumRunsAVX2(dst, x, bias, starts)
+	default:
+		sumRunsGo(dst, x, bias, starts)
+	}
+}
+
+//go:noescape
+func expLanesAVX512(peaks, totals, rows []float32, count int)
+
+//go:noescape
+func expLanesAVX2(peaks, totals, rows []float32, count int)
+
+func expLanes(peaks, totals, rows []float32, count int) {
+	switch active {
+	case AVX512:
+		expLanesAVX512(peaks, totals, rows, count)
+	case AVX2:
+		expLanesAVX2(peaks, totals, rows, count)
+	default:
+		expLanesGo(peaks, totals, rows, count)
 	}
 }
 

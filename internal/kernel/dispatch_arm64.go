@@ -53,6 +53,18 @@ func mul(dst, x, y []float32) {
 }
 
 //go:noescape
+func divNEON(dst, x, y []float32)
+
+func div(dst, x, y []float32) {
+	switch active {
+	case NEON:
+		divNEON(dst, x, y)
+	default:
+		divGo(dst, x, y)
+	}
+}
+
+//go:noescape
 func axpyNEON(dst, x []float32, a float32)
 
 func axpy(dst, x []float32, a float32) {
@@ -137,6 +149,18 @@ func adam(w, m, v, grad []float32, rate, beta1, beta2, epsilon, decay, gradScale
 }
 
 //go:noescape
+func widenNEON(dst []float32, raw []byte)
+
+func widen(dst []float32, raw []byte) {
+	switch active {
+	case NEON:
+		widenNEON(dst, raw)
+	default:
+		widenGo(dst, raw)
+	}
+}
+
+//go:noescape
 func dotNEON(x, y []float32) float32
 
 func dot(x, y []float32) float32 {
@@ -205,6 +229,30 @@ func taper(dst, src, window []float32) {
 		taperNEON(dst, src, window)
 	default:
 		taperGo(dst, src, window)
+	}
+}
+
+//go:noescape
+func sumRunsNEON(dst, x, bias []float32, starts []int)
+
+func sumRuns(dst, x, bias []float32, starts []int) {
+	switch active {
+	case NEON:
+		sumRunsNEON(dst, x, bias, starts)
+	default:
+		sumRunsGo(dst, x, bias, starts)
+	}
+}
+
+//go:noescape
+func expLanesNEON(peaks, totals, rows []float32, count int)
+
+func expLanes(peaks, totals, rows []float32, count int) {
+	switch active {
+	case NEON:
+		expLanesNEON(peaks, totals, rows, count)
+	default:
+		expLanesGo(peaks, totals, rows, count)
 	}
 }
 

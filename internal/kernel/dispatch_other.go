@@ -20,6 +20,10 @@ func mul(dst, x, y []float32) {
 	mulGo(dst, x, y)
 }
 
+func div(dst, x, y []float32) {
+	divGo(dst, x, y)
+}
+
 func axpy(dst, x []float32, a float32) {
 	axpyGo(dst, x, a)
 }
@@ -48,6 +52,10 @@ func adam(w, m, v, grad []float32, rate, beta1, beta2, epsilon, decay, gradScale
 	adamGo(w, m, v, grad, rate, beta1, beta2, epsilon, decay, gradScale)
 }
 
+func widen(dst []float32, raw []byte) {
+	widenGo(dst, raw)
+}
+
 func dot(x, y []float32) float32 {
 	return dotGo(x, y)
 }
@@ -70,6 +78,14 @@ func transpose(dst, src []float32, dstRow, srcRow, rows, columns int) {
 
 func taper(dst, src, window []float32) {
 	taperGo(dst, src, window)
+}
+
+func sumRuns(dst, x, bias []float32, starts []int) {
+	sumRunsGo(dst, x, bias, starts)
+}
+
+func expLanes(peaks, totals, rows []float32, count int) {
+	expLanesGo(peaks, totals, rows, count)
 }
 
 func butterflies(z, twiddles []float32, quarter, groups int) {

@@ -1,6 +1,8 @@
 package kernel
 
-// Lanes is how many signals Taper and FFT work on at once. Their data is a run
+import "math"
+
+// Lanes is how many signals this file's routines and FFT work on at once. Their data is a run
 // of rows, each holding one value of every signal, so that a signal stays in
 // one SIMD lane and its result does not depend on its neighbours.
 const Lanes = 16
@@ -40,6 +42,53 @@ func taperGo(dst, src, window []float32) {
 		for l := range Lanes {
 			out[l] = weight * (next[l] - this[l])
 		}
+	}
+}
+
+// SumRuns sets row i of dst to bias[i] plus three runs of x, which start at
+// starts[3*i], starts[3*i+1] and starts[3*i+2].
+func SumRuns(dst, x, bias []float32, starts []int) {
+	checkLength(dst, len(bias)*Lanes)
+	outside, last := 0, len(x)-Lanes
+	for _, start := range starts[: 3*len(bias) : len(starts)] {
+		outside |= start | (last - start)
+	}
+	if outside < 0 {
+		panic(tooShort)
+	}
+	sumRuns(dst, x, bias, starts)
+}
+
+func sumRunsGo(dst, x, bias []float32, starts []int) {
+	for i, shift := range bias {
+		out, a, b, c := row(dst, i), row(x[starts[3*i]:], 0), row(x[starts[3*i+1]:], 0), row(x[starts[3*i+2]:], 0)
+		for l := range Lanes {
+			out[l] = (a[l] + b[l]) + (c[l] + shift)
+		}
+	}
+}
+
+// ExpLanes is a softmax down each lane, short of the division: it sets peaks to
+// each lane's largest value, rows to Exp of rows less that, and totals to their sum.
+func ExpLanes(peaks, totals, rows []float32) {
+	checkLength(peaks, Lanes)
+	checkLength(totals, Lanes)
+	expLanes(peaks, totals, rows, len(rows)/Lanes)
+}
+
+func expLanesGo(peaks, totals, rows []float32, count int) {
+	for l := range Lanes {
+		peak, total := float32(math.Inf(-1)), float32(0)
+		for i := range count {
+			if value := rows[i*Lanes+l]; value > peak {
+				peak = value
+			}
+		}
+		for i := range count {
+			rows[i*Lanes+l] = expOf(rows[i*Lanes+l] - peak)
+			total += rows[i*Lanes+l]
+		}
+		peaks[l], totals[l] = peak, total
 	}
 }
 

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"math/cmplx"
 	"slices"
 	"testing"
@@ -37,6 +38,46 @@ func TestTaperInPlace(t *testing.T) {
 		x := slices.Clone(src)
 		Taper(x, x, window)
 		return x
+	})
+}
+
+func TestSumRuns(t *testing.T) {
+	r := newRandom()
+	x, bias, starts := noise(r, 40), noise(r, 2), []int{0, 24, 7, 3, 3, 1}
+	want := make([]float32, 3*Lanes) // the last row must stay zero
+	for i := range len(bias) * Lanes {
+		own := starts[i/Lanes*3:]
+		want[i] = bias[i/Lanes] + x[own[0]+i%Lanes] + x[own[1]+i%Lanes] + x[own[2]+i%Lanes]
+	}
+	compareLevels(t, want, 1e-6, func() []float32 {
+		dst := make([]float32, len(want))
+		SumRuns(dst, x, bias, starts)
+		return dst
+	})
+	for _, outside := range []int{-1, 25, math.MinInt} {
+		mustPanic(t, "SumRuns", func() { SumRuns(want, x, bias[:1], []int{0, outside, 0}) })
+	}
+}
+
+func TestExpLanes(t *testing.T) {
+	const count = 7
+	rows := noise(newRandom(), count*Lanes)
+	Affine(rows, rows, 5, -1000)
+	rows[Lanes] = -1e30
+	want := make([]float32, (2+count)*Lanes)
+	peaks, totals, weights := want[:Lanes], want[Lanes:2*Lanes], want[2*Lanes:]
+	copy(peaks, rows)
+	for i, value := range rows {
+		peaks[i%Lanes] = max(peaks[i%Lanes], value)
+	}
+	for i, value := range rows {
+		weights[i] = float32(math.Exp(float64(value - peaks[i%Lanes])))
+		totals[i%Lanes] += weights[i]
+	}
+	compareLevels(t, want, 1e-6, func() []float32 {
+		got := append(make([]float32, 2*Lanes), rows...)
+		ExpLanes(got, got[Lanes:], got[2*Lanes:])
+		return got
 	})
 }
 

@@ -1155,6 +1155,82 @@ partDone6:
 skip3:
 	RET
 
+// func divNEON(dst, x, y []float32)
+TEXT ·divNEON(SB), NOSPLIT, $0-72
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	CMP $4, R0
+	BLT skip1
+loop2:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6e21fc02 // FDIV v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUB $4, R0
+	CMP $3, R0
+	BGT loop2
+skip1:
+	CMP $0, R0
+	BEQ skip3
+	VMOVI $0, V0.B16
+	CMP $1, R0
+	BLT partDone7
+	VLD1 (R2), V0.S[0]
+	CMP $2, R0
+	BLT partDone7
+	ADD $4, R2, R4
+	VLD1 (R4), V0.S[1]
+	CMP $3, R0
+	BLT partDone7
+	ADD $8, R2, R4
+	VLD1 (R4), V0.S[2]
+	CMP $4, R0
+	BLT partDone7
+	ADD $12, R2, R4
+	VLD1 (R4), V0.S[3]
+partDone7:
+	VMOVI $0, V1.B16
+	CMP $1, R0
+	BLT partDone8
+	VLD1 (R3), V1.S[0]
+	CMP $2, R0
+	BLT partDone8
+	ADD $4, R3, R2
+	VLD1 (R2), V1.S[1]
+	CMP $3, R0
+	BLT partDone8
+	ADD $8, R3, R2
+	VLD1 (R2), V1.S[2]
+	CMP $4, R0
+	BLT partDone8
+	ADD $12, R3, R2
+	VLD1 (R2), V1.S[3]
+partDone8:
+	WORD $0x6e21fc02 // FDIV v2.4s, v0.4s, v1.4s
+	CMP $1, R0
+	BLT partDone9
+	VST1 V2.S[0], (R1)
+	CMP $2, R0
+	BLT partDone9
+	ADD $4, R1, R2
+	VST1 V2.S[1], (R2)
+	CMP $3, R0
+	BLT partDone9
+	ADD $8, R1, R2
+	VST1 V2.S[2], (R2)
+	CMP $4, R0
+	BLT partDone9
+	ADD $12, R1, R0
+	VST1 V2.S[3], (R0)
+partDone9:
+skip3:
+	RET
+
 // func axpyNEON(dst, x []float32, a float32)
 TEXT ·axpyNEON(SB), NOSPLIT, $0-52
 	FMOVS a+48(FP), F0
@@ -1179,55 +1255,55 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V0.B16
 	CMP $1, R0
-	BLT partDone7
+	BLT partDone10
 	VLD1 (R1), V0.S[0]
 	CMP $2, R0
-	BLT partDone7
+	BLT partDone10
 	ADD $4, R1, R3
 	VLD1 (R3), V0.S[1]
 	CMP $3, R0
-	BLT partDone7
+	BLT partDone10
 	ADD $8, R1, R3
 	VLD1 (R3), V0.S[2]
 	CMP $4, R0
-	BLT partDone7
+	BLT partDone10
 	ADD $12, R1, R3
 	VLD1 (R3), V0.S[3]
-partDone7:
+partDone10:
 	VMOVI $0, V2.B16
 	CMP $1, R0
-	BLT partDone8
+	BLT partDone11
 	VLD1 (R2), V2.S[0]
 	CMP $2, R0
-	BLT partDone8
+	BLT partDone11
 	ADD $4, R2, R3
 	VLD1 (R3), V2.S[1]
 	CMP $3, R0
-	BLT partDone8
+	BLT partDone11
 	ADD $8, R2, R3
 	VLD1 (R3), V2.S[2]
 	CMP $4, R0
-	BLT partDone8
+	BLT partDone11
 	ADD $12, R2, R3
 	VLD1 (R3), V2.S[3]
-partDone8:
+partDone11:
 	VFMLA V2.S4, V1.S4, V0.S4
 	CMP $1, R0
-	BLT partDone9
+	BLT partDone12
 	VST1 V0.S[0], (R1)
 	CMP $2, R0
-	BLT partDone9
+	BLT partDone12
 	ADD $4, R1, R2
 	VST1 V0.S[1], (R2)
 	CMP $3, R0
-	BLT partDone9
+	BLT partDone12
 	ADD $8, R1, R2
 	VST1 V0.S[2], (R2)
 	CMP $4, R0
-	BLT partDone9
+	BLT partDone12
 	ADD $12, R1, R0
 	VST1 V0.S[3], (R0)
-partDone9:
+partDone12:
 skip3:
 	RET
 
@@ -1256,40 +1332,40 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V0.B16
 	CMP $1, R0
-	BLT partDone10
+	BLT partDone13
 	VLD1 (R2), V0.S[0]
 	CMP $2, R0
-	BLT partDone10
+	BLT partDone13
 	ADD $4, R2, R3
 	VLD1 (R3), V0.S[1]
 	CMP $3, R0
-	BLT partDone10
+	BLT partDone13
 	ADD $8, R2, R3
 	VLD1 (R3), V0.S[2]
 	CMP $4, R0
-	BLT partDone10
+	BLT partDone13
 	ADD $12, R2, R3
 	VLD1 (R3), V0.S[3]
-partDone10:
+partDone13:
 	FMOVS shift+52(FP), F2
 	VDUP V2.S[0], V3.S4
 	VFMLA V1.S4, V0.S4, V3.S4
 	CMP $1, R0
-	BLT partDone11
+	BLT partDone14
 	VST1 V3.S[0], (R1)
 	CMP $2, R0
-	BLT partDone11
+	BLT partDone14
 	ADD $4, R1, R2
 	VST1 V3.S[1], (R2)
 	CMP $3, R0
-	BLT partDone11
+	BLT partDone14
 	ADD $8, R1, R2
 	VST1 V3.S[2], (R2)
 	CMP $4, R0
-	BLT partDone11
+	BLT partDone14
 	ADD $12, R1, R0
 	VST1 V3.S[3], (R0)
-partDone11:
+partDone14:
 skip3:
 	RET
 
@@ -1315,38 +1391,38 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V1.B16
 	CMP $1, R0
-	BLT partDone12
+	BLT partDone15
 	VLD1 (R2), V1.S[0]
 	CMP $2, R0
-	BLT partDone12
+	BLT partDone15
 	ADD $4, R2, R3
 	VLD1 (R3), V1.S[1]
 	CMP $3, R0
-	BLT partDone12
+	BLT partDone15
 	ADD $8, R2, R3
 	VLD1 (R3), V1.S[2]
 	CMP $4, R0
-	BLT partDone12
+	BLT partDone15
 	ADD $12, R2, R3
 	VLD1 (R3), V1.S[3]
-partDone12:
+partDone15:
 	WORD $0x4e20c422 // FMAXNM v2.4s, v1.4s, v0.4s
 	CMP $1, R0
-	BLT partDone13
+	BLT partDone16
 	VST1 V2.S[0], (R1)
 	CMP $2, R0
-	BLT partDone13
+	BLT partDone16
 	ADD $4, R1, R2
 	VST1 V2.S[1], (R2)
 	CMP $3, R0
-	BLT partDone13
+	BLT partDone16
 	ADD $8, R1, R2
 	VST1 V2.S[2], (R2)
 	CMP $4, R0
-	BLT partDone13
+	BLT partDone16
 	ADD $12, R1, R0
 	VST1 V2.S[3], (R0)
-partDone13:
+partDone16:
 skip3:
 	RET
 
@@ -1376,56 +1452,56 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V1.B16
 	CMP $1, R0
-	BLT partDone14
+	BLT partDone17
 	VLD1 (R2), V1.S[0]
 	CMP $2, R0
-	BLT partDone14
+	BLT partDone17
 	ADD $4, R2, R4
 	VLD1 (R4), V1.S[1]
 	CMP $3, R0
-	BLT partDone14
+	BLT partDone17
 	ADD $8, R2, R4
 	VLD1 (R4), V1.S[2]
 	CMP $4, R0
-	BLT partDone14
+	BLT partDone17
 	ADD $12, R2, R4
 	VLD1 (R4), V1.S[3]
-partDone14:
+partDone17:
 	VMOVI $0, V2.B16
 	CMP $1, R0
-	BLT partDone15
+	BLT partDone18
 	VLD1 (R3), V2.S[0]
 	CMP $2, R0
-	BLT partDone15
+	BLT partDone18
 	ADD $4, R3, R2
 	VLD1 (R2), V2.S[1]
 	CMP $3, R0
-	BLT partDone15
+	BLT partDone18
 	ADD $8, R3, R2
 	VLD1 (R2), V2.S[2]
 	CMP $4, R0
-	BLT partDone15
+	BLT partDone18
 	ADD $12, R3, R2
 	VLD1 (R2), V2.S[3]
-partDone15:
+partDone18:
 	WORD $0x6ea0e443 // FCMGT v3.4s, v2.4s, v0.4s
 	VAND V1.B16, V3.B16, V3.B16
 	CMP $1, R0
-	BLT partDone16
+	BLT partDone19
 	VST1 V3.S[0], (R1)
 	CMP $2, R0
-	BLT partDone16
+	BLT partDone19
 	ADD $4, R1, R2
 	VST1 V3.S[1], (R2)
 	CMP $3, R0
-	BLT partDone16
+	BLT partDone19
 	ADD $8, R1, R2
 	VST1 V3.S[2], (R2)
 	CMP $4, R0
-	BLT partDone16
+	BLT partDone19
 	ADD $12, R1, R0
 	VST1 V3.S[3], (R0)
-partDone16:
+partDone19:
 skip3:
 	RET
 
@@ -1496,21 +1572,21 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V5.B16
 	CMP $1, R0
-	BLT partDone17
+	BLT partDone20
 	VLD1 (R2), V5.S[0]
 	CMP $2, R0
-	BLT partDone17
+	BLT partDone20
 	ADD $4, R2, R3
 	VLD1 (R3), V5.S[1]
 	CMP $3, R0
-	BLT partDone17
+	BLT partDone20
 	ADD $8, R2, R3
 	VLD1 (R3), V5.S[2]
 	CMP $4, R0
-	BLT partDone17
+	BLT partDone20
 	ADD $12, R2, R3
 	VLD1 (R3), V5.S[3]
-partDone17:
+partDone20:
 	WORD $0x4e20c4a6 // FMAXNM v6.4s, v5.4s, v0.4s
 	WORD $0x4ea1c4c7 // FMINNM v7.4s, v6.4s, v1.4s
 	MOVD $0x4b400000, R2
@@ -1549,21 +1625,21 @@ partDone17:
 	WORD $0x6ea0e4a2 // FCMGT v2.4s, v5.4s, v0.4s
 	VAND V1.B16, V2.B16, V2.B16
 	CMP $1, R0
-	BLT partDone18
+	BLT partDone21
 	VST1 V2.S[0], (R1)
 	CMP $2, R0
-	BLT partDone18
+	BLT partDone21
 	ADD $4, R1, R2
 	VST1 V2.S[1], (R2)
 	CMP $3, R0
-	BLT partDone18
+	BLT partDone21
 	ADD $8, R1, R2
 	VST1 V2.S[2], (R2)
 	CMP $4, R0
-	BLT partDone18
+	BLT partDone21
 	ADD $12, R1, R0
 	VST1 V2.S[3], (R0)
-partDone18:
+partDone21:
 skip3:
 	RET
 
@@ -1621,21 +1697,21 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V4.B16
 	CMP $1, R0
-	BLT partDone19
+	BLT partDone22
 	VLD1 (R2), V4.S[0]
 	CMP $2, R0
-	BLT partDone19
+	BLT partDone22
 	ADD $4, R2, R3
 	VLD1 (R3), V4.S[1]
 	CMP $3, R0
-	BLT partDone19
+	BLT partDone22
 	ADD $8, R2, R3
 	VLD1 (R3), V4.S[2]
 	CMP $4, R0
-	BLT partDone19
+	BLT partDone22
 	ADD $12, R2, R3
 	VLD1 (R3), V4.S[3]
-partDone19:
+partDone22:
 	WORD $0x4e20c485 // FMAXNM v5.4s, v4.4s, v0.4s
 	VSUB V1.S4, V5.S4, V0.S4
 	WORD $0x4f290401 // SSHR #23 v1.4s, v0.4s
@@ -1663,21 +1739,21 @@ partDone19:
 	WORD $0x4e21d822 // SCVTF v2.4s, v1.4s
 	VFMLA V3.S4, V2.S4, V0.S4
 	CMP $1, R0
-	BLT partDone20
+	BLT partDone23
 	VST1 V0.S[0], (R1)
 	CMP $2, R0
-	BLT partDone20
+	BLT partDone23
 	ADD $4, R1, R2
 	VST1 V0.S[1], (R2)
 	CMP $3, R0
-	BLT partDone20
+	BLT partDone23
 	ADD $8, R1, R2
 	VST1 V0.S[2], (R2)
 	CMP $4, R0
-	BLT partDone20
+	BLT partDone23
 	ADD $12, R1, R0
 	VST1 V0.S[3], (R0)
-partDone20:
+partDone23:
 skip3:
 	RET
 
@@ -1755,62 +1831,62 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V5.B16
 	CMP $1, R0
-	BLT partDone21
+	BLT partDone24
 	VLD1 (R4), V5.S[0]
 	CMP $2, R0
-	BLT partDone21
+	BLT partDone24
 	ADD $4, R4, R5
 	VLD1 (R5), V5.S[1]
 	CMP $3, R0
-	BLT partDone21
+	BLT partDone24
 	ADD $8, R4, R5
 	VLD1 (R5), V5.S[2]
 	CMP $4, R0
-	BLT partDone21
+	BLT partDone24
 	ADD $12, R4, R5
 	VLD1 (R5), V5.S[3]
-partDone21:
+partDone24:
 	FMOVS gradScale+116(FP), F6
 	VDUP V6.S[0], V7.S4
 	WORD $0x6e27dca6 // FMUL v6.4s, v5.4s, v7.4s
 	VMOVI $0, V5.B16
 	CMP $1, R0
-	BLT partDone22
+	BLT partDone25
 	VLD1 (R2), V5.S[0]
 	CMP $2, R0
-	BLT partDone22
+	BLT partDone25
 	ADD $4, R2, R4
 	VLD1 (R4), V5.S[1]
 	CMP $3, R0
-	BLT partDone22
+	BLT partDone25
 	ADD $8, R2, R4
 	VLD1 (R4), V5.S[2]
 	CMP $4, R0
-	BLT partDone22
+	BLT partDone25
 	ADD $12, R2, R4
 	VLD1 (R4), V5.S[3]
-partDone22:
+partDone25:
 	FMOVS beta1+100(FP), F7
 	VDUP V7.S[0], V8.S4
 	WORD $0x6e28dca7 // FMUL v7.4s, v5.4s, v8.4s
 	VFMLA V6.S4, V1.S4, V7.S4
 	VMOVI $0, V1.B16
 	CMP $1, R0
-	BLT partDone23
+	BLT partDone26
 	VLD1 (R3), V1.S[0]
 	CMP $2, R0
-	BLT partDone23
+	BLT partDone26
 	ADD $4, R3, R4
 	VLD1 (R4), V1.S[1]
 	CMP $3, R0
-	BLT partDone23
+	BLT partDone26
 	ADD $8, R3, R4
 	VLD1 (R4), V1.S[2]
 	CMP $4, R0
-	BLT partDone23
+	BLT partDone26
 	ADD $12, R3, R4
 	VLD1 (R4), V1.S[3]
-partDone23:
+partDone26:
 	FMOVS beta2+104(FP), F5
 	VDUP V5.S[0], V8.S4
 	WORD $0x6e28dc25 // FMUL v5.4s, v1.4s, v8.4s
@@ -1828,74 +1904,97 @@ partDone23:
 	WORD $0x6e24fc40 // FDIV v0.4s, v2.4s, v4.4s
 	VMOVI $0, V4.B16
 	CMP $1, R0
-	BLT partDone24
+	BLT partDone27
 	VLD1 (R1), V4.S[0]
 	CMP $2, R0
-	BLT partDone24
+	BLT partDone27
 	ADD $4, R1, R4
 	VLD1 (R4), V4.S[1]
 	CMP $3, R0
-	BLT partDone24
+	BLT partDone27
 	ADD $8, R1, R4
 	VLD1 (R4), V4.S[2]
 	CMP $4, R0
-	BLT partDone24
+	BLT partDone27
 	ADD $12, R1, R4
 	VLD1 (R4), V4.S[3]
-partDone24:
+partDone27:
 	WORD $0x6e23dc85 // FMUL v5.4s, v4.4s, v3.4s
 	FMOVS rate+96(FP), F3
 	VDUP V3.S[0], V4.S4
 	VFMLS V0.S4, V4.S4, V5.S4
 	CMP $1, R0
-	BLT partDone25
+	BLT partDone28
 	VST1 V5.S[0], (R1)
 	CMP $2, R0
-	BLT partDone25
+	BLT partDone28
 	ADD $4, R1, R4
 	VST1 V5.S[1], (R4)
 	CMP $3, R0
-	BLT partDone25
+	BLT partDone28
 	ADD $8, R1, R4
 	VST1 V5.S[2], (R4)
 	CMP $4, R0
-	BLT partDone25
+	BLT partDone28
 	ADD $12, R1, R4
 	VST1 V5.S[3], (R4)
-partDone25:
+partDone28:
 	CMP $1, R0
-	BLT partDone26
+	BLT partDone29
 	VST1 V2.S[0], (R2)
 	CMP $2, R0
-	BLT partDone26
+	BLT partDone29
 	ADD $4, R2, R1
 	VST1 V2.S[1], (R1)
 	CMP $3, R0
-	BLT partDone26
+	BLT partDone29
 	ADD $8, R2, R1
 	VST1 V2.S[2], (R1)
 	CMP $4, R0
-	BLT partDone26
+	BLT partDone29
 	ADD $12, R2, R1
 	VST1 V2.S[3], (R1)
-partDone26:
+partDone29:
 	CMP $1, R0
-	BLT partDone27
+	BLT partDone30
 	VST1 V1.S[0], (R3)
 	CMP $2, R0
-	BLT partDone27
+	BLT partDone30
 	ADD $4, R3, R1
 	VST1 V1.S[1], (R1)
 	CMP $3, R0
-	BLT partDone27
+	BLT partDone30
 	ADD $8, R3, R1
 	VST1 V1.S[2], (R1)
 	CMP $4, R0
-	BLT partDone27
+	BLT partDone30
 	ADD $12, R3, R0
 	VST1 V1.S[3], (R0)
-partDone27:
+partDone30:
 skip3:
+	RET
+
+// func widenNEON(dst []float32, raw []byte)
+TEXT ·widenNEON(SB), NOSPLIT, $0-48
+	MOVD dst_base+0(FP), R0
+	MOVD raw_base+24(FP), R1
+	MOVD $0x38000000, R2
+	VDUP R2, V0.S4
+	MOVD dst_len+8(FP), R2
+	CMP $4, R2
+	BLT skip1
+loop2:
+	FMOVD 0(R1), F1
+	WORD $0xf10a422 // SXTL v2.4s, v1.4s
+	WORD $0x4e21d841 // SCVTF v1.4s, v2.4s
+	WORD $0x6e20dc22 // FMUL v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $8, R1
+	SUB $4, R2
+	CMP $3, R2
+	BGT loop2
+skip1:
 	RET
 
 // func dotNEON(x, y []float32) float32
@@ -1948,297 +2047,297 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone28
+	BLT partDone31
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone28
+	BLT partDone31
 	ADD $4, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $3, R0
-	BLT partDone28
+	BLT partDone31
 	ADD $8, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $4, R0
-	BLT partDone28
+	BLT partDone31
 	ADD $12, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone28:
+partDone31:
 	VMOVI $0, V9.B16
 	CMP $1, R0
-	BLT partDone29
+	BLT partDone32
 	VLD1 (R2), V9.S[0]
 	CMP $2, R0
-	BLT partDone29
+	BLT partDone32
 	ADD $4, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $3, R0
-	BLT partDone29
+	BLT partDone32
 	ADD $8, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $4, R0
-	BLT partDone29
+	BLT partDone32
 	ADD $12, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone29:
+partDone32:
 	VFMLA V9.S4, V8.S4, V0.S4
 	VMOVI $0, V8.B16
 	CMP $5, R0
-	BLT partDone30
+	BLT partDone33
 	ADD $16, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $6, R0
-	BLT partDone30
+	BLT partDone33
 	ADD $20, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $7, R0
-	BLT partDone30
+	BLT partDone33
 	ADD $24, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $8, R0
-	BLT partDone30
+	BLT partDone33
 	ADD $28, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone30:
+partDone33:
 	VMOVI $0, V9.B16
 	CMP $5, R0
-	BLT partDone31
+	BLT partDone34
 	ADD $16, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $6, R0
-	BLT partDone31
+	BLT partDone34
 	ADD $20, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $7, R0
-	BLT partDone31
+	BLT partDone34
 	ADD $24, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $8, R0
-	BLT partDone31
+	BLT partDone34
 	ADD $28, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone31:
+partDone34:
 	VFMLA V9.S4, V8.S4, V1.S4
 	VMOVI $0, V8.B16
 	CMP $9, R0
-	BLT partDone32
+	BLT partDone35
 	ADD $32, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $10, R0
-	BLT partDone32
+	BLT partDone35
 	ADD $36, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $11, R0
-	BLT partDone32
+	BLT partDone35
 	ADD $40, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $12, R0
-	BLT partDone32
+	BLT partDone35
 	ADD $44, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone32:
+partDone35:
 	VMOVI $0, V9.B16
 	CMP $9, R0
-	BLT partDone33
+	BLT partDone36
 	ADD $32, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $10, R0
-	BLT partDone33
+	BLT partDone36
 	ADD $36, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $11, R0
-	BLT partDone33
+	BLT partDone36
 	ADD $40, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $12, R0
-	BLT partDone33
+	BLT partDone36
 	ADD $44, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone33:
+partDone36:
 	VFMLA V9.S4, V8.S4, V2.S4
 	VMOVI $0, V8.B16
 	CMP $13, R0
-	BLT partDone34
+	BLT partDone37
 	ADD $48, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $14, R0
-	BLT partDone34
+	BLT partDone37
 	ADD $52, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $15, R0
-	BLT partDone34
+	BLT partDone37
 	ADD $56, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $16, R0
-	BLT partDone34
+	BLT partDone37
 	ADD $60, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone34:
+partDone37:
 	VMOVI $0, V9.B16
 	CMP $13, R0
-	BLT partDone35
+	BLT partDone38
 	ADD $48, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $14, R0
-	BLT partDone35
+	BLT partDone38
 	ADD $52, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $15, R0
-	BLT partDone35
+	BLT partDone38
 	ADD $56, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $16, R0
-	BLT partDone35
+	BLT partDone38
 	ADD $60, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone35:
+partDone38:
 	VFMLA V9.S4, V8.S4, V3.S4
 	VMOVI $0, V8.B16
 	CMP $17, R0
-	BLT partDone36
+	BLT partDone39
 	ADD $64, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $18, R0
-	BLT partDone36
+	BLT partDone39
 	ADD $68, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $19, R0
-	BLT partDone36
+	BLT partDone39
 	ADD $72, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $20, R0
-	BLT partDone36
+	BLT partDone39
 	ADD $76, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone36:
+partDone39:
 	VMOVI $0, V9.B16
 	CMP $17, R0
-	BLT partDone37
+	BLT partDone40
 	ADD $64, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $18, R0
-	BLT partDone37
+	BLT partDone40
 	ADD $68, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $19, R0
-	BLT partDone37
+	BLT partDone40
 	ADD $72, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $20, R0
-	BLT partDone37
+	BLT partDone40
 	ADD $76, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone37:
+partDone40:
 	VFMLA V9.S4, V8.S4, V4.S4
 	VMOVI $0, V8.B16
 	CMP $21, R0
-	BLT partDone38
+	BLT partDone41
 	ADD $80, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $22, R0
-	BLT partDone38
+	BLT partDone41
 	ADD $84, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $23, R0
-	BLT partDone38
+	BLT partDone41
 	ADD $88, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $24, R0
-	BLT partDone38
+	BLT partDone41
 	ADD $92, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone38:
+partDone41:
 	VMOVI $0, V9.B16
 	CMP $21, R0
-	BLT partDone39
+	BLT partDone42
 	ADD $80, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $22, R0
-	BLT partDone39
+	BLT partDone42
 	ADD $84, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $23, R0
-	BLT partDone39
+	BLT partDone42
 	ADD $88, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $24, R0
-	BLT partDone39
+	BLT partDone42
 	ADD $92, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone39:
+partDone42:
 	VFMLA V9.S4, V8.S4, V5.S4
 	VMOVI $0, V8.B16
 	CMP $25, R0
-	BLT partDone40
+	BLT partDone43
 	ADD $96, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $26, R0
-	BLT partDone40
+	BLT partDone43
 	ADD $100, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $27, R0
-	BLT partDone40
+	BLT partDone43
 	ADD $104, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $28, R0
-	BLT partDone40
+	BLT partDone43
 	ADD $108, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone40:
+partDone43:
 	VMOVI $0, V9.B16
 	CMP $25, R0
-	BLT partDone41
+	BLT partDone44
 	ADD $96, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $26, R0
-	BLT partDone41
+	BLT partDone44
 	ADD $100, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $27, R0
-	BLT partDone41
+	BLT partDone44
 	ADD $104, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $28, R0
-	BLT partDone41
+	BLT partDone44
 	ADD $108, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone41:
+partDone44:
 	VFMLA V9.S4, V8.S4, V6.S4
 	VMOVI $0, V8.B16
 	CMP $29, R0
-	BLT partDone42
+	BLT partDone45
 	ADD $112, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $30, R0
-	BLT partDone42
+	BLT partDone45
 	ADD $116, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $31, R0
-	BLT partDone42
+	BLT partDone45
 	ADD $120, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $32, R0
-	BLT partDone42
+	BLT partDone45
 	ADD $124, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone42:
+partDone45:
 	VMOVI $0, V9.B16
 	CMP $29, R0
-	BLT partDone43
+	BLT partDone46
 	ADD $112, R2, R1
 	VLD1 (R1), V9.S[0]
 	CMP $30, R0
-	BLT partDone43
+	BLT partDone46
 	ADD $116, R2, R1
 	VLD1 (R1), V9.S[1]
 	CMP $31, R0
-	BLT partDone43
+	BLT partDone46
 	ADD $120, R2, R1
 	VLD1 (R1), V9.S[2]
 	CMP $32, R0
-	BLT partDone43
+	BLT partDone46
 	ADD $124, R2, R0
 	VLD1 (R0), V9.S[3]
-partDone43:
+partDone46:
 	VFMLA V9.S4, V8.S4, V7.S4
 skip3:
 	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
@@ -2313,304 +2412,304 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone44
+	BLT partDone47
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone44
+	BLT partDone47
 	ADD $4, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $3, R0
-	BLT partDone44
+	BLT partDone47
 	ADD $8, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $4, R0
-	BLT partDone44
+	BLT partDone47
 	ADD $12, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone44:
+partDone47:
 	VMOVI $0, V9.B16
 	CMP $1, R0
-	BLT partDone45
+	BLT partDone48
 	VLD1 (R2), V9.S[0]
 	CMP $2, R0
-	BLT partDone45
+	BLT partDone48
 	ADD $4, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $3, R0
-	BLT partDone45
+	BLT partDone48
 	ADD $8, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $4, R0
-	BLT partDone45
+	BLT partDone48
 	ADD $12, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone45:
+partDone48:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V0.S4
 	VMOVI $0, V8.B16
 	CMP $5, R0
-	BLT partDone46
+	BLT partDone49
 	ADD $16, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $6, R0
-	BLT partDone46
+	BLT partDone49
 	ADD $20, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $7, R0
-	BLT partDone46
+	BLT partDone49
 	ADD $24, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $8, R0
-	BLT partDone46
+	BLT partDone49
 	ADD $28, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone46:
+partDone49:
 	VMOVI $0, V9.B16
 	CMP $5, R0
-	BLT partDone47
+	BLT partDone50
 	ADD $16, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $6, R0
-	BLT partDone47
+	BLT partDone50
 	ADD $20, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $7, R0
-	BLT partDone47
+	BLT partDone50
 	ADD $24, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $8, R0
-	BLT partDone47
+	BLT partDone50
 	ADD $28, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone47:
+partDone50:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V1.S4
 	VMOVI $0, V8.B16
 	CMP $9, R0
-	BLT partDone48
+	BLT partDone51
 	ADD $32, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $10, R0
-	BLT partDone48
+	BLT partDone51
 	ADD $36, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $11, R0
-	BLT partDone48
+	BLT partDone51
 	ADD $40, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $12, R0
-	BLT partDone48
+	BLT partDone51
 	ADD $44, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone48:
+partDone51:
 	VMOVI $0, V9.B16
 	CMP $9, R0
-	BLT partDone49
+	BLT partDone52
 	ADD $32, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $10, R0
-	BLT partDone49
+	BLT partDone52
 	ADD $36, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $11, R0
-	BLT partDone49
+	BLT partDone52
 	ADD $40, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $12, R0
-	BLT partDone49
+	BLT partDone52
 	ADD $44, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone49:
+partDone52:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V2.S4
 	VMOVI $0, V8.B16
 	CMP $13, R0
-	BLT partDone50
+	BLT partDone53
 	ADD $48, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $14, R0
-	BLT partDone50
+	BLT partDone53
 	ADD $52, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $15, R0
-	BLT partDone50
+	BLT partDone53
 	ADD $56, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $16, R0
-	BLT partDone50
+	BLT partDone53
 	ADD $60, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone50:
+partDone53:
 	VMOVI $0, V9.B16
 	CMP $13, R0
-	BLT partDone51
+	BLT partDone54
 	ADD $48, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $14, R0
-	BLT partDone51
+	BLT partDone54
 	ADD $52, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $15, R0
-	BLT partDone51
+	BLT partDone54
 	ADD $56, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $16, R0
-	BLT partDone51
+	BLT partDone54
 	ADD $60, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone51:
+partDone54:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V3.S4
 	VMOVI $0, V8.B16
 	CMP $17, R0
-	BLT partDone52
+	BLT partDone55
 	ADD $64, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $18, R0
-	BLT partDone52
+	BLT partDone55
 	ADD $68, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $19, R0
-	BLT partDone52
+	BLT partDone55
 	ADD $72, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $20, R0
-	BLT partDone52
+	BLT partDone55
 	ADD $76, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone52:
+partDone55:
 	VMOVI $0, V9.B16
 	CMP $17, R0
-	BLT partDone53
+	BLT partDone56
 	ADD $64, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $18, R0
-	BLT partDone53
+	BLT partDone56
 	ADD $68, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $19, R0
-	BLT partDone53
+	BLT partDone56
 	ADD $72, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $20, R0
-	BLT partDone53
+	BLT partDone56
 	ADD $76, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone53:
+partDone56:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V4.S4
 	VMOVI $0, V8.B16
 	CMP $21, R0
-	BLT partDone54
+	BLT partDone57
 	ADD $80, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $22, R0
-	BLT partDone54
+	BLT partDone57
 	ADD $84, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $23, R0
-	BLT partDone54
+	BLT partDone57
 	ADD $88, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $24, R0
-	BLT partDone54
+	BLT partDone57
 	ADD $92, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone54:
+partDone57:
 	VMOVI $0, V9.B16
 	CMP $21, R0
-	BLT partDone55
+	BLT partDone58
 	ADD $80, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $22, R0
-	BLT partDone55
+	BLT partDone58
 	ADD $84, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $23, R0
-	BLT partDone55
+	BLT partDone58
 	ADD $88, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $24, R0
-	BLT partDone55
+	BLT partDone58
 	ADD $92, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone55:
+partDone58:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V5.S4
 	VMOVI $0, V8.B16
 	CMP $25, R0
-	BLT partDone56
+	BLT partDone59
 	ADD $96, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $26, R0
-	BLT partDone56
+	BLT partDone59
 	ADD $100, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $27, R0
-	BLT partDone56
+	BLT partDone59
 	ADD $104, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $28, R0
-	BLT partDone56
+	BLT partDone59
 	ADD $108, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone56:
+partDone59:
 	VMOVI $0, V9.B16
 	CMP $25, R0
-	BLT partDone57
+	BLT partDone60
 	ADD $96, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $26, R0
-	BLT partDone57
+	BLT partDone60
 	ADD $100, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $27, R0
-	BLT partDone57
+	BLT partDone60
 	ADD $104, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $28, R0
-	BLT partDone57
+	BLT partDone60
 	ADD $108, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone57:
+partDone60:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V6.S4
 	VMOVI $0, V8.B16
 	CMP $29, R0
-	BLT partDone58
+	BLT partDone61
 	ADD $112, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $30, R0
-	BLT partDone58
+	BLT partDone61
 	ADD $116, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $31, R0
-	BLT partDone58
+	BLT partDone61
 	ADD $120, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $32, R0
-	BLT partDone58
+	BLT partDone61
 	ADD $124, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone58:
+partDone61:
 	VMOVI $0, V9.B16
 	CMP $29, R0
-	BLT partDone59
+	BLT partDone62
 	ADD $112, R2, R1
 	VLD1 (R1), V9.S[0]
 	CMP $30, R0
-	BLT partDone59
+	BLT partDone62
 	ADD $116, R2, R1
 	VLD1 (R1), V9.S[1]
 	CMP $31, R0
-	BLT partDone59
+	BLT partDone62
 	ADD $120, R2, R1
 	VLD1 (R1), V9.S[2]
 	CMP $32, R0
-	BLT partDone59
+	BLT partDone62
 	ADD $124, R2, R0
 	VLD1 (R0), V9.S[3]
-partDone59:
+partDone62:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V7.S4
 skip3:
@@ -2668,154 +2767,154 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone60
+	BLT partDone63
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone60
+	BLT partDone63
 	ADD $4, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $3, R0
-	BLT partDone60
+	BLT partDone63
 	ADD $8, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $4, R0
-	BLT partDone60
+	BLT partDone63
 	ADD $12, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone60:
+partDone63:
 	WORD $0x4e28d400 // FADD v0.4s, v0.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $5, R0
-	BLT partDone61
+	BLT partDone64
 	ADD $16, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $6, R0
-	BLT partDone61
+	BLT partDone64
 	ADD $20, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $7, R0
-	BLT partDone61
+	BLT partDone64
 	ADD $24, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $8, R0
-	BLT partDone61
+	BLT partDone64
 	ADD $28, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone61:
+partDone64:
 	WORD $0x4e28d421 // FADD v1.4s, v1.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $9, R0
-	BLT partDone62
+	BLT partDone65
 	ADD $32, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $10, R0
-	BLT partDone62
+	BLT partDone65
 	ADD $36, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $11, R0
-	BLT partDone62
+	BLT partDone65
 	ADD $40, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $12, R0
-	BLT partDone62
+	BLT partDone65
 	ADD $44, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone62:
+partDone65:
 	WORD $0x4e28d442 // FADD v2.4s, v2.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $13, R0
-	BLT partDone63
+	BLT partDone66
 	ADD $48, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $14, R0
-	BLT partDone63
+	BLT partDone66
 	ADD $52, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $15, R0
-	BLT partDone63
+	BLT partDone66
 	ADD $56, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $16, R0
-	BLT partDone63
+	BLT partDone66
 	ADD $60, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone63:
+partDone66:
 	WORD $0x4e28d463 // FADD v3.4s, v3.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $17, R0
-	BLT partDone64
+	BLT partDone67
 	ADD $64, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $18, R0
-	BLT partDone64
+	BLT partDone67
 	ADD $68, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $19, R0
-	BLT partDone64
+	BLT partDone67
 	ADD $72, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $20, R0
-	BLT partDone64
+	BLT partDone67
 	ADD $76, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone64:
+partDone67:
 	WORD $0x4e28d484 // FADD v4.4s, v4.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $21, R0
-	BLT partDone65
+	BLT partDone68
 	ADD $80, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $22, R0
-	BLT partDone65
+	BLT partDone68
 	ADD $84, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $23, R0
-	BLT partDone65
+	BLT partDone68
 	ADD $88, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $24, R0
-	BLT partDone65
+	BLT partDone68
 	ADD $92, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone65:
+partDone68:
 	WORD $0x4e28d4a5 // FADD v5.4s, v5.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $25, R0
-	BLT partDone66
+	BLT partDone69
 	ADD $96, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $26, R0
-	BLT partDone66
+	BLT partDone69
 	ADD $100, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $27, R0
-	BLT partDone66
+	BLT partDone69
 	ADD $104, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $28, R0
-	BLT partDone66
+	BLT partDone69
 	ADD $108, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone66:
+partDone69:
 	WORD $0x4e28d4c6 // FADD v6.4s, v6.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $29, R0
-	BLT partDone67
+	BLT partDone70
 	ADD $112, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $30, R0
-	BLT partDone67
+	BLT partDone70
 	ADD $116, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $31, R0
-	BLT partDone67
+	BLT partDone70
 	ADD $120, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $32, R0
-	BLT partDone67
+	BLT partDone70
 	ADD $124, R1, R0
 	VLD1 (R0), V8.S[3]
-partDone67:
+partDone70:
 	WORD $0x4e28d4e7 // FADD v7.4s, v7.4s, v8.4s
 skip3:
 	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
@@ -2881,161 +2980,161 @@ skip1:
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $1, R0
-	BLT partDone68
+	BLT partDone71
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone68
+	BLT partDone71
 	ADD $4, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $3, R0
-	BLT partDone68
+	BLT partDone71
 	ADD $8, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $4, R0
-	BLT partDone68
+	BLT partDone71
 	ADD $12, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone68:
+partDone71:
 	WORD $0x4e20c500 // FMAXNM v0.4s, v8.4s, v0.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $5, R0
-	BLT partDone69
+	BLT partDone72
 	ADD $16, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $6, R0
-	BLT partDone69
+	BLT partDone72
 	ADD $20, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $7, R0
-	BLT partDone69
+	BLT partDone72
 	ADD $24, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $8, R0
-	BLT partDone69
+	BLT partDone72
 	ADD $28, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone69:
+partDone72:
 	WORD $0x4e21c501 // FMAXNM v1.4s, v8.4s, v1.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $9, R0
-	BLT partDone70
+	BLT partDone73
 	ADD $32, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $10, R0
-	BLT partDone70
+	BLT partDone73
 	ADD $36, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $11, R0
-	BLT partDone70
+	BLT partDone73
 	ADD $40, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $12, R0
-	BLT partDone70
+	BLT partDone73
 	ADD $44, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone70:
+partDone73:
 	WORD $0x4e22c502 // FMAXNM v2.4s, v8.4s, v2.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $13, R0
-	BLT partDone71
+	BLT partDone74
 	ADD $48, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $14, R0
-	BLT partDone71
+	BLT partDone74
 	ADD $52, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $15, R0
-	BLT partDone71
+	BLT partDone74
 	ADD $56, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $16, R0
-	BLT partDone71
+	BLT partDone74
 	ADD $60, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone71:
+partDone74:
 	WORD $0x4e23c503 // FMAXNM v3.4s, v8.4s, v3.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $17, R0
-	BLT partDone72
+	BLT partDone75
 	ADD $64, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $18, R0
-	BLT partDone72
+	BLT partDone75
 	ADD $68, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $19, R0
-	BLT partDone72
+	BLT partDone75
 	ADD $72, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $20, R0
-	BLT partDone72
+	BLT partDone75
 	ADD $76, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone72:
+partDone75:
 	WORD $0x4e24c504 // FMAXNM v4.4s, v8.4s, v4.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $21, R0
-	BLT partDone73
+	BLT partDone76
 	ADD $80, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $22, R0
-	BLT partDone73
+	BLT partDone76
 	ADD $84, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $23, R0
-	BLT partDone73
+	BLT partDone76
 	ADD $88, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $24, R0
-	BLT partDone73
+	BLT partDone76
 	ADD $92, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone73:
+partDone76:
 	WORD $0x4e25c505 // FMAXNM v5.4s, v8.4s, v5.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $25, R0
-	BLT partDone74
+	BLT partDone77
 	ADD $96, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $26, R0
-	BLT partDone74
+	BLT partDone77
 	ADD $100, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $27, R0
-	BLT partDone74
+	BLT partDone77
 	ADD $104, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $28, R0
-	BLT partDone74
+	BLT partDone77
 	ADD $108, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone74:
+partDone77:
 	WORD $0x4e26c506 // FMAXNM v6.4s, v8.4s, v6.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $29, R0
-	BLT partDone75
+	BLT partDone78
 	ADD $112, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $30, R0
-	BLT partDone75
+	BLT partDone78
 	ADD $116, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $31, R0
-	BLT partDone75
+	BLT partDone78
 	ADD $120, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $32, R0
-	BLT partDone75
+	BLT partDone78
 	ADD $124, R1, R0
 	VLD1 (R0), V8.S[3]
-partDone75:
+partDone78:
 	WORD $0x4e27c507 // FMAXNM v7.4s, v8.4s, v7.4s
 skip3:
 	WORD $0x4e24c400 // FMAXNM v0.4s, v0.4s, v4.4s
@@ -3151,6 +3250,363 @@ loop2:
 	CMP $0, R3
 	BGT loop2
 skip1:
+	RET
+
+// func sumRunsNEON(dst, x, bias []float32, starts []int)
+TEXT ·sumRunsNEON(SB), NOSPLIT, $0-96
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD bias_base+48(FP), R2
+	MOVD starts_base+72(FP), R3
+	MOVD bias_len+56(FP), R4
+	CMP $1, R4
+	BLT skip1
+loop2:
+	MOVD 0(R3), R5
+	MOVD 8(R3), R6
+	MOVD 16(R3), R7
+	VLD1R (R2), [V0.S4]
+	ADD R5<<2, R1, R8
+	FMOVQ 0(R8), F1
+	ADD R6<<2, R1, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e22d423 // FADD v3.4s, v1.4s, v2.4s
+	ADD R7<<2, R1, R8
+	FMOVQ 0(R8), F1
+	WORD $0x4e20d422 // FADD v2.4s, v1.4s, v0.4s
+	WORD $0x4e22d461 // FADD v1.4s, v3.4s, v2.4s
+	FMOVQ F1, 0(R0)
+	ADD R5<<2, R1, R8
+	FMOVQ 16(R8), F1
+	ADD R6<<2, R1, R8
+	FMOVQ 16(R8), F2
+	WORD $0x4e22d423 // FADD v3.4s, v1.4s, v2.4s
+	ADD R7<<2, R1, R8
+	FMOVQ 16(R8), F1
+	WORD $0x4e20d422 // FADD v2.4s, v1.4s, v0.4s
+	WORD $0x4e22d461 // FADD v1.4s, v3.4s, v2.4s
+	FMOVQ F1, 16(R0)
+	ADD R5<<2, R1, R8
+	FMOVQ 32(R8), F1
+	ADD R6<<2, R1, R8
+	FMOVQ 32(R8), F2
+	WORD $0x4e22d423 // FADD v3.4s, v1.4s, v2.4s
+	ADD R7<<2, R1, R8
+	FMOVQ 32(R8), F1
+	WORD $0x4e20d422 // FADD v2.4s, v1.4s, v0.4s
+	WORD $0x4e22d461 // FADD v1.4s, v3.4s, v2.4s
+	FMOVQ F1, 32(R0)
+	ADD R5<<2, R1, R8
+	FMOVQ 48(R8), F1
+	ADD R6<<2, R1, R5
+	FMOVQ 48(R5), F2
+	WORD $0x4e22d423 // FADD v3.4s, v1.4s, v2.4s
+	ADD R7<<2, R1, R5
+	FMOVQ 48(R5), F1
+	WORD $0x4e20d422 // FADD v2.4s, v1.4s, v0.4s
+	WORD $0x4e22d460 // FADD v0.4s, v3.4s, v2.4s
+	FMOVQ F0, 48(R0)
+	ADD $64, R0
+	ADD $4, R2
+	ADD $24, R3
+	SUB $1, R4
+	CMP $0, R4
+	BGT loop2
+skip1:
+	RET
+
+// func expLanesNEON(peaks, totals, rows []float32, count int)
+TEXT ·expLanesNEON(SB), NOSPLIT, $0-80
+	MOVD $0xc2ae0000, R0
+	VDUP R0, V0.S4
+	MOVD $0x42b00000, R0
+	VDUP R0, V1.S4
+	MOVD $0x3fb8aa3b, R0
+	VDUP R0, V2.S4
+	MOVD $0x3f317200, R0
+	VDUP R0, V3.S4
+	MOVD $0x35bfbe8e, R0
+	VDUP R0, V4.S4
+	MOVD $0xff800000, R0
+	VDUP R0, V5.S4
+	VMOVI $0, V6.B16
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip1
+loop2:
+	FMOVQ 0(R0), F7
+	WORD $0x4e25c4e5 // FMAXNM v5.4s, v7.4s, v5.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop2
+skip1:
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip3
+loop4:
+	FMOVQ 0(R0), F7
+	WORD $0x4ea5d4e8 // FSUB v8.4s, v7.4s, v5.4s
+	WORD $0x4e20c507 // FMAXNM v7.4s, v8.4s, v0.4s
+	WORD $0x4ea1c4e9 // FMINNM v9.4s, v7.4s, v1.4s
+	MOVD $0x4b400000, R2
+	VDUP R2, V7.S4
+	VFMLA V2.S4, V9.S4, V7.S4
+	MOVD $0x4b400000, R2
+	VDUP R2, V10.S4
+	WORD $0x4eaad4eb // FSUB v11.4s, v7.4s, v10.4s
+	VFMLS V3.S4, V11.S4, V9.S4
+	VFMLS V4.S4, V11.S4, V9.S4
+	MOVD $0x39500d01, R2
+	VDUP R2, V10.S4
+	MOVD $0x3ab60b61, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3c088889, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3d2aaaab, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3e2aaaab, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f000000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	VSHL $23, V7.S4, V9.S4
+	VADD V9.S4, V11.S4, V7.S4
+	WORD $0x6ea0e509 // FCMGT v9.4s, v8.4s, v0.4s
+	VAND V7.B16, V9.B16, V9.B16
+	FMOVQ F9, 0(R0)
+	WORD $0x4e29d4c6 // FADD v6.4s, v6.4s, v9.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop4
+skip3:
+	MOVD peaks_base+0(FP), R0
+	FMOVQ F5, 0(R0)
+	MOVD totals_base+24(FP), R0
+	FMOVQ F6, 0(R0)
+	MOVD $0xff800000, R0
+	VDUP R0, V5.S4
+	VMOVI $0, V6.B16
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip5
+loop6:
+	FMOVQ 16(R0), F7
+	WORD $0x4e25c4e5 // FMAXNM v5.4s, v7.4s, v5.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop6
+skip5:
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip7
+loop8:
+	FMOVQ 16(R0), F7
+	WORD $0x4ea5d4e8 // FSUB v8.4s, v7.4s, v5.4s
+	WORD $0x4e20c507 // FMAXNM v7.4s, v8.4s, v0.4s
+	WORD $0x4ea1c4e9 // FMINNM v9.4s, v7.4s, v1.4s
+	MOVD $0x4b400000, R2
+	VDUP R2, V7.S4
+	VFMLA V2.S4, V9.S4, V7.S4
+	MOVD $0x4b400000, R2
+	VDUP R2, V10.S4
+	WORD $0x4eaad4eb // FSUB v11.4s, v7.4s, v10.4s
+	VFMLS V3.S4, V11.S4, V9.S4
+	VFMLS V4.S4, V11.S4, V9.S4
+	MOVD $0x39500d01, R2
+	VDUP R2, V10.S4
+	MOVD $0x3ab60b61, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3c088889, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3d2aaaab, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3e2aaaab, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f000000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	VSHL $23, V7.S4, V9.S4
+	VADD V9.S4, V11.S4, V7.S4
+	WORD $0x6ea0e509 // FCMGT v9.4s, v8.4s, v0.4s
+	VAND V7.B16, V9.B16, V9.B16
+	FMOVQ F9, 16(R0)
+	WORD $0x4e29d4c6 // FADD v6.4s, v6.4s, v9.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop8
+skip7:
+	MOVD peaks_base+0(FP), R0
+	FMOVQ F5, 16(R0)
+	MOVD totals_base+24(FP), R0
+	FMOVQ F6, 16(R0)
+	MOVD $0xff800000, R0
+	VDUP R0, V5.S4
+	VMOVI $0, V6.B16
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip9
+loop10:
+	FMOVQ 32(R0), F7
+	WORD $0x4e25c4e5 // FMAXNM v5.4s, v7.4s, v5.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop10
+skip9:
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip11
+loop12:
+	FMOVQ 32(R0), F7
+	WORD $0x4ea5d4e8 // FSUB v8.4s, v7.4s, v5.4s
+	WORD $0x4e20c507 // FMAXNM v7.4s, v8.4s, v0.4s
+	WORD $0x4ea1c4e9 // FMINNM v9.4s, v7.4s, v1.4s
+	MOVD $0x4b400000, R2
+	VDUP R2, V7.S4
+	VFMLA V2.S4, V9.S4, V7.S4
+	MOVD $0x4b400000, R2
+	VDUP R2, V10.S4
+	WORD $0x4eaad4eb // FSUB v11.4s, v7.4s, v10.4s
+	VFMLS V3.S4, V11.S4, V9.S4
+	VFMLS V4.S4, V11.S4, V9.S4
+	MOVD $0x39500d01, R2
+	VDUP R2, V10.S4
+	MOVD $0x3ab60b61, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3c088889, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3d2aaaab, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3e2aaaab, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f000000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	VSHL $23, V7.S4, V9.S4
+	VADD V9.S4, V11.S4, V7.S4
+	WORD $0x6ea0e509 // FCMGT v9.4s, v8.4s, v0.4s
+	VAND V7.B16, V9.B16, V9.B16
+	FMOVQ F9, 32(R0)
+	WORD $0x4e29d4c6 // FADD v6.4s, v6.4s, v9.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop12
+skip11:
+	MOVD peaks_base+0(FP), R0
+	FMOVQ F5, 32(R0)
+	MOVD totals_base+24(FP), R0
+	FMOVQ F6, 32(R0)
+	MOVD $0xff800000, R0
+	VDUP R0, V5.S4
+	VMOVI $0, V6.B16
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip13
+loop14:
+	FMOVQ 48(R0), F7
+	WORD $0x4e25c4e5 // FMAXNM v5.4s, v7.4s, v5.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop14
+skip13:
+	MOVD rows_base+48(FP), R0
+	MOVD count+72(FP), R1
+	CMP $1, R1
+	BLT skip15
+loop16:
+	FMOVQ 48(R0), F7
+	WORD $0x4ea5d4e8 // FSUB v8.4s, v7.4s, v5.4s
+	WORD $0x4e20c507 // FMAXNM v7.4s, v8.4s, v0.4s
+	WORD $0x4ea1c4e9 // FMINNM v9.4s, v7.4s, v1.4s
+	MOVD $0x4b400000, R2
+	VDUP R2, V7.S4
+	VFMLA V2.S4, V9.S4, V7.S4
+	MOVD $0x4b400000, R2
+	VDUP R2, V10.S4
+	WORD $0x4eaad4eb // FSUB v11.4s, v7.4s, v10.4s
+	VFMLS V3.S4, V11.S4, V9.S4
+	VFMLS V4.S4, V11.S4, V9.S4
+	MOVD $0x39500d01, R2
+	VDUP R2, V10.S4
+	MOVD $0x3ab60b61, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3c088889, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3d2aaaab, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3e2aaaab, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f000000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V10.S4
+	VFMLA V9.S4, V11.S4, V10.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V11.S4
+	VFMLA V9.S4, V10.S4, V11.S4
+	VSHL $23, V7.S4, V9.S4
+	VADD V9.S4, V11.S4, V7.S4
+	WORD $0x6ea0e509 // FCMGT v9.4s, v8.4s, v0.4s
+	VAND V7.B16, V9.B16, V9.B16
+	FMOVQ F9, 48(R0)
+	WORD $0x4e29d4c6 // FADD v6.4s, v6.4s, v9.4s
+	ADD $64, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop16
+skip15:
+	MOVD peaks_base+0(FP), R0
+	FMOVQ F5, 48(R0)
+	MOVD totals_base+24(FP), R0
+	FMOVQ F6, 48(R0)
 	RET
 
 // func butterfliesNEON(z, twiddles []float32, quarter, groups int)

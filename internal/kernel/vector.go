@@ -19,6 +19,24 @@ func Mul(dst, x, y []float32) {
 	mul(dst, x, y)
 }
 
+// Div sets dst to x / y.
+func Div(dst, x, y []float32) {
+	if min(len(x), len(y)) < len(dst) {
+		panic(tooShort)
+	}
+	div(dst, x, y)
+}
+
+// Widen sets dst to the little-endian 16-bit samples in raw, with full scale at 1.
+func Widen(dst []float32, raw []byte) {
+	if len(raw)/2 < len(dst) {
+		panic(tooShort)
+	}
+	whole := len(dst) / Lanes * Lanes
+	widen(dst[:whole], raw)
+	widenGo(dst[whole:], raw[2*whole:])
+}
+
 // Axpy adds a * x to dst.
 func Axpy(dst []float32, a float32, x []float32) {
 	checkLength(x, len(dst))

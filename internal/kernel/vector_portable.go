@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // The vector routines in plain Go: the fallback, and the tests' reference.
 
@@ -20,6 +23,18 @@ func addGo(dst, x, y []float32) {
 func mulGo(dst, x, y []float32) {
 	for i := range dst {
 		dst[i] = x[i] * y[i]
+	}
+}
+
+func divGo(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = x[i] / y[i]
+	}
+}
+
+func widenGo(dst []float32, raw []byte) {
+	for i := range dst {
+		dst[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:]))) / (1 << 15)
 	}
 }
 
@@ -87,8 +102,15 @@ func keepIf(keep bool, x float32) float32 {
 
 func expGo(dst, x []float32) {
 	for i := range dst {
-		dst[i] = keepIf(x[i] > expLowest, float32(math.Exp(float64(min(x[i], expHighest)))))
+		dst[i] = expOf(x[i])
 	}
+}
+
+func expOf(x float32) float32 {
+	if x > expLowest {
+		return float32(math.Exp(float64(min(x, expHighest))))
+	}
+	return 0
 }
 
 func logGo(dst, x []float32) {

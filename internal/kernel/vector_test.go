@@ -16,6 +16,7 @@ func vectorRoutines() map[string]func(dst, x, y []float32) {
 	return map[string]func(dst, x, y []float32){
 		"Add":             Add,
 		"Mul":             Mul,
+		"Div":             Div,
 		"Gate":            Gate,
 		"Axpy":            func(dst, x, _ []float32) { Axpy(dst, 0.3, x) },
 		"Affine":          func(dst, x, _ []float32) { Affine(dst, x, 0.3, -2) },
@@ -60,7 +61,7 @@ func TestVectorRoutinesByExample(t *testing.T) {
 	x, y := []float32{1, -2, 4}, []float32{-1, 0, 3}
 	examples := map[string][]float32{
 		"Add": {0, -2, 7}, "Mul": {-1, 0, 12}, "Gate": {0, 0, 4}, "ReLU": {1, 0, 4},
-		"Axpy": {1.3, 0.4, 2.2}, "Affine": {-1.7, -2.6, -0.8},
+		"Div": {-1, float32(math.Inf(-1)), 4.0 / 3}, "Axpy": {1.3, 0.4, 2.2}, "Affine": {-1.7, -2.6, -0.8},
 		"Dot": {11}, "SquaredDistance": {9}, "Sum": {3}, "Max": {4},
 	}
 	for name, want := range examples {
@@ -72,6 +73,23 @@ func TestVectorRoutinesByExample(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestWiden(t *testing.T) {
+	levels := []int16{math.MinInt16, math.MaxInt16, -1, 0}
+	for r := newRandom(); len(levels) < 3*Lanes+5; {
+		levels = append(levels, int16(r.Uint32()))
+	}
+	raw, want := []byte{0}, make([]float32, len(levels)+1) // the last must stay zero
+	for i, level := range levels {
+		raw, want[i] = append(raw, byte(level), byte(level>>8)), float32(level)/32768
+	}
+	compareLevels(t, want, 0, func() []float32 {
+		dst := make([]float32, len(want))
+		Widen(dst[:len(levels)], raw[1:])
+		return dst
+	})
+	mustPanic(t, "Widen", func() { Widen(want, raw) })
 }
 
 func TestShortOperandsAreRefused(t *testing.T) {

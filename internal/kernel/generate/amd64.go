@@ -157,6 +157,8 @@ func (m *x86) load(a address) vector      { return m.produce(m.c.VMOVUPS, m.memo
 func (m *x86) broadcast(a address) vector { return m.produce(m.c.VBROADCASTSS, m.memory(a)) }
 func (m *x86) store(a address, v vector)  { m.c.VMOVUPS(m.vectors[v], m.memory(a)) }
 
+func (m *x86) loadShorts(a address) vector { return m.produce(m.c.VPMOVSXWD, m.memory(a)) }
+
 func (m *x86) constantBits(bits uint32) vector {
 	if bits == 0 {
 		return m.zero()

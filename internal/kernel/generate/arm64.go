@@ -118,6 +118,10 @@ func (m *neon) loadQuads(a []address) vector { return m.load(a[0]) }
 func (m *neon) broadcast(a address) vector   { return m.produce("VLD1R (R%d), [V%d.S4]", m.exact(a)) }
 func (m *neon) store(a address, v vector)    { m.code.emit("FMOVQ F%d, %d(R%d)", v, a.offset, m.base(a)) }
 
+func (m *neon) loadShorts(a address) vector {
+	return m.encoded(encoding{"SXTL", 0x0f10a400}, m.produce("FMOVD %d(R%d), F%d", a.offset, m.base(a)))
+}
+
 func (m *neon) constantBits(bits uint32) vector {
 	if bits == 0 {
 		return m.produce("VMOVI $0, V%d.B16")

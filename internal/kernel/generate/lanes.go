@@ -1,5 +1,7 @@
 package main
 
+import "math"
+
 // Routines over rows of rowLanes floats, one signal in each lane. The portable
 // twins in the kernel package say what each computes.
 
@@ -63,6 +65,46 @@ func taper(w *writer) {
 	})
 }
 
+func sumRuns(w *writer) {
+	dst, x, bias, starts := w.argument("dst"), w.argument("x"), w.argument("bias"), w.argument("starts")
+	w.countDown(w.length("bias"), 1, func() {
+		var runs [3]address
+		for i := range runs {
+			runs[i] = address{base: x, index: w.loadInteger(address{base: starts, offset: i * intBytes}), scale: floatBytes}
+		}
+		shift := w.broadcast(at(bias))
+		w.acrossRow(func(lane int) {
+			first := w.add(w.load(runs[0].plus(lane)), w.load(runs[1].plus(lane)))
+			w.store(at(dst).plus(lane), w.add(first, w.add(w.load(runs[2].plus(lane)), shift)))
+		})
+		w.advance(rowLanes, dst)
+		w.advance(1, bias)
+		w.addConstant(starts, len(runs)*intBytes)
+	})
+}
+
+func expLanes(w *writer) {
+	exp := w.exponential()
+	w.acrossRow(func(lane int) {
+		eachRow := func(body func(a address)) {
+			row := w.argument("rows")
+			w.countDown(w.argument("count"), 1, func() {
+				body(at(row).plus(lane))
+				w.advance(rowLanes, row)
+			})
+		}
+		peak, total := w.constant(float32(math.Inf(-1))), w.constant(0)
+		eachRow(func(a address) { w.apply(maximum, peak, w.load(a), peak) })
+		eachRow(func(a address) {
+			weight := exp(w.sub(w.load(a), peak))
+			w.store(a, weight)
+			w.apply(add, total, total, weight)
+		})
+		w.store(at(w.argument("peaks")).plus(lane), peak)
+		w.store(at(w.argument("totals")).plus(lane), total)
+	})
+}
+
 // A point is a complex number in each lane. In memory it is two rows.
 type point struct{ re, im vector }
 
@@ -110,7 +152,6 @@ func butterflies(w *writer) {
 }
 
 func separate(w *writer) {
-	const intBytes = 8
 	z, rotation, places := w.argument("z"), w.argument("rotation"), w.argument("places")
 	low, high, count := w.argument("dst"), w.argument("middle"), w.argument("middle")
 	w.shiftLeft(high, rowShift+1)

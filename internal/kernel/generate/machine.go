@@ -11,7 +11,7 @@ type (
 	vector  int // as many float32 as the machine has lanes
 )
 
-const floatBytes = 4
+const floatBytes, intBytes = 4, 8
 
 // An address is base + index*scale + offset, in bytes.
 type address struct {
@@ -89,6 +89,7 @@ type machine interface {
 	load(a address) vector
 	loadPart(a address, p part, fill float32) vector
 	loadQuads(a []address) vector // four floats from each address
+	loadShorts(a address) vector  // 16-bit integers, widened to 32 bits
 	broadcast(a address) vector
 	constantBits(bits uint32) vector
 	store(a address, v vector)

@@ -76,23 +76,25 @@ func (w *writer) polynomial(x vector, coefficients ...float32) vector {
 	return p
 }
 
-// exp splits x into n·ln 2 + r, sums the Taylor series of e^r, and adds n to
-// that sum's exponent.
-func exp(w *writer) {
+func exp(w *writer) { w.transform(w.exponential()) }
+
+// exponential loads the constants of a function that splits x into n·ln 2 + r,
+// sums the Taylor series of e^r, and adds n to that sum's exponent.
+func (w *writer) exponential() func(x vector) vector {
 	const (
 		rounder = 3 << (mantissaBits - 1) // adding it leaves the nearest integer in the low bits
 		ln2High = 0x1.62e4p-1             // short enough that n times it is exact
 	)
 	lowest, highest := w.constant(-87), w.constant(88)
 	log2E, high, low := w.constant(math.Log2E), w.constant(ln2High), w.constant(math.Ln2-ln2High)
-	w.transform(func(x vector) vector {
+	return func(x vector) vector {
 		r := w.op(minimum, w.op(maximum, x, lowest), highest)
 		rounded := w.mulAdd(w.constant(rounder), r, log2E)
 		n := w.sub(rounded, w.constant(rounder))
 		w.mulSub(w.mulSub(r, n, high), n, low)
 		series := w.polynomial(r, 1.0/5040, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
 		return w.keepAbove(w.op(addBits, series, w.toExponent(rounded)), x, lowest)
-	})
+	}
 }
 
 // logarithm splits x into 2ⁿ·m with m between √½ and √2, and sums the series
@@ -124,5 +126,16 @@ func adam(w *writer) {
 		e.set("w", w.mulSub(w.mul(e.get("w"), kept), w.scalar("rate"), step))
 		e.set("m", m)
 		e.set("v", v)
+	})
+}
+
+// widen takes whole vectors only.
+func widen(w *writer) {
+	const shortBytes = 2
+	dst, raw, scale := w.argument("dst"), w.argument("raw"), w.constant(0x1p-15)
+	w.countDown(w.length("dst"), w.lanes(), func() {
+		w.store(at(dst), w.mul(w.toFloat(w.loadShorts(at(raw))), scale))
+		w.advance(w.lanes(), dst)
+		w.addConstant(raw, w.lanes()*shortBytes)
 	})
 }

@@ -1,0 +1,92 @@
+package engine
+
+// Audio cut into chunks, each with enough context to give the frames of the whole.
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+const (
+	chunkFrames = 6 * tile
+	// Audio under shortSamples may be one word with no quiet part, which the front
+	// end would take for steady noise. So it is scored with silence on both sides.
+	shortSamples  = features.Rate
+	paddingFrames = 40
+)
+
+// overlap is the context on each side of a chunk, in whole blocks of the normaliser and whole strides.
+func (m *Model) overlap() int { return features.NormaliseReach + (m.Shape.Reach()+19)/20*20 }
+
+// chunk is frames from to to of some samples; the rest is their context.
+type chunk struct {
+	samples  []float32
+	from, to int
+}
+
+type cutter struct {
+	model  *Model
+	reader audio.Reader // at 16 kHz
+	// carried is what the last chunk shares with the next.
+	carried []float32
+	count   int // of chunks begun
+	total   int // of samples read
+	ended   bool
+}
+
+// cut sets c to the next chunk, in c's own storage. It is empty if the audio is.
+func (k *cutter) cut(c *chunk) error {
+	hop, overlap := k.model.FrontEnd.Hop(), k.model.overlap()
+	c.from = min(k.count, 1) * overlap
+	c.to = c.from + chunkFrames
+	want := (c.to + overlap) * hop
+	k.count++
+	c.samples = append(withRoom(c.samples[:0], (chunkFrames+2*overlap)*hop), k.carried...)
+	err := fill(&c.samples, k.reader, want)
+	k.total, k.ended = k.total+len(c.samples)-len(k.carried), len(c.samples) < want
+	if err != nil {
+		k.ended = true
+		return err
+	}
+	if !k.ended {
+		k.carried = append(k.carried[:0], c.samples[(c.to-overlap)*hop:]...)
+		return nil
+	}
+	c.to = features.Count(len(c.samples), hop)
+	if 0 < k.total && k.total < shortSamples && !k.model.IsPaper() {
+		padding := make([]float32, paddingFrames*hop)
+		*c = chunk{slices.Concat(padding, c.samples, padding), c.from + paddingFrames, c.to + paddingFrames}
+	}
+	return nil
+}
+
+// fill reads until the buffer has want samples, or r ends.
+func fill(buffer *[]float32, r audio.Reader, want int) error {
+	// mostEnergy admits samples scaled as 32-bit integers, and keeps spectra finite.
+	const piece, mostEmptyReads, mostEnergy = 1 << 16, 100, 1e26
+	for empty := 0; len(*buffer) < want; {
+		have, more := len(*buffer), min(piece, want-len(*buffer))
+		*buffer = slices.Grow(*buffer, more)
+		n, err := r.Read((*buffer)[have : have+more])
+		*buffer = (*buffer)[:have+n]
+		if empty++; n > 0 {
+			empty = 0
+		}
+		switch read := (*buffer)[have:]; {
+		case !(kernel.Dot(read, read) < mostEnergy):
+			return errors.New("the audio has samples that are not numbers, or are far past full scale; scale them to between -1 and 1")
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return err
+		case empty == mostEmptyReads:
+			return io.ErrNoProgress
+		}
+	}
+	return nil
+}
