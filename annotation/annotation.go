@@ -163,9 +163,9 @@ func spoken(intervals []Interval) []Interval {
 	return slices.DeleteFunc(intervals, func(i Interval) bool { return !isSpoken(i) })
 }
 
-func sortByStart(intervals []Interval) {
-	slices.SortStableFunc(intervals, func(a, b Interval) int { return cmp.Compare(a.Start, b.Start) })
-}
+func sortByStart(intervals []Interval) { slices.SortStableFunc(intervals, byStart) }
+
+func byStart(a, b Interval) int { return cmp.Compare(a.Start, b.Start) }
 
 // fromTiers makes the annotation of a file that does not give its duration.
 func fromTiers(tiers ...Tier) *Annotation {

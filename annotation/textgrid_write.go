@@ -13,6 +13,9 @@ import (
 // sliverSeconds is the length below which a gap or an overlap is rounding error.
 const sliverSeconds = 1e-6
 
+// bytesPerInterval is about what one takes, with its share of the pauses.
+const bytesPerInterval = 130
+
 // writeTextGrid writes the long form, with Praat's indents and trailing spaces.
 func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
 	start, end := a.extent()
@@ -20,12 +23,15 @@ func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
 		return errors.New("a TextGrid needs a duration above zero")
 	}
 	var tiers []Tier
+	size := 0
 	for _, tier := range a.Tiers {
+		size += bytesPerInterval * len(tier.Intervals)
 		tiers = append(tiers, separateSpeakers(tier)...)
 	}
 	if len(tiers) == 0 {
 		return errors.New("a TextGrid needs at least one tier")
 	}
+	out.Grow(size)
 	w := praatWriter{out}
 	out.WriteString("File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n")
 	w.number("xmin", start)
@@ -40,7 +46,6 @@ func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
 		if err != nil {
 			return fmt.Errorf("tier %q: %w", tier.Name, err)
 		}
-		out.Grow(120 * len(intervals))
 		w.index("    item", i)
 		w.text("        class", class)
 		w.text("        name", tier.Name)
@@ -62,13 +67,14 @@ func writeTextGrid(out *bytes.Buffer, a *Annotation) error {
 	return nil
 }
 
-// separateSpeakers returns a sorted copy of a tier, or one for each speaker if
+// separateSpeakers returns a tier in order, or one for each speaker if
 // they talk at once, which a single tier cannot show.
 func separateSpeakers(tier Tier) []Tier {
-	tier.Intervals = slices.DeleteFunc(slices.Clone(tier.Intervals), func(i Interval) bool {
-		return i.Skipped || !tier.Points && i.End-i.Start <= sliverSeconds
-	})
-	sortByStart(tier.Intervals)
+	unseen := func(i Interval) bool { return i.Skipped || !tier.Points && i.End-i.Start <= sliverSeconds }
+	if slices.ContainsFunc(tier.Intervals, unseen) || !slices.IsSortedFunc(tier.Intervals, byStart) {
+		tier.Intervals = slices.DeleteFunc(slices.Clone(tier.Intervals), unseen)
+		sortByStart(tier.Intervals)
+	}
 	atOnce := false
 	for i := 1; i < len(tier.Intervals); i++ {
 		before, after := tier.Intervals[i-1], tier.Intervals[i]
@@ -111,7 +117,7 @@ func (s *tierSet) add(name string, points bool, interval Interval) {
 // tile makes sorted intervals cover start..end exactly. Where two overlap, as
 // TIMIT's words do when they share a phone, the later one keeps its start.
 func tile(intervals []Interval, start, end float64) ([]Interval, error) {
-	tiles := make([]Interval, 0, len(intervals)+8)
+	tiles := make([]Interval, 0, len(intervals)*5/4+8) // with room for pauses
 	reached := start
 	for _, next := range intervals {
 		switch last := len(tiles) - 1; {

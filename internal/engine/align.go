@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
@@ -34,10 +36,7 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 	if len(t.Turns) > 0 {
 		a, err = m.alignTurns(ctx, r, t, o)
 	} else {
-		var s *script
-		if s, err = m.compile(t.Text, t.Input, o); err == nil {
-			a, err = s.align(ctx, r, o)
-		}
+		a, err = m.align(ctx, r, sync.OnceValues(func() (*script, error) { return m.compile(t.Text, t.Input, o) }), o)
 	}
 	if err != nil {
 		return nil, err
@@ -50,18 +49,24 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 	return a, nil
 }
 
-func (s *script) align(ctx context.Context, r audio.Reader, o Options) (*annotation.Annotation, error) {
-	m := s.model
+// align first calls compiled when there are frames to decode, so that other
+// cores score while a long text is compiled.
+func (m *Model) align(ctx context.Context, r audio.Reader, compiled func() (*script, error), o Options) (*annotation.Annotation, error) {
 	pending := framesPool.Get().(*frames)
-	d := &decoder{model: m, script: s, bursts: o.Bursts, pending: pending.slice(0, 0)}
+	d := &decoder{model: m, bursts: o.Bursts, pending: pending.slice(0, 0)}
 	defer func() {
 		*pending = d.pending
 		framesPool.Put(pending)
 	}()
 	counted := &countingReader{Reader: r}
-	samples, err := m.stream(ctx, counted, o.Jobs, func(f *frames) error { return d.push(ctx, f) })
-	if err != nil {
-		return nil, err
+	samples, err := m.stream(ctx, counted, o.Jobs, func(f *frames) (err error) {
+		if d.script, err = compiled(); err != nil {
+			return err
+		}
+		return d.push(ctx, f)
+	})
+	if _, textErr := compiled(); textErr != nil || err != nil {
+		return nil, cmp.Or(textErr, err)
 	}
 	if samples < features.Rate/50 {
 		return nil, errors.New("the audio is empty, or shorter than 20 ms; check the recording")

@@ -95,7 +95,7 @@ func (m *Model) alignTurns(ctx context.Context, r audio.Reader, t corpus.Transcr
 		}
 		var part *annotation.Annotation
 		if err == nil {
-			part, err = s.align(ctx, recording, o)
+			part, err = m.align(ctx, recording, func() (*script, error) { return s, nil }, o)
 		}
 		if err := cmp.Or(ctx.Err(), recording.err); err != nil {
 			return nil, err
