@@ -1,5 +1,5 @@
-// MP3. github.com/hajimehoshi/go-mp3 decodes one frame at a time; finding the
-// frames, removing the encoder's delay, seeking and outliving damage are done here.
+// An MP3 file: finding its frames, removing the encoder's delay, seeking and
+// outliving damage.
 
 package audio
 
@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-
-	mp3 "github.com/hajimehoshi/go-mp3"
 )
 
 const (
@@ -75,19 +73,13 @@ func (h mp3Header) sideBytes() int {
 }
 
 type mp3Decoder struct {
-	blockReader
+	packetReader
 	source *source
-	track  *track
 	format mp3Header // of the first frame
 	frame  int64     // where the next MP3 frame starts; negative within the delay
 	// end is where the padding starts, and tagged where the tag says the MP3 frames stop.
 	end, tagged int64
-
-	codec     *mp3.Decoder // nil until needed, and after it fails
-	input     bytes.Buffer
-	reservoir []byte
-	raw       []byte
-	block     []float32
+	reservoir   []byte // only appended to, since packets share it
 }
 
 func openMP3(s *source) (*track, error) {
@@ -116,9 +108,10 @@ func openMP3(s *source) (*track, error) {
 		return nil, err
 	}
 	s.skip(int64(at))
-	d := &mp3Decoder{source: s, track: t, format: h, end: unknown, tagged: math.MaxInt64}
+	d := &mp3Decoder{source: s, format: h, end: unknown, tagged: math.MaxInt64}
+	d.start(t, d.nextPacket, func() codec { return &mp3Codec{format: h, channels: channels} })
 	d.readTag()
-	d.decode, t.decoder, t.measure = d.nextBlock, d, d.countFrames
+	t.decoder, t.measure = d, d.countFrames
 	return t, nil
 }
 
@@ -179,7 +172,7 @@ func (d *mp3Decoder) nextFrame() (frame []byte, passed int) {
 			if frame = s.take(h.size()); len(frame) == h.size() {
 				return frame, passed
 			}
-			d.track.truncated = true
+			d.truncated = true
 		case skipID3(s):
 		case passed == 0 && s.hasPrefix("TAG"):
 			s.skip(128)
@@ -195,9 +188,7 @@ func (d *mp3Decoder) nextFrame() (frame []byte, passed int) {
 func (d *mp3Decoder) remember(frame []byte) {
 	h := mp3HeaderAt(frame, 0)
 	d.reservoir = append(d.reservoir, frame[min(h.sideBytes()+2*int(^h>>16&1), len(frame)):]...)
-	if extra := len(d.reservoir) - mp3ReservoirBytes; extra > 0 {
-		d.reservoir = d.reservoir[:copy(d.reservoir, d.reservoir[extra:])]
-	}
+	d.reservoir = d.reservoir[max(len(d.reservoir)-mp3ReservoirBytes, 0):]
 }
 
 // bridge is called before each frame. It counts the samples that the passed
@@ -214,66 +205,20 @@ func (d *mp3Decoder) bridge(passed, frameBytes int) int64 {
 	return max(min(lost, d.tagged-max(d.frame, 0)-int64(d.format.samples())), 0)
 }
 
-func (d *mp3Decoder) nextBlock() error {
-	t := d.track
+func (d *mp3Decoder) nextPacket() (packet, error) {
 	frame, passed := d.nextFrame()
 	if frame == nil {
-		t.truncated = t.truncated || d.frame < d.end
-		return io.EOF
+		d.truncated = d.truncated || d.frame < d.end
+		return packet{}, io.EOF
 	}
-	if lost := d.bridge(passed, len(frame)); lost > 0 {
-		audible := max(d.frame+lost, 0) - max(d.frame, 0)
-		t.lose(d.frame, audible)
-		d.silence = audible * int64(t.channels)
-		d.frame += lost
-	}
-	count := d.format.samples()
-	d.block = resize(d.block, count*t.channels)
-	d.pending = trim(d.block, t.channels, d.frame, d.end)
-	if guard(func() error { return d.expand(frame) }) != nil {
-		d.codec = nil
-		clear(d.block)
-		t.lose(d.frame, int64(len(d.pending)/t.channels))
+	lost := d.bridge(passed, len(frame))
+	p := packet{
+		data: bytes.Clone(frame), frames: d.format.samples(), reservoir: d.reservoir,
+		first: d.frame + lost, end: d.end, gap: max(d.frame+lost, 0) - max(d.frame, 0),
 	}
 	d.remember(frame)
-	d.frame += int64(count)
-	return nil
-}
-
-// expand decodes a frame into block.
-func (d *mp3Decoder) expand(frame []byte) error {
-	d.raw = resize(d.raw, 4*d.format.samples()) // always 16-bit stereo
-	if d.codec == nil {
-		if err := d.restart(); err != nil {
-			return err
-		}
-	}
-	d.input.Reset()
-	d.input.Write(frame)
-	if _, err := io.ReadFull(d.codec, d.raw); err != nil {
-		return err
-	}
-	step := 2 / d.track.channels
-	for i := range d.block {
-		d.block[i] = float32(int16At(d.raw, i*step)) / (1 << 15)
-	}
-	return nil
-}
-
-// restart makes a codec and hands it the reservoir, at the end of a silent
-// frame of the highest bit rate.
-func (d *mp3Decoder) restart() (err error) {
-	const bitRate, highest, padded, noChecksum, emphasis = 15 << 12, 14 << 12, 1 << 9, 1 << 16, 3
-	h := d.format&^(bitRate|padded|emphasis) | highest | noChecksum
-	silent := make([]byte, h.size())
-	binary.BigEndian.PutUint32(silent, uint32(h))
-	copy(silent[len(silent)-len(d.reservoir):], d.reservoir)
-	d.input.Reset()
-	d.input.Write(silent)
-	if d.codec, err = mp3.NewDecoder(&d.input); err == nil {
-		_, err = io.ReadFull(d.codec, d.raw)
-	}
-	return err
+	d.frame = p.first + int64(p.frames)
+	return p, nil
 }
 
 // walk passes frames without decoding them, until it reaches the given sample or the end.
@@ -294,6 +239,7 @@ func (d *mp3Decoder) seek(frame int64) (int64, error) {
 	if d.reached() > frame { // the target lies in a lost stretch
 		d.silence = (d.reached() - frame) * int64(d.track.channels)
 	}
+	d.yielded = d.reached()
 	return min(d.reached(), frame), nil
 }
 

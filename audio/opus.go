@@ -4,6 +4,7 @@
 package audio
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -23,13 +24,10 @@ const (
 )
 
 type opusDecoder struct {
-	blockReader
+	packetReader
 	source        *source
-	track         *track
-	codec         opus.Decoder
 	ticksPerFrame int64
-	block         []float32
-	yielded       int64 // frames
+	gap           int64 // frames that are missing before the next packet
 	opusLink
 }
 
@@ -44,6 +42,7 @@ type opusLink struct {
 	tick             int64 // of the next packet, from the origin
 	end              int64 // the frame at which to trim, or unknown
 	started, ended   bool
+	opens            bool // no packet has been taken
 	lost             bool // pages are missing before the next granule
 }
 
@@ -69,8 +68,9 @@ func openOpus(s *source, head oggPage, wantRate int) (*track, error) {
 	if isOpusRate(wantRate) {
 		t.readRate = wantRate
 	}
-	d := &opusDecoder{source: s, track: t, ticksPerFrame: int64(opusTickRate / t.readRate)}
-	d.decode, t.decoder = d.nextBlock, d
+	d := &opusDecoder{source: s, ticksPerFrame: int64(opusTickRate / t.readRate)}
+	d.start(t, d.nextPacket, func() codec { return &opusCodec{rate: t.readRate, channels: t.channels} })
+	t.decoder = d
 	if err := d.startLink(head); err != nil {
 		return nil, err
 	}
@@ -86,10 +86,10 @@ func (d *opusDecoder) startLink(head oggPage) error {
 	}
 	decibels := float64(int16At(head.body, 8)) / 256
 	d.opusLink = opusLink{
-		serial: head.serial, sequence: head.sequence, end: unknown,
+		serial: head.serial, sequence: head.sequence, end: unknown, opens: true,
 		preSkip: int64(binary.LittleEndian.Uint16(head.body[10:])), gain: float32(math.Pow(10, decibels/20)),
 	}
-	return d.codec.Init(d.track.readRate, d.track.channels)
+	return nil
 }
 
 // findLength reads the first granule and the last, and then goes back.
@@ -109,7 +109,7 @@ func (d *opusDecoder) findLength() {
 		}
 	}
 	s.seek(start)
-	d.opusLink, d.silence, d.yielded, d.track.lostFrames, d.track.truncated = link, 0, 0, 0, false
+	d.opusLink, d.gap, d.truncated = link, 0, false
 }
 
 // nextPage queues the packets of the stream's next page.
@@ -117,7 +117,7 @@ func (d *opusDecoder) nextPage() error {
 	page, ok := nextOggPage(d.source)
 	switch {
 	case !ok:
-		d.track.truncated = d.track.truncated || !d.ended
+		d.truncated = d.truncated || !d.ended
 		return io.EOF
 	case page.first && (d.started || d.ended):
 		return d.startLink(page)
@@ -141,15 +141,12 @@ func (d *opusDecoder) nextPage() error {
 	}
 	if gap := begins - d.origin - d.tick; d.lost && gap > 0 {
 		if gap > maxGapSeconds*opusTickRate {
-			d.packets, d.ended, d.track.truncated = nil, true, true
+			d.packets, d.ended, d.truncated = nil, true, true
 			return io.EOF
 		}
 		from := max(d.frameAt(d.tick), 0)
 		d.tick += gap
-		frames := max(d.frameAt(d.tick), 0) - from
-		d.track.lose(d.yielded, frames)
-		d.silence = frames * int64(d.track.channels)
-		d.yielded += frames
+		d.gap = max(d.frameAt(d.tick), 0) - from
 	}
 	if page.last {
 		d.end = max(d.frameAt(page.granule-d.origin), 0)
@@ -162,39 +159,53 @@ func (d *opusDecoder) frameAt(tick int64) int64 {
 	return tick/d.ticksPerFrame - d.preSkip/d.ticksPerFrame
 }
 
-func (d *opusDecoder) nextBlock() error {
-	if len(d.packets) == 0 {
-		return d.nextPage()
+func (d *opusDecoder) nextPacket() (packet, error) {
+	for len(d.packets) == 0 {
+		if err := d.nextPage(); err != nil {
+			return packet{}, err
+		}
 	}
-	packet, t := d.packets[0], d.track
-	d.packets = d.packets[1:]
-	ticks := opusTicks(packet)
-	frames := int(ticks / d.ticksPerFrame)
-	d.block = resize(d.block, frames*t.channels)
+	ticks := opusTicks(d.packets[0])
+	p := packet{
+		data: bytes.Clone(d.packets[0]), frames: int(ticks / d.ticksPerFrame),
+		first: d.frameAt(d.tick), end: d.end, gap: d.gap, gain: d.gain, opens: d.opens,
+	}
+	d.packets, d.tick, d.gap, d.opens = d.packets[1:], d.tick+ticks, 0, false
+	return p, nil
+}
+
+type opusCodec struct {
+	opus.Decoder
+	rate, channels int
+	running        bool
+}
+
+func (c *opusCodec) decode(p *packet) bool {
 	err := guard(func() error {
-		n, err := d.codec.DecodeToFloat32(packet, d.block)
-		if err == nil && n != frames {
+		if !c.running || p.opens {
+			if err := c.Init(c.rate, c.channels); err != nil {
+				return err
+			}
+			c.running = true
+		}
+		n, err := c.DecodeToFloat32(p.data, p.samples)
+		if err == nil && n != p.frames {
 			return io.ErrUnexpectedEOF
 		}
 		return err
 	})
-	if d.gain != 1 {
-		kernel.Affine(d.block, d.block, d.gain, 0)
+	if p.gain != 1 {
+		kernel.Affine(p.samples, p.samples, p.gain, 0)
 	}
-	d.pending = trim(d.block, t.channels, d.frameAt(d.tick), d.end)
-	kept := int64(len(d.pending) / t.channels)
-	if energy := float64(kernel.Dot(d.block, d.block)); err != nil || math.IsNaN(energy) || math.IsInf(energy, 0) {
-		clear(d.block)
-		if len(packet) > 2 { // shorter ones mark a pause in transmission
-			t.lose(d.yielded, kept)
-			if err := d.codec.Init(t.readRate, t.channels); err != nil {
-				return err
-			}
-		}
+	if energy := float64(kernel.Dot(p.samples, p.samples)); err == nil && !math.IsNaN(energy) && !math.IsInf(energy, 0) {
+		return true
 	}
-	d.tick += ticks
-	d.yielded += kept
-	return nil
+	clear(p.samples)
+	if len(p.data) <= 2 { // it marks a pause in transmission
+		return true
+	}
+	c.running = false
+	return false
 }
 
 // opusTicks is how long packets play, by their first bytes (RFC 6716, section 3.1).

@@ -20,6 +20,9 @@ type Options struct {
 	Channel int
 	// Start and End, in seconds, pick a part. An End of 0 is the recording's end.
 	Start, End float64
+	// Jobs is how many cores may decode a long Opus or MP3 recording; 0 means all.
+	// The samples are the same for any number.
+	Jobs int
 }
 
 func (o Options) check() error {
@@ -110,6 +113,7 @@ func (s *Stream) prepare() (err error) {
 		return err
 	}
 	t := s.track
+	t.jobs = o.Jobs
 	if err := t.checkLength(t.frames); err != nil {
 		return err
 	}

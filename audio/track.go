@@ -53,6 +53,7 @@ type track struct {
 	// may use the decoder up.
 	measure func() int64
 	close   func()
+	jobs    int // as in Options
 
 	warnings     []string
 	truncated    bool

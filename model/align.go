@@ -22,7 +22,7 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 // AlignFile aligns a recording with a transcript file. If transcriptPath is
 // empty, the transcript is found beside the recording.
 func (m *Model) AlignFile(ctx context.Context, audioPath, transcriptPath string, o Options) (*annotation.Annotation, error) {
-	stream, err := audio.Open(audioPath, audio.Options{Channel: o.Channel})
+	stream, err := audio.Open(audioPath, audio.Options{Channel: o.Channel, Jobs: o.Jobs})
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (m *Model) AlignUtterance(ctx context.Context, u corpus.Utterance, o Option
 	if err != nil {
 		return nil, err
 	}
-	stream, err := audio.Open(u.Audio, audio.Options{Channel: cmp.Or(u.Channel, o.Channel), Start: u.Start, End: u.End})
+	stream, err := audio.Open(u.Audio, audio.Options{Channel: cmp.Or(u.Channel, o.Channel), Start: u.Start, End: u.End, Jobs: o.Jobs})
 	if err != nil {
 		return nil, err
 	}

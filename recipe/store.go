@@ -88,7 +88,7 @@ func decode(s *source) ([]byte, error) {
 	if info, err := audio.Probe(s.Audio); err == nil && s.End == 0 && info.Duration-s.Start > longestRecording {
 		return nil, fmt.Errorf("training takes at most %d hours in one utterance; divide it, with a TextGrid of utterances", longestRecording/3600)
 	}
-	clip, err := audio.ReadFile(s.Audio, audio.Options{Rate: features.Rate, Channel: s.Channel, Start: s.Start, End: s.End})
+	clip, err := audio.ReadFile(s.Audio, audio.Options{Rate: features.Rate, Channel: s.Channel, Start: s.Start, End: s.End, Jobs: 1})
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 			return err
 		}
 	}
-	stream, err := openAudio(c, audioPath, s.options.Channel)
+	stream, err := openAudio(c, audioPath, audio.Options{Channel: s.options.Channel, Jobs: s.options.Jobs})
 	if err != nil {
 		return err
 	}
@@ -106,11 +106,11 @@ func (s *alignSettings) settleOutput(c *cli.Context, name string) error {
 	return nil
 }
 
-func openAudio(c *cli.Context, path string, channel int) (*audio.Stream, error) {
+func openAudio(c *cli.Context, path string, o audio.Options) (*audio.Stream, error) {
 	if path != standardStream {
-		return audio.Open(path, audio.Options{Channel: channel})
+		return audio.Open(path, o)
 	}
-	stream, err := audio.NewStream(c.App.Reader, audio.Options{Channel: channel})
+	stream, err := audio.NewStream(c.App.Reader, o)
 	return stream, withPath("standard input", err)
 }
 

@@ -88,7 +88,7 @@ func (s *Server) alignUpload(ctx context.Context, u upload) (a *annotation.Annot
 	spooled, o := s.home.join(u.spooled), s.settings.Options
 	// The gate has a request for each core already.
 	o.Input, o.Jobs = u.transcript.Input, 1
-	stream, err := audio.Open(spooled, audio.Options{Channel: o.Channel})
+	stream, err := audio.Open(spooled, audio.Options{Channel: o.Channel, Jobs: 1})
 	if err == nil {
 		defer stream.Close()
 		a, err = s.aligner.Load().Align(ctx, stream, u.transcript, o)
