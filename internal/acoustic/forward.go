@@ -10,6 +10,7 @@ import (
 type Workspace struct {
 	input, first, scores matrix
 	coarse, fine         stack
+	narrowed             []int16
 	// dropout, in training, returns a mask of the given length.
 	dropout func(length int) []float32
 }

@@ -173,9 +173,13 @@ func BenchmarkScore(b *testing.B) {
 	const frames = 1000
 	s := Shape{Inputs: 56, InputTaps: 5, Fine: 64, Coarse: 128, CoarseDilations: []int{1, 2, 4}, FineDilations: []int{1, 2}, Units: 53, States: 3, Classes: 13}
 	n, input := scrambled(b, s), normals(seeded(7), frames*s.Inputs)
-	var w Workspace
-	for b.Loop() {
-		n.Score(&w, input)
+	for name, score := range map[string]func(*Workspace, []float32) (_, _ []float32){"floats": n.Score, "frozen": n.Freeze().Score} {
+		b.Run(name, func(b *testing.B) {
+			var w Workspace
+			for b.Loop() {
+				score(&w, input)
+			}
+			b.ReportMetric(float64(n.FLOPs())*frames*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+		})
 	}
-	b.ReportMetric(float64(n.FLOPs())*frames*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 }

@@ -77,9 +77,14 @@ var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
 // tile is how many frames the network takes at once, to stay within the cache.
 const tile = 1000
 
+// network is an acoustic.Network, frozen or not.
+type network interface {
+	Score(w *acoustic.Workspace, input []float32) (scores, hidden []float32)
+}
+
 // score sets dst to frames from to to of the samples; the rest is their context.
 // from must be a multiple of acoustic.Stride. It reports whether the frames are finite.
-func (m *Model) score(dst *frames, samples []float32, from, to int) (finite bool) {
+func (m *Model) score(dst *frames, n network, samples []float32, from, to int) (finite bool) {
 	space := scoringPool.Get().(*scoringSpace)
 	defer scoringPool.Put(space)
 	space.input = m.FrontEnd.Extract(space.input, samples)
@@ -92,7 +97,7 @@ func (m *Model) score(dst *frames, samples []float32, from, to int) (finite bool
 	for start := from; start < to; start += tile {
 		end := min(start+tile, to)
 		first, last := max(start-reach, 0), min(end+reach, len(space.input)/inputs)
-		logits, hidden := m.Network.Score(&space.Workspace, space.input[first*inputs:last*inputs])
+		logits, hidden := n.Score(&space.Workspace, space.input[first*inputs:last*inputs])
 		part := dst.slice(start-from, end-from)
 		m.setScores(part.scores, logits[(start-first)*outputs:(end-first)*outputs])
 		for t := range end - start {
@@ -162,9 +167,9 @@ func withRoom(values []float32, size int) []float32 {
 	return append(make([]float32, 0, max(size, cap(values)*5/4)), values...)
 }
 
-// scoreAll returns the frames of a whole, short recording.
+// scoreAll returns the frames of a whole, short recording, by a network that may still be in training.
 func (m *Model) scoreAll(samples []float32) frames {
 	var f frames
-	m.score(&f, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
+	m.score(&f, m.Network, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
 	return f
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Model is a trained aligner. The JSON names are the model file's header.
-// Its phone set must not change once it has aligned something.
+// Its phone set and its network must not change once it has aligned something.
 type Model struct {
 	FrontEnd    FrontEnd       `json:"front_end"`
 	Shape       acoustic.Shape `json:"shape"`
@@ -24,8 +24,16 @@ type Model struct {
 	// Dictionary is the one it was trained with; nil means English.
 	Dictionary *lexicon.Dictionary `json:"-"`
 
-	indexOnce sync.Once
-	index     *inventory
+	indexOnce  sync.Once
+	index      *inventory
+	freezeOnce sync.Once
+	frozen     *acoustic.Frozen
+}
+
+// Frozen returns the network as aligning runs it.
+func (m *Model) Frozen() *acoustic.Frozen {
+	m.freezeOnce.Do(func() { m.frozen = m.Network.Freeze() })
+	return m.frozen
 }
 
 // Calibration is what is fitted on held-out speech after the weights.

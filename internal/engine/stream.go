@@ -165,7 +165,7 @@ func (m *Model) scoreChunk(dst *frames, c *chunk) error {
 		*dst = dst.slice(0, 0)
 		return nil
 	}
-	if !m.score(dst, c.samples, c.from, c.to) {
+	if !m.score(dst, m.Frozen(), c.samples, c.from, c.to) {
 		return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
 	}
 	return nil

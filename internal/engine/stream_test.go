@@ -35,7 +35,8 @@ func TestChunksEqualTheWhole(t *testing.T) {
 		if err != nil || count != length {
 			t.Fatalf("read %d of %d samples: %v", count, length, err)
 		}
-		whole := m.scoreAll(clip.Samples)
+		var whole frames
+		m.score(&whole, m.Frozen(), clip.Samples, 0, features.Count(length, features.Hop))
 		if !slices.Equal(streamed.scores.Rows, whole.scores.Rows) || !slices.Equal(streamed.details.Rows, whole.details.Rows) {
 			t.Errorf("%d samples score otherwise in chunks", length)
 		}

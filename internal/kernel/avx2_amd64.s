@@ -2021,6 +2021,880 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func fixedPanelAVX2(c []float32, scales []float32, bias []float32, a []int16, b []int16, rows int, columns int, runs int, depth int, cRow int, aRow int, aRun int, bRow int, add int, relu int, fused int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·fixedPanelAVX2(SB), NOSPLIT, $0-208
+	MOVQ a_base+72(FP), AX
+	MOVQ c_base+0(FP), CX
+	MOVQ aRow+160(FP), DX
+	SHLQ $0x02, DX
+	MOVQ DX, BX
+	ADDQ DX, BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	ADDQ DX, SI
+	ADDQ DX, SI
+	MOVQ bRow+176(FP), DI
+	SHLQ $0x02, DI
+	MOVQ rows+120(FP), R8
+	MOVQ columns+128(FP), R9
+	CMPQ R9, $+16
+	JLT  skip1
+	CMPQ R8, $+6
+	JLT  skip2
+
+loop3:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   AX, R9
+	MOVQ   b_base+96(FP), R10
+	MOVQ   runs+136(FP), R11
+	CMPQ   R11, $+1
+	JLT    skip4
+
+loop5:
+	MOVQ R9, R12
+	MOVQ depth+144(FP), R13
+	CMPQ R13, $+1
+	JLT  skip6
+
+loop7:
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (R12), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y13, Y14, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS (R12)(DX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y13, Y14, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS (R12)(DX*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y13, Y14, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (R12)(BX*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y13, Y14, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS (R12)(DX*4), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y13, Y14, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS (R12)(SI*1), Y14
+	VPMADDWD     Y12, Y14, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y13, Y14, Y12
+	VPADDD       Y12, Y11, Y11
+	ADDQ         $+4, R12
+	ADDQ         DI, R10
+	ADDQ         $-1, R13
+	CMPQ         R13, $+0
+	JGT          loop7
+
+skip6:
+	MOVQ aRun+168(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, R9
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JGT  loop5
+
+skip4:
+	MOVQ        scales_base+24(FP), R9
+	MOVQ        bias_base+48(FP), R10
+	VMOVUPS     (R9), Y12
+	VMOVUPS     (R10), Y13
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y12, Y0, Y13
+	VMOVUPS     (R10), Y0
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS Y12, Y2, Y0
+	VMOVUPS     (R10), Y2
+	VCVTDQ2PS   Y4, Y4
+	VFMADD231PS Y12, Y4, Y2
+	VMOVUPS     (R10), Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y12, Y6, Y4
+	VMOVUPS     (R10), Y6
+	VCVTDQ2PS   Y8, Y8
+	VFMADD231PS Y12, Y8, Y6
+	VMOVUPS     (R10), Y8
+	VCVTDQ2PS   Y10, Y10
+	VFMADD231PS Y12, Y10, Y8
+	VMOVUPS     32(R9), Y10
+	VMOVUPS     32(R10), Y12
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y10, Y1, Y12
+	VMOVUPS     32(R10), Y1
+	VCVTDQ2PS   Y3, Y3
+	VFMADD231PS Y10, Y3, Y1
+	VMOVUPS     32(R10), Y3
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS Y10, Y5, Y3
+	VMOVUPS     32(R10), Y5
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y10, Y7, Y5
+	VMOVUPS     32(R10), Y7
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     32(R10), Y9
+	VCVTDQ2PS   Y11, Y11
+	VFMADD231PS Y10, Y11, Y9
+	MOVQ        relu+192(FP), R9
+	CMPQ        R9, $+0
+	JEQ         skip8
+	VXORPS      Y10, Y10, Y10
+	VMAXPS      Y10, Y13, Y13
+	VMAXPS      Y10, Y12, Y12
+	VMAXPS      Y10, Y0, Y0
+	VMAXPS      Y10, Y1, Y1
+	VMAXPS      Y10, Y2, Y2
+	VMAXPS      Y10, Y3, Y3
+	VMAXPS      Y10, Y4, Y4
+	VMAXPS      Y10, Y5, Y5
+	VMAXPS      Y10, Y6, Y6
+	VMAXPS      Y10, Y7, Y7
+	VMAXPS      Y10, Y8, Y8
+	VMAXPS      Y10, Y9, Y9
+
+skip8:
+	MOVQ    cRow+152(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    add+184(FP), R10
+	CMPQ    R10, $+0
+	JEQ     skip9
+	MOVQ    CX, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y13, Y13
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y12, Y12
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y0, Y0
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y1, Y1
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y2, Y2
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y3, Y3
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y4, Y4
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y5, Y5
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y6, Y6
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y7, Y7
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y10
+	VADDPS  Y10, Y8, Y8
+	VMOVUPS 32(R10), Y10
+	VADDPS  Y10, Y9, Y9
+	ADDQ    R9, R10
+
+skip9:
+	VMOVUPS Y13, (CX)
+	VMOVUPS Y12, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y8, (CX)
+	VMOVUPS Y9, 32(CX)
+	ADDQ    R9, CX
+	ADDQ    SI, AX
+	ADDQ    DX, AX
+	ADDQ    $-6, R8
+	CMPQ    R8, $+5
+	JGT     loop3
+
+skip2:
+	CMPQ   R8, $+5
+	JLT    skip10
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   b_base+96(FP), SI
+	MOVQ   runs+136(FP), R8
+	CMPQ   R8, $+1
+	JLT    skip11
+
+loop12:
+	MOVQ AX, R9
+	MOVQ depth+144(FP), R10
+	CMPQ R10, $+1
+	JLT  skip13
+
+loop14:
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
+	VBROADCASTSS (R9), Y12
+	VPMADDWD     Y10, Y12, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDWD     Y11, Y12, Y12
+	VPADDD       Y12, Y1, Y1
+	VBROADCASTSS (R9)(DX*1), Y12
+	VPMADDWD     Y10, Y12, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDWD     Y11, Y12, Y12
+	VPADDD       Y12, Y3, Y3
+	VBROADCASTSS (R9)(DX*2), Y12
+	VPMADDWD     Y10, Y12, Y13
+	VPADDD       Y13, Y4, Y4
+	VPMADDWD     Y11, Y12, Y12
+	VPADDD       Y12, Y5, Y5
+	VBROADCASTSS (R9)(BX*1), Y12
+	VPMADDWD     Y10, Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMADDWD     Y11, Y12, Y12
+	VPADDD       Y12, Y7, Y7
+	VBROADCASTSS (R9)(DX*4), Y12
+	VPMADDWD     Y10, Y12, Y10
+	VPADDD       Y10, Y8, Y8
+	VPMADDWD     Y11, Y12, Y10
+	VPADDD       Y10, Y9, Y9
+	ADDQ         $+4, R9
+	ADDQ         DI, SI
+	ADDQ         $-1, R10
+	CMPQ         R10, $+0
+	JGT          loop14
+
+skip13:
+	MOVQ aRun+168(FP), R9
+	SHLQ $0x02, R9
+	ADDQ R9, AX
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JGT  loop12
+
+skip11:
+	MOVQ        scales_base+24(FP), AX
+	MOVQ        bias_base+48(FP), DX
+	VMOVUPS     (AX), Y10
+	VMOVUPS     (DX), Y11
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y10, Y0, Y11
+	VMOVUPS     (DX), Y0
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS Y10, Y2, Y0
+	VMOVUPS     (DX), Y2
+	VCVTDQ2PS   Y4, Y4
+	VFMADD231PS Y10, Y4, Y2
+	VMOVUPS     (DX), Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y10, Y6, Y4
+	VMOVUPS     (DX), Y6
+	VCVTDQ2PS   Y8, Y8
+	VFMADD231PS Y10, Y8, Y6
+	VMOVUPS     32(AX), Y8
+	VMOVUPS     32(DX), Y10
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y8, Y1, Y10
+	VMOVUPS     32(DX), Y1
+	VCVTDQ2PS   Y3, Y3
+	VFMADD231PS Y8, Y3, Y1
+	VMOVUPS     32(DX), Y3
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS Y8, Y5, Y3
+	VMOVUPS     32(DX), Y5
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y8, Y7, Y5
+	VMOVUPS     32(DX), Y7
+	VCVTDQ2PS   Y9, Y9
+	VFMADD231PS Y8, Y9, Y7
+	MOVQ        relu+192(FP), AX
+	CMPQ        AX, $+0
+	JEQ         skip15
+	VXORPS      Y8, Y8, Y8
+	VMAXPS      Y8, Y11, Y11
+	VMAXPS      Y8, Y10, Y10
+	VMAXPS      Y8, Y0, Y0
+	VMAXPS      Y8, Y1, Y1
+	VMAXPS      Y8, Y2, Y2
+	VMAXPS      Y8, Y3, Y3
+	VMAXPS      Y8, Y4, Y4
+	VMAXPS      Y8, Y5, Y5
+	VMAXPS      Y8, Y6, Y6
+	VMAXPS      Y8, Y7, Y7
+
+skip15:
+	MOVQ    cRow+152(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+184(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip16
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y8
+	VADDPS  Y8, Y11, Y11
+	VMOVUPS 32(DX), Y8
+	VADDPS  Y8, Y10, Y10
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 32(DX), Y8
+	VADDPS  Y8, Y1, Y1
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS 32(DX), Y8
+	VADDPS  Y8, Y3, Y3
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS 32(DX), Y8
+	VADDPS  Y8, Y5, Y5
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 32(DX), Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    AX, DX
+
+skip16:
+	VMOVUPS Y11, (CX)
+	VMOVUPS Y10, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip10:
+	CMPQ   R8, $+4
+	JLT    skip17
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   b_base+96(FP), SI
+	MOVQ   runs+136(FP), R8
+	CMPQ   R8, $+1
+	JLT    skip18
+
+loop19:
+	MOVQ AX, R9
+	MOVQ depth+144(FP), R10
+	CMPQ R10, $+1
+	JLT  skip20
+
+loop21:
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
+	VBROADCASTSS (R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (R9)(DX*1), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS (R9)(DX*2), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS (R9)(BX*1), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $+4, R9
+	ADDQ         DI, SI
+	ADDQ         $-1, R10
+	CMPQ         R10, $+0
+	JGT          loop21
+
+skip20:
+	MOVQ aRun+168(FP), R9
+	SHLQ $0x02, R9
+	ADDQ R9, AX
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JGT  loop19
+
+skip18:
+	MOVQ        scales_base+24(FP), AX
+	MOVQ        bias_base+48(FP), DX
+	VMOVUPS     (AX), Y8
+	VMOVUPS     (DX), Y9
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y8, Y0, Y9
+	VMOVUPS     (DX), Y0
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS Y8, Y2, Y0
+	VMOVUPS     (DX), Y2
+	VCVTDQ2PS   Y4, Y4
+	VFMADD231PS Y8, Y4, Y2
+	VMOVUPS     (DX), Y4
+	VCVTDQ2PS   Y6, Y6
+	VFMADD231PS Y8, Y6, Y4
+	VMOVUPS     32(AX), Y6
+	VMOVUPS     32(DX), Y8
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y6, Y1, Y8
+	VMOVUPS     32(DX), Y1
+	VCVTDQ2PS   Y3, Y3
+	VFMADD231PS Y6, Y3, Y1
+	VMOVUPS     32(DX), Y3
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS Y6, Y5, Y3
+	VMOVUPS     32(DX), Y5
+	VCVTDQ2PS   Y7, Y7
+	VFMADD231PS Y6, Y7, Y5
+	MOVQ        relu+192(FP), AX
+	CMPQ        AX, $+0
+	JEQ         skip22
+	VXORPS      Y6, Y6, Y6
+	VMAXPS      Y6, Y9, Y9
+	VMAXPS      Y6, Y8, Y8
+	VMAXPS      Y6, Y0, Y0
+	VMAXPS      Y6, Y1, Y1
+	VMAXPS      Y6, Y2, Y2
+	VMAXPS      Y6, Y3, Y3
+	VMAXPS      Y6, Y4, Y4
+	VMAXPS      Y6, Y5, Y5
+
+skip22:
+	MOVQ    cRow+152(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+184(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip23
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y6
+	VADDPS  Y6, Y9, Y9
+	VMOVUPS 32(DX), Y6
+	VADDPS  Y6, Y8, Y8
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y6
+	VADDPS  Y6, Y0, Y0
+	VMOVUPS 32(DX), Y6
+	VADDPS  Y6, Y1, Y1
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y6
+	VADDPS  Y6, Y2, Y2
+	VMOVUPS 32(DX), Y6
+	VADDPS  Y6, Y3, Y3
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y6
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS 32(DX), Y6
+	VADDPS  Y6, Y5, Y5
+	ADDQ    AX, DX
+
+skip23:
+	VMOVUPS Y9, (CX)
+	VMOVUPS Y8, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip17:
+	CMPQ   R8, $+3
+	JLT    skip24
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   b_base+96(FP), BX
+	MOVQ   runs+136(FP), SI
+	CMPQ   SI, $+1
+	JLT    skip25
+
+loop26:
+	MOVQ AX, R8
+	MOVQ depth+144(FP), R9
+	CMPQ R9, $+1
+	JLT  skip27
+
+loop28:
+	VMOVUPS      (BX), Y6
+	VMOVUPS      32(BX), Y7
+	VBROADCASTSS (R8), Y8
+	VPMADDWD     Y6, Y8, Y9
+	VPADDD       Y9, Y0, Y0
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y8
+	VPMADDWD     Y6, Y8, Y9
+	VPADDD       Y9, Y2, Y2
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS (R8)(DX*2), Y8
+	VPMADDWD     Y6, Y8, Y6
+	VPADDD       Y6, Y4, Y4
+	VPMADDWD     Y7, Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $+4, R8
+	ADDQ         DI, BX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+0
+	JGT          loop28
+
+skip27:
+	MOVQ aRun+168(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, AX
+	ADDQ $-1, SI
+	CMPQ SI, $+0
+	JGT  loop26
+
+skip25:
+	MOVQ        scales_base+24(FP), AX
+	MOVQ        bias_base+48(FP), DX
+	VMOVUPS     (AX), Y6
+	VMOVUPS     (DX), Y7
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y6, Y0, Y7
+	VMOVUPS     (DX), Y0
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS Y6, Y2, Y0
+	VMOVUPS     (DX), Y2
+	VCVTDQ2PS   Y4, Y4
+	VFMADD231PS Y6, Y4, Y2
+	VMOVUPS     32(AX), Y4
+	VMOVUPS     32(DX), Y6
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y4, Y1, Y6
+	VMOVUPS     32(DX), Y1
+	VCVTDQ2PS   Y3, Y3
+	VFMADD231PS Y4, Y3, Y1
+	VMOVUPS     32(DX), Y3
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS Y4, Y5, Y3
+	MOVQ        relu+192(FP), AX
+	CMPQ        AX, $+0
+	JEQ         skip29
+	VXORPS      Y4, Y4, Y4
+	VMAXPS      Y4, Y7, Y7
+	VMAXPS      Y4, Y6, Y6
+	VMAXPS      Y4, Y0, Y0
+	VMAXPS      Y4, Y1, Y1
+	VMAXPS      Y4, Y2, Y2
+	VMAXPS      Y4, Y3, Y3
+
+skip29:
+	MOVQ    cRow+152(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+184(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip30
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y4
+	VADDPS  Y4, Y7, Y7
+	VMOVUPS 32(DX), Y4
+	VADDPS  Y4, Y6, Y6
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS 32(DX), Y4
+	VADDPS  Y4, Y1, Y1
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y4
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 32(DX), Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    AX, DX
+
+skip30:
+	VMOVUPS Y7, (CX)
+	VMOVUPS Y6, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip24:
+	CMPQ   R8, $+2
+	JLT    skip31
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   b_base+96(FP), BX
+	MOVQ   runs+136(FP), SI
+	CMPQ   SI, $+1
+	JLT    skip32
+
+loop33:
+	MOVQ AX, R8
+	MOVQ depth+144(FP), R9
+	CMPQ R9, $+1
+	JLT  skip34
+
+loop35:
+	VMOVUPS      (BX), Y4
+	VMOVUPS      32(BX), Y5
+	VBROADCASTSS (R8), Y6
+	VPMADDWD     Y4, Y6, Y7
+	VPADDD       Y7, Y0, Y0
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y6
+	VPMADDWD     Y4, Y6, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMADDWD     Y5, Y6, Y4
+	VPADDD       Y4, Y3, Y3
+	ADDQ         $+4, R8
+	ADDQ         DI, BX
+	ADDQ         $-1, R9
+	CMPQ         R9, $+0
+	JGT          loop35
+
+skip34:
+	MOVQ aRun+168(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, AX
+	ADDQ $-1, SI
+	CMPQ SI, $+0
+	JGT  loop33
+
+skip32:
+	MOVQ        scales_base+24(FP), AX
+	MOVQ        bias_base+48(FP), DX
+	VMOVUPS     (AX), Y4
+	VMOVUPS     (DX), Y5
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     (DX), Y0
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS Y4, Y2, Y0
+	VMOVUPS     32(AX), Y2
+	VMOVUPS     32(DX), Y4
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y2, Y1, Y4
+	VMOVUPS     32(DX), Y1
+	VCVTDQ2PS   Y3, Y3
+	VFMADD231PS Y2, Y3, Y1
+	MOVQ        relu+192(FP), AX
+	CMPQ        AX, $+0
+	JEQ         skip36
+	VXORPS      Y2, Y2, Y2
+	VMAXPS      Y2, Y5, Y5
+	VMAXPS      Y2, Y4, Y4
+	VMAXPS      Y2, Y0, Y0
+	VMAXPS      Y2, Y1, Y1
+
+skip36:
+	MOVQ    cRow+152(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+184(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip37
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y2
+	VADDPS  Y2, Y5, Y5
+	VMOVUPS 32(DX), Y2
+	VADDPS  Y2, Y4, Y4
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y2
+	VADDPS  Y2, Y0, Y0
+	VMOVUPS 32(DX), Y2
+	VADDPS  Y2, Y1, Y1
+	ADDQ    AX, DX
+
+skip37:
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y4, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip31:
+	CMPQ   R8, $+1
+	JLT    skip38
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   b_base+96(FP), DX
+	MOVQ   runs+136(FP), BX
+	CMPQ   BX, $+1
+	JLT    skip39
+
+loop40:
+	MOVQ AX, SI
+	MOVQ depth+144(FP), R8
+	CMPQ R8, $+1
+	JLT  skip41
+
+loop42:
+	VMOVUPS      (DX), Y2
+	VMOVUPS      32(DX), Y3
+	VBROADCASTSS (SI), Y4
+	VPMADDWD     Y2, Y4, Y2
+	VPADDD       Y2, Y0, Y0
+	VPMADDWD     Y3, Y4, Y2
+	VPADDD       Y2, Y1, Y1
+	ADDQ         $+4, SI
+	ADDQ         DI, DX
+	ADDQ         $-1, R8
+	CMPQ         R8, $+0
+	JGT          loop42
+
+skip41:
+	MOVQ aRun+168(FP), SI
+	SHLQ $0x02, SI
+	ADDQ SI, AX
+	ADDQ $-1, BX
+	CMPQ BX, $+0
+	JGT  loop40
+
+skip39:
+	MOVQ        scales_base+24(FP), AX
+	MOVQ        bias_base+48(FP), DX
+	VMOVUPS     (AX), Y2
+	VMOVUPS     (DX), Y3
+	VCVTDQ2PS   Y0, Y0
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     32(AX), Y0
+	VMOVUPS     32(DX), Y2
+	VCVTDQ2PS   Y1, Y1
+	VFMADD231PS Y0, Y1, Y2
+	MOVQ        relu+192(FP), AX
+	CMPQ        AX, $+0
+	JEQ         skip43
+	VXORPS      Y0, Y0, Y0
+	VMAXPS      Y0, Y3, Y3
+	VMAXPS      Y0, Y2, Y2
+
+skip43:
+	MOVQ    cRow+152(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+184(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip44
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y3, Y3
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    AX, DX
+
+skip44:
+	VMOVUPS Y3, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip38:
+	JMP done
+
+skip1:
+done:
+	VZEROUPPER
+	RET
+
+// func narrowAVX2(dst []int16, x []float32, scale float32) float32
+// Requires: AVX, AVX2
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-60
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y0
+	VBROADCASTSS table<>+228(SB), Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $+16
+	JLT          skip1
+
+loop2:
+	VMOVUPS   (CX), Y3
+	VMULPS    Y0, Y3, Y3
+	VANDPS    Y1, Y3, Y4
+	VMAXPS    Y2, Y4, Y2
+	VCVTPS2DQ Y3, Y3
+	VPERMPD   $0xee, Y3, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VMOVUPS   X3, (AX)
+	VMOVUPS   32(CX), Y3
+	VMULPS    Y0, Y3, Y3
+	VANDPS    Y1, Y3, Y4
+	VMAXPS    Y2, Y4, Y2
+	VCVTPS2DQ Y3, Y3
+	VPERMPD   $0xee, Y3, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VMOVUPS   X3, 16(AX)
+	ADDQ      $+64, CX
+	ADDQ      $+32, AX
+	ADDQ      $-16, DX
+	CMPQ      DX, $+15
+	JGT       loop2
+
+skip1:
+	VPERMPD   $0xee, Y2, Y0
+	VMAXPS    Y0, Y2, Y2
+	VPERMILPS $0xee, Y2, Y0
+	VMAXPS    Y0, Y2, Y2
+	VPERMILPS $0x55, Y2, Y0
+	VMAXPS    Y0, Y2, Y2
+	VMOVSS    X2, ret+56(FP)
+	VZEROUPPER
+	RET
+
 DATA table<>+0(SB)/4, $0x00000000
 DATA table<>+4(SB)/4, $0x00000001
 DATA table<>+8(SB)/4, $0x00000002

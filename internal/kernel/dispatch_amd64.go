@@ -394,3 +394,37 @@ func separate(dst, z, rotation []float32, places []int, middle int) {
 		separateGo(dst, z, rotation, places, middle)
 	}
 }
+
+//go:noescape
+func fixedPanelAVX512(c, scales, bias []float32, a, b []int16, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused int)
+
+//go:noescape
+func fixedPanelAVX2(c, scales, bias []float32, a, b []int16, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused int)
+
+func fixedPanel(c, scales, bias []float32, a, b []int16, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused int) {
+	switch active {
+	case AVX512:
+		fixedPanelAVX512(c, scales, bias, a, b, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused)
+	case AVX2:
+		fixedPanelAVX2(c, scales, bias, a, b, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused)
+	default:
+		fixedPanelGo(c, scales, bias, a, b, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused)
+	}
+}
+
+//go:noescape
+func narrowAVX512(dst []int16, x []float32, scale float32) float32
+
+//go:noescape
+func narrowAVX2(dst []int16, x []float32, scale float32) float32
+
+func narrow(dst []int16, x []float32, scale float32) float32 {
+	switch active {
+	case AVX512:
+		return narrowAVX512(dst, x, scale)
+	case AVX2:
+		return narrowAVX2(dst, x, scale)
+	default:
+		return narrowGo(dst, x, scale)
+	}
+}

@@ -95,3 +95,11 @@ func butterflies(z, twiddles []float32, quarter, groups int) {
 func separate(dst, z, rotation []float32, places []int, middle int) {
 	separateGo(dst, z, rotation, places, middle)
 }
+
+func fixedPanel(c, scales, bias []float32, a, b []int16, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused int) {
+	fixedPanelGo(c, scales, bias, a, b, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu, fused)
+}
+
+func narrow(dst []int16, x []float32, scale float32) float32 {
+	return narrowGo(dst, x, scale)
+}

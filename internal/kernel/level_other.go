@@ -3,3 +3,5 @@
 package kernel
 
 func bestLevel() Level { return Portable }
+
+var fusesPairs = false

@@ -248,6 +248,24 @@ func (m *x86) mulSub(sum, a, b vector) vector {
 	return sum
 }
 
+func (m *x86) mulAddPairs(sum, a, b vector, fused bool) {
+	if fused {
+		m.c.VPDPWSSD(m.vectors[b], m.vectors[a], m.vectors[sum])
+	} else {
+		m.apply(addBits, sum, sum, m.produce(m.c.VPMADDWD, m.vectors[b], m.vectors[a]))
+	}
+}
+
+func (m *x86) storeShorts(a address, v vector) {
+	whole := m.produce(m.c.VCVTPS2DQ, m.vectors[v])
+	if m.wide {
+		m.c.VPMOVSDW(m.vectors[whole], m.memory(a))
+		return
+	}
+	packed := m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])
+	m.c.VMOVUPS(m.vectors[packed].AsX(), m.memory(a))
+}
+
 func (m *x86) keepAbove(v, key, limit vector) vector {
 	const greaterOrdered = operand.U8(0x1e)
 	if !m.wide {

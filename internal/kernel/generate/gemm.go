@@ -23,18 +23,24 @@ func panel(w *writer) {
 		aRows: w.strided(w.stride("aRow"), tileRows),
 		aCol:  w.stride("aCol"), bRow: w.stride("bRow"), cRow: w.stride("cRow"),
 	}
+	p.eachTile(p.tile)
+}
+
+// eachTile covers the panel with tiles, each of which must move p.c down past its rows.
+func (p panelWriter) eachTile(tile func(rows, vectors int)) {
+	w := p.writer
 	rows := w.argument("rows")
 	for columns := w.tileColumns(); columns > 0; columns -= columnStep {
 		w.unless(w.argument("columns"), less, columns, func() {
 			vectors := columns / w.lanes()
 			w.countDown(rows, tileRows, func() {
-				p.tile(tileRows, vectors)
+				tile(tileRows, vectors)
 				w.addInteger(p.a, p.aRows.five)
 				w.addInteger(p.a, p.aRows.one)
 			})
 			for rest := tileRows - 1; rest > 0; rest-- {
 				w.unless(rows, less, rest, func() {
-					p.tile(rest, vectors)
+					tile(rest, vectors)
 					w.jump("done")
 				})
 			}
@@ -44,15 +50,17 @@ func panel(w *writer) {
 	w.label("done")
 }
 
-// tile computes rows by vectors of C, and moves p.c down past them.
 func (p panelWriter) tile(rows, vectors int) {
-	sums := make([][]vector, rows)
-	for i := range sums {
-		for range vectors {
-			sums[i] = append(sums[i], p.constant(0))
+	sums := p.zeros(rows, vectors)
+	p.addC(sums)
+	p.unless(p.length("bias"), equal, 0, func() {
+		bias := p.loadRow(p.argument("bias"), len(sums[0]))
+		for _, row := range sums {
+			for j, sum := range row {
+				p.apply(add, sum, sum, bias[j])
+			}
 		}
-	}
-	p.start(sums)
+	})
 
 	a, b := p.copyInteger(p.a), p.argument("b")
 	p.countDown(p.argument("depth"), 1, func() {
@@ -66,7 +74,22 @@ func (p panelWriter) tile(rows, vectors int) {
 		p.addInteger(a, p.aCol)
 		p.addInteger(b, p.bRow)
 	})
+	p.rectify(sums)
+	p.storeC(sums)
+}
 
+func (p panelWriter) zeros(rows, vectors int) [][]vector {
+	sums := make([][]vector, rows)
+	for i := range sums {
+		for range vectors {
+			sums[i] = append(sums[i], p.constant(0))
+		}
+	}
+	return sums
+}
+
+// rectify clips negative sums, if that is asked for.
+func (p panelWriter) rectify(sums [][]vector) {
 	p.unless(p.argument("relu"), equal, 0, func() {
 		zero := p.constant(0)
 		for _, row := range sums {
@@ -75,6 +98,9 @@ func (p panelWriter) tile(rows, vectors int) {
 			}
 		}
 	})
+}
+
+func (p panelWriter) storeC(sums [][]vector) {
 	for _, row := range sums {
 		for j, sum := range row {
 			p.store(at(p.c).plus(j*p.lanes()), sum)
@@ -83,8 +109,8 @@ func (p panelWriter) tile(rows, vectors int) {
 	}
 }
 
-// start adds to the zeroed sums what is in C and the bias, where they are asked for.
-func (p panelWriter) start(sums [][]vector) {
+// addC adds to the sums what is in C, if that is asked for.
+func (p panelWriter) addC(sums [][]vector) {
 	p.unless(p.argument("add"), equal, 0, func() {
 		c := p.copyInteger(p.c)
 		for _, row := range sums {
@@ -92,14 +118,6 @@ func (p panelWriter) start(sums [][]vector) {
 				p.apply(add, sum, sum, p.load(at(c).plus(j*p.lanes())))
 			}
 			p.addInteger(c, p.cRow)
-		}
-	})
-	p.unless(p.length("bias"), equal, 0, func() {
-		bias := p.loadRow(p.argument("bias"), len(sums[0]))
-		for _, row := range sums {
-			for j, sum := range row {
-				p.apply(add, sum, sum, bias[j])
-			}
 		}
 	})
 }

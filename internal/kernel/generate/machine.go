@@ -11,7 +11,7 @@ type (
 	vector  int // as many float32 as the machine has lanes
 )
 
-const floatBytes, intBytes = 4, 8
+const shortBytes, floatBytes, intBytes = 2, 4, 8
 
 // An address is base + index*scale + offset, in bytes.
 type address struct {

@@ -67,8 +67,16 @@ func (a architecture) write(folder string) error {
 	return save("dispatch_"+a.name+".go", a.dispatch)
 }
 
+// routines returns those that the level has in assembly.
+func (l level) routines() []routine {
+	if _, ok := l.machine.(pairMachine); ok {
+		return append(routines(), fixedRoutines()...)
+	}
+	return routines()
+}
+
 func (l level) assembly() ([]byte, error) {
-	for _, r := range routines() {
+	for _, r := range l.routines() {
 		l.machine.begin(r.name+l.name, r)
 		r.body(&writer{machine: l.machine})
 		l.machine.end()
@@ -81,7 +89,7 @@ func (l level) assembly() ([]byte, error) {
 func (a architecture) dispatch() ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "%s\n//go:build %s\n\npackage kernel\n", generatedLine, a.constraint)
-	for _, r := range routines() {
+	for i, r := range append(routines(), fixedRoutines()...) {
 		names, _ := r.arguments()
 		call := func(suffix string) string {
 			text := fmt.Sprintf("%s%s(%s)\n", r.name, suffix, strings.Join(names, ", "))
@@ -91,7 +99,7 @@ func (a architecture) dispatch() ([]byte, error) {
 			return text
 		}
 		body := call("Go")
-		if a.levels != nil {
+		if a.levels != nil && i < len(a.levels[0].routines()) {
 			cases := ""
 			for _, l := range a.levels {
 				fmt.Fprintf(&out, "\n//go:noescape\nfunc %s%s%s\n", r.name, l.name, r.signature())

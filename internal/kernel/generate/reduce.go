@@ -39,10 +39,15 @@ func (w *writer) reduce(op operation, neutral float32, slices []string, step fun
 			w.apply(op, totals[i], totals[i], totals[i+half])
 		}
 	}
+	w.result(w.fold(op, totals[0]))
+}
+
+// fold combines all of v's lanes into its first.
+func (w *writer) fold(op operation, v vector) vector {
 	for half := w.lanes() / 2; half > 0; half /= 2 {
-		w.apply(op, totals[0], totals[0], w.lanesFrom(totals[0], half))
+		w.apply(op, v, v, w.lanesFrom(v, half))
 	}
-	w.result(totals[0])
+	return v
 }
 
 func dot(w *writer) {

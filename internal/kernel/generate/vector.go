@@ -131,7 +131,6 @@ func adam(w *writer) {
 
 // widen takes whole vectors only.
 func widen(w *writer) {
-	const shortBytes = 2
 	dst, raw, scale := w.argument("dst"), w.argument("raw"), w.constant(0x1p-15)
 	w.countDown(w.length("dst"), w.lanes(), func() {
 		w.store(at(dst), w.mul(w.toFloat(w.loadShorts(at(raw))), scale))
