@@ -168,6 +168,36 @@ func TestLoadRefusesWhatDoesNotFit(t *testing.T) {
 	}
 }
 
+func detectorOf(n *Network, e Event) []float32 {
+	detector := make([]float32, n.Shape.Fine)
+	n.Detector(detector, e)
+	return detector
+}
+
+func TestACopiedClassHasTheSameBoundaries(t *testing.T) {
+	n := scrambled(t, smallShapes["two rates"])
+	between := func(left, right int) []float32 {
+		return detectorOf(n, Event{Left: Side{1, left}, Right: Side{2, right}})
+	}
+	want := [][]float32{between(0, 1), between(1, 0), between(0, 0), between(1, 1)}
+	n.CopyClass(2, 0)
+	if got := [][]float32{between(2, 1), between(1, 2), between(2, 2), between(1, 1)}; !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAClosureStartsOutEndingAtTheBurst(t *testing.T) {
+	n := scrambled(t, smallShapes["two rates"])
+	examples := []Event{{Left: Side{0, 1}, Right: Side{1, 2}}, {Left: Side{2, 1}, Right: Side{3, 2}}}
+	n.PartAtBurst(examples)
+	first, second := detectorOf(n, examples[0]), detectorOf(n, examples[1])
+	for i, want := range detectorOf(n, Event{Burst: true}) {
+		if mean := (first[i] + second[i]) / 2; math.Abs(float64(mean-want)) > 1e-5 {
+			t.Fatalf("element %d of the examples' mean detector is %g, and of the burst's %g", i, mean, want)
+		}
+	}
+}
+
 // BenchmarkScore scores five seconds with a network of the usual size.
 func BenchmarkScore(b *testing.B) {
 	const frames = 1000

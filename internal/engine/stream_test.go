@@ -1,15 +1,18 @@
 package engine
 
 import (
+	"errors"
+	"io"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
 )
 
-func TestChunksEqualTheWhole(t *testing.T) {
+func englishAndSpeech(t *testing.T) (*Model, *audio.Clip) {
 	file, err := os.ReadFile("../../model/english.tau")
 	if err != nil {
 		t.Fatal(err)
@@ -22,6 +25,11 @@ func TestChunksEqualTheWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return m, clip
+}
+
+func TestChunksEqualTheWhole(t *testing.T) {
+	m, clip := englishAndSpeech(t)
 	samples := slices.Repeat(clip.Samples, 25)
 	for i := range samples {
 		samples[i] *= float32(1 + i/70001%3) // so that the local mean matters
@@ -39,6 +47,48 @@ func TestChunksEqualTheWhole(t *testing.T) {
 		m.score(&whole, m.Frozen(), clip.Samples, 0, features.Count(length, features.Hop))
 		if !slices.Equal(streamed.scores.Rows, whole.scores.Rows) || !slices.Equal(streamed.details.Rows, whole.details.Rows) {
 			t.Errorf("%d samples score otherwise in chunks", length)
+		}
+	}
+}
+
+// failingReader fails, once its source has ended, with whatever fail does.
+type failingReader struct {
+	audio.Reader
+	fail func() error
+}
+
+func (r failingReader) Read(dst []float32) (int, error) {
+	n, err := r.Reader.Read(dst)
+	if err == io.EOF {
+		err = r.fail()
+	}
+	return n, err
+}
+
+func TestTheFirstFaultInTheAudioIsReported(t *testing.T) {
+	m, clip := englishAndSpeech(t)
+	clip.Samples = slices.Repeat(clip.Samples, 35) // three chunks and a part
+	succeed, explode := func() error { return nil }, func() error { panic("exploded") }
+	for _, test := range []struct {
+		read, useThird func() error
+		want           string
+	}{
+		{func() error { return errors.New("unreadable") }, succeed, "unreadable"},
+		{func() error { return errors.New("unreadable") }, func() error { return errors.New("unusable") }, "unusable"},
+		{explode, succeed, "please report it: exploded"},
+		{func() error { return io.EOF }, explode, "please report it: exploded"},
+	} {
+		for _, jobs := range []int{1, 4} {
+			used := 0
+			_, err := m.stream(t.Context(), failingReader{clip.Reader(), test.read}, jobs, func(*frames) error {
+				if used++; used == 3 {
+					return test.useThird()
+				}
+				return nil
+			})
+			if err == nil || !strings.Contains(err.Error(), test.want) || used != 3 {
+				t.Errorf("%d jobs: got %v after %d chunks, want %q after 3", jobs, err, used, test.want)
+			}
 		}
 	}
 }

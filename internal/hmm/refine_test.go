@@ -49,3 +49,27 @@ func TestRefineFindsLandmarks(t *testing.T) {
 		})
 	}
 }
+
+func TestTheSecondStopStartsAtItsBurstUnlessTheFirstIsReleased(t *testing.T) {
+	const given = 0.1
+	units, quiet, burst := []phone.Phone{{Class: phone.Silence}, {Class: phone.Stop}}, sounds[silence], sounds[4]
+	for first, want := range map[sound]float64{quiet: 0.16, burst: given} {
+		v := newVoice(1)
+		v.hold(quiet, 0.06)
+		v.hold(first, 0.02)
+		v.hold(quiet, 0.08)
+		v.hold(burst, 0.04)
+		clips, err := newFrontEnd().load([]Utterance{withSamples(nil, v.samples)}, []int{0})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := clips[0]
+		c.path = []visit{{unit: 1}, {unit: 1}}
+		c.path[0].spread(0, features.Frame(given, features.Hop))
+		c.path[1].spread(features.Frame(given, features.Hop), float64(c.frames()))
+		shareClosures(c, units)
+		if got := c.segments()[1].Start; math.Abs(got-want) > 0.01 {
+			t.Errorf("the second stop starts at %.3f s, want %.3f s", got, want)
+		}
+	}
+}
