@@ -38,14 +38,16 @@ func ReadTranscript(path string, input Input) (Transcript, error) {
 }
 
 // Transcript returns u's Text, or reads its TranscriptFile as [ReadTranscript]
-// does. For a segment, times are counted from its start.
+// does. A Text that is subtitles or a TextGrid is read as such a file would be.
+// For a segment, times are counted from its start.
 func (u Utterance) Transcript(input Input) (Transcript, error) {
 	path := u.TranscriptFile
 	if path == "" {
-		if strings.TrimSpace(u.Text) == "" {
-			return Transcript{}, fmt.Errorf("%s: its transcript is empty; write down what is said", cmp.Or(u.ID, u.Audio))
+		t, err := u.fromText(u.Text, input)
+		if err == nil && len(t.Turns) == 0 && strings.TrimSpace(t.Text) == "" {
+			err = fmt.Errorf("%s: its transcript is empty; write down what is said", u.textName())
 		}
-		return Transcript{Text: u.Text, Input: input}, nil
+		return t, err
 	}
 	if format, known := annotation.FormatOf(path); known && format.Readable() {
 		source, err := u.readTimed(path, input)
@@ -59,22 +61,34 @@ func (u Utterance) Transcript(input Input) (Transcript, error) {
 	if err != nil {
 		return Transcript{}, err
 	}
+	t, err := u.fromText(text, input)
+	if err != nil || t.Source != nil {
+		return t, err
+	}
+	if t.Text = withoutSampleRange(t.Text, path); t.Text == "" {
+		return Transcript{}, fmt.Errorf("%s: it is empty; write down what is said", path)
+	}
+	if input == Auto {
+		t.Input = kindOf(path).holds
+	}
+	return t, nil
+}
+
+// textName is what messages call u's transcript.
+func (u Utterance) textName() string { return cmp.Or(u.TranscriptFile, u.ID, u.Audio) }
+
+// fromText goes by content alone.
+func (u Utterance) fromText(text string, input Input) (Transcript, error) {
 	text = strings.TrimSpace(text)
 	if format, timed := disguised(text); timed {
 		source, err := annotation.Read(strings.NewReader(text), format, annotation.Options{Tier: input.tier()})
 		if err != nil {
-			return Transcript{}, fmt.Errorf("%s: %w", path, err)
+			return Transcript{}, fmt.Errorf("%s: %w", u.textName(), err)
 		}
 		return u.fromTimedFile(source, input)
 	}
 	if isSubtitles(text) {
 		text = cueText(text)
-	}
-	if text = withoutSampleRange(text, path); text == "" {
-		return Transcript{}, fmt.Errorf("%s: it is empty; write down what is said", path)
-	}
-	if holds := kindOf(path).holds; input == Auto {
-		input = holds
 	}
 	return Transcript{Text: text, Input: input}, nil
 }
@@ -82,7 +96,7 @@ func (u Utterance) Transcript(input Input) (Transcript, error) {
 func (u Utterance) fromTimedFile(source *annotation.Annotation, input Input) (Transcript, error) {
 	t, err := fromTimed(u.crop(source), input)
 	if err != nil {
-		return Transcript{}, fmt.Errorf("%s: %w", u.TranscriptFile, err)
+		return Transcript{}, fmt.Errorf("%s: %w", u.textName(), err)
 	}
 	return t, nil
 }

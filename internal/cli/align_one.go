@@ -139,7 +139,10 @@ func readTranscript(c *cli.Context, path string, input corpus.Input) (corpus.Tra
 	if err == nil {
 		text, err = textfile.Decode(raw)
 	}
-	return corpus.Transcript{Text: text, Input: input}, withPath("standard input", err)
+	if err != nil {
+		return corpus.Transcript{}, withPath("standard input", err)
+	}
+	return corpus.Utterance{ID: "standard input", Text: text}.Transcript(input)
 }
 
 func noteGuessed(c *cli.Context, words []string, limit int) {

@@ -121,7 +121,7 @@ func (r *result) word(segments []placed) {
 			r.bursts = append(r.bursts, annotation.Interval{Label: cmp.Or(e.release, phone.Label), Start: burst, End: burst})
 			if e.release != "" {
 				closure := phone
-				closure.End, phone.Start, phone.Label = burst, burst, e.release
+				closure.End, phone.Start, phone.Label, phone.Confidence = burst, burst, e.release, p.burstConfidence
 				r.phones = append(r.phones, closure)
 			}
 		}

@@ -21,8 +21,8 @@ const (
 // placed is a segment with its final times, in frames.
 type placed struct {
 	alignment.Segment
-	start, end, burst              float64
-	startConfidence, endConfidence float64
+	start, end, burst                               float64
+	startConfidence, endConfidence, burstConfidence float64
 	// speechFrom and speechTo bound the speech inside noise; they are equal if it has none.
 	speechFrom, speechTo int
 }
@@ -97,7 +97,6 @@ func (e Evidence) Probability(coefficients Evidence) float64 {
 func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, w []float64, temperature float64) ([]float64, []Evidence) {
 	posteriors := c.Posteriors(w, temperature)
 	times, evidence := make([]float64, len(posteriors)), make([]Evidence, len(posteriors))
-	tolerance := m.FrontEnd.Frames(ToleranceSeconds)
 	var best []int
 	if m.IsPaper() {
 		best, _ = c.Best(w, nil)
@@ -106,12 +105,16 @@ func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, w []float64,
 		if times[i] = p.Median(); best != nil {
 			times[i] = float64(best[i])
 		}
-		mass := p.Between(times[i]-tolerance, times[i]+tolerance)
-		before, after := path[max(i-1, 0)], path[min(i, len(path)-1)]
-		misfit := math.Sqrt(max(0, -fit(before))) + math.Sqrt(max(0, -fit(after)))
-		evidence[i] = Evidence{1, math.Log((mass + 1e-3) / (1 - mass + 1e-3)), misfit}
+		evidence[i] = m.evidenceFor(times[i], p, path[max(i-1, 0)], path[min(i, len(path)-1)])
 	}
 	return times, evidence
+}
+
+func (m *Model) evidenceFor(time float64, p alignment.Distribution, before, after alignment.Segment) Evidence {
+	tolerance := m.FrontEnd.Frames(ToleranceSeconds)
+	mass := p.Between(time-tolerance, time+tolerance)
+	misfit := math.Sqrt(max(0, -fit(before))) + math.Sqrt(max(0, -fit(after)))
+	return Evidence{1, math.Log((mass + 1e-3) / (1 - mass + 1e-3)), misfit}
 }
 
 // fit is a segment's mean frame score.
@@ -133,16 +136,18 @@ func (s *script) place(path []alignment.Segment, band []alignment.Boundary, f fr
 			endConfidence:   evidence[i+1].Probability(m.Calibration.Confidence),
 		}
 		if segment.InWord() && (bursts && s.roles[segment.Phone].hasBurst || s.entries[segment.Word].release != "") {
-			p.burst = m.findBurst(f, p.start, p.end)
+			release, margin := m.findBurst(f, p.start, p.end), min(0.5, (p.end-p.start)/2)
+			p.burst = min(max(release.Median(), p.start+margin), p.end-margin)
+			p.burstConfidence = m.evidenceFor(p.burst, release, segment, segment).Probability(m.Calibration.Confidence)
 		}
 		result[i] = p
 	}
 	return result, nil
 }
 
-// findBurst returns the time at which a stop is released. Without a trained
-// detector, that is its sharpest spectral change.
-func (m *Model) findBurst(f frames, start, end float64) float64 {
+// findBurst returns the distribution of the time at which a stop is released.
+// Without a trained detector, that goes by its sharpest spectral change.
+func (m *Model) findBurst(f frames, start, end float64) alignment.Distribution {
 	first, last := int(start+0.5), int(end-0.5)
 	detector := make([]float32, m.Shape.Fine)
 	m.Network.Detector(detector, acoustic.Event{Burst: true})
@@ -157,6 +162,5 @@ func (m *Model) findBurst(f frames, start, end float64) float64 {
 	kernel.Affine(scores, scores, 2, -2*slices.Max(scores))
 	kernel.Exp(scores, scores)
 	kernel.Affine(scores, scores, 1/kernel.Sum(scores), 0)
-	margin := min(0.5, (end-start)/2)
-	return min(max(alignment.Distribution{First: first, Probabilities: scores}.Median(), start+margin), end-margin)
+	return alignment.Distribution{First: first, Probabilities: scores}
 }

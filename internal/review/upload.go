@@ -88,10 +88,14 @@ func (s *Server) alignUpload(ctx context.Context, u upload) (a *annotation.Annot
 	spooled, o := s.home.join(u.spooled), s.settings.Options
 	// The gate has a request for each core already.
 	o.Input, o.Jobs = u.transcript.Input, 1
+	transcript, err := corpus.Utterance{ID: "the field text", Text: u.transcript.Text}.Transcript(o.Input)
+	if err != nil {
+		return nil, err
+	}
 	stream, err := audio.Open(spooled, audio.Options{Channel: o.Channel, Jobs: 1})
 	if err == nil {
 		defer stream.Close()
-		a, err = s.aligner.Load().Align(ctx, stream, u.transcript, o)
+		a, err = s.aligner.Load().Align(ctx, stream, transcript, o)
 	}
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), spooled, u.name))
