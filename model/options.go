@@ -20,7 +20,7 @@ type Options struct {
 	Bursts bool
 	// Channel picks a channel of a file, counting from 1; 0 mixes them.
 	Channel int
-	// Jobs is how many cores one long recording may use; 0 means all. More than five do not help.
+	// Jobs is how many cores one long recording may use; 0 means all.
 	Jobs int
 }
 

@@ -54,9 +54,10 @@ func sections() []section {
 		{"german", "training on German (needs -emodb)", (*bench).german},
 		{"curve", "accuracy against minutes of labels", (*bench).curve},
 		{"corrected", "adapting to 20 corrected utterances", (*bench).corrected},
-		{"folder", "speed on a folder, beside PocketSphinx, and on two cores", (*bench).folder},
+		{"folder", "speed on a folder, beside PocketSphinx", (*bench).folder},
 		{"cold", "time and memory for one short file", (*bench).cold},
-		{"long", "time and memory for an hour, and on two cores", (*bench).long},
+		{"long", "time and memory for an hour", (*bench).long},
+		{"cores", "two cores against one, on a corpus and on long files", (*bench).cores},
 		{"peak", "the network's share of the core's peak", (*bench).peak},
 	}
 }

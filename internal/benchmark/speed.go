@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,13 +42,12 @@ type trial struct {
 	job          job
 }
 
-// timeTrials returns a table of the trials that this machine has the cores for, and their times by name.
+// timeTrials returns a table of the trials, and their times by name.
 func (b *bench) timeTrials(title, what string, runs int, trials ...trial) (eval.Table, map[string]float64, error) {
 	t := eval.Table{
 		Title: title, Caption: fmt.Sprintf("%s Whole processes, from start to exit, with the files in the page cache; the median of %d runs.", what, runs),
 		Header: []string{"Run", "Seconds", "CPU seconds", "Times real time", "Peak MB"},
 	}
-	trials = slices.DeleteFunc(trials, func(t trial) bool { return t.job.cores > runtime.NumCPU() })
 	var jobs []job
 	for _, trial := range trials {
 		jobs = append(jobs, trial.job)
@@ -75,10 +73,8 @@ func noteRatio(t *eval.Table, format string, slower, faster float64) {
 	}
 }
 
-const twoCoresNote = "Two cores are %.2f times as fast as one."
-
 func (b *bench) folder() error {
-	const one, two, peer = "taualign, one core", "taualign, two cores", "PocketSphinx, one core"
+	const one, peer = "taualign, one core", "PocketSphinx, one core"
 	folder, total := filepath.Join(b.dir, "corpus"), seconds(b.speech)
 	err := b.build()
 	for _, r := range b.speech {
@@ -89,7 +85,7 @@ func (b *bench) folder() error {
 	if err = cmp.Or(err, failure); err != nil {
 		return err
 	}
-	trials := []trial{{one, total, b.alignJob(1, folder, "aligned", arpabet)}, {two, total, b.alignJob(2, folder, "aligned", arpabet)}}
+	trials := []trial{{one, total, b.alignJob(1, folder, "aligned", arpabet)}}
 	if hasSphinx() {
 		trials = append(trials, trial{peer, total, sphinx})
 	}
@@ -103,7 +99,6 @@ func (b *bench) folder() error {
 		return err
 	}
 	noteRatio(&t, "On one core taualign is %.1f times as fast as PocketSphinx.", times[peer], times[one])
-	noteRatio(&t, twoCoresNote, times[one], times[two])
 	return b.print(t)
 }
 
@@ -123,12 +118,16 @@ func (b *bench) cold() error {
 	return b.print(t)
 }
 
-func (b *bench) long() error {
-	const short, one, two = "six minutes, one core", "an hour, one core", "an hour, two cores"
-	var tenth []recording
-	for i := 0; seconds(tenth) < 360; i++ {
-		tenth = append(tenth, b.speech[i%len(b.speech)])
+func (b *bench) sixMinutes() (joined []recording) {
+	for i := 0; seconds(joined) < 360; i++ {
+		joined = append(joined, b.speech[i%len(b.speech)])
 	}
+	return joined
+}
+
+func (b *bench) long() error {
+	const short, one = "six minutes, one core", "an hour, one core"
+	tenth := b.sixMinutes()
 	six, sixErr := save(filepath.Join(b.dir, "six"), words, tenth...)
 	hour, hourErr := save(filepath.Join(b.dir, "hour"), words, slices.Repeat(tenth, 10)...)
 	if err := cmp.Or(sixErr, hourErr, b.build()); err != nil {
@@ -136,13 +135,11 @@ func (b *bench) long() error {
 	}
 	t, times, err := b.timeTrials("Long recordings", "The utterances joined and repeated in one WAV file, from words to a TextGrid.", b.runs,
 		trial{short, seconds(tenth), b.alignJob(1, six, "long.TextGrid", words)},
-		trial{one, 10 * seconds(tenth), b.alignJob(1, hour, "long.TextGrid", words)},
-		trial{two, 10 * seconds(tenth), b.alignJob(2, hour, "long.TextGrid", words)})
+		trial{one, 10 * seconds(tenth), b.alignJob(1, hour, "long.TextGrid", words)})
 	if err != nil {
 		return err
 	}
 	noteRatio(&t, "An hour takes %.1f times as long as six minutes.", times[one], times[short])
-	noteRatio(&t, twoCoresNote, times[one], times[two])
 	return b.print(t)
 }
 
@@ -166,18 +163,28 @@ func (b *bench) peak() error {
 	if err != nil {
 		return err
 	}
-	rate := b.networkGigaflops()
-	return b.print(eval.Table{
-		Title:   "The network and the core's peak",
-		Caption: "One core. The network's fastest pass over 3 s of frames, against a loop of fused multiply-adds that touches no memory.",
-		Header:  []string{"Kernels", "MFLOP a second of audio", "Network GFLOP/s", "Peak GFLOP/s", "Per cent of the peak"},
-		Rows:    [][]string{append([]string{level.String()}, decimals(b.model.Info().MFLOP, rate, peak, 100*rate/peak)...)},
-	})
+	m := engine.Unwrap((*engine.Handle)(b.model))
+	t := eval.Table{
+		Title: "The network and the core's peak",
+		Caption: fmt.Sprintf("One core, %s kernels. The fastest pass over 3 s of frames, at %.0f million operations for each second of audio, "+
+			"against %.0f GFLOP/s by a loop of fused multiply-adds that touches no memory.", level, b.model.Info().MFLOP, peak),
+		Header: []string{"Arithmetic", "Thousand million operations a second", "Per cent of that peak"},
+	}
+	addRow := func(name string, score scoreFunc) {
+		rate := b.networkRate(m, score)
+		t.Rows = append(t.Rows, append([]string{name}, decimals(rate, 100*rate/peak)...))
+	}
+	if addRow("floats", m.Network.Score); kernel.FixedIsFaster() {
+		addRow("16-bit fixed point", m.Frozen().Score)
+	}
+	return b.print(t)
 }
 
-func (b *bench) networkGigaflops() (fastest float64) {
-	m, random := engine.Unwrap((*engine.Handle)(b.model)), rand.New(rand.NewPCG(b.seed, 0))
-	frames := int(m.FrontEnd.Frames(3))
+type scoreFunc func(*acoustic.Workspace, []float32) (scores, hidden []float32)
+
+// networkRate is in operations a nanosecond.
+func (b *bench) networkRate(m *engine.Model, score scoreFunc) (fastest float64) {
+	frames, random := int(m.FrontEnd.Frames(3)), rand.New(rand.NewPCG(b.seed, 0))
 	input := make([]float32, frames*m.Shape.Inputs)
 	for i := range input {
 		input[i] = float32(random.NormFloat64())
@@ -185,7 +192,7 @@ func (b *bench) networkGigaflops() (fastest float64) {
 	var space acoustic.Workspace
 	for range 200 {
 		began := time.Now()
-		m.Network.Score(&space, input)
+		score(&space, input)
 		fastest = max(fastest, float64(m.Network.FLOPs())*float64(frames)/float64(max(time.Since(began), 1)))
 	}
 	return fastest
