@@ -18,6 +18,11 @@ type Settings struct {
 	// steps of one example each (Probit 8,000), in no more than 100 passes (200).
 	Epochs int
 
+	// Pace multiplies the length of the steps; zero means 1. A few weights that
+	// end far from their start can want several times that. Perceptron and
+	// PassiveAggressive set their own.
+	Pace float64
+
 	// Shrinkage, if not nil, pulls each weight toward its start. It is counted
 	// in examples, so it fades as they grow in number: 0 leaves a weight free,
 	// 10 to 100 suits one that few examples bear on, and +Inf holds it.
@@ -116,6 +121,8 @@ func (s Settings) check(start []float64) error {
 	switch {
 	case s.Epochs < 0 || s.Epochs > 1e6:
 		return fmt.Errorf("the number of epochs is %d: it must be from 0 to a million", s.Epochs)
+	case s.Pace < 0 || !finite(s.Pace):
+		return errors.New("the pace must be finite and not negative")
 	case s.Shrinkage != nil && len(s.Shrinkage) != len(start):
 		return fmt.Errorf("there are %d shrinkages for %d weights", len(s.Shrinkage), len(start))
 	case slices.ContainsFunc(s.Shrinkage, func(x float64) bool { return !(x >= 0) }):

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -125,7 +126,7 @@ func (t *trainer[Y]) descend(budget int, step func(e Example[Y], rate float64)) 
 		if i%n == 0 {
 			order = t.rng.Perm(n)
 		}
-		rate := 0.3 / math.Sqrt(float64(i)+10)
+		rate := 0.3 * cmp.Or(t.Pace, 1) / math.Sqrt(float64(i)+10)
 		step(t.examples[order[i%n]], rate)
 		t.shrink(rate)
 		t.project(t.w)

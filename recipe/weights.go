@@ -105,6 +105,10 @@ func examplesOf(lessons []lesson, loss alignment.Loss) []learn.Example[[]int] {
 	return examples
 }
 
+// directPace lets direct loss get away from the frame scores, which it starts
+// with, and which end with a small share of the weight.
+const directPace = 8
+
 // descend returns one learner's weights, at unit length.
 func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []float64, progress func(done, total int)) ([]float64, error) {
 	s := learn.Settings{Method: l.Method, Prior: r.Prior, Seed: r.Seed, Progress: progress}
@@ -116,6 +120,8 @@ func (r *run) descend(ctx context.Context, lessons []lesson, l Learner, start []
 	}
 	if r.Recipe == Paper {
 		s.Epochs = paperEpochs(len(lessons))
+	} else if l.Method == learn.Direct || l.Method == learn.DirectAway {
+		s.Pace = directPace
 	}
 	w, err := learn.Train(ctx, examplesOf(lessons, alignment.Loss{Kind: l.Loss, Tau: r.model.FrontEnd.Frames(r.Tau.Seconds())}), start, s)
 	if err != nil {

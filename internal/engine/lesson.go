@@ -68,7 +68,7 @@ func (s *script) lesson(path []alignment.Segment, truth []float64, f frames) (*L
 	truth[0], truth[len(path)] = math.NaN(), math.NaN()
 	covering, learnable := s.model.learningBand(path), slices.Clone(truth)
 	for i := 1; i < len(path); i++ {
-		if math.Abs(truth[i]-float64(path[i].Start)) > s.model.FrontEnd.Frames(lostSeconds) {
+		if math.Abs(truth[i]-float64(path[i].Start)) > s.model.FrontEnd.Frames(s.model.lostSeconds()) {
 			learnable[i] = math.NaN()
 			continue
 		}
@@ -84,7 +84,12 @@ func (s *script) lesson(path []alignment.Segment, truth []float64, f frames) (*L
 
 // lostSeconds is the error at which the first pass, or the label, is simply
 // wrong. No weights could mend that, and it would drown the other boundaries.
-const lostSeconds = 0.25
+func (m *Model) lostSeconds() float64 {
+	if m.IsPaper() {
+		return 0.25
+	}
+	return bandSeconds
+}
 
 func (s *script) lessonWithin(band []alignment.Boundary, path []alignment.Segment, truth []float64, f frames) (l *Lesson, err error) {
 	l = &Lesson{model: s.model, path: path, Fit: s.meanFit(path), Truth: truth, learnable: truth}
