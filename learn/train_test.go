@@ -281,6 +281,7 @@ func TestBadArguments(t *testing.T) {
 		{"starts at -1", good, []float64{-1}, Settings{NonNegative: []bool{true}}},
 		{"L0 is for", good, one, Settings{Prior: L0}},
 		{"lambda", good, one, Settings{Lambda: -1}},
+		{"pace", good, one, Settings{Pace: -1}},
 		{"cannot use", good, one, Settings{Posterior: Gaussian{Width: one}}},
 		{"cannot use", good, one, Settings{Method: Probit, Posterior: Multiplicative{Spread: 1, Scale: one}}},
 		{"0 widths", good, one, Settings{Method: Probit, Posterior: Laplace{}}},
@@ -303,5 +304,15 @@ func BenchmarkTrain(b *testing.B) {
 				mustTrain(b, examples, s.start(), Settings{Method: m})
 			}
 		})
+	}
+}
+
+func TestPaceScalesTheSteps(t *testing.T) {
+	s := usualShape()
+	travelled := func(pace float64) float64 {
+		return floats.Distance(mustTrain(t, s.examples(20, 1), s.start(), Settings{Epochs: 1, Pace: pace}), s.start(), 2)
+	}
+	if ratio := travelled(2e-6) / travelled(1e-6); math.Abs(ratio-2) > 0.01 {
+		t.Errorf("twice the pace goes %g times as far", ratio)
 	}
 }
