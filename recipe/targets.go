@@ -74,13 +74,18 @@ func vocalic(c phone.Class) bool {
 	return c == phone.Vowel || c == phone.Glide || c == phone.Rhotic || c == phone.Lateral
 }
 
+// isHabitual is true of a boundary that each school of labellers places in its own way.
+func isHabitual(left, right acoustic.Side) bool {
+	before, after := phone.Class(left.Class), phone.Class(right.Class)
+	return before == phone.Silence || after == phone.Silence || before == phone.Stop && (after == phone.Stop || after == phone.Affricate)
+}
+
 // boundaryMark returns a boundary's weight and spread.
 func (t teachers) boundaryMark(left, right acoustic.Side, given bool) acoustic.Mark {
 	mark := acoustic.Mark{Event: acoustic.Event{Left: left, Right: right}, Weight: fullWeight, Spread: sharpSpread}
 	before, after := phone.Class(left.Class), phone.Class(right.Class)
 	gliding := vocalic(before) && vocalic(after)
-	habitual := before == phone.Silence || after == phone.Silence ||
-		before == phone.Stop && (after == phone.Stop || after == phone.Affricate)
+	habitual := isHabitual(left, right)
 	switch {
 	case t == givenForeign && given && habitual:
 		mark.Weight = 0

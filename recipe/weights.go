@@ -36,6 +36,7 @@ const mostCalibrated = 1000
 
 func (r *run) lessons(ctx context.Context, held, all []*clip) ([]lesson, error) {
 	lessons, failures := make([]lesson, len(held)), make([]error, len(held))
+	foreign := teachersOf(all) == givenForeign
 	err := parallel.Try(len(held), r.Jobs, func(i int) error {
 		c, l := held[i], &lessons[i]
 		samples, err := r.store.samples(c.extent)
@@ -51,6 +52,9 @@ func (r *run) lessons(ctx context.Context, held, all []*clip) ([]lesson, error) 
 		} else {
 			wrong := slices.DeleteFunc(slices.Clone(other.labels), func(l engine.Label) bool { return l.Start > c.extent.seconds() })
 			l.Lesson, l.wrongFit, failures[i] = r.model.Lesson(samples, c.labels, wrong)
+			if foreign && l.Lesson != nil {
+				r.ignoreHabits(l.Lesson, c.labels)
+			}
 		}
 		if l.Lesson != nil && i >= mostCalibrated {
 			l.Lighten()
@@ -71,6 +75,16 @@ func (r *run) lessons(ctx context.Context, held, all []*clip) ([]lesson, error) 
 		r.notef("where only the words have times, the weights are learnt and validated on word boundaries, with the pronunciations hidden")
 	}
 	return lessons, nil
+}
+
+// ignoreHabits keeps the weights from the boundaries that the detectors were
+// kept from. At those the frame scores would seem the better witness.
+func (r *run) ignoreHabits(l *engine.Lesson, labels []engine.Label) {
+	for i := 1; i < len(labels); i++ {
+		if isHabitual(r.model.Side(labels[i-1].Unit), r.model.Side(labels[i].Unit)) {
+			l.Ignore(i)
+		}
+	}
 }
 
 // Learner is a way to learn the weights. The zero value is direct loss, τ-insensitive.

@@ -113,7 +113,7 @@ func runTrain(c *cli.Context) error {
 	printValidation(c, report.Validation, s.Method)
 	printCertificate(c, report.Certificate)
 	if failures > 0 {
-		notef(c, "The model was trained without the %s listed above.", counted(failures, "input"))
+		notef(c, "The model was trained without what was skipped above.")
 		return errReported
 	}
 	return nil

@@ -117,6 +117,9 @@ func (l *Lesson) Example(loss alignment.Loss) learn.Example[[]int] {
 	return alignment.NewExample(l.Chain, l.learnable, loss)
 }
 
+// Ignore keeps a boundary out of Example. It still has an outcome.
+func (l *Lesson) Ignore(boundary int) { l.learnable[boundary] = math.NaN() }
+
 // BlindExample is the lesson as a test: nothing but the loss depends on the true times.
 func (l *Lesson) BlindExample(loss alignment.Loss) learn.Example[[]int] {
 	return alignment.NewExample(l.blind, l.Truth, loss)
