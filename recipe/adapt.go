@@ -51,7 +51,7 @@ func (r *run) soften(clips []*clip) error {
 	const mostShare, halfAt, leastShare = 0.6, 200, 0.05
 	const farthest, shortest = 0.05, 0.005 // seconds: of a disagreement worth splitting, and of a phone
 	gliding := func(c *clip, i int) bool {
-		return vocalic(phone.Class(r.model.Side(c.labels[i-1].Unit).Class)) && vocalic(phone.Class(r.model.Side(c.labels[i].Unit).Class))
+		return phone.Class(r.model.Side(c.labels[i-1].Unit).Class).Vocalic() && phone.Class(r.model.Side(c.labels[i].Unit).Class).Vocalic()
 	}
 	count := 0.0
 	for _, c := range clips {
@@ -65,7 +65,8 @@ func (r *run) soften(clips []*clip) error {
 	if count == 0 || share < leastShare {
 		return nil
 	}
-	return parallel.Try(len(clips), r.Jobs, func(n int) error {
+	glides := make([][]engine.Glide, len(clips))
+	err := parallel.Try(len(clips), r.Jobs, func(n int) error {
 		c := clips[n]
 		samples, err := r.store.samples(c.extent)
 		if err != nil {
@@ -79,7 +80,7 @@ func (r *run) soften(clips []*clip) error {
 		if err != nil {
 			return nil // the first model has no opinion, so the labels stand
 		}
-		c.softened = slices.Clone(c.labels)
+		c.softened, glides[n] = slices.Clone(c.labels), l.Glides(r.base.Weights, r.base.Calibration.Temperature)
 		for before, late := range l.MedianErrors(r.base.Weights, r.base.Calibration.Temperature) {
 			left, right := &c.softened[before], &c.softened[before+1]
 			moved := right.Start + share*late
@@ -89,6 +90,8 @@ func (r *run) soften(clips []*clip) error {
 		}
 		return nil
 	})
+	r.baseGlides = slices.Concat(glides...)
+	return err
 }
 
 // averageRuns adapts the network several times from its first parameters, and

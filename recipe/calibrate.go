@@ -1,7 +1,7 @@
 package recipe
 
-// The temperature, the confidence model and the threshold for wrong text, all
-// fitted on held-out speech.
+// The temperature, the evenness, the confidence model and the threshold for
+// wrong text, all fitted on held-out speech.
 
 import (
 	"math"
@@ -16,11 +16,12 @@ import (
 var unfitted = engine.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, MismatchScore: -2.5, NoiseScore: -2.5}
 
 func (r *run) calibrate(lessons []lesson, w []float64, temperature float64) engine.Calibration {
-	c := engine.Calibration{
-		Temperature:   temperature,
-		Confidence:    fitConfidence(outcomes(lessons, w, temperature)),
-		MismatchScore: fitMismatchScore(lessons),
+	glides := slices.Clone(r.baseGlides)
+	for _, l := range lessons {
+		glides = append(glides, l.Glides(w, temperature)...)
 	}
+	c := engine.Calibration{Temperature: temperature, Evenness: fitEvenness(glides), MismatchScore: fitMismatchScore(lessons)}
+	c.Confidence = fitConfidence(outcomes(lessons, w, c))
 	if r.Recipe == Paper {
 		c.MismatchScore *= paperPatience
 	}
@@ -54,12 +55,35 @@ func blend(first, fitted float64, lessons []lesson) float64 {
 	return first + (fitted-first)*float64(len(lessons))/float64(len(lessons)+firstModelWorth)
 }
 
-// fitTemperature finds where the posterior medians err least, with gross errors capped.
+// cost is what the temperature and the evenness minimise: the squared error, with gross ones capped.
+func cost(lateSeconds float64) float64 {
+	const gross = 2 * engine.ToleranceSeconds
+	return min(lateSeconds*lateSeconds, gross*gross)
+}
+
+// fitEvenness counts in a few boundaries that want none, so that a handful cannot run away with it.
+func fitEvenness(glides []engine.Glide) (best float64) {
+	const steps, doubters = 50, 10
+	least := math.Inf(1)
+	for step := range steps + 1 {
+		evenness := float64(step) / steps
+		total := doubters * cost(evenness*engine.ToleranceSeconds)
+		for _, g := range glides {
+			total += cost(g.Late + evenness*g.Pull)
+		}
+		if total < least {
+			best, least = evenness, total
+		}
+	}
+	return best
+}
+
+// fitTemperature finds where the posterior medians err least.
 func fitTemperature(lessons []lesson, w []float64) float64 {
 	return searchTemperature(func(temperature float64) (total float64) {
 		for _, l := range lessons {
 			for _, late := range l.MedianErrors(w, temperature) {
-				total += min(math.Abs(late), 2*engine.ToleranceSeconds)
+				total += cost(late)
 			}
 		}
 		return total

@@ -70,10 +70,6 @@ func teachersOf(clips []*clip) teachers {
 	return givenLead
 }
 
-func vocalic(c phone.Class) bool {
-	return c == phone.Vowel || c == phone.Glide || c == phone.Rhotic || c == phone.Lateral
-}
-
 // isHabitual is true of a boundary that each school of labellers places in its own way.
 func isHabitual(left, right acoustic.Side) bool {
 	before, after := phone.Class(left.Class), phone.Class(right.Class)
@@ -83,8 +79,7 @@ func isHabitual(left, right acoustic.Side) bool {
 // boundaryMark returns a boundary's weight and spread.
 func (t teachers) boundaryMark(left, right acoustic.Side, given bool) acoustic.Mark {
 	mark := acoustic.Mark{Event: acoustic.Event{Left: left, Right: right}, Weight: fullWeight, Spread: sharpSpread}
-	before, after := phone.Class(left.Class), phone.Class(right.Class)
-	gliding := vocalic(before) && vocalic(after)
+	gliding := phone.Class(left.Class).Vocalic() && phone.Class(right.Class).Vocalic()
 	habitual := isHabitual(left, right)
 	switch {
 	case t == givenForeign && given && habitual:

@@ -24,6 +24,8 @@ type run struct {
 	plan   plan
 	report Report
 	held   []*clip // those that the weights are learnt on
+	// baseGlides come from the first model, to which all the given clips are new.
+	baseGlides []engine.Glide
 
 	work  workDir
 	store store

@@ -198,8 +198,9 @@ func (r *run) learnFrom(ctx context.Context, lessons []lesson) (result learnt, e
 	result.Weights = weights[0]
 	result.Calibration = r.calibrate(lessons, weights[0], temperatures[0])
 	if len(sets) > 1 {
-		before := outcomes(lessons, engine.FrameWeights(), fitTemperature(lessons, engine.FrameWeights()))
-		after := append(outcomes(sets[1], weights[2], temperatures[2]), outcomes(sets[2], weights[1], temperatures[1])...)
+		at := func(temperature float64) engine.Calibration { return engine.Calibration{Temperature: temperature} }
+		before := outcomes(lessons, engine.FrameWeights(), at(fitTemperature(lessons, engine.FrameWeights())))
+		after := append(outcomes(sets[1], weights[2], at(temperatures[2])), outcomes(sets[2], weights[1], at(temperatures[1]))...)
 		result.Validation = &Validation{Utterances: min(len(lessons), mostCalibrated), Boundaries: len(after), Before: accuracy(before), After: accuracy(after)}
 	}
 	return result, nil
@@ -222,9 +223,9 @@ func halve(lessons []lesson) (halves [2][]lesson) {
 	return halves
 }
 
-func outcomes(lessons []lesson, w []float64, temperature float64) (all []engine.Outcome) {
+func outcomes(lessons []lesson, w []float64, c engine.Calibration) (all []engine.Outcome) {
 	for _, l := range lessons {
-		all = append(all, l.Outcomes(w, temperature)...)
+		all = append(all, l.Outcomes(w, c)...)
 	}
 	return all
 }

@@ -108,7 +108,7 @@ func (m *Model) validate() error {
 		return errors.New("its phone set does not fit the network")
 	case len(m.Weights) != alignment.FirstCue+numCues, slices.ContainsFunc(m.Weights, wild):
 		return errors.New("its weights do not fit the features")
-	case c.Temperature < 1/huge, c.NoiseScore >= 0, c.MismatchScore >= 0, wild(c.NoiseScore), wild(c.MismatchScore),
+	case c.Temperature < 1/huge, c.Evenness < 0, c.Evenness > 1, c.NoiseScore >= 0, c.MismatchScore >= 0, wild(c.NoiseScore), wild(c.MismatchScore),
 		slices.ContainsFunc(c.Confidence[:], wild):
 		return errors.New("its calibration is out of range")
 	}

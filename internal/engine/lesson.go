@@ -23,6 +23,7 @@ type Lesson struct {
 	learnable []float64 // Truth without the boundaries that are beyond reach
 	model     *Model
 	path      []alignment.Segment
+	shares    []float64        // as of usualShares
 	blind     *alignment.Chain // with the band that aligning would use
 	// readings are the likely pronunciations, if only the words' times are known.
 	readings []reading
@@ -92,7 +93,7 @@ func (m *Model) lostSeconds() float64 {
 }
 
 func (s *script) lessonWithin(band []alignment.Boundary, path []alignment.Segment, truth []float64, f frames) (l *Lesson, err error) {
-	l = &Lesson{model: s.model, path: path, Fit: s.meanFit(path), Truth: truth, learnable: truth}
+	l = &Lesson{model: s.model, path: path, shares: s.usualShares(path), Fit: s.meanFit(path), Truth: truth, learnable: truth}
 	if l.Chain, err = s.chain(path, band, f); err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func (l *Lesson) BlindExample(loss alignment.Loss) learn.Example[[]int] {
 }
 
 // Lighten frees all that Example does not need. The lesson then has no outcomes.
-func (l *Lesson) Lighten() { l.blind, l.path = nil, nil }
+func (l *Lesson) Lighten() { l.blind, l.path, l.shares = nil, nil, nil }
 
 // meanFit is a path's score for each frame that it takes for speech.
 func (s *script) meanFit(path []alignment.Segment) float64 {
@@ -149,11 +150,11 @@ type Outcome struct {
 }
 
 // Outcomes aligns the lesson with these weights, as Align would.
-func (l *Lesson) Outcomes(w []float64, temperature float64) (outcomes []Outcome) {
+func (l *Lesson) Outcomes(w []float64, c Calibration) (outcomes []Outcome) {
 	if l.blind == nil {
 		return nil
 	}
-	times, evidence := l.model.solve(l.blind, l.path, w, temperature)
+	times, evidence := l.model.solve(l.blind, l.path, l.shares, w, c)
 	for i, truth := range l.Truth {
 		if !math.IsNaN(truth) {
 			outcomes = append(outcomes, Outcome{l.model.FrontEnd.Seconds(times[i] - truth), evidence[i]})

@@ -39,6 +39,8 @@ func (m *Model) Frozen() *acoustic.Frozen {
 // Calibration is what is fitted on held-out speech after the weights.
 type Calibration struct {
 	Temperature float64 `json:"temperature"`
+	// Evenness, from 0 to 1, is how far a boundary between vowel-like sounds goes by their usual lengths.
+	Evenness float64 `json:"evenness"`
 	// Confidence holds the coefficients of a logistic model over Evidence.
 	Confidence Evidence `json:"confidence"`
 	// MismatchScore is the mean frame score that parts a right transcript from a wrong one.

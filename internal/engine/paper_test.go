@@ -62,7 +62,7 @@ func TestPaperLimitsOnLengths(t *testing.T) {
 			t.Fatalf("%s: %v", c.name, err)
 		}
 		path, limited := l.BlindExample(alignment.Loss{}).Predict(m.Weights), true
-		times, _ := m.solve(l.blind, l.path, m.Weights, 1)
+		times, _ := m.solve(l.blind, l.path, nil, m.Weights, Calibration{Temperature: 1})
 		for i, symbol := range c.symbols {
 			length := path[i+1] - path[i]
 			limited = limited && (symbol == "sil" || 2 <= length && length <= 33)

@@ -92,18 +92,21 @@ func (e Evidence) Probability(coefficients Evidence) float64 {
 	return 1 / (1 + math.Exp(-logOdds))
 }
 
-// solve returns the times of a chain's boundaries, and the evidence for each.
-// They are the posteriors' medians, or with the paper's recipe the best path.
-func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, w []float64, temperature float64) ([]float64, []Evidence) {
-	posteriors := c.Posteriors(w, temperature)
-	times, evidence := make([]float64, len(posteriors)), make([]Evidence, len(posteriors))
+// solve returns the times of a chain's boundaries, and the evidence for each. They
+// are the posteriors' medians, evened by shares, or with the paper's recipe the best path.
+func (m *Model) solve(c *alignment.Chain, path []alignment.Segment, shares, w []float64, fitted Calibration) ([]float64, []Evidence) {
+	posteriors := c.Posteriors(w, fitted.Temperature)
+	plain := medians(posteriors)
+	times, evidence := slices.Clone(plain), make([]Evidence, len(posteriors))
 	var best []int
 	if m.IsPaper() {
 		best, _ = c.Best(w, nil)
 	}
 	for i, p := range posteriors {
-		if times[i] = p.Median(); best != nil {
+		if pinned := len(p.Probabilities) == 1; best != nil {
 			times[i] = float64(best[i])
+		} else if shares[i] > 0 && !pinned {
+			times[i] = evened(plain, i, shares[i], fitted.Evenness)
 		}
 		evidence[i] = m.evidenceFor(times[i], p, path[max(i-1, 0)], path[min(i, len(path)-1)])
 	}
@@ -127,7 +130,7 @@ func (s *script) place(path []alignment.Segment, band []alignment.Boundary, f fr
 	if err != nil {
 		return nil, err
 	}
-	times, evidence := m.solve(c, path, m.Weights, m.Calibration.Temperature)
+	times, evidence := m.solve(c, path, s.usualShares(path), m.Weights, m.Calibration)
 	result := make([]placed, len(path))
 	for i, segment := range path {
 		p := placed{

@@ -15,8 +15,6 @@ func isApproximant(c phone.Class) bool {
 	return c == phone.Rhotic || c == phone.Lateral || c == phone.Glide
 }
 
-func isVocalic(c phone.Class) bool { return c == phone.Vowel || isApproximant(c) }
-
 func hasClosure(c phone.Class) bool { return c == phone.Stop || c == phone.Affricate }
 
 // junction is a boundary with the phones before and after it.
@@ -68,7 +66,7 @@ func (j junction) landmark() float64 {
 	switch {
 	case j.a.unit == j.b.unit:
 		return middle
-	case isVocalic(j.left) && isVocalic(j.right):
+	case j.left.Vocalic() && j.right.Vocalic():
 		return j.midTransition()
 	case j.a.unit == silence && hasClosure(j.right):
 		// The closure cannot be told from the pause, so the stop starts at its burst.

@@ -53,6 +53,9 @@ func (c Class) String() string {
 	return names[c]
 }
 
+// Vocalic reports whether the class is of vowels, or of sounds that glide into them.
+func (c Class) Vocalic() bool { return c == Vowel || c == Glide || c == Rhotic || c == Lateral }
+
 // place is where a consonant is made, from the lips back.
 type place uint8
 

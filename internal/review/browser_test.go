@@ -173,7 +173,7 @@ func TestBrowserKeyboardTranscriptAndUpload(t *testing.T) {
 	a = foreign(a)
 	// A boundary in the middle of the long vowel of "disposed" is doubtful to any model.
 	vowel := slices.IndexFunc(a.Phones(), func(p annotation.Interval) bool { return p.Label == "OW1" })
-	moveByHand(a, vowel, (a.Phones()[vowel].End-a.Phones()[vowel].Start)/2)
+	moveByHand(a, vowel, roundTime((a.Phones()[vowel].End-a.Phones()[vowel].Start)/2))
 	writeGrid(t, filepath.Join(dir, "austen.TextGrid"), a)
 	c, p := serve(t, Settings{Dir: dir}), newPage(t)
 	p.do(chromedp.Navigate(c.address))
