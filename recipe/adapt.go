@@ -112,7 +112,17 @@ func (r *run) averageRuns(ctx context.Context, clips []*clip, first []float32, s
 		kernel.Axpy(saved.Mean, 1/float32(r.plan.lastRuns), params)
 	}
 	copy(params, saved.Mean)
+	r.retreat(first)
 	return nil
+}
+
+// retreat takes an adapted network part of the way back to its first
+// parameters. It keeps the labellers' habits, and forgets their slips.
+func (r *run) retreat(first []float32) {
+	if params := r.model.Network.Params; r.base != nil {
+		kernel.Affine(params, params, 1-r.plan.retreat, 0)
+		kernel.Axpy(params, r.plan.retreat, first)
+	}
 }
 
 // releases lists the boundaries from a closure to a phone of some class.

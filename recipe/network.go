@@ -29,7 +29,7 @@ const checkpointEvery = 30 * time.Second
 func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, rate float64, saved *checkpoint) error {
 	m := r.model
 	settings := acoustic.Settings{
-		Batch: r.plan.batch, Dropout: r.plan.dropout, Decay: r.plan.decay, Smoothing: 0.1, Orthogonal: r.plan.orthogonal,
+		Batch: r.plan.batch, Dropout: r.plan.dropout, Decay: r.plan.decay, Smoothing: 0.1,
 		Seed: r.Seed<<2 | uint64(saved.Phase), Jobs: r.Jobs, Present: make([]bool, m.Shape.Outputs()),
 	}
 	for unit, u := range m.Units {
@@ -46,7 +46,7 @@ func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, r
 			}
 		}
 	}
-	trainer, examples := acoustic.NewTrainer(m.Network, settings), newSampler(m, r.store, clips, r.plan.conditions)
+	trainer, examples := acoustic.NewTrainer(m.Network, settings), newSampler(m, r.store, clips, r.plan)
 	copy(trainer.Moments, saved.Moments)
 	saved.Params, saved.Moments = m.Network.Params, trainer.Moments
 	for lastSaved := time.Now(); saved.Step < steps; {

@@ -15,15 +15,17 @@ type plan struct {
 	shape                acoustic.Shape
 	batch                int
 	rate, dropout, decay float64
-	// orthogonal takes orthogonalised steps in the hidden layers, and not Adam's.
-	orthogonal bool
-	conditions conditions
+	conditions           conditions
 	// The steps with some speech held out, and then with all of it.
 	firstSteps, lastSteps int
 	// lastRuns is how many times an adaptation takes the last steps; at most 3.
 	lastRuns int
 	// lastRate is the share of the rate at which the last steps start.
 	lastRate float64
+	// boundaryWeight is how many frames a boundary counts as.
+	boundaryWeight float32
+	// retreat is the share of the way that an adapted network goes back to the first model's.
+	retreat float32
 }
 
 // The sizes of corpus, in seconds, between which the settings are interpolated.
@@ -39,9 +41,9 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 			Inputs: features.Bands, InputTaps: 5, Fine: 64, Coarse: 128,
 			CoarseDilations: []int{1, 2, 4}, FineDilations: []int{1, 2}, States: 3, Classes: phone.NumClasses,
 		},
-		batch: 8, rate: 3e-3, dropout: between(0.3, 0.05), decay: between(0.5, 0.06), orthogonal: true,
+		batch: 8, rate: 3e-3, dropout: between(0.3, 0.05), decay: between(0.5, 0.06),
 		conditions: conditions{reverb: 0.2, noise: between(0.6, 0.4), narrowBand: between(0.2, 0.15)},
-		lastRuns:   1, lastRate: between(1, 0.3),
+		lastRuns:   1, lastRate: between(1, 0.3), boundaryWeight: 8,
 	}
 	if seconds > 3600 {
 		p.batch = 16
@@ -57,7 +59,8 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	if adapting {
 		// Under a minute of speech should not undo much of what the model knows.
 		heard, lastShare = 0.28*usual, 0.62
-		p.rate, p.dropout, p.decay, p.orthogonal = 2.5e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15, false
+		p.rate, p.dropout, p.decay = 3e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15
+		p.boundaryWeight, p.retreat = 24, float32(0.4*180/(180+seconds))
 		if seconds < 900 {
 			p.lastRuns = 3
 		}

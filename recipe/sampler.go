@@ -24,15 +24,15 @@ const (
 )
 
 type sampler struct {
-	model      *engine.Model
-	store      store
-	conditions conditions
-	teachers   teachers
-	clips      []*clip
-	odds       []float64 // cumulative
+	model *engine.Model
+	store store
+	plan
+	teachers teachers
+	clips    []*clip
+	odds     []float64 // cumulative
 }
 
-func newSampler(m *engine.Model, s store, clips []*clip, c conditions) *sampler {
+func newSampler(m *engine.Model, s store, clips []*clip, p plan) *sampler {
 	given, boost := totalSeconds(givenOnly(clips)), 1.0
 	if given > 0 {
 		boost = max(1, givenShare/(1-givenShare)*(totalSeconds(clips)-given)/given)
@@ -46,7 +46,7 @@ func newSampler(m *engine.Model, s store, clips []*clip, c conditions) *sampler 
 		total += weight
 		odds[i] = total
 	}
-	return &sampler{m, s, c, teachersOf(clips), clips, odds}
+	return &sampler{m, s, p, teachersOf(clips), clips, odds}
 }
 
 type drawSpace struct{ samples, rows []float32 }

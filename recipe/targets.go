@@ -16,8 +16,8 @@ import (
 const (
 	// markReach is how many frames to each side of a boundary compete with it.
 	markReach = 20
-	// A boundary counts as fullWeight frames, or as one where better labels teach the same.
-	fullWeight, lightWeight = 8, 1
+	// lightWeight is how many frames a boundary counts as where better labels teach the same.
+	lightWeight = 1
 	// A label's standard deviation in frames: at a sharp change, and within a gliding sound.
 	sharpSpread, glidingSpread = 1, 2.5
 )
@@ -77,7 +77,7 @@ func isHabitual(left, right acoustic.Side) bool {
 }
 
 // boundaryMark returns a boundary's weight and spread.
-func (t teachers) boundaryMark(left, right acoustic.Side, given bool) acoustic.Mark {
+func (t teachers) boundaryMark(left, right acoustic.Side, given bool, fullWeight float32) acoustic.Mark {
 	mark := acoustic.Mark{Event: acoustic.Event{Left: left, Right: right}, Weight: fullWeight, Spread: sharpSpread}
 	gliding := phone.Class(left.Class).Vocalic() && phone.Class(right.Class).Vocalic()
 	habitual := isHabitual(left, right)
@@ -117,12 +117,12 @@ func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
 			e.States[t] = m.Column(label.Unit, min(int(3*(float64(t)+0.5-start)/(end-start)), 2))
 		}
 		if i > 0 {
-			mark := s.teachers.boundaryMark(m.Side(labels[i-1].Unit), m.Side(label.Unit), c.given)
+			mark := s.teachers.boundaryMark(m.Side(labels[i-1].Unit), m.Side(label.Unit), c.given, s.boundaryWeight)
 			addMark(mark, start, int(start)-markReach, int(start)+markReach+1)
 		}
 		within := func(burst float64) bool { return label.Start <= burst && burst < label.End }
 		if b := slices.IndexFunc(c.bursts, within); b >= 0 {
-			mark := acoustic.Mark{Event: acoustic.Event{Burst: true}, Weight: fullWeight, Spread: sharpSpread}
+			mark := acoustic.Mark{Event: acoustic.Event{Burst: true}, Weight: s.boundaryWeight, Spread: sharpSpread}
 			addMark(mark, part.at(c.bursts[b]), int(start)-2, int(end)+3)
 		}
 	}

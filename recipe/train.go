@@ -172,6 +172,7 @@ func (r *run) teach(ctx context.Context, clips []*clip) error {
 		if err := r.fit(ctx, "training the network", rest, r.plan.firstSteps, r.plan.rate, &saved); err != nil {
 			return err
 		}
+		r.retreat(first)
 		lessons, err := r.lessons(ctx, held, clips)
 		if err != nil {
 			return err

@@ -171,7 +171,9 @@ func (r *run) learnWeights(ctx context.Context, lessons []lesson, progress func(
 	}
 	temperature = fitTemperature(lessons, w)
 	if base := r.leanedOn(); base != nil {
-		temperature = math.Exp(blend(math.Log(base.Calibration.Temperature), math.Log(temperature), lessons))
+		// Its optimum is so shallow that a few utterances may put it anywhere.
+		share := float64(len(lessons)) / float64(len(lessons)+4*firstModelWorth)
+		temperature = base.Calibration.Temperature * math.Pow(temperature/base.Calibration.Temperature, share)
 	}
 	return w, temperature, nil
 }

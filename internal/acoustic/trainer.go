@@ -1,8 +1,8 @@
 package acoustic
 
-// Minibatch training with AdamW and, by choice, Muon. Each example of a batch
-// has its own gradient and random numbers, and the gradients are summed in
-// order, so the result does not depend on the number of threads.
+// Minibatch training with Muon for the hidden layers' weights, and AdamW for the
+// rest. Each example of a batch has its own gradient and random numbers, and the
+// gradients are summed in order, so the result does not depend on the threads.
 
 import (
 	"math"
@@ -20,8 +20,6 @@ type Settings struct {
 	Smoothing float64 // the share of a frame's target spread over all states
 	Seed      uint64
 	Jobs      int
-	// Orthogonal takes orthogonalised steps in the hidden layers, and not Adam's.
-	Orthogonal bool
 	// Present says which output columns the data has. The others are left alone.
 	Present []bool
 	// Traits lists each unit's articulatory features. Units that share one
@@ -138,12 +136,9 @@ func (t *Trainer) update(step int, rate float64, frames int) {
 		from, to := t.net.output.weights, len(params)
 		if i < len(t.hidden) {
 			layer := t.hidden[i].layer
-			from, to = layer.weights, layer.bias+layer.out
-			if t.settings.Orthogonal {
-				sum(layer.weights, layer.bias)
-				t.hidden[i].step(params, mean, total, float32(rate), adam.Decay)
-				from = layer.bias
-			}
+			sum(layer.weights, layer.bias)
+			t.hidden[i].step(params, mean, total, float32(rate), adam.Decay)
+			from, to = layer.bias, layer.bias+layer.out
 		}
 		sum(from, to)
 		kernel.Adam(params[from:to], mean[from:to], square[from:to], total[from:to], adam)
