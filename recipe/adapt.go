@@ -51,7 +51,7 @@ func (r *run) soften(clips []*clip) error {
 	const mostShare, halfAt, leastShare = 0.6, 200, 0.05
 	const farthest, shortest = 0.05, 0.005 // seconds: of a disagreement worth splitting, and of a phone
 	gliding := func(c *clip, i int) bool {
-		return phone.Class(r.model.Side(c.labels[i-1].Unit).Class).Vocalic() && phone.Class(r.model.Side(c.labels[i].Unit).Class).Vocalic()
+		return engine.Gliding(r.model.Side(c.labels[i-1].Unit), r.model.Side(c.labels[i].Unit))
 	}
 	count := 0.0
 	for _, c := range clips {

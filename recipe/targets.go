@@ -79,7 +79,7 @@ func isHabitual(left, right acoustic.Side) bool {
 // boundaryMark returns a boundary's weight and spread.
 func (t teachers) boundaryMark(left, right acoustic.Side, given bool, fullWeight float32) acoustic.Mark {
 	mark := acoustic.Mark{Event: acoustic.Event{Left: left, Right: right}, Weight: fullWeight, Spread: sharpSpread}
-	gliding := phone.Class(left.Class).Vocalic() && phone.Class(right.Class).Vocalic()
+	gliding := engine.Gliding(left, right)
 	habitual := isHabitual(left, right)
 	switch {
 	case t == givenForeign && given && habitual:

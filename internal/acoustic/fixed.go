@@ -79,7 +79,7 @@ func (c *fixedConv) round(weights, gains, line []float32) bool {
 	return true
 }
 
-// Score is that of Network, to within a few thousandths.
+// Score is that of Network, but for rounding.
 func (f *Frozen) Score(w *Workspace, input []float32) (scores, hidden []float32) {
 	if f.layers == nil || !f.tryScore(w, input) {
 		return f.Network.Score(w, input)

@@ -50,7 +50,6 @@ func (k *cutter) cut(c *chunk) error {
 	err := fill(&c.samples, k.reader, want)
 	k.total, k.ended = k.total+len(c.samples)-len(k.carried), len(c.samples) < want
 	if err != nil {
-		k.ended = true
 		return err
 	}
 	if !k.ended {

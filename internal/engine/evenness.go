@@ -8,8 +8,14 @@ import (
 	"math"
 
 	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/phone"
 )
+
+// Gliding reports whether a boundary lies between two vowel-like sounds.
+func Gliding(left, right acoustic.Side) bool {
+	return phone.Class(left.Class).Vocalic() && phone.Class(right.Class).Vocalic()
+}
 
 // usualShares gives, for each boundary of a path, the share of its two phones'
 // span that usually lies before it; 0 unless both are vowel-like.
@@ -18,8 +24,7 @@ func (s *script) usualShares(path []alignment.Segment) []float64 {
 	for i := 1; i < len(path); i++ {
 		before, after := path[i-1].Phone, path[i].Phone
 		a, b := s.graph.Phones[before].Length, s.graph.Phones[after].Length
-		if a.Log && a.Deviation > 0 && b.Deviation > 0 &&
-			phone.Class(s.roles[before].closes.Class).Vocalic() && phone.Class(s.roles[after].opens.Class).Vocalic() {
+		if a.Log && a.Deviation > 0 && b.Deviation > 0 && Gliding(s.roles[before].closes, s.roles[after].opens) {
 			shares[i] = 1 / (1 + math.Exp(b.Mean-a.Mean))
 		}
 	}

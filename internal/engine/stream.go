@@ -111,6 +111,11 @@ func (p *pipeline) reserve() (f *frames) {
 func (p *pipeline) release(f *frames) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	p.vacate(f)
+}
+
+// vacate undoes reserve. The caller holds the mutex.
+func (p *pipeline) vacate(f *frames) {
 	p.vacancies, p.spare = p.vacancies+1, append(p.spare, f)
 	p.room.Broadcast()
 }
@@ -144,8 +149,7 @@ func (p *pipeline) deliver(index int, result scored) {
 		}
 		p.mutex.Lock()
 		p.turn, p.err = p.turn+1, next.err
-		p.vacancies, p.spare = p.vacancies+1, append(p.spare, next.frames)
-		p.room.Broadcast()
+		p.vacate(next.frames)
 	}
 }
 
