@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/taualign/taualign/internal/cli"
+	"github.com/taualign/taualign/internal/app/cli"
 )
 
 // version is set for a release with -ldflags "-X main.version=v1.2.3".

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // csvColumns holds the position of each column, or -1. The names cover our own

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // opensAsCTM asks for two lines, lest a sentence with numbers pass.

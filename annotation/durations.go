@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // Framing says how many frames a recording has, on which programs differ.

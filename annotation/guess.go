@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // nameTiers names the tiers that their file left nameless, judging by the

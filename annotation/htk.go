@@ -17,8 +17,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const (

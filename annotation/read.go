@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // ErrUntimed is the cause of the error for a file that holds text without

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/subtitle"
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/subtitle"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // Retime writes subtitles, the content of an SRT or WebVTT file, with the times

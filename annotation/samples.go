@@ -9,7 +9,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // timedLine is a line of two times, in any unit, and what follows them.

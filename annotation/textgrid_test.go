@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 const shortHead = "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n0\n1\n<exists>\n"

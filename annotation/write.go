@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // WriteFile writes a to path, completely or not at all. An empty o.Name

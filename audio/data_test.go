@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 func TestEveryEncodingOfOneSentenceLinesUp(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 // shortenSPHERE codes whole blocks of 256 samples with no predictor.

@@ -15,7 +15,7 @@ import (
 	goaudio "github.com/go-audio/audio"
 	"github.com/go-audio/wav"
 
-	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // WriteWAV saves a clip as 16-bit PCM, replacing path atomically. Samples

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 const speechPath = "../testdata/austen.wav"

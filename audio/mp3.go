@@ -9,7 +9,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/taualign/taualign/internal/mp3"
+	"github.com/taualign/taualign/audio/internal/mp3"
 )
 
 const (

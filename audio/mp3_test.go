@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/taualign/taualign/internal/mp3"
+	"github.com/taualign/taualign/audio/internal/mp3"
 )
 
 // mp3Error is in decibels: rounding, and no more.

@@ -1,8 +1,8 @@
 package audio
 
 import (
+	"github.com/taualign/taualign/audio/internal/mp3"
 	"github.com/taualign/taualign/internal/kernel"
-	"github.com/taualign/taualign/internal/mp3"
 )
 
 // maxMP3Power is a mean square, 12 dB over full scale, that only a damaged frame reaches.

@@ -1,4 +1,4 @@
-// Opus packets are decoded by internal/celt for as long as it takes them, which
+// Opus packets are decoded by audio/internal/celt for as long as it takes them, which
 // at high bit rates is always. From the first that it declines, they go to
 // github.com/pion/opus, which is complete but slower.
 
@@ -10,7 +10,7 @@ import (
 
 	"github.com/pion/opus"
 
-	"github.com/taualign/taualign/internal/celt"
+	"github.com/taualign/taualign/audio/internal/celt"
 	"github.com/taualign/taualign/internal/kernel"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pion/opus"
 
-	"github.com/taualign/taualign/internal/celt"
+	"github.com/taualign/taualign/audio/internal/celt"
 )
 
 // errorLevel is the power of got's departure from want, in decibels relative to want's.

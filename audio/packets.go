@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 const (

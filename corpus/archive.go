@@ -13,7 +13,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // maxUnpackedBytes is the most that is taken out of one archive.

@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const digits = "0123456789"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/transcript"
+	"github.com/taualign/taualign/internal/text/textfile"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // faveLayout is how a file's rows are laid out. The zero value is not FAVE's.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // maxRowBytes is several times the text of the longest book.

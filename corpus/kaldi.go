@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const kaldiAudio = "wav.scp"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // Labels returns the timed phones, words and bursts beside u's audio, in tiers

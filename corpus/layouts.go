@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // The endings of LibriTTS's texts. The normalised one has its numbers spelt out.

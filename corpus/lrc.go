@@ -6,8 +6,8 @@ package corpus
 import (
 	"slices"
 
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/transcript"
+	"github.com/taualign/taualign/internal/text/textfile"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // maxLRCRepeats is the most times that one line may have.

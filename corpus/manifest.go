@@ -15,8 +15,8 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 var errNotManifest = errors.New(`it is not a manifest: it needs a header row with the columns "audio" and "text", JSON objects with those keys, or lines of "name|text"`)

@@ -6,7 +6,7 @@ package corpus
 import (
 	"slices"
 
-	"github.com/taualign/taualign/internal/transcript"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 var bracketed = pattern(`\[\d?([^\[\]]*?)\d?\]`) // [2 and 2] number an overlap

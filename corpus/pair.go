@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // holds returns what a file's name says it holds, or Auto.
@@ -118,8 +118,7 @@ func choose(dir string, names []string, o Options) (string, error) {
 		return input != Auto && holds(name) != Auto && holds(name) != input
 	})
 	if len(possible) == 0 {
-		remedy := map[Input]string{Phones: advice.AsWords, Words: advice.AsPhones}[input]
-		return "", fmt.Errorf("its transcript %s holds %s, not %s; %s", names[0], holds(names[0]), input, remedy)
+		return "", readAs(holds(names[0]), fmt.Errorf("its transcript %s holds %s, not %s", names[0], holds(names[0]), input))
 	}
 	if len(possible) > 1 && (input != Auto || isGeneric(possible[0])) {
 		// A name that promises the input settles it without opening anything.
@@ -175,4 +174,8 @@ func sibling(path, extension string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
+}
+
+func readAs(input Input, cause error) error {
+	return fault.Remedy(cause, fmt.Sprint("read it as ", input), fmt.Sprint("--input ", input))
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/taualign/taualign/internal/subtitle"
+	"github.com/taualign/taualign/internal/text/subtitle"
 )
 
 // reader is a format of text.

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // Scan lists the corpus in a folder and the folders below it, or in a manifest:

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 var (

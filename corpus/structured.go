@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/subtitle"
+	"github.com/taualign/taualign/internal/text/subtitle"
 )
 
 // isMeetingLog reports the text that Teams exports: the times of a cue, with

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // columns holds the position of each column, or -1.

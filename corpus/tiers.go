@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/advice"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // speechTiers returns the tiers that u names, or else those that may be speech.
@@ -46,7 +46,7 @@ func (u Utterance) chosenTiers(tiers []annotation.Tier) ([]annotation.Tier, erro
 	}
 	for _, name := range wanted {
 		if !found[name] && (!u.inCorpus || len(chosen) == 0) {
-			return nil, fmt.Errorf("it has no tier named %.40q; %s: it has %s", strings.TrimSpace(name), advice.SpeechTiers, tierNames(tiers))
+			return nil, fault.Remedy(fmt.Errorf("it has no tier named %.40q, but %s", strings.TrimSpace(name), tierNames(tiers)), "name the tiers that hold speech", "--speech-tiers")
 		}
 	}
 	return chosen, nil

@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 const (
@@ -88,11 +88,11 @@ func (u Utterance) fromTimed(whole *annotation.Annotation, input Input) (Transcr
 			t.Text, t.Turns = dialogueText(t.Turns), nil // Audacity's labels at points give no ends
 		case len(t.Turns) > 0:
 		case input == Words && len(phones) > 0:
-			err = errors.New("it has phones but no words; " + advice.AsPhones + ", or add a tier named words")
+			err = readAs(Phones, errors.New("it has phones but no tier named words"))
 		case input == Phones && len(words) > 0:
-			err = errors.New("it has words but no phones; " + advice.AsWords + ", or add a tier named phones")
+			err = readAs(Words, errors.New("it has words but no tier named phones"))
 		case len(tiers) < len(source.Tiers):
-			err = fmt.Errorf("it has no labels in the tiers that were taken for speech; %s: it has %s", advice.SpeechTiers, tierNames(source.Tiers))
+			err = fault.Remedy(fmt.Errorf("it has no labels in the tiers that were taken for speech: it has %s", tierNames(source.Tiers)), "name the tiers that hold speech", "--speech-tiers")
 		default:
 			err = errNoLabels
 		}

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/textfile"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // Turn is what one speaker says between two times, in seconds.

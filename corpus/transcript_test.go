@@ -9,8 +9,8 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/testenv"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/testenv"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // grid makes a TextGrid from tiers of the form "name:label|label", whose intervals last a second each.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/transcript"
+	"github.com/taualign/taualign/internal/text/textfile"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 var errNoLabels = errors.New("it has no labels; write down what is said")

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 type outcome uint8

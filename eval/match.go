@@ -11,7 +11,7 @@ package eval
 import (
 	"math"
 
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 const (

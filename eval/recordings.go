@@ -13,7 +13,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // recording is the label files with one name, as TIMIT has a .phn and a .wrd.

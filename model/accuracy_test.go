@@ -6,7 +6,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
 )

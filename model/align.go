@@ -11,8 +11,8 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/samples"
-	"github.com/taualign/taualign/internal/turns"
+	"github.com/taualign/taualign/internal/decode/samples"
+	"github.com/taualign/taualign/internal/decode/turns"
 )
 
 // Align finds when each phone of the transcript starts. It reads r to its end.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/script"
-	"github.com/taualign/taualign/internal/variation"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/pronounce/variation"
 )
 
 // wordChoices aligns a short recording with a script that was compiled with rules,

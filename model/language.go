@@ -1,16 +1,17 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/languages"
-	"github.com/taualign/taualign/internal/script"
-	"github.com/taualign/taualign/internal/turns"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // NotEnglish is the kind of [annotation.Warning] for a text that was read as
@@ -62,7 +63,7 @@ func (m *Model) newRequest(t corpus.Transcript, o Options) (request, error) {
 
 // explain adds the doubt to an error about words that English cannot read.
 func (r request) explain(err error) error {
-	if r.doubt == "" || !strings.Contains(err.Error(), advice.Dictionary) {
+	if e, ok := errors.AsType[*fault.Remedied](err); r.doubt == "" || !ok || e.Flag != script.DictionaryFlag {
 		return err
 	}
 	return fmt.Errorf("%s. As English, %w", r.doubt, err)

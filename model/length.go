@@ -8,8 +8,8 @@ import (
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/samples"
-	"github.com/taualign/taualign/internal/transcript"
+	"github.com/taualign/taualign/internal/decode/samples"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 const (

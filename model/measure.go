@@ -10,9 +10,9 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/internal/measure"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/result"
+	"github.com/taualign/taualign/internal/decode/measure"
+	"github.com/taualign/taualign/internal/decode/result"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // overrunSeconds is how far labels may run past the audio's end, as rounding or a codec's padding makes them.

@@ -15,9 +15,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/taualign/taualign/internal/atomicfile"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // Model is a trained aligner. Get one from [English], [Load], [Read] or package recipe.

@@ -4,11 +4,11 @@ import (
 	"io"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/lexicon"
-	"github.com/taualign/taualign/internal/result"
-	"github.com/taualign/taualign/internal/script"
-	"github.com/taualign/taualign/internal/turns"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/result"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
 )
 
 // Options steer an alignment. The zero value is the command line's default.

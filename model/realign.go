@@ -12,11 +12,11 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/result"
-	"github.com/taualign/taualign/internal/samples"
-	"github.com/taualign/taualign/internal/script"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/result"
+	"github.com/taualign/taualign/internal/decode/samples"
+	"github.com/taualign/taualign/internal/decode/script"
 )
 
 const (

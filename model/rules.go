@@ -10,12 +10,12 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/parallel"
-	"github.com/taualign/taualign/internal/result"
-	"github.com/taualign/taualign/internal/textfile"
-	"github.com/taualign/taualign/internal/turns"
-	"github.com/taualign/taualign/internal/variation"
+	"github.com/taualign/taualign/internal/decode/result"
+	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/pronounce/variation"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/system/parallel"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // RuleTier is the tier that [Options.AsSpoken] adds. Each word where a rule
@@ -52,7 +52,8 @@ func (r *Rules) String() string { return (*variation.Rules)(r).String() }
 func (o Options) rulesFor(language string) (*variation.Rules, error) {
 	rules := variation.Of(language).With((*variation.Rules)(o.Rules))
 	if rules == nil {
-		return nil, fmt.Errorf("only American English has built-in rules of running speech, and this is read as %s; %s", cmp.Or(language, "the model's own dictionary says"), advice.Rules)
+		return nil, fault.Remedy(fmt.Errorf("only American English has built-in rules of running speech, and this is read as %s", cmp.Or(language, "the model's own dictionary says")),
+			"give a file of your own rules", "--rules")
 	}
 	return rules, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 	"github.com/taualign/taualign/model"
 )
 

@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/kernel"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/parallel"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 // inheritNetwork copies the first model's network for the new phone set.

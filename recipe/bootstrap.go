@@ -14,12 +14,12 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/hmm"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/result"
-	"github.com/taualign/taualign/internal/turns"
+	"github.com/taualign/taualign/internal/acoustic/hmm"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/result"
+	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // flatStartSeconds is the speech from which a GMM-HMM of its own labels better
@@ -145,8 +145,8 @@ func (r *run) labelWithHMM(ctx context.Context, sources []*source, labels [][]la
 	}
 	if !slices.ContainsFunc(segments, func(found []hmm.Segment) bool { return found != nil }) {
 		shortest := slices.MinFunc(sources, func(a, b *source) int { return a.extent.Length - b.extent.Length })
-		return fmt.Errorf("%w: that starts from utterances of about a minute or less whose transcripts fit them, and the shortest here lasts %.0f s; "+
-			"check the transcripts, and cut a few minutes into sentences (a TextGrid of utterances will do), or %s such as english", errNoFlatStart, shortest.extent.seconds(), advice.From)
+		return fault.Remedy(fmt.Errorf("%w: that starts from utterances of about a minute or less whose transcripts fit them, and the shortest here lasts %.0f s", errNoFlatStart, shortest.extent.seconds()),
+			"check the transcripts, and cut a few minutes into sentences (a TextGrid of utterances will do), or start from a model such as english", "--from")
 	}
 	for i, s := range sources {
 		if s.labelled() {

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/logistic"
-	"github.com/taualign/taualign/internal/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/judge/logistic"
 )
 
 // unfitted is the calibration before any is fitted: it takes posteriors at their word.

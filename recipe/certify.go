@@ -6,15 +6,14 @@ package recipe
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/timit"
 )
@@ -50,7 +49,7 @@ func (r *run) setAside(sources []*source) (rest []*source, aside sample, err err
 		return !s.labelled() || s.extent.seconds() > longestCertified || slices.Contains(heard, s.Speaker)
 	})
 	if len(pool) < 2 {
-		return nil, aside, fmt.Errorf("%w; add some, or %s", errNoSample, advice.NoBound)
+		return nil, aside, fault.Remedy(errNoSample, "add some, or ask for no bound", "leave out --bound")
 	}
 	half := len(pool) / 2
 	wanted := min(max(len(pool)/10, smallestSample), largestSample, half)

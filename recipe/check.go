@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/taualign/taualign/internal/advice"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/learn"
 )
 
@@ -38,7 +38,7 @@ func (s Settings) checked() (Settings, error) {
 	case s.From != nil && s.Recipe != inherited:
 		return s, fmt.Errorf("the %s recipe cannot adapt a model of the %s recipe, whose network reads other features; choose one or the other", s.Recipe, inherited)
 	case s.WeightsOnly && s.From == nil:
-		return s, errors.New("learning the weights alone keeps a model's network, so " + advice.From)
+		return s, fault.Remedy(errors.New("learning the weights alone keeps a model's network"), "start from a model", "--from")
 	case s.MostPhones < 0 || s.MostPhones == 1:
 		return s, errors.New("a phone set needs silence and at least one phone")
 	case len(s.Noise) > 0 && (s.Recipe == Paper || s.WeightsOnly):

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // clip is a piece of an utterance. Its times count from its own start.

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/model"
 )
 

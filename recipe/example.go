@@ -8,9 +8,9 @@ import (
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/script"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/script"
 	"github.com/taualign/taualign/learn"
 )
 

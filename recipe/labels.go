@@ -2,7 +2,7 @@ package recipe
 
 import (
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/inventory"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
 )
 
 // label is a phone and its times, in a tiling of an utterance.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/languages"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/script"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 )
 
 // keepLanguage has the model state the language of the settings, or else that

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/taualign/taualign/alignment"
-	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/learn"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/alignment"
-	"github.com/taualign/taualign/internal/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/learn"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // checkpoint is the state of training between steps.
@@ -63,7 +63,7 @@ func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, r
 			return err
 		}
 		if math.IsNaN(loss) || math.IsInf(loss, 0) {
-			return errors.New("the network's training diverged; " + advice.Seed)
+			return fault.Remedy(errors.New("the network's training diverged"), "try another seed", "--seed")
 		}
 		saved.Step++
 		r.progress(stage, saved.Step, steps)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // paperPatience lowers the score at which the text is doubted. A frame

@@ -10,10 +10,10 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // untrainedPaperModel scores at random, so only the rules on lengths hold it.

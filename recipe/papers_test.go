@@ -18,7 +18,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // plan is how to train the network.

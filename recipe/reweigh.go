@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/timit"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
 )
 
 const (

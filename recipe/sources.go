@@ -13,12 +13,12 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/advice"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/languages"
-	"github.com/taualign/taualign/internal/parallel"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/script"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 // source is an utterance with either its phones' times or its text.
@@ -193,7 +193,7 @@ func (r *run) pronounce(s *source, statedLanguage string, phones *inventory.Inve
 		}
 		switch {
 		case e.Guessed && e.Labels[0][0] == script.UnknownSpeech:
-			return fmt.Errorf("%q has no pronunciation; %s, or %s", e.Text, advice.Dictionary, advice.AsPhones)
+			return fault.Remedy(fmt.Errorf("%q has no pronunciation", e.Text), "give the pronunciations in a dictionary, or read it as phones", "--dict or --input phones")
 		case i > 0 && e.Pause == script.NoPause:
 			last := s.words[len(s.words)-1]
 			last[0] = slices.Concat(last[0], e.Labels[0])
@@ -205,7 +205,8 @@ func (r *run) pronounce(s *source, statedLanguage string, phones *inventory.Inve
 		return nil
 	}
 	if guessed >= 3 && 2*guessed > len(text.Entries) {
-		return poorFit{fmt.Errorf("%d of its %d words are not English; %s, %s, or %s", guessed, len(text.Entries), advice.Language, advice.Dictionary, advice.AsPhones)}
+		return poorFit{fault.Remedy(fmt.Errorf("%d of its %d words are not English", guessed, len(text.Entries)),
+			"name its language, give the pronunciations in a dictionary, or read it as phones", "--language, --dict or --input phones")}
 	}
 	if doubt := languages.Doubt(s.transcript.Text, nil); doubt != "" {
 		return poorFit{errors.New(doubt)}

@@ -12,10 +12,10 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/phone"
-	"github.com/taualign/taualign/internal/script"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // timed is phones or words with their true times.

@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/engine"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/kernel"
-	"github.com/taualign/taualign/internal/lexicon"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 )

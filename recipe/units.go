@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/engine"
-	"github.com/taualign/taualign/internal/inventory"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 var silence = inventory.Unit{Spelling: inventory.Spelling{Symbol: inventory.SilenceSymbol}}

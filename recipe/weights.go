@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/alignment"
-	"github.com/taualign/taualign/internal/modelfile"
-	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/learn"
 )
 

@@ -12,7 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/taualign/taualign/internal/atomicfile"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // The files that training keeps in the work folder.

@@ -10,8 +10,8 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
-	"github.com/taualign/taualign/internal/parallel"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 // Options are the settings of [Evaluate] and [Prepare].

@@ -13,7 +13,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
-	"github.com/taualign/taualign/internal/testenv"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 func smallSample(t *testing.T) []corpus.Utterance {

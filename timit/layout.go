@@ -10,7 +10,7 @@ import (
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/walk"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // Corpus is the part of TIMIT that was found in a folder.

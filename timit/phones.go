@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/phone"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // PhoneSet is a way of spelling TIMIT's transcriptions.

@@ -9,7 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/taualign/taualign/internal/kernel"
-	"github.com/taualign/taualign/internal/parallel"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 // Settings say how to train.

@@ -1,0 +1,244 @@
+package batch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/model"
+)
+
+// fixture is a corpus whose recordings are empty files, with an aligner that goes by their names.
+type fixture struct {
+	*testing.T
+	Settings
+	calls, jobs atomic.Int64
+	// stopAfter, if not 0, ends the run after so many calls.
+	stopAfter int64
+}
+
+func newFixture(t *testing.T, names ...string) *fixture {
+	f := &fixture{T: t, Settings: Settings{Root: t.TempDir(), OutDir: t.TempDir(), Extension: ".lab", Jobs: 1}}
+	for _, name := range names {
+		f.write(filepath.Join(f.Root, name+".wav"), "")
+		f.write(filepath.Join(f.Root, name+".txt"), name)
+	}
+	return f
+}
+
+func (f *fixture) write(path, content string) {
+	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) read(name string) string {
+	content, err := os.ReadFile(filepath.Join(f.OutDir, name))
+	if err != nil {
+		f.Fatal(err)
+	}
+	return string(content)
+}
+
+// run returns nil if stopAfter ended it.
+func (f *fixture) run() *Report {
+	c, err := Scan(f.Root, f.OutDir, corpus.Options{})
+	if err != nil {
+		f.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(f.Context())
+	defer cancel()
+	f.calls.Store(0)
+	report, err := Run(ctx, c, func(_ context.Context, u corpus.Utterance, jobs int, w io.Writer) (*annotation.Annotation, error) {
+		if f.jobs.Store(int64(jobs)); f.calls.Add(1) == f.stopAfter {
+			cancel()
+		}
+		a := &annotation.Annotation{Duration: 2, Confidence: 1 / float64(len(u.ID))}
+		switch u.ID {
+		case "panics":
+			panic("out of range")
+		case "fails":
+			return nil, fmt.Errorf("%s: no\nspeech", u.Audio)
+		case "m":
+			a.Warnings = []annotation.Warning{{Kind: model.Mismatch, Message: "another text", End: 2}}
+		case "unspoken":
+			a.Warnings = []annotation.Warning{{Kind: model.Unspoken, Message: "not said", Start: 1, End: 1.5}}
+		}
+		_, err := io.WriteString(w, u.ID+f.Fingerprint)
+		return a, err
+	}, f.Settings)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		f.Fatal(err)
+	}
+	return report
+}
+
+func (f *fixture) wantCalls(want int64) {
+	f.Helper()
+	if got := f.calls.Load(); got != want {
+		f.Errorf("%d files were aligned, want %d", got, want)
+	}
+}
+
+const reportName = "taualign-report.tsv"
+
+func TestEveryInputIsReportedWorstFirst(t *testing.T) {
+	f := newFixture(t, "a", "doubtful", "fails", "panics", "m", "unspoken", "kept")
+	f.write(filepath.Join(f.Root, "mute.wav"), "")
+	f.write(filepath.Join(f.Root, "orphan.txt"), "hello")
+	f.write(filepath.Join(f.OutDir, "kept.lab"), "corrected")
+	var got []string
+	report := f.run()
+	for _, row := range report.Rows {
+		got = append(got, fmt.Sprint(row.Input, " ", row.Status))
+	}
+	want := []string{
+		"fails.wav failed", "panics.wav failed", "mute.wav no transcript", "orphan.txt no audio",
+		"m.wav warned", "unspoken.wav warned", "doubtful.wav done", "a.wav done", "kept.wav kept",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+	for _, detail := range []string{"\tno speech\t", ": out of range\t", "\tmismatch\tanother text\t", "\t1.00 to 1.50 s: not said\t"} {
+		if !strings.Contains(f.read(reportName), detail) {
+			t.Errorf("the report lacks %q:\n%s", detail, f.read(reportName))
+		}
+	}
+}
+
+func TestResumingAfterDamage(t *testing.T) {
+	f := newFixture(t, "a", "b", "m", "unspoken", "z")
+	f.run()
+	want := f.read(reportName)
+
+	// A kill after an entry and before its output, a line cut short, and a power cut.
+	journal := filepath.Join(journalDir, journalStem)
+	f.write(filepath.Join(f.OutDir, journal), strings.TrimSuffix(f.read(journal), endOfRun)+`{"status":"do`)
+	os.Remove(filepath.Join(f.OutDir, "a.lab"))
+	f.write(filepath.Join(f.OutDir, "b.lab"), "")
+	for _, calls := range []int64{2, 0} {
+		f.run()
+		f.wantCalls(calls)
+		if got := f.read(reportName); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestOverwritingCarriesOnOnlyAfterAStop(t *testing.T) {
+	f := newFixture(t, "a", "b", "c", "d", "e")
+	f.run()
+	f.Overwrite, f.stopAfter = true, 2
+	if f.run() != nil {
+		t.Fatal("the run did not stop")
+	}
+	if _, err := os.Stat(filepath.Join(f.OutDir, reportName)); err == nil {
+		t.Error("an unfinished run has a report")
+	}
+	f.stopAfter = 0
+	f.run()
+	f.wantCalls(3)
+	f.run()
+	f.wantCalls(5)
+}
+
+func TestAChangedTranscriptIsNoticed(t *testing.T) {
+	f := newFixture(t, "a", "b")
+	f.run()
+	f.write(filepath.Join(f.Root, "a.txt"), "something else")
+	if r := f.run(); r.Count(Kept) != 1 || r.Resumed != 1 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestShardsMergeIntoTheWholeReport(t *testing.T) {
+	names := []string{"fails", "m", "unspoken", "=sum", "'quote"}
+	for i := range 20 {
+		names = append(names, fmt.Sprint("u", i))
+	}
+	f := newFixture(t, names...)
+	for i := range 6 {
+		f.write(filepath.Join(f.Root, fmt.Sprint("mute", i, ".wav")), "")
+	}
+	f.run()
+	want := f.read(reportName)
+
+	f.OutDir = t.TempDir()
+	for _, count := range []int{4, 3} {
+		var calls int64
+		for index := range count {
+			f.Shard = Shard{index + 1, count}
+			if rows := len(f.run().Rows); rows == 0 || rows > len(names)*2/3 {
+				t.Errorf("shard %v has %d rows", f.Shard, rows)
+			}
+			calls += f.calls.Load()
+		}
+		// Dividing the corpus anew repeats only the file that failed.
+		if wanted := map[int]int{4: len(names), 3: 1}[count]; calls != int64(wanted) {
+			t.Errorf("%d shards aligned %d files, want %d", count, calls, wanted)
+		}
+		if _, err := Merge(f.OutDir, count, ByConfidence); err != nil || f.read(reportName) != want {
+			t.Errorf("merging %d shards: %v\n%s\nwant\n%s", count, err, f.read(reportName), want)
+		}
+	}
+	if _, err := Merge(f.OutDir, 0, ByConfidence); err == nil || !strings.Contains(fault.Explain(err), "--shards") {
+		t.Errorf("reports of two runs gave %v", err)
+	}
+}
+
+func TestFewFilesShareTheCores(t *testing.T) {
+	f := newFixture(t, "a", "b", "c", "d")
+	f.Overwrite = true
+	for cores, want := range map[int]int64{1: 1, 4: 1, 8: 2} {
+		f.Jobs = cores
+		if f.run(); f.jobs.Load() != want {
+			t.Errorf("of %d cores each file has %d, want %d", cores, f.jobs.Load(), want)
+		}
+	}
+}
+
+func FuzzCellsStayText(f *testing.F) {
+	for _, seed := range []string{"=1+1", "@x", "'tis", "-a\tb\n\"c\"", " =1", "é\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		if cell := asText(name); cell != "" && strings.ContainsAny(cell[:1], "=+-@") {
+			t.Errorf("%q would be a formula", cell)
+		}
+		var file bytes.Buffer
+		writeRows(&file, []Row{{Status: Failed, Input: name}})
+		rows, err := readRows(&file)
+		if err != nil || len(rows) != 1 || rows[0].Input != strings.ReplaceAll(name, "\r\n", "\n") {
+			t.Errorf("%q came back as %+v, %v", name, rows, err)
+		}
+	})
+}
+
+func FuzzReadReportsAndJournals(f *testing.F) {
+	f.Add(strings.Join(columns[:], "\t") + "\ndone\t0.9\t2\ta.wav\ta.lab\t\t\t\n")
+	f.Add(`{"status":"done","output":"a.lab"}` + "\nend\nnull\n{")
+	f.Fuzz(func(t *testing.T, file string) {
+		rows, _ := readRows(strings.NewReader(file))
+		for _, row := range rows {
+			if !slices.Contains(Statuses[:], row.Status) {
+				t.Errorf("read the status %q", row.Status)
+			}
+		}
+		var again bytes.Buffer
+		first := readEntries(strings.NewReader(file))
+		if err := first.write(&again); err != nil || len(readEntries(&again)) != len(first) {
+			t.Errorf("rewriting the journal lost entries: %v", err)
+		}
+	})
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/model"
+	"github.com/taualign/taualign/timit"
+)
+
+// The commands themselves are tested by the scripts in the top folder's testdata.
+
+func TestArrangeMovesFlagsBeforeOperands(t *testing.T) {
+	for typed, want := range map[string]string{
+		"align a -o x b --strict":       "align -o x --strict -- a b",
+		"align - --text -- --ipa":       "align --text -- --ipa -- -",
+		"align --format=csv a -- --ipa": "align --format=csv -- a --ipa",
+		"align a --text --help":         "align --text --help -- a",
+		"timit eval root -h":            "timit eval --help",
+		"model info info":               "model info -- info",
+	} {
+		if got, err := arrange(newApp("v0"), strings.Fields(typed)); err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v; want %s", typed, got, err, want)
+		}
+	}
+}
+
+func FuzzArguments(f *testing.F) {
+	f.Add("align a -o=x -- -")
+	f.Add("help timit eval ---")
+	app := newApp("v0")
+	f.Fuzz(func(t *testing.T, line string) {
+		words := strings.Split(line, " ")
+		offers(rootCommand(app), words, "")
+		if _, err := arrange(app, words); err != nil {
+			if _, ok := err.(usageError); !ok {
+				t.Errorf("%v is not a usage error", err)
+			}
+		}
+		if seconds, err := parsePosition(line); err == nil && seconds < 0 {
+			t.Errorf("%q is %v s", line, seconds)
+		}
+	})
+}
+
+func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	walkCommands(newApp("v0").VisibleCommands(), "taualign", func(command *cli.Command, name string) {
+		if command.Description != "" && !bytes.Contains(manual, []byte(name)) {
+			t.Errorf("docs/commands.md lacks %s", name)
+		}
+		for _, f := range command.Flags {
+			if !bytes.Contains(manual, []byte("--"+f.Names()[0])) {
+				t.Errorf("docs/commands.md lacks --%s of %s", f.Names()[0], name)
+			}
+		}
+	})
+}
+
+func TestTimes(t *testing.T) {
+	for text, want := range map[string]float64{"90.5": 90.5, "1:30.5": 90.5, "1:00:02": 3602, "250ms": 0.25, "0": 0, "-1": -1, "1:": -1, "NaN": -1} {
+		if got, err := parsePosition(text); (err != nil) != (want < 0) || err == nil && got != want {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+	if got, err := listOf(parseMilliseconds)("5, 12.5ms,0.1s"); err != nil || !slices.Equal(got, []float64{5, 12.5, 100}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestSampleWindowCutsExactlyAndHoldsLittle(t *testing.T) {
+	clip := &audio.Clip{Rate: 1000, Samples: make([]float32, 200_000)}
+	for i := range clip.Samples {
+		clip.Samples[i] = float32(i)
+	}
+	window := sampleWindow{source: clip.Reader()}
+	for _, span := range [][2]int{{0, 10}, {5, 5000}, {6, 8}, {7, 7}, {150_000, 150_300}, {199_990, 200_050}, {200_100, 200_200}} {
+		got, err := window.between(float64(span[0])/1000, float64(span[1])/1000)
+		want := clip.Samples[min(span[0], len(clip.Samples)):min(span[1], len(clip.Samples))]
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%v: got %d samples, %v; want %d", span, len(got), err, len(want))
+		}
+	}
+	if cap(window.samples) > 20_000 {
+		t.Errorf("the window grew to %d samples", cap(window.samples))
+	}
+}
+
+func TestSafeLabel(t *testing.T) {
+	for label, want := range map[string]string{"../x": "___x", "don't": "don_t", "t͡ʃʰ": "t͡ʃʰ", `a:b\c`: "a_b_c", strings.Repeat("é", 200): strings.Repeat("é", 24)} {
+		if got := safeLabel(label); got != want {
+			t.Errorf("%q: got %q, want %q", label, got, want)
+		}
+	}
+}
+
+func TestPhoneSetOf(t *testing.T) {
+	for phones, want := range map[string]timit.PhoneSet{
+		"sil ao ix dx tcl": timit.Set61, "sil ao ix dx cl": timit.Set48, "sil aa dx": timit.Set39, "sil aa ao ç": timit.ARPAbet,
+	} {
+		if got := phoneSetOf(model.Info{Phones: strings.Fields(phones)}); got != want {
+			t.Errorf("%s: got %s, want %s", phones, got, want)
+		}
+	}
+}
+
+func TestProgressIsABarOnlyOnATerminal(t *testing.T) {
+	var log, screen bytes.Buffer
+	for _, p := range []*progress{{out: &log, logStages: true, logged: time.Now()}, {out: &screen, terminal: true}} {
+		for done := range 100 {
+			p.update("reading", done+1, 100)
+		}
+		p.update("learning", 1, 5)
+		p.clear()
+	}
+	if log.String() != "reading: 1 of 100\nlearning: 1 of 5\n" {
+		t.Errorf("the log has %q", &log)
+	}
+	if s := screen.String(); !strings.Contains(s, "\rlearning") || strings.Contains(s, "\n") {
+		t.Errorf("the terminal has %q", s)
+	}
+}

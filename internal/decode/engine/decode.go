@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"sort"
+	"sync"
+
+	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/decode/samples"
+	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/system/parallel"
+)
+
+// Options say how to decode.
+type Options struct {
+	Bursts bool
+	Trust  bool
+	Jobs   int
+}
+
+// Decoding is what the two passes made of a recording. Its times count the frames
+// that were decoded, which leave out the middles of long silences.
+type Decoding struct {
+	Aligner
+	Options
+	// Segments tile the recording's whole frames. There are none if it has no speech.
+	Segments []Placed
+	Frames   int
+	Duration float64 // in seconds
+	// Guessed are the stretches in which trusted words were placed without being found.
+	Guessed []Stretch
+	// Covered are long pauses at places where the transcript allows none.
+	Covered []Stretch
+	// Lenient says that some of it was searched with skips and jumps allowed.
+	Lenient bool
+	// Mismatch says that the text was forced on audio that it does not fit.
+	Mismatch bool
+	// Narrow says that the audio lacks the frequencies of fricatives and bursts.
+	Narrow bool
+
+	omissions []omission
+}
+
+// omission says that by a decoded frame, so many had been left out in all.
+type omission struct{ at, total int }
+
+// Seconds converts a time in decoded frames to one in the recording, to the microsecond.
+func (d *Decoding) Seconds(frame float64) float64 {
+	const microseconds = 1e6
+	if i := sort.Search(len(d.omissions), func(i int) bool { return float64(d.omissions[i].at) >= frame }); i > 0 {
+		frame += float64(d.omissions[i-1].total)
+	}
+	rounded := math.Round(d.Model.FrontEnd.Seconds(frame)*microseconds) / microseconds
+	return min(max(rounded, 0), d.Duration)
+}
+
+// Decode reads r to its end, and places a script in it. It calls compile beside
+// the scoring if there is a core to spare, and otherwise when there are first frames to decode.
+func (m *Model) Decode(ctx context.Context, r audio.Reader, compile func() (*script.Script, error), o Options) (*Decoding, error) {
+	compiled := sync.OnceValues(compile)
+	if parallel.Jobs(o.Jobs) > 1 {
+		go parallel.Contain(func() error { return m.prepare(compiled) }) // what fails here fails again where it is needed
+	}
+	pending := framesPool.Get().(*Frames)
+	d := &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, chanceLevel: 1, pending: pending.Slice(0, 0)}
+	defer func() {
+		*pending = d.pending
+		framesPool.Put(pending)
+	}()
+	counted := &samples.Counter{Reader: r}
+	count, err := m.Stream(ctx, counted, o.Jobs, func(f *Frames) error {
+		s, err := compiled()
+		if err != nil {
+			return err
+		}
+		d.Script = s
+		return d.push(ctx, f)
+	})
+	if _, textErr := compiled(); textErr != nil || err != nil {
+		return nil, cmp.Or(textErr, err)
+	}
+	if count < features.Rate/50 {
+		return nil, errors.New("the audio is empty, or shorter than 20 ms; check the recording")
+	}
+	if count%m.FrontEnd.Hop() != 0 {
+		d.pending = d.pending.Slice(0, d.pending.Len()-1) // no boundary may fall in a frame that is partly past the end
+	}
+	d.Frames = d.origin + d.pending.Len()
+	d.Duration = counted.Seconds()
+	d.Narrow = d.isNarrow()
+	return d.Decoding, d.finish()
+}
+
+// prepare does ahead of time what scoring would wait for. Another language mostly needs the second opinion.
+func (m *Model) prepare(compiled func() (*script.Script, error)) error {
+	s, err := compiled()
+	if err == nil && s.Foreign && m.hasOpinion() {
+		_, err = m.opinion()
+	}
+	return err
+}

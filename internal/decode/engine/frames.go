@@ -1,0 +1,208 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/kernel"
+)
+
+// Frames is all that decoding needs of some audio.
+type Frames struct {
+	// scores are relative to the best in their frame, so 0 is a perfect fit.
+	// The network's columns are followed by the filler's, and by the frame's chance score.
+	scores alignment.Scores
+	// details holds, for each frame, the network's hidden row and then the
+	// spectral distances across the frame's start.
+	details alignment.Scores
+	// treble is as of countTreble, for frames that have just been scored.
+	treble int
+}
+
+// Len is the number of frames.
+func (f Frames) Len() int { return f.scores.Len() }
+
+func (f Frames) Slice(from, to int) Frames {
+	f.scores.Rows = f.scores.Rows[from*f.scores.Width : to*f.scores.Width]
+	f.details.Rows = f.details.Rows[from*f.details.Width : to*f.details.Width]
+	return f
+}
+
+func (f *Frames) Append(more Frames) {
+	f.scores = alignment.Scores{Width: more.scores.Width, Rows: append(f.scores.Rows, more.scores.Rows...)}
+	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
+}
+
+// reserve makes room for so many frames in all, as wide as some others.
+func (f *Frames) reserve(count int, like Frames) {
+	f.scores.Rows = withRoom(f.scores.Rows, count*like.scores.Width)
+	f.details.Rows = withRoom(f.details.Rows, count*like.details.Width)
+}
+
+// Remove deletes a range of frames, and keeps the storage.
+func (f *Frames) Remove(from, to int) {
+	for _, s := range [...]*alignment.Scores{&f.scores, &f.details} {
+		s.Rows = append(s.Rows[:from*s.Width], s.Rows[to*s.Width:]...)
+	}
+}
+
+// Sum adds up a column's scores over a range of frames.
+func (f Frames) Sum(column, from, to int) (total float32) {
+	for t := from; t < to; t++ {
+		total += f.scores.Rows[t*f.scores.Width+column]
+	}
+	return total
+}
+
+// detail returns the row for the boundary at the start of a frame.
+func (f Frames) detail(frame int) []float32 {
+	return f.details.Rows[min(frame, f.Len()-1)*f.details.Width:][:f.details.Width]
+}
+
+var framesPool = sync.Pool{New: func() any { return new(Frames) }}
+
+type scoringSpace struct {
+	acoustic.Workspace
+	second        acoustic.Workspace
+	input, change []float32
+}
+
+var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
+
+// network is an acoustic.Network, frozen or not.
+type network interface {
+	Score(w *acoustic.Workspace, input []float32) (scores, hidden []float32)
+}
+
+// score sets dst to frames from to to of the samples; the rest is their context.
+// from must be a multiple of acoustic.Stride.
+func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) error {
+	space := scoringPool.Get().(*scoringSpace)
+	defer scoringPool.Put(space)
+	space.input = m.FrontEnd.Extract(space.input, samples)
+	width, hiddenWidth := m.Phones.FillerColumn()+2, m.Network.Shape.Fine
+	resize(&dst.scores, to-from, width)
+	resize(&dst.details, to-from, hiddenWidth+modelfile.NumSpans)
+
+	inputs, outputs, reach := m.Network.Shape.Inputs, m.Network.Shape.Outputs(), m.Network.Shape.Reach()
+	dst.treble = m.countTreble(space.input[from*inputs : to*inputs])
+	finite := true
+	for start := from; start < to; start += tileFrames {
+		end := min(start+tileFrames, to)
+		first, last := max(start-reach, 0), min(end+reach, len(space.input)/inputs)
+		logits, hidden := n.Score(&space.Workspace, space.input[first*inputs:last*inputs])
+		part := dst.Slice(start-from, end-from)
+		m.setScores(part.scores, logits[(start-first)*outputs:(end-first)*outputs])
+		for t := range end - start {
+			copy(part.detail(t), hidden[(start-first+t)*hiddenWidth:][:hiddenWidth])
+		}
+		for span := range modelfile.NumSpans {
+			space.change = features.Change(space.change[:0], space.input, inputs, start, end, span+1)
+			for t, change := range space.change {
+				part.details.Rows[t*part.details.Width+hiddenWidth+span] = change
+			}
+		}
+		if m.hasOpinion() && part.isUnsure(m.FrontEnd) {
+			second, err := m.opinion()
+			if err != nil {
+				return err
+			}
+			logits = logits[(start-first)*outputs : (end-first)*outputs]
+			first, last = max(start-opinionFrames, 0), min(end+opinionFrames, len(space.input)/inputs)
+			second.blend(logits, part.Len(), &space.second, space.input[first*inputs:last*inputs], start-first)
+			m.setScores(part.scores, logits)
+		}
+		finite = finite && part.finite()
+	}
+	if !finite {
+		return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+	}
+	return nil
+}
+
+// setScores turns the network's logits into scores.
+func (m *Model) setScores(dst alignment.Scores, logits []float32) {
+	outputs, columns := m.Network.Shape.Outputs(), m.Phones.FillerColumn()
+	// In a loop of its own, since a vector load must wait for any narrower store under it.
+	for own := range slices.Chunk(logits, outputs) {
+		for unused := 1; unused < m.Network.Shape.States; unused++ {
+			own[unused] = own[inventory.Silence] // silence trains its first column alone
+		}
+	}
+	for t := range dst.Len() {
+		own, row := logits[t*outputs:][:columns], dst.Rows[t*dst.Width:][:dst.Width]
+		best := kernel.Max(own)
+		kernel.Affine(row[:columns], own, 1, -best)
+		row[columns+1] = kernel.Dot(own, m.chanceWeights) - chanceShare*best
+	}
+	Frames{scores: dst}.setFiller(m.usualFiller())
+}
+
+// speaking reports whether a frame is plainly not silence.
+func (f Frames) speaking(frame int) bool {
+	return f.scores.Rows[frame*f.scores.Width+inventory.Silence] < speakingScore
+}
+
+// silent reports whether silence is about the likeliest sound in a frame.
+func (f Frames) silent(frame int) bool {
+	return f.scores.Rows[frame*f.scores.Width+inventory.Silence] > silentScore
+}
+
+// finite reports whether the frames' values can safely be added up.
+func (f Frames) finite() bool {
+	return kernel.Dot(f.scores.Rows, f.scores.Rows)+kernel.Dot(f.details.Rows, f.details.Rows) < 1e20
+}
+
+func (f Frames) countSpeech(from, to int) (count int) {
+	for t := from; t < to; t++ {
+		if f.speaking(t) {
+			count++
+		}
+	}
+	return count
+}
+
+func (f Frames) countSilence() (count int) {
+	for t := range f.Len() {
+		if f.silent(t) {
+			count++
+		}
+	}
+	return count
+}
+
+func resize(s *alignment.Scores, rows, width int) {
+	s.Width, s.Rows = width, withRoom(s.Rows[:0], rows*width)[:rows*width]
+}
+
+// withRoom returns values with a capacity of at least size. Unlike slices.Grow
+// it does not touch megabytes of fresh pages in a step that cannot be preempted,
+// for which a garbage collection on another core would wait.
+func withRoom(values []float32, size int) []float32 {
+	if size <= cap(values) {
+		return values
+	}
+	return append(make([]float32, 0, max(size, cap(values)*5/4)), values...)
+}
+
+// ScoreAll returns the frames of a whole, short recording, by a network that may still be in training.
+func (m *Model) ScoreAll(samples []float32) Frames {
+	var f Frames
+	m.score(&f, m.Network, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
+	return f
+}
+
+// loosely scores a phone as the first pass about would, with each frame in the state that suits it.
+func (f Frames) loosely(p alignment.Phone, from, to int) (total float32) {
+	for t := from; t < to; t++ {
+		row := f.scores.Rows[t*f.scores.Width:]
+		total += max(row[p.Columns[0]], row[p.Columns[1]], row[p.Columns[2]])
+	}
+	return total
+}

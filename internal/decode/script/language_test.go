@@ -1,0 +1,16 @@
+package script
+
+import (
+	"testing"
+
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
+)
+
+func TestEnglishDoesNotFillTheGapsOfAnotherLanguagesDictionary(t *testing.T) {
+	for stated, want := range map[string]string{"da": "und", "de-AT": "de", "en-US": "en", "not known": "", "mul": ""} {
+		choice, err := chooseLanguage(&modelfile.Contents{}, "", stated, true)
+		if err != nil || choice.Code != want {
+			t.Errorf("%q is read as %q (%v), want %q", stated, choice.Code, err, want)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+// Package english reads English: numbers, abbreviations, endings and acronyms,
+// over a dictionary in CMU's ARPAbet.
+package english
+
+import (
+	"unicode"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+// Language is English, for a stack of dictionaries that holds the built-in one.
+type Language struct{}
+
+// A reader is English over one stack of dictionaries.
+type reader struct{ language.Spaced }
+
+func (Language) Orthography(d language.Dictionaries) transcript.Orthography {
+	return reader{language.Spaced{Dictionaries: d}}
+}
+
+func (Language) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+	type question struct {
+		text   string
+		around context
+	}
+	r := reader{language.Spaced{Dictionaries: d}}
+	known := map[question]language.Answer{}
+	answers := make([]language.Answer, len(words))
+	capitals := allInCapitals(words)
+	keys := make([]string, len(words)+2) // with an empty one at each end
+	for i, word := range words {
+		keys[i+1] = word.Key()
+	}
+	for i, word := range words {
+		if variants := cliticPhones(keys[i], keys[i+1], keys[i+2]); variants != "" && !d.Users().Has(keys[i+1]) {
+			answers[i].Pronunciations = parseVariants(variants)
+			continue
+		}
+		q := question{word.Text(), contextOf(words, i)}
+		q.around.amongCapitals = capitals
+		a, asked := known[q]
+		if !asked {
+			a = language.FromTyped(q.text, d, func(word string) language.Answer { return r.pronounce(word, q.around) })
+			known[q] = a
+		}
+		answers[i] = a
+	}
+	return answers, nil
+}
+
+func (r reader) OwnsApostrophe(key string) bool {
+	return r.Has("'"+key) || shortForms["'"+key] != nil || clitics["'"+key] != ""
+}
+
+func (r reader) OwnsFullStop(word, next transcript.Token) bool {
+	key := word.Key()
+	switch {
+	case abbreviations[key] != nil, key == "v",
+		titles[key] != nil && unicode.IsUpper(spelling.FirstRune(word.Text())),
+		numberLabels[key] != nil && word.After() == "." && unicode.IsDigit(spelling.FirstRune(next.Text())):
+		return true
+	}
+	return r.Users().Has(key+".") || r.Has(key+".") && !r.Has(key)
+}
+
+// either lists readings; an empty one makes its slot optional.
+func either(readings ...string) []string { return readings }
+
+// Readings are combined on nearly every line of this package.
+var phrase, union = language.Phrase, language.Union

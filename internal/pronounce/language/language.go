@@ -1,0 +1,35 @@
+// Package language says what the aligner needs of a language: how its text is
+// parted into words, and how each may be said. It also holds the steps that
+// languages share. A language offers every plausible pronunciation, likeliest
+// first, and leaves the choice to the audio.
+package language
+
+import "github.com/taualign/taualign/internal/text/transcript"
+
+// A Language is safe for concurrent use.
+type Language interface {
+	// Orthography says where words begin and end, which the dictionaries may bear on.
+	Orthography(d Dictionaries) transcript.Orthography
+	// Pronounce answers for each word of a whole text, numbers and abbreviations
+	// included. Phones are the dictionaries' symbols, or IPA. Answers may share storage.
+	Pronounce(words []transcript.Token, d Dictionaries) ([]Answer, error)
+}
+
+// An Answer is the ways to say one word.
+type Answer struct {
+	Pronunciations [][]string // likeliest first; none if unknown and unguessable
+	Guessed        bool       // from the spelling, since no dictionary or rule covers it
+}
+
+// Dictionaries is a stack, in which the first that has a word gives its
+// pronunciations. Keys are folded spellings.
+type Dictionaries interface {
+	// Has reports an entry of exactly this spelling.
+	Has(key string) bool
+	// LookUp also finds one that differs in accents, underscores, or a mark at one end.
+	LookUp(key string) [][]string
+	// Guess asks the first G2P that knows the key's letters.
+	Guess(key string) [][]string
+	// Users returns those that come before the language's own, and overrule it.
+	Users() Dictionaries
+}

@@ -1,0 +1,77 @@
+package languages
+
+// An accent of English: American English does the reading, and the accent's
+// word list and rules change the sounds.
+
+import (
+	"slices"
+
+	"github.com/taualign/taualign/internal/pronounce/english"
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+func (l *Language) respellsEnglish() bool { return l.rules.Settings["respell"] == "english" }
+
+// overEnglish is a user's dictionaries, and then the built-in English one.
+type overEnglish struct{ users, english language.Dictionaries }
+
+func (d overEnglish) Has(key string) bool          { return d.users.Has(key) || d.english.Has(key) }
+func (d overEnglish) Guess(key string) [][]string  { return d.english.Guess(key) }
+func (d overEnglish) Users() language.Dictionaries { return d.users }
+
+func (d overEnglish) LookUp(key string) [][]string {
+	if found := d.users.LookUp(key); found != nil {
+		return found
+	}
+	return d.english.LookUp(key)
+}
+
+func englishOrthography(d language.Dictionaries) transcript.Orthography {
+	return english.Language{}.Orthography(overEnglish{d, lexicon.English().Alone()})
+}
+
+func (l *Language) respellEnglish(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+	answers, err := english.Language{}.Pronounce(words, overEnglish{d, lexicon.English().Alone()})
+	if err != nil {
+		return nil, err
+	}
+	type question struct {
+		text     string
+		variants int
+	}
+	known := map[question]language.Answer{}
+	for i, word := range words {
+		q := question{word.Text(), len(answers[i].Pronunciations)}
+		if _, asked := known[q]; !asked {
+			known[q] = l.inAccent(word.Key(), answers[i], d)
+		}
+		answers[i] = known[q]
+	}
+	l.link(words, answers)
+	return answers, nil
+}
+
+func (l *Language) inAccent(key string, american language.Answer, users language.Dictionaries) language.Answer {
+	if users.LookUp(key) != nil {
+		return american
+	}
+	if found := l.rules.Listed(key); found != nil {
+		return language.Answer{Pronunciations: found}
+	}
+	var respelled [][]string
+	for _, phones := range american.Pronunciations {
+		phones = slices.Clone(phones)
+		for i, symbol := range phones {
+			phones[i] = phone.ToIPA(symbol)
+			if symbol == "IY0" { // the short vowel that ends "happy"
+				phones[i] = "i̽"
+			}
+		}
+		respelled = append(respelled, phones)
+	}
+	own := l.fitted.find(key)
+	return language.Answer{Pronunciations: language.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
+}

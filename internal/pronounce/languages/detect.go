@@ -1,0 +1,210 @@
+package languages
+
+// Telling that a text is not English, and what it is likely to be, from its
+// script, its commonest words and its telltale spellings.
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/text/spelling"
+)
+
+// signs has a line for each language: its code, and then common words, or parts
+// of words with * for the rest. One that is not built in has its name after its
+// code, and is there so as not to be taken for its neighbour.
+//
+//go:embed data/signs.txt
+var signs string
+
+const (
+	sampleBytes  = 4000
+	partWeight   = 0.6 // of a telltale spelling, against a whole word
+	rareWeight   = 0.5 // of a word that English lacks, as evidence against it
+	ownWeight    = 2.5 // of a common English word, as evidence for it
+	sharedWeight = 0.7 // of one that the rival language has too
+	// leastKnownScore is what a rival needs if English has every word.
+	leastKnownScore = 4
+)
+
+// Doubt returns a warning if a text is plainly not English, and otherwise "".
+// The words that the dictionaries have do not count.
+func Doubt(text string, dictionaries []*lexicon.Dictionary) string {
+	words := sampleWords(text)
+	total := len(words)
+	all := slices.Clone(words)
+	words = slices.DeleteFunc(words, func(word string) bool {
+		return slices.ContainsFunc(dictionaries, func(d *lexicon.Dictionary) bool { return d.Find(word) != nil })
+	})
+	english := evidence(rowOfSigns(English), words, nil)
+	if len(words) == 0 || 4*len(words) < total || 2*english > float64(len(words)) {
+		return ""
+	}
+	unknown := map[string]bool{}
+	unknowns, otherScript := 0, 0
+	for _, word := range words {
+		if lexicon.English().Find(spelling.WithoutAccents(strings.TrimSuffix(word, "'s"))) == nil || !spelling.IsASCII(word) {
+			unknown[word] = true
+			unknowns++
+		}
+		if !strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Latin, r) }) {
+			otherScript++
+		}
+	}
+	code, score := likeliest(atMostTwice(all), unknown)
+	rival := rowOfSigns(code)
+	onlyEnglish := evidence(slices.DeleteFunc(rowOfSigns(English), func(word string) bool { return slices.Contains(rival, word) }), words, nil)
+	inFavour := ownWeight*onlyEnglish + sharedWeight*(english-onlyEnglish)
+	against := score + rareWeight*float64(unknowns)
+	switch {
+	case 2*otherScript >= len(words):
+		code = byScriptAlone(all, code)
+	case score < 1 && (len(unknown) < 3 || 3*unknowns < 2*len(words) || onlyEnglish > 0):
+		return ""
+	case unknowns == 0 && score < leastKnownScore, against < 2 || against < inFavour+1 || 4*against < float64(len(words)):
+		return ""
+	case score < partWeight:
+		code = ""
+	}
+	if code == "" {
+		return "the text does not look like English; name its language (--language) or, if that is not built in, " + Undetermined
+	}
+	if voice, name, notBuiltIn := strings.Cut(code, ":"); notBuiltIn {
+		return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s or %s%s", name, Undetermined, espeakPrefix, voice)
+	}
+	name, _, _ := strings.Cut(Name(code), " (")
+	return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s", name, code)
+}
+
+// sampleWords returns the opening words of a text, but for those in brackets.
+func sampleWords(text string) []string {
+	text = strings.ToValidUTF8(text[:min(len(text), sampleBytes)], "")
+	depth := 0
+	text = strings.Map(func(r rune) rune {
+		if strings.ContainsRune("[<{", r) {
+			depth++
+		}
+		if depth > 0 && strings.ContainsRune("]>}", r) {
+			depth--
+		}
+		if depth > 0 {
+			return ' '
+		}
+		return r
+	}, spelling.Fold(text))
+	var words []string
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' }) {
+		if word = strings.Trim(word, "'"); word != "" && !strings.ContainsFunc(word, unicode.IsNumber) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func rowOfSigns(code string) []string {
+	for line := range strings.Lines(signs) {
+		if row, ok := strings.CutPrefix(line, code+" "); ok {
+			return strings.Fields(row)
+		}
+	}
+	return nil
+}
+
+// atMostTwice keeps a refrain from deciding the language.
+func atMostTwice(words []string) []string {
+	counted := map[string]int{}
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		counted[word]++
+		return counted[word] > 2
+	})
+}
+
+func likeliest(words []string, notEnglish map[string]bool) (code string, best float64) {
+	var row []string
+	for line := range strings.Lines(signs) {
+		row = slices.AppendSeq(row[:0], strings.SplitSeq(strings.TrimSpace(line), " "))
+		if score := evidence(row[1:], words, notEnglish); score > best && row[0] != English {
+			code = row[0]
+			best = score
+		}
+	}
+	return code, best
+}
+
+// evidence counts the words that a language's signs fit. A word's spelling
+// counts only if English lacks it.
+func evidence(row, words []string, notEnglish map[string]bool) float64 {
+	score := 0.0
+	for _, word := range words {
+		if slices.Contains(row, word) {
+			score++
+		}
+		if !notEnglish[word] {
+			continue
+		}
+		for _, sign := range row {
+			if fits(sign, word) {
+				score += partWeight
+			}
+		}
+	}
+	return score
+}
+
+func fits(sign, word string) bool {
+	part, openStart := strings.CutPrefix(sign, "*")
+	part, openEnd := strings.CutSuffix(part, "*")
+	switch {
+	case openStart && openEnd:
+		return strings.Contains(word, part)
+	case openStart:
+		return strings.HasSuffix(word, part)
+	}
+	return openEnd && strings.HasPrefix(word, part)
+}
+
+// byScriptAlone names the language of a script that has only one built in, or
+// whose text shows no signs of any. It is empty if the script has none.
+func byScriptAlone(words []string, bySigns string) string {
+	counts := map[string]int{}
+	usual := ""
+	for _, letter := range strings.Join(words, "") {
+		if code := usualLanguage(letter); code != English {
+			counts[code]++
+			if counts[code] > counts[usual] {
+				usual = code
+			}
+		}
+	}
+	signs := rowOfSigns(bySigns)
+	switch {
+	case usual == "zh" && counts["ja"] > 0:
+		return "ja"
+	case signs != nil && usualLanguage(spelling.FirstRune(strings.TrimPrefix(signs[0], "*"))) == usual:
+		return bySigns
+	case usual == Undetermined:
+		return ""
+	}
+	return usual
+}
+
+// usualLanguage is the one most often written in a letter's script.
+func usualLanguage(letter rune) string {
+	switch {
+	case unicode.Is(unicode.Latin, letter):
+		return English
+	case unicode.Is(unicode.Cyrillic, letter):
+		return "ru"
+	case unicode.Is(unicode.Arabic, letter):
+		return "ar"
+	case unicode.Is(unicode.Devanagari, letter):
+		return "hi"
+	case unicode.Is(unicode.Hebrew, letter):
+		return "he:Hebrew"
+	}
+	return scriptLanguage(letter)
+}

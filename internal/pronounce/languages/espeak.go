@@ -1,0 +1,138 @@
+package languages
+
+// Pronunciations from the program espeak-ng, for a user who asks for it.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+type espeak struct{ program, voice string }
+
+// workingVoices holds each espeak that has run, so that it is tried only once.
+var workingVoices sync.Map
+
+func openEspeak(voice string) (language.Language, error) {
+	if !regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]{0,40}$`).MatchString(voice) {
+		return nil, fmt.Errorf("%.40q is not a code of espeak-ng's; \"espeak-ng --voices\" lists them", voice)
+	}
+	program, err := exec.LookPath("espeak-ng")
+	if err != nil {
+		return nil, errors.New("espeak-ng is not on the PATH; install it, or choose a built-in language, und or a file of rules")
+	}
+	e := espeak{program, voice}
+	if _, tried := workingVoices.Load(e); !tried {
+		if _, err := e.run(nil); err != nil {
+			return nil, err
+		}
+		workingVoices.Store(e, true)
+	}
+	return e, nil
+}
+
+// Orthography parts Chinese, Japanese and Thai as the built-in languages do.
+func (e espeak) Orthography(d language.Dictionaries) transcript.Orthography {
+	return builtIn(Undetermined).reader(d)
+}
+
+func (e espeak) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+	places := map[string]int{}
+	var asked []string
+	for _, word := range words {
+		if _, seen := places[word.Text()]; !seen {
+			places[word.Text()] = len(asked)
+			asked = append(asked, word.Text())
+		}
+	}
+	said, err := e.phones(asked)
+	if err != nil {
+		return nil, err
+	}
+	answers := make([]language.Answer, len(words))
+	for i, word := range words {
+		if phones := said[places[word.Text()]]; len(phones) > 0 {
+			answers[i].Pronunciations = [][]string{phones}
+		}
+		if d.Has(word.Key()) {
+			answers[i].Pronunciations = d.LookUp(word.Key())
+		}
+	}
+	return answers, nil
+}
+
+// phones returns the phones of each word. The program prints a line for each
+// clause, so if a word made two, the words are asked for again in halves.
+func (e espeak) phones(words []string) ([][]string, error) {
+	lines, err := e.run(words)
+	if err != nil {
+		return nil, err
+	}
+	if len(words) == 1 {
+		lines = []string{strings.Join(lines, " ")}
+	}
+	if len(lines) != len(words) && len(words) > 1 {
+		head, headErr := e.phones(words[:len(words)/2])
+		tail, tailErr := e.phones(words[len(words)/2:])
+		return append(head, tail...), errors.Join(headErr, tailErr)
+	}
+	phones := make([][]string, len(words))
+	for i := range words {
+		phones[i] = espeakPhones(lines[i])
+	}
+	return phones, nil
+}
+
+func (e espeak) run(words []string) (lines []string, err error) {
+	var text strings.Builder
+	for _, word := range words {
+		if len(word) < 300 {
+			// Two brackets would open the program's own notation for phones.
+			text.WriteString(strings.TrimRight(strings.NewReplacer("[", "", "]", "").Replace(spelling.Plain(word)), "."))
+		}
+		text.WriteByte('\n')
+	}
+	var complaint bytes.Buffer
+	command := exec.Command(e.program, "-q", "-b", "1", "--ipa", "--sep=_", "-v", e.voice)
+	command.Stdin = strings.NewReader(text.String())
+	command.Stderr = &complaint
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("espeak-ng failed with the language %s (%w): %.200s; \"espeak-ng --voices\" lists its languages",
+			e.voice, err, strings.TrimRight(complaint.String(), ".\n"))
+	}
+	return strings.Split(strings.TrimSuffix(string(output), "\n"), "\n"), nil
+}
+
+// espeakPhones reads a line of the program's IPA, which also has stress, tones
+// as digits, changes of language in brackets, and a few signs of its own.
+func espeakPhones(line string) []string {
+	var phones []string
+	for symbol := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '_' || unicode.IsSpace(r) }) {
+		if symbol[0] == '(' {
+			continue
+		}
+		symbol = strings.ReplaceAll(symbol, "??", "ə") // it has no IPA for a few vowels, as in German "durch"
+		if vowel, toned := strings.CutSuffix(symbol, "ɜ"); toned && strings.Trim(vowel, "ˈˌ") != "" {
+			symbol = vowel // it writes tone 3 as that vowel
+		}
+		symbol = phone.Plain(strings.Map(func(r rune) rune {
+			if r <= unicode.MaxASCII && !unicode.IsLetter(r) && r != ':' {
+				return -1
+			}
+			return unicode.ToLower(r)
+		}, symbol), phone.IPA)
+		phones = append(phones, phone.Split(symbol)...)
+	}
+	return phones
+}

@@ -1,0 +1,231 @@
+package languages
+
+// From a typed word to its pronunciations. The first of these that gives any is
+// used: the user's dictionaries; a number or an abbreviation; the language's
+// listed words; the word's pieces; its letters.
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce/orthography"
+	"github.com/taualign/taualign/internal/pronounce/spellout"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+const (
+	// thaiRepeat stands for the word before it.
+	thaiRepeat = "ๆ"
+	// tatweel only stretches a word of the Arabic script.
+	tatweel = "ـ"
+)
+
+// A Language is a page of rules, with whatever was fitted for it. It implements
+// [language.Language].
+type Language struct {
+	code    string
+	rules   *orthography.Rules
+	fitted  *Fitted // nil if rules are enough
+	numbers func() *spellout.Rules
+	isUsers bool // read from a user's file
+}
+
+func parse(code, text string) (*Language, error) {
+	rules, err := orthography.Parse(text, Source)
+	if err != nil {
+		return nil, err
+	}
+	l := &Language{code: code, rules: rules}
+	if l.fitted, err = openFitted(rules.Settings["fitted"]); err != nil {
+		return nil, err
+	}
+	l.numbers = sync.OnceValue(l.readNumbers)
+	return l, nil
+}
+
+// A reader is a language over one stack of a user's dictionaries.
+type reader struct {
+	*Language
+	users language.Dictionaries
+	said  map[string][][]string // the words of readings so far
+}
+
+func (l *Language) reader(d language.Dictionaries) *reader {
+	return &reader{l, d, map[string][][]string{}}
+}
+
+// Pronounce answers for each word of a text.
+func (l *Language) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+	if l.respellsEnglish() {
+		return l.respellEnglish(words, d)
+	}
+	type question struct {
+		text   string
+		around context
+	}
+	r := l.reader(d)
+	known := map[question]language.Answer{}
+	answers := make([]language.Answer, len(words))
+	shouted := !slices.ContainsFunc(words, func(w transcript.Token) bool { return strings.ContainsFunc(w.Text(), unicode.IsLower) })
+	for i, word := range words {
+		q := question{l.typed(word), context{
+			beforeFullStop: strings.HasPrefix(word.After(), "."),
+			afterNumber:    i > 0 && unicode.IsDigit(spelling.LastRune(words[i-1].Text())),
+			amongCapitals:  shouted && len(words) > 2,
+		}}
+		if _, asked := known[q]; !asked {
+			known[q] = language.FromTyped(q.text, d, func(word string) language.Answer { return r.pronounce(word, q.around) })
+		}
+		answers[i] = known[q]
+		if q.text == thaiRepeat && i > 0 {
+			answers[i] = answers[i-1]
+		}
+	}
+	r.joinPhrases(words, answers)
+	l.link(words, answers)
+	return answers, nil
+}
+
+// typed returns a word with any sign that the language reads as part of it: %50, R$, n°.
+func (l *Language) typed(word transcript.Token) string {
+	text := word.Text()
+	before, after := spelling.LastRune(word.Before()), spelling.FirstRune(word.After())
+	switch {
+	case before == '%' && unicode.IsDigit(spelling.FirstRune(text)):
+		return "%" + text
+	case spelling.IsCurrency(after) && l.rules.Readings[l.key(text)+string(after)] != nil:
+		return text + string(after)
+	case isNumeroSign(text, after) && l.rules.Readings["#"] != nil:
+		return "#"
+	}
+	if l.spellsWith(before) {
+		text = string(before) + text
+	}
+	if l.spellsWith(after) {
+		text += string(after)
+	}
+	return text
+}
+
+// isNumeroSign reports the ways to type №, which would otherwise be the word "no".
+func isNumeroSign(text string, after rune) bool {
+	rest, ok := strings.CutPrefix(strings.ToLower(text), "n")
+	rest = strings.TrimPrefix(rest, ".")
+	return ok && (rest == "º" || rest == "°" || rest == "" && after == '°')
+}
+
+// spellsWith reports a sign or a digit that a user's rules take for a letter,
+// as orthographies do with : for length, ! for a click and 7 for a glottal stop.
+func (l *Language) spellsWith(character rune) bool {
+	if spelling.IsApostrophe(character) {
+		character = '\''
+	}
+	return l.isUsers && !unicode.IsLetter(character) && !unicode.IsMark(character) && character != '-' && l.rules.Names(character)
+}
+
+// context is what a word's neighbours say of it.
+type context struct{ beforeFullStop, afterNumber, amongCapitals bool }
+
+// pronounce takes a word that is plain but still has its case.
+func (r *reader) pronounce(word string, c context) language.Answer {
+	key := r.key(word)
+	if found := r.usersEntry(word); found != nil {
+		return language.Answer{Pronunciations: found}
+	}
+	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[key] == nil {
+		if found := r.letters(word); found != nil {
+			return language.Answer{Pronunciations: found}
+		}
+	}
+	word = asciiDigits(strings.ReplaceAll(word, tatweel, ""))
+	if found := r.say(r.number(word, c)); found != nil {
+		return language.Answer{Pronunciations: found}
+	}
+	a := r.written(word, c)
+	if expanded := r.say(r.expansions(key, c)); expanded != nil {
+		return language.Answer{Pronunciations: language.Merge(expanded, sayable(word, a.Pronunciations))}
+	}
+	numeral := r.say(r.roman(word, c))
+	if numeral != nil && isPlainlyRoman(word) {
+		return language.Answer{Pronunciations: language.Merge(numeral, first(a.Pronunciations, 2))}
+	}
+	a.Pronunciations = language.Merge(slices.Clip(a.Pronunciations), numeral)
+	return a
+}
+
+// sayable drops an abbreviation's letters run together, where they have no
+// vowel. One letter may be a word all the same, as in the Slavic languages.
+func sayable(word string, pronunciations [][]string) [][]string {
+	if utf8.RuneCountInString(word) == 1 {
+		return pronunciations
+	}
+	return slices.DeleteFunc(slices.Clone(pronunciations), func(phones []string) bool { return !hasVowel(phones) })
+}
+
+// key is the spelling under which the language's own lists hold a word.
+func (l *Language) key(word string) string { return spelling.Lower(l.rules.Lower(word)) }
+
+// usersEntry minds accents: in most languages they make another word.
+func (r *reader) usersEntry(word string) [][]string {
+	for _, key := range []string{r.key(word), spelling.Lower(word), strings.Trim(r.key(word), "'.")} {
+		if r.users.Has(key) {
+			return r.users.LookUp(key)
+		}
+	}
+	return nil
+}
+
+// written answers for a word as it stands.
+func (r *reader) written(word string, c context) language.Answer {
+	if found := r.listed(r.key(word)); found != nil {
+		return r.withSpelled(word, language.Answer{Pronunciations: found}, c)
+	}
+	if spelling.Every(word, unicode.IsLetter) && r.english(word) != nil { // iPhone is not i and Phone
+		return r.withSpelled(word, r.byScript(word), c)
+	}
+	a := language.FromPieces(word, ownWords{r.users, r.Language}, func(pieces []string, i int) language.Answer {
+		if language.IsSign(pieces[i]) {
+			return language.Answer{Pronunciations: r.sign(pieces, i)}
+		}
+		c.afterNumber = i > 0 && unicode.IsDigit(spelling.LastRune(pieces[i-1]))
+		if spelling.IsInitialism(spelling.Lower(word)) && utf8.RuneCountInString(pieces[i]) == 1 {
+			return language.Answer{Pronunciations: r.spelled(pieces[i])}
+		}
+		piece := r.pronounce(pieces[i], c)
+		if i+2 < len(pieces) && pieces[i+1] == "-" {
+			piece.Pronunciations = r.linkInWord(pieces[i], piece.Pronunciations, pieces[i+2])
+		}
+		return piece
+	})
+	if a.Pronunciations != nil {
+		return a
+	}
+	a = r.withSpelled(word, r.byScript(word), c)
+	a.Pronunciations = language.Merge(nil, language.Interleave(r.inflectedAcronym(word), a.Pronunciations))
+	return a
+}
+
+// ownWords lets the language's listed words, such as l', part a compound.
+type ownWords struct {
+	language.Dictionaries
+	language *Language
+}
+
+func (d ownWords) Has(key string) bool {
+	return d.Dictionaries.Has(key) || strings.HasSuffix(key, "'") && d.language.rules.Listed(key) != nil
+}
+
+// LookUp minds accents, as usersEntry does.
+func (d ownWords) LookUp(key string) [][]string {
+	if !d.Dictionaries.Has(key) {
+		return nil
+	}
+	return d.Dictionaries.LookUp(key)
+}
+
+func first[T any](list []T, n int) []T { return list[:min(n, len(list)):min(n, len(list))] }

@@ -1,0 +1,63 @@
+package languages
+
+// A word in the language's own script: its lists, its G2P or its rules.
+
+import (
+	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+)
+
+const maxCliticLetters = 3
+
+// listed returns the pronunciations of a word that the letters alone would get wrong.
+func (l *Language) listed(key string) [][]string {
+	if found := l.rules.Listed(key); found != nil {
+		return found
+	}
+	return l.resound(l.fitted.exceptions(key))
+}
+
+// letters reads a word that is all in the language's own script.
+func (l *Language) letters(word string) [][]string {
+	key := l.key(word)
+	if found := l.listed(key); found != nil {
+		return found
+	}
+	if l.fitted != nil && strings.ContainsFunc(key, isVowelSign) {
+		return l.vowelled(key)
+	}
+	found := l.resound(l.fitted.guess(key))
+	if found == nil {
+		return l.rules.Pronounce(word)
+	}
+	if parted := l.resound(l.withClitic(key)); parted != nil {
+		return language.Merge(parted, first(found, 2))
+	}
+	return found
+}
+
+// withClitic reads a word as a stem and a clitic, which [words] lists with a
+// hyphen. A dictionary of stems teaches a G2P nothing of those.
+func (l *Language) withClitic(key string) [][]string {
+	const shortestStem = 2
+	stem := func(key string) [][]string {
+		if found := l.rules.Listed(key); found != nil {
+			return found
+		}
+		if found := l.fitted.exceptions(key); found != nil {
+			return found
+		}
+		return language.Merge(first(l.withClitic(key), 2), l.fitted.guess(key))
+	}
+	letters := []rune(key)
+	for size := min(maxCliticLetters, len(letters)-shortestStem); size > 0; size-- {
+		if clitic := l.rules.Listed(string(letters[:size]) + "-"); clitic != nil {
+			return language.Chain(clitic, stem(string(letters[size:])))
+		}
+		if clitic := l.rules.Listed("-" + string(letters[len(letters)-size:])); clitic != nil {
+			return language.Chain(stem(string(letters[:len(letters)-size])), clitic)
+		}
+	}
+	return nil
+}

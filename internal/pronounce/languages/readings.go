@@ -1,0 +1,109 @@
+package languages
+
+// A reading is the words that a number, a sign or an abbreviation stands for.
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/text/spelling"
+)
+
+// maxReadings bounds the readings of a number, which leaves each two pronunciations.
+const maxReadings = language.MaxPronunciations / 2
+
+// expansions returns the words for an abbreviation or a sign. A single letter
+// is a unit only after a number.
+func (r *reader) expansions(key string, c context) []string {
+	if utf8.RuneCountInString(key) == 1 && !language.IsSign(key) && !c.afterNumber {
+		return nil
+	}
+	readings := r.rules.Readings[key]
+	if readings == nil && utf8.RuneCountInString(key) > 2 {
+		readings = r.rules.Readings[strings.TrimSuffix(key, ".")]
+	}
+	if readings == nil && c.beforeFullStop {
+		readings = r.rules.Readings[key+"."]
+	}
+	return withNumber(readings, []string{""})
+}
+
+// sign returns the ways to say a sign inside a word, where it may be silent.
+func (r *reader) sign(pieces []string, i int) [][]string {
+	betweenNumbers := i > 0 && i+1 < len(pieces) &&
+		unicode.IsDigit(spelling.LastRune(pieces[i-1])) && unicode.IsDigit(spelling.FirstRune(pieces[i+1]))
+	if strings.Contains("-:.,", pieces[i]) && !betweenNumbers {
+		return language.Silence()
+	}
+	return language.Merge(r.say(withNumber(r.rules.Readings[pieces[i]], []string{""})), language.Silence())
+}
+
+// withNumber puts numbers in the place, _, that readings keep for them, or else first.
+func withNumber(readings, numbers []string) []string {
+	var lists [][]string
+	for _, reading := range readings {
+		before, after, placed := strings.Cut(reading, "_")
+		if !placed {
+			before, after = "", reading
+		}
+		lists = append(lists, language.Phrase([]string{before}, numbers, []string{after}))
+	}
+	return language.Union(language.Interleave(lists...))
+}
+
+// say returns the pronunciations of readings, which are words of the language.
+func (r *reader) say(readings []string) [][]string {
+	readings = first(readings, maxReadings)
+	var lists [][][]string
+	for _, reading := range readings {
+		share := max(2, language.MaxPronunciations/len(readings))
+		var said [][]string
+		words := strings.FieldsFunc(reading, func(c rune) bool { return c == ' ' || c == '-' })
+		for i, word := range words {
+			next := r.sayWord(word)
+			if i+1 < len(words) {
+				next = r.linkInWord(word, next, words[i+1])
+			}
+			if i > 0 {
+				next = language.Chain(said, first(next, share))
+			}
+			said = first(next, share)
+		}
+		lists = append(lists, said)
+	}
+	return language.Merge(nil, language.Interleave(lists...))
+}
+
+func (r *reader) sayWord(word string) [][]string {
+	found, asked := r.said[word]
+	if asked {
+		return found
+	}
+	found = r.usersEntry(spelling.Plain(word))
+	if found == nil {
+		found = r.compound(word)
+	}
+	r.said[word] = found
+	return found
+}
+
+// compound reads a word of a reading. Unicode's rules mark the joints of a long
+// number with soft hyphens; its parts may be listed words.
+func (r *reader) compound(word string) [][]string {
+	whole := r.byScript(spelling.Plain(word)).Pronunciations
+	parts := strings.FieldsFunc(word, func(c rune) bool { return c == '\u00ad' || c == '\u200b' })
+	if spelling.Every(word, isUnspaced) {
+		parts = strings.Split(word, "")
+	}
+	if len(parts) < 2 || !slices.ContainsFunc(parts, func(part string) bool { return r.rules.Listed(part) != nil }) {
+		return whole
+	}
+	var slots [][][]string
+	for _, part := range parts {
+		slots = append(slots, r.byScript(part).Pronunciations)
+	}
+	return language.Merge(nil, language.Interleave(language.Chain(slots...), whole))
+}

@@ -1,0 +1,164 @@
+// Package lexicon keeps pronouncing dictionaries, and stacks them for a language.
+//
+// A [Dictionary] is an immutable table that is searched in its stored form, so
+// the built-in one costs nothing at start.
+package lexicon
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+// A Word is one typed word and the ways it may be said.
+type Word struct {
+	Text           string     // as typed, without surrounding punctuation
+	Pronunciations [][]string // likeliest first; none if unknown and unguessable
+	Guessed        bool       // from the spelling, since no dictionary or rule covers it
+	Speaker        string     // from the last label such as "ANNA:"
+	Token          int        // in the transcript
+}
+
+// A Lexicon is a language over a stack of dictionaries. It is safe for concurrent use.
+type Lexicon struct {
+	language     language.Language
+	dictionaries stack
+}
+
+// New stacks dictionaries, for the language that one of them is built in for,
+// or else for a language of which nothing more is known.
+func New(dictionaries ...*Dictionary) *Lexicon {
+	l := For(language.Generic{}, dictionaries...)
+	for _, d := range l.dictionaries {
+		if d.language != nil {
+			l.language = d.language
+		}
+	}
+	return l
+}
+
+// For stacks dictionaries for a language, which has no others to fall back on.
+func For(spoken language.Language, dictionaries ...*Dictionary) *Lexicon {
+	return &Lexicon{spoken, slices.DeleteFunc(slices.Clone(dictionaries), func(d *Dictionary) bool { return d == nil })}
+}
+
+// Parse parts a text into the language's words.
+func (l *Lexicon) Parse(text string) *transcript.Transcript {
+	t := transcript.Parse(text, l.language.Orthography(l.dictionaries))
+	t.DefineMarks(l.dictionaries.Users().Has)
+	return t
+}
+
+// Mark returns the pronunciations that a dictionary gives a mark, if any.
+func (l *Lexicon) Mark(mark transcript.Token) [][]string {
+	if users := l.dictionaries.Users(); users.Has(mark.Key()) {
+		return users.LookUp(mark.Key())
+	}
+	return nil
+}
+
+// Pronounce returns one Word for each of a transcript's. The caller owns the result.
+func (l *Lexicon) Pronounce(t *transcript.Transcript) ([]Word, error) {
+	tokens := t.Words()
+	answers, err := l.language.Pronounce(tokens, l.dictionaries)
+	if err == nil {
+		err = l.pronounceFragments(tokens, answers)
+	}
+	if err != nil {
+		return nil, err
+	}
+	words := make([]Word, 0, len(tokens))
+	for i, token := range t.Tokens {
+		if token.Kind == transcript.Word {
+			a := answers[len(words)]
+			words = append(words, Word{token.Text(), deepCopy(a.Pronunciations), a.Guessed, token.Speaker, i})
+		}
+	}
+	return words, nil
+}
+
+// Words parses and pronounces a text. It returns none if the language fails.
+func (l *Lexicon) Words(text string) []Word {
+	words, _ := l.Pronounce(l.Parse(text))
+	return words
+}
+
+func deepCopy(pronunciations [][]string) [][]string {
+	copied := slices.Clone(pronunciations)
+	all := slices.Concat(pronunciations...)
+	for i, phones := range copied {
+		copied[i], all = all[:len(phones):len(phones)], all[len(phones):]
+	}
+	return copied
+}
+
+// Knows reports whether a dictionary has the token, or each part of a
+// hyphenated one, whatever its case, accents, punctuation or possessive ending.
+// It does not count numbers or guesses.
+func (l *Lexicon) Knows(token string) bool {
+	words := transcript.SplitWords(token, l.language.Orthography(l.dictionaries))
+	for _, word := range words {
+		if l.dictionaries.LookUp(word.Key()) != nil {
+			continue
+		}
+		for part := range strings.FieldsFuncSeq(strings.TrimSuffix(word.Key(), "'s"), spelling.IsJoiner) {
+			if l.dictionaries.LookUp(part) == nil {
+				return false
+			}
+		}
+	}
+	return len(words) > 0
+}
+
+// A stack implements [language.Dictionaries].
+type stack []*Dictionary
+
+func (s stack) Has(key string) bool {
+	return slices.ContainsFunc(s, func(d *Dictionary) bool { return d.table.find(key) != nil })
+}
+
+func (s stack) LookUp(key string) [][]string {
+	spellings := []string{key}
+	if !spelling.Every(key, func(r rune) bool { return 'a' <= r && r <= 'z' }) {
+		hyphenated := strings.ReplaceAll(key, "_", "-")
+		bare := strings.Trim(hyphenated, "'.")
+		if strings.ContainsAny(bare, spelling.Digits) {
+			bare = hyphenated // .5 is not 5
+		}
+		spellings = language.Union([]string{key, hyphenated, spelling.WithoutAccents(hyphenated), bare, spelling.WithoutAccents(bare)})
+	}
+	for _, d := range s {
+		for _, key := range spellings {
+			if found := d.table.find(key); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+func (s stack) Guess(key string) [][]string {
+	for _, d := range s {
+		if d.g2p == nil {
+			continue
+		}
+		guesses := d.g2p().Guess(key)
+		if guesses == nil && !spelling.IsASCII(key) {
+			guesses = d.g2p().Guess(spelling.WithoutAccents(key))
+		}
+		if guesses != nil {
+			return guesses
+		}
+	}
+	return nil
+}
+
+func (s stack) Users() language.Dictionaries {
+	if own := slices.IndexFunc(s, func(d *Dictionary) bool { return d.language != nil }); own >= 0 {
+		return s[:own]
+	}
+	return s
+}

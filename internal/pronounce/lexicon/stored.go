@@ -1,0 +1,112 @@
+package lexicon
+
+// The stored form of a dictionary is the magic; uvarints for the version, the
+// flags, the number of words and the number of phones; the phones, the block
+// offsets, the entries and the G2P, each after a uvarint length; and a
+// little-endian CRC-32 of all that.
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/english"
+	"github.com/taualign/taualign/internal/pronounce/g2p"
+)
+
+const (
+	magic         = "taudict\n"
+	formatVersion = 1
+	flagEnglish   = 1
+)
+
+// MarshalBinary returns the dictionary, with its G2P, in the versioned form
+// that [UnmarshalDictionary] reads.
+func (d *Dictionary) MarshalBinary() ([]byte, error) {
+	flags := 0
+	if d.language == (english.Language{}) {
+		flags = flagEnglish
+	}
+	data := []byte(magic)
+	for _, n := range []int{formatVersion, flags, d.table.words, len(d.table.phones)} {
+		data = appendNumber(data, n)
+	}
+	for _, phone := range d.table.phones {
+		data = appendText(data, phone)
+	}
+	encodedG2P := ""
+	if d.g2p != nil {
+		encodedG2P = d.g2p().Encode()
+	}
+	for _, section := range []string{d.table.offsets, d.table.entries, encodedG2P} {
+		data = appendText(data, section)
+	}
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+}
+
+// UnmarshalDictionary checks and loads what [Dictionary.MarshalBinary] wrote.
+// It keeps no reference to data.
+func UnmarshalDictionary(data []byte) (*Dictionary, error) {
+	d, encodedG2P, err := open(string(data))
+	if err != nil {
+		return nil, err
+	}
+	content, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
+	if crc32.ChecksumIEEE(content) != binary.LittleEndian.Uint32(sum) {
+		return nil, damaged(errors.New("its checksum is wrong"))
+	}
+	if err := d.table.validate(); err != nil {
+		return nil, damaged(err)
+	}
+	if encodedG2P == "" {
+		return d, nil
+	}
+	model, err := g2p.Load(encodedG2P)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	for _, phone := range model.Phones() {
+		if _, found := slices.BinarySearch(d.table.phones, phone); !found {
+			return nil, damaged(errors.New("its G2P has other phones"))
+		}
+	}
+	d.g2p = func() *g2p.Model { return model }
+	return d, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the stored dictionary is damaged (%w); copy the model again, or train it anew", cause)
+}
+
+// open finds the sections of a stored dictionary without reading them.
+func open(data string) (d *Dictionary, encodedG2P string, err error) {
+	rest, ok := strings.CutPrefix(data, magic)
+	if !ok {
+		return nil, "", damaged(errors.New("it does not start like one"))
+	}
+	c := cursor{rest: rest}
+	if version := c.number(); version > formatVersion {
+		return nil, "", fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
+	}
+	d = &Dictionary{}
+	if c.number()&flagEnglish != 0 {
+		d.language = english.Language{}
+	}
+	d.table.words = c.number()
+	symbols := c.number()
+	if symbols > maxPhoneSymbols {
+		return nil, "", damaged(errors.New("it claims too many phones"))
+	}
+	for range symbols {
+		d.table.phones = append(d.table.phones, c.text())
+	}
+	d.table.offsets, d.table.entries = c.text(), c.text()
+	encodedG2P = c.text()
+	if c.failed || len(c.rest) != crc32.Size {
+		return nil, "", damaged(errors.New("it has the wrong length"))
+	}
+	return d, encodedG2P, nil
+}

@@ -1,0 +1,186 @@
+// Benchmark measures the figures of docs/accuracy.md and docs/performance.md,
+// and prints them as Markdown tables. Run it from a clone:
+//
+//	go run ./tools/benchmark [flags] TIMIT_FOLDER
+//
+// The folder is all of TIMIT, whose core test set is then used, or a sample.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/kernel"
+	"github.com/taualign/taualign/model"
+)
+
+// bench is what the sections share.
+type bench struct {
+	ctx                       context.Context
+	out                       io.Writer
+	root, emodb, binary, dir  string
+	music, babble, songFolder string
+	voiceFolders              []string
+	modelName                 string
+	effort                    float64
+	seed                      uint64
+	runs                      int
+
+	model *model.Model
+	// speech is what is scored, and shared the SA sentences, which are only trained on.
+	speech, shared []recording
+	description    string
+	// err is the first failure of a step that returns none.
+	err error
+}
+
+type section struct {
+	name, about string
+	run         func(*bench) error
+}
+
+func sections() []section {
+	return []section{
+		{"accuracy", "the model from phones and from words, clean and degraded, and its confidences", (*bench).accuracy},
+		{"shares", "what the features add to the frame scores, and the learner to the features", (*bench).shares},
+		{"spoken", "the phones of words as spoken, against the labelled ones", (*bench).spoken},
+		{"bursts", "which stops are given a burst, and their voice onset times", (*bench).bursts},
+		{"joined", "the utterances as one recording", (*bench).joined},
+		{"swapped", "warnings on wrong transcripts", (*bench).swapped},
+		{"edited", "sentences dropped from the joined text, or added to it", (*bench).edited},
+		{"conditions", "the joined utterances under music, babble and wrong text (needs -music and -babble)", (*bench).conditions},
+		{"voices", "other voices and languages, joined (needs -voices)", (*bench).voices},
+		{"songs", "lyrics with accompaniment (needs -songs)", (*bench).songs},
+		{"foreign", "the model on German, from IPA (needs -emodb)", (*bench).foreign},
+		{"trained", "training from scratch, in three folds of speakers", (*bench).trained},
+		{"german", "training on German (needs -emodb)", (*bench).german},
+		{"curve", "accuracy against minutes of labels", (*bench).curve},
+		{"corrected", "adapting to 20 corrected utterances", (*bench).corrected},
+		{"folder", "speed on a folder, beside PocketSphinx", (*bench).folder},
+		{"cold", "time and memory for one short file", (*bench).cold},
+		{"long", "time and memory for an hour", (*bench).long},
+		{"cores", "two cores against one, on a corpus and on long files", (*bench).cores},
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	if stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "benchmark:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) (err error) {
+	if len(args) > 0 && args[0] == launchArgument {
+		return launch(args[1:], out)
+	}
+	b := &bench{ctx: ctx, out: out}
+	chosen, err := b.parse(args)
+	if err != nil {
+		return err
+	}
+	if b.model, err = model.Load(b.modelName); err != nil {
+		return err
+	}
+	if err := b.loadTIMIT(); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "taualign-benchmark"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	levels := kernel.Levels()
+	b.note("Hardware: %s, %d cores, %s kernels; %s on %s/%s.", processorName(), runtime.NumCPU(), levels[len(levels)-1], runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	b.note("Model: %s. Seed: %d. Data: %s", b.modelName, b.seed, b.description)
+	for _, s := range chosen {
+		if err := s.run(b); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) parse(args []string) (chosen []section, err error) {
+	flags := flag.NewFlagSet("benchmark", flag.ExitOnError)
+	names := flags.String("sections", "all", "the `sections` to run, with commas between")
+	flags.StringVar(&b.modelName, "model", model.BuiltIn, "the `model` to measure, and to adapt")
+	flags.StringVar(&b.emodb, "emodb", "", "a `folder` of EmoDB speakers, with a TextGrid beside each recording")
+	flags.StringVar(&b.music, "music", "", "a `folder` of music without voices")
+	flags.StringVar(&b.babble, "babble", "", "a `folder` of speakers to mix babble from")
+	flags.StringVar(&b.songFolder, "songs", "", "a `folder` of LANGUAGE/NAME.opus, each with a .txt and with its words' starts in a .words.tsv")
+	flags.Func("voices", "a corpus with text, as `LANGUAGE=FOLDER`; may be repeated", func(value string) error {
+		b.voiceFolders = append(b.voiceFolders, value)
+		return nil
+	})
+	flags.StringVar(&b.binary, "binary", "", "the taualign `program` to time (default: one built from this clone)")
+	flags.Float64Var(&b.effort, "effort", 1, "train `X` times as long as usual")
+	flags.Uint64Var(&b.seed, "seed", 0, "the seed of noise and of training")
+	flags.IntVar(&b.runs, "runs", 3, "give the median time of `N` runs")
+	flags.Usage = func() {
+		fmt.Fprintln(flags.Output(), "usage: go run ./tools/benchmark [flags] TIMIT_FOLDER")
+		flags.PrintDefaults()
+		fmt.Fprintln(flags.Output(), "sections:")
+		for _, s := range sections() {
+			fmt.Fprintf(flags.Output(), "  %-10s %s\n", s.name, s.about)
+		}
+	}
+	var operands []string
+	for flags.Parse(args); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
+		operands = append(operands, flags.Arg(0))
+	}
+	if len(operands) != 1 || b.runs < 1 {
+		return nil, fmt.Errorf("name one TIMIT folder, and at least one run; -h lists the flags")
+	}
+	all := sections()
+	if b.root = operands[0]; *names == "all" {
+		return all, nil
+	}
+	for name := range strings.SplitSeq(*names, ",") {
+		i := slices.IndexFunc(all, func(s section) bool { return s.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no section named %q; -h lists them", name)
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
+}
+
+func (b *bench) note(format string, args ...any) { fmt.Fprintf(b.out, format+"\n\n", args...) }
+
+// fail keeps an error for print to return, so that a section need not check each step.
+func (b *bench) fail(errs ...error) { b.err = cmp.Or(b.err, cmp.Or(errs...)) }
+
+// print ends a section. It prints nothing after a failure or an interruption.
+func (b *bench) print(tables ...eval.Table) error {
+	if err := cmp.Or(b.err, b.ctx.Err()); err != nil {
+		return err
+	}
+	err := eval.WriteTables(b.out, eval.Markdown, tables)
+	fmt.Fprintln(b.out)
+	return err
+}
+
+func processorName() string {
+	info, _ := os.ReadFile("/proc/cpuinfo") // Linux alone has it
+	for line := range strings.Lines(string(info)) {
+		if key, name, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(name)
+		}
+	}
+	return "an unnamed processor"
+}
+
+func percent(part, whole int) string {
+	return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
+}

@@ -1,0 +1,73 @@
+package main
+
+// Copying the tables of others into the forms that the package reads.
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/internal/pronounce/languages"
+)
+
+// copyNumbers takes every language's rules, since a user's rules may name any.
+func (s sources) copyNumbers() error {
+	const suffix = "-SpelloutRules.txt"
+	paths, _ := filepath.Glob(filepath.Join(s.rbnf, "*"+suffix))
+	if len(paths) == 0 {
+		return fmt.Errorf("%q has no *%s; set -rbnf", s.rbnf, suffix)
+	}
+	for _, path := range paths {
+		code := strings.ReplaceAll(strings.TrimSuffix(filepath.Base(path), suffix), "_", "-")
+		if code == "root" {
+			continue
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := s.write("numbers/"+code+".txt", text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s sources) copyTransliterations() error {
+	script, err := os.ReadFile(s.anyASCII)
+	if err != nil {
+		return fmt.Errorf("set -any-ascii: %w", err)
+	}
+	const keyBytes = 3
+	latin := map[rune]string{}
+	for _, block := range regexp.MustCompile(`(?m)^case (\d+):return"(.*)"$`).FindAllStringSubmatch(string(script), -1) {
+		number, _ := strconv.Atoi(block[1])
+		for i, text := range strings.Split(block[2], "\t") {
+			letter := rune(number<<8 + i)
+			text = strings.Map(keepLetter, strings.ToLower(text))
+			wanted := unicode.In(letter, unicode.Ll, unicode.Lo, unicode.M) && letter < 0x12000 || 0x1e000 <= letter && letter < 0x1ee00
+			if wanted && text != "" && len(text) <= languages.LatinRecord-keyBytes && !unicode.In(letter, unicode.Han, unicode.Hangul) {
+				latin[letter] = text
+			}
+		}
+	}
+	var table []byte
+	for _, letter := range slices.Sorted(maps.Keys(latin)) {
+		table = append(table, byte(letter>>16), byte(letter>>8), byte(letter))
+		table = fmt.Appendf(table, "%-*s", languages.LatinRecord-keyBytes, latin[letter])
+	}
+	return s.write("latin.table", table)
+}
+
+func keepLetter(r rune) rune {
+	if 'a' <= r && r <= 'z' {
+		return r
+	}
+	return -1
+}
