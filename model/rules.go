@@ -22,7 +22,7 @@ import (
 // could apply has an interval, labelled as in "flap=1 t-deletion=0".
 const RuleTier = result.RuleTier
 
-// Rules say how running speech departs from the dictionary; docs/said.md gives
+// Rules say how running speech departs from the dictionary; docs/reference/said.md gives
 // their form. They are safe for concurrent use.
 type Rules variation.Rules
 

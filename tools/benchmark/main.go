@@ -1,4 +1,4 @@
-// Benchmark measures the figures of docs/accuracy.md and docs/performance.md,
+// Benchmark measures the figures of docs/reference/accuracy.md and docs/reference/performance.md,
 // and prints them as Markdown tables. Run it from a clone:
 //
 //	go run ./tools/benchmark [flags] TIMIT_FOLDER

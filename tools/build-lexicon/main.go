@@ -29,7 +29,7 @@ func main() {
 
 func build(source, folder string) error {
 	if source == "" {
-		return errors.New(`set CMUDICT, or -source, to index.js of cmu-pronouncing-dictionary; see "Rebuilding" in docs/words.md`)
+		return errors.New(`set CMUDICT, or -source, to index.js of cmu-pronouncing-dictionary; see "Rebuilding" in docs/reference/words.md`)
 	}
 	script, err := os.ReadFile(source)
 	if err != nil {

@@ -1,5 +1,5 @@
 // Command fit makes the files that package languages embeds, and measures each
-// language against a pronouncing dictionary. See docs/languages.md.
+// language against a pronouncing dictionary. See docs/reference/languages.md.
 package main
 
 import (
@@ -21,7 +21,7 @@ const usage = `usage: fit [flags] TASK [CODE...]
   unicode   copy the rules for numbers and the transliterations; needs -rbnf and -any-ascii
   measure   phone error on held-out words; needs -dictionaries, and -pinyin for zh
   speech    how often the built-in model believes right text; needs -data, -debian and espeak-ng
-  table     copy the recorded figures into docs/languages.md
+  table     copy the recorded figures into docs/reference/languages.md
 `
 
 type sources struct {

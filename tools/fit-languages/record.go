@@ -34,7 +34,7 @@ func (s sources) record(name string, figures map[string]string) error {
 
 // writeTable replaces the table that ends the manual's page.
 func (s sources) writeTable() error {
-	const page = "../../docs/languages.md"
+	const page = "../../docs/reference/languages.md"
 	text, err := os.ReadFile(filepath.Join(s.output, page))
 	if err != nil {
 		return err

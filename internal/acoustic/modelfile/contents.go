@@ -1,5 +1,5 @@
 // Package modelfile reads every version of the model file, and writes the
-// newest. docs/models.md gives the layouts.
+// newest. docs/reference/models.md gives the layouts.
 package modelfile
 
 import (

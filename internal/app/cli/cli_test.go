@@ -51,17 +51,17 @@ func FuzzArguments(f *testing.F) {
 }
 
 func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/commands.md")
+	manual, err := os.ReadFile("../../../docs/reference/commands.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	walkCommands(newApp("v0").VisibleCommands(), "taualign", func(command *cli.Command, name string) {
 		if command.Description != "" && !bytes.Contains(manual, []byte(name)) {
-			t.Errorf("docs/commands.md lacks %s", name)
+			t.Errorf("docs/reference/commands.md lacks %s", name)
 		}
 		for _, f := range command.Flags {
 			if !bytes.Contains(manual, []byte("--"+f.Names()[0])) {
-				t.Errorf("docs/commands.md lacks --%s of %s", f.Names()[0], name)
+				t.Errorf("docs/reference/commands.md lacks --%s of %s", f.Names()[0], name)
 			}
 		}
 	})

@@ -2,7 +2,7 @@ package languages
 
 import _ "embed"
 
-// To make these again, see "Rebuilding" in docs/languages.md. They are strings,
+// To make these again, see "Rebuilding" in docs/reference/languages.md. They are strings,
 // and not an embed.FS, since that would copy a file to read it.
 var (
 	//go:embed data/ar.words

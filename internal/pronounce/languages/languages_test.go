@@ -254,7 +254,7 @@ func TestMatch(t *testing.T) {
 }
 
 func TestTheManualsRulesWork(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/rules.md")
+	page, err := os.ReadFile("../../../docs/reference/rules.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -271,13 +271,13 @@ func TestTheManualsRulesWork(t *testing.T) {
 }
 
 func TestTheManualHasTheRecordedFigures(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/languages.md")
+	page, err := os.ReadFile("../../../docs/reference/languages.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, d := range Describe() {
 		if row := strings.Join(d.Cells(), " | "); !strings.Contains(string(page), row) {
-			t.Errorf("docs/languages.md lacks %q; run the task table of ./fit", row)
+			t.Errorf("docs/reference/languages.md lacks %q; run the task table of ./fit", row)
 		}
 	}
 }

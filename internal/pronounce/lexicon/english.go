@@ -8,7 +8,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 )
 
-// To make the embedded files again, see "Rebuilding" in docs/words.md.
+// To make the embedded files again, see "Rebuilding" in docs/reference/words.md.
 //go:generate go run ./build -source $CMUDICT -o data
 
 //go:embed data/english.words

@@ -4,5 +4,5 @@
 // letters, one rule after another. Those of [letters] turn it into phones, from
 // left to right, the longest spelling first. Those of [sounds] rewrite the
 // phones, one rule after another. A rule with several results makes variants.
-// docs/rules.md is the reference for the format.
+// docs/reference/rules.md is the reference for the format.
 package orthography

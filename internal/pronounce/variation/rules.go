@@ -1,5 +1,5 @@
 // Package variation holds the rules by which running speech departs from a
-// dictionary's pronunciations. docs/said.md gives the form of a file of them.
+// dictionary's pronunciations. docs/reference/said.md gives the form of a file of them.
 //
 // A rule with a cost offers the search another pronunciation. A rule with a
 // length renames or drops a phone that turned out short, for a difference that a model
