@@ -156,7 +156,7 @@ func counterparts(ref, hyp []segment) []segment {
 
 	refGroups, refTokens := groups(ref)
 	hypGroups, hypTokens := groups(hyp)
-	partners := match(refTokens, hypTokens, maxCells)
+	partners := partnersOf(refTokens, hypTokens)
 	for g, partner := range partners {
 		if partner < 0 {
 			continue
@@ -239,5 +239,5 @@ func matchWords(ref, hyp []segment) []int {
 		}
 		return all
 	}
-	return match(tokens(ref), tokens(hyp), maxCells)
+	return partnersOf(tokens(ref), tokens(hyp))
 }

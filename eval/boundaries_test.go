@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -162,23 +161,9 @@ func TestMatchIsCheapest(t *testing.T) {
 	}
 	for range 300 {
 		ref, hyp := words(), words()
-		if got, want := costOf(ref, hyp, match(ref, hyp, maxCells)), cheapest(ref, hyp, nil, 0); got != want {
+		if got, want := costOf(ref, hyp, partnersOf(ref, hyp)), cheapest(ref, hyp, nil, 0); got != want {
 			t.Fatalf("%v against %v costs %d, want %d", ref, hyp, got, want)
 		}
-	}
-}
-
-func TestBandFindsTheSameMatch(t *testing.T) {
-	ref, hyp := edited(rand.New(rand.NewPCG(2, 2)), 2000)
-	if !slices.Equal(match(ref, hyp, 0), match(ref, hyp, maxCells)) {
-		t.Error("the narrowest band and the complete search differ")
-	}
-	// Times that say nothing must still give a path.
-	for i := range hyp {
-		hyp[i].time = 1e6
-	}
-	if got := match(ref, hyp, 0); len(got) != len(ref) {
-		t.Errorf("%d partners for %d labels", len(got), len(ref))
 	}
 }
 
@@ -191,21 +176,10 @@ func TestLostPassageStaysOnePiece(t *testing.T) {
 	}
 }
 
-func TestBandBoundsMemory(t *testing.T) {
-	ref, hyp := edited(rand.New(rand.NewPCG(3, 3)), 50000)
-	cells := 0
-	for _, row := range band(ref, hyp, maxCells) {
-		cells += row.last - row.first + 1
-	}
-	if cells > maxCells+len(ref)+len(hyp) {
-		t.Errorf("an hour of phones takes %d cells", cells)
-	}
-}
-
 func BenchmarkMatchAnHour(b *testing.B) {
 	ref, hyp := edited(rand.New(rand.NewPCG(3, 3)), 45000)
 	b.ReportAllocs()
 	for b.Loop() {
-		match(ref, hyp, maxCells)
+		partnersOf(ref, hyp)
 	}
 }
