@@ -3,81 +3,11 @@ package annotation
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
 )
-
-// The names of the tiers of an alignment. Where each speaker has tiers of
-// their own, these are named "NAME - words" and so on.
-const (
-	WordTier  = "words"
-	PhoneTier = "phones"
-	BurstTier = "bursts"
-)
-
-// The names of the tiers in [Annotation.TextTiers].
-const (
-	SentenceTier = "sentences"
-	LineTier     = "lines"
-	MarkTier     = "marks"
-)
-
-const speakerSeparator = " - "
-
-// Interval is a labelled stretch of time, or a point.
-type Interval struct {
-	Label      string
-	Start, End float64 // seconds; equal for a point
-	Confidence float64 // from 0 to 1; 0 also where the source gives none
-	Speaker    string
-	Guessed    bool // the word's pronunciation was in no dictionary
-	Skipped    bool // the word was not found in the audio, and has no length
-	// Text is a word with its punctuation, or a line with its speaker's label, as typed.
-	Text string
-	// Fit is the probability that this word or phone is what was said. It is 0
-	// throughout a tier whose source gives none.
-	Fit float64
-	// Heard is the phone that fits best where this one fits poorly.
-	Heard string
-}
-
-// Tier is a named row of intervals or points, in order of time.
-type Tier struct {
-	Name      string
-	Points    bool
-	Intervals []Interval
-	// Parent names the tier that this one annotates, as a translation does in ELAN.
-	Parent string
-	// Coded says that its labels are chosen from a list, an ELAN file's controlled vocabulary.
-	Coded bool
-
-	eaf *eafTier // where it was read from, if that was an ELAN file
-}
-
-// Warning marks a stretch of an alignment that should not be trusted.
-type Warning struct {
-	Kind    string  `json:"kind"`
-	Message string  `json:"message"`
-	Start   float64 `json:"start"`
-	End     float64 `json:"end"`
-}
-
-// Annotation is the labelling of one recording.
-type Annotation struct {
-	Start      float64 // where a TextGrid's time begins, nearly always 0
-	Duration   float64 // the time at which the recording ends
-	Confidence float64
-	Tiers      []Tier
-	Warnings   []Warning
-	// Language is the BCP 47 code of the language that the words were read in, if known.
-	Language string
-	// TextTiers give a transcript of words back as it was typed: a tier each of
-	// sentences, lines and marks, for all speakers and in the order of the text.
-	// JSON holds them all. Other formats with tiers show the marks, and the
-	// sentences or lines if [Options.Tier] names them.
-	TextTiers []Tier
-}
 
 // Tier returns the first of Tiers, or else of TextTiers, with exactly that name, or nil.
 func (a *Annotation) Tier(name string) *Tier {
@@ -101,6 +31,9 @@ func (a *Annotation) Phones() []Interval { return a.merged(PhoneTier) }
 // Words is like [Annotation.Phones] for the word tier. It includes skipped words.
 func (a *Annotation) Words() []Interval { return a.merged(WordTier) }
 
+// Syllables is like [Annotation.Phones] for the tier of syllables, if there is one.
+func (a *Annotation) Syllables() []Interval { return a.merged(SyllableTier) }
+
 // Bursts is like [Annotation.Phones] for the point tier of stop bursts, whose
 // points need no label.
 func (a *Annotation) Bursts() []Interval { return a.merged(BurstTier) }
@@ -108,64 +41,57 @@ func (a *Annotation) Bursts() []Interval { return a.merged(BurstTier) }
 // Sentences returns a copy of the sentences, labelled as they were typed. If
 // TextTiers has none, as after reading a TextGrid, they come from the tiers
 // named "sentences" or "NAME - sentences".
-func (a *Annotation) Sentences() []Interval { return a.typed(SentenceTier) }
+func (a *Annotation) Sentences() []Interval { return a.merged(SentenceTier) }
 
 // Lines is like [Annotation.Sentences] for the transcript's lines.
-func (a *Annotation) Lines() []Interval { return a.typed(LineTier) }
+func (a *Annotation) Lines() []Interval { return a.merged(LineTier) }
 
 // Marks is like [Annotation.Sentences] for notes such as [laughs]. A mark that
 // took no sound has no length.
-func (a *Annotation) Marks() []Interval { return a.typed(MarkTier) }
+func (a *Annotation) Marks() []Interval { return a.merged(MarkTier) }
 
 func isTextTier(name string) bool {
 	return name == SentenceTier || name == LineTier || name == MarkTier
 }
 
-func (a *Annotation) typed(name string) []Interval {
-	if tier := tierNamed(a.TextTiers, name); tier != nil {
-		return slices.Clone(tier.Intervals)
-	} else if len(a.TextTiers) > 0 {
-		return nil // a tier of that name is the user's own
-	}
-	var all []Interval
-	for _, tier := range a.Tiers {
-		if speaker, found := strings.CutSuffix(tier.Name, speakerSeparator+name); found {
-			all = appendLabelled(all, tier, speaker)
-		} else if tier.Name == name {
-			all = appendLabelled(all, tier, "")
-		}
-	}
-	sortByStart(all)
-	return all
-}
+func (a *Annotation) typed(name string) []Interval { return a.merged(name) }
 
-// Kind returns [WordTier], [PhoneTier] or [BurstTier] if the tier has one of
-// the usual names for that, such as "phone", "MAU" or "Anna - words", and
-// otherwise "".
+// Kind returns [WordTier], [SyllableTier], [PhoneTier] or [BurstTier] if that
+// is the tier's Level, or if it has one of the usual names for that, such as
+// "phone", "MAU" or "Anna - words"; and otherwise "".
 func (t Tier) Kind() string {
 	kind, _ := t.role()
+	if isTextTier(kind) {
+		return ""
+	}
 	return kind
 }
 
-func (t Tier) role() (kind, speaker string) {
+// role is the one place where a tier's name is taken apart.
+func (t Tier) role() (level, speaker string) {
+	if t.Level != "" {
+		return t.Level, t.Speaker
+	}
 	name := t.Name
 	if at := strings.LastIndex(name, speakerSeparator); at >= 0 {
 		speaker, name = name[:at], name[at+len(speakerSeparator):]
 	} else {
 		name, speaker, _ = strings.Cut(name, "@") // ELAN's way
 	}
-	switch strings.ToLower(strings.TrimSpace(name)) {
+	switch name = strings.ToLower(strings.TrimSpace(name)); name {
 	case "phones", "phone", "phonemes", "phoneme", "phon", "phn", "phonetic", "segments", "segment", "mau":
-		kind = PhoneTier
+		level = PhoneTier
 	case "words", "word", "wrd", "ort", "ort-mau":
-		kind = WordTier
+		level = WordTier
 	case "bursts", "burst":
-		kind = BurstTier
+		level = BurstTier
+	case SyllableTier, SentenceTier, LineTier, MarkTier:
+		level = name
 	}
-	if kind == "" || t.Points != (kind == BurstTier) {
+	if level == "" || t.Points != (level == BurstTier) {
 		return "", ""
 	}
-	return kind, strings.TrimSpace(speaker)
+	return level, strings.TrimSpace(speaker)
 }
 
 // tiersOf returns the positions of the tiers that stand for a kind: one for
@@ -202,24 +128,62 @@ func (a *Annotation) tiersOf(kind string) []int {
 	return chosen
 }
 
-func (a *Annotation) merged(kind string) []Interval {
-	var all []Interval
-	for _, i := range a.tiersOf(kind) {
-		_, speaker := a.Tiers[i].role()
-		all = appendLabelled(all, a.Tiers[i], speaker)
+// Level returns the labelled intervals of one level, for all speakers, to be
+// changed in place. They are in the order of [Annotation.Words] and its like.
+func (a *Annotation) Level(level string) (all []*Interval) {
+	for interval := range a.members(level) {
+		all = append(all, interval)
 	}
-	sortByStart(all)
+	if !isTextTier(level) || len(a.TextTiers) == 0 {
+		slices.SortStableFunc(all, inOrder)
+	}
 	return all
 }
 
-func appendLabelled(all []Interval, tier Tier, speaker string) []Interval {
-	all = slices.Grow(all, len(tier.Intervals))
-	for _, interval := range tier.Intervals {
-		if tier.Points || isLabelled(interval) {
-			interval.Label = strings.TrimSpace(interval.Label)
-			interval.Speaker = cmp.Or(interval.Speaker, speaker)
-			all = append(all, interval)
+// members yields the labelled intervals of a level, each with its tier's speaker.
+func (a *Annotation) members(level string) iter.Seq2[*Interval, string] {
+	var tiers []*Tier
+	if !isTextTier(level) || len(a.TextTiers) == 0 { // or a tier of that name is the user's own
+		for _, i := range a.tiersOf(level) {
+			tiers = append(tiers, &a.Tiers[i])
 		}
+	} else if tier := tierNamed(a.TextTiers, level); tier != nil {
+		tiers = append(tiers, tier)
+	}
+	return func(yield func(*Interval, string) bool) {
+		for _, tier := range tiers {
+			_, speaker := tier.role()
+			for i := range tier.Intervals {
+				if (tier.Points || isLabelled(tier.Intervals[i])) && !yield(&tier.Intervals[i], speaker) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// inOrder goes by time, and then by the text: skipped words share a time.
+func inOrder(a, b *Interval) int {
+	if a.Start != b.Start || a.Word == 0 || b.Word == 0 {
+		return cmp.Compare(a.Start, b.Start)
+	}
+	return a.Word - b.Word
+}
+
+func (a *Annotation) merged(level string) (all []Interval) {
+	count := 0
+	for range a.members(level) {
+		count++
+	}
+	all = slices.Grow(all, count)
+	for interval, speaker := range a.members(level) {
+		own := *interval
+		own.Label = strings.TrimSpace(own.Label)
+		own.Speaker = cmp.Or(own.Speaker, speaker)
+		all = append(all, own)
+	}
+	if !isTextTier(level) || len(a.TextTiers) == 0 {
+		slices.SortStableFunc(all, func(a, b Interval) int { return inOrder(&a, &b) })
 	}
 	return all
 }
