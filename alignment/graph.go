@@ -1,6 +1,6 @@
 package alignment
 
-import "math"
+import "slices"
 
 // Graph is everything that a transcript allows: its words in order, each in
 // one of its pronunciations, with pauses between them.
@@ -22,16 +22,32 @@ type Word struct {
 	PauseCost float32
 	// Costs, if not nil, has the cost of each pronunciation.
 	Costs []float32
-	// Optional lets a path leave the word out, at OmitCost. A word may be one phone.
-	Optional bool
-	OmitCost float32
+	// Omissions are the runs of words, from this one on, that a path may leave out.
+	Omissions []Omission
 }
 
-func (g *Graph) omitCost(word int) float32 {
-	if word < len(g.Words) && g.Words[word].Optional {
-		return g.Words[word].OmitCost
+// Omission lets a path leave out some words, one or more, all together. Runs may nest.
+type Omission struct {
+	Words int
+	Cost  float32
+}
+
+// FewestPhones counts the phones that a range of words cannot be said without.
+func (g *Graph) FewestPhones(from, to int) int { return int(g.needs(nil, from, to)[0]) }
+
+// needs gives the fewest phones from each word of a range to its end, and a last 0.
+func (g *Graph) needs(dst []int32, from, to int) []int32 {
+	dst = append(dst[:0], make([]int32, to-from+1)...)
+	for i, word := range slices.Backward(g.Words[from:to]) {
+		shortest := slices.MinFunc(word.Pronunciations, func(a, b []int) int { return len(a) - len(b) })
+		dst[i] = dst[i+1] + int32(len(shortest))
+		for _, o := range word.Omissions {
+			if i+o.Words < len(dst) {
+				dst[i] = min(dst[i], dst[i+o.Words])
+			}
+		}
 	}
-	return float32(math.Inf(1))
+	return dst
 }
 
 // Segment is one phone of a path through a graph.
@@ -43,7 +59,7 @@ type Segment struct {
 	// two are -1.
 	Word, Pronunciation, Position int
 	Start, End                    int
-	// Score is what the segment added to the path's, costs included.
+	// Score is what [Search.Score] gives its frames. The graph's costs are no part of it.
 	Score float32
 }
 

@@ -51,8 +51,10 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 	}
 	t := newTrellis(s, g)
 	defer t.release()
-	if !s.OpenEnd && s.SkipCost == 0 && !t.countNeeds(steps) {
-		return nil
+	if !s.OpenEnd && s.SkipCost == 0 {
+		if t.needs = g.needs(t.needs, s.First, len(g.Words)); int(t.needs[0]) > steps {
+			return nil
+		}
 	}
 	for step := range steps {
 		if step%warmSteps == 0 {
@@ -68,7 +70,22 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 			t.dropUnusedRecords()
 		}
 	}
-	return t.trace(t.final(), scores.Len())
+	return t.trace(t.final(), scores)
+}
+
+// Score is the most that a phone can score over a range of frames, by the way that it shares them among its thirds.
+func (s Search) Score(p Phone, scores Scores, start, end int) float32 {
+	var a, b, c float32 = 0, impossible, impossible
+	for t := start; t < end; {
+		if t > start {
+			b, c = max(b, a), max(c, b, a-s.StateSkipCost)
+		}
+		for next := min(t+max(s.Step, 1), end); t < next; t++ {
+			row := scores.Rows[t*scores.Width:]
+			a, b, c = a+row[p.Columns[0]], b+row[p.Columns[1]], c+row[p.Columns[2]]
+		}
+	}
+	return max(c, b-s.StateSkipCost, a-2*s.StateSkipCost)
 }
 
 const warmSteps = 16
@@ -106,12 +123,48 @@ func better(a, b token) token {
 	return token{max(a.score, b.score), record}
 }
 
-// offer is the best path so far that a skip could start from, before a word.
+// offer is a path that stands before a word.
 type offer struct {
 	token
 	word int
 }
 
+// send has a path arrive at a later word in this step.
+func (t *trellis) send(path token, word int) {
+	at := len(t.arrivals)
+	for at > 0 && t.arrivals[at-1].word < word {
+		at--
+	}
+	t.arrivals = slices.Insert(t.arrivals, at, offer{path, word})
+}
+
+// omit sends a path past each run that it may leave out from a word on.
+func (t *trellis) omit(path token, word int, runs []Omission) {
+	for _, run := range runs {
+		if past := path.less(run.Cost); past.score > t.floor && word+run.Words <= len(t.graph.Words) {
+			t.send(past, word+run.Words)
+		}
+	}
+}
+
+// nextArrival is the first word that a path was sent to.
+func (t *trellis) nextArrival() int {
+	if len(t.arrivals) == 0 {
+		return nowhere
+	}
+	return t.arrivals[len(t.arrivals)-1].word
+}
+
+// receive takes the paths that were sent to a word, and returns the best of them and of another.
+func (t *trellis) receive(best token, word int) token {
+	for t.nextArrival() == word {
+		last := len(t.arrivals) - 1
+		best, t.arrivals = better(best, t.arrivals[last].token), t.arrivals[:last]
+	}
+	return best
+}
+
+// improve returns the better of two paths for a skip to start from.
 func (t *trellis) improve(o offer, from token, word int) offer {
 	if from.score > o.score-t.WordSkipCost*float32(word-o.word) {
 		return offer{from, word}
@@ -196,9 +249,10 @@ func (t *trellis) advance() {
 			at = t.slotOf(word)
 		}
 		s := &t.slots[at]
+		arrival = t.receive(arrival, word)
 		ready := t.gapExit(s, arrival)
-		exit := better(s.exit, ready.less(s.omitCost))
-		entry := ready
+		t.omit(ready, word, s.omissions)
+		exit, entry := s.exit, ready
 		if word == landing {
 			entry = better(ready, better(t.skip(from, word), jump))
 		}
@@ -206,13 +260,13 @@ func (t *trellis) advance() {
 			t.live = append(t.live, at)
 		}
 
-		next := nowhere
+		next := t.nextArrival()
 		landing = nowhere
 		if t.SkipCost > 0 {
 			from = t.improve(from, ready, word)
 			if max(from.score-t.SkipCost, jump.score) > t.floor {
 				landing = t.nextLanding(word + 1)
-				next = landing
+				next = min(next, landing)
 			}
 		}
 		arrival = dead
@@ -279,7 +333,7 @@ func (t *trellis) update(i int32, in token, cost float32) bool {
 	b = better(b, a)
 	if entering := in.score - cost; entering > a.score && entering > t.floor {
 		a = token{entering, int32(len(t.records))}
-		t.records = append(t.records, record{i, t.frame, in.record, in.score})
+		t.records = append(t.records, record{i, t.frame, in.record})
 	}
 	n.alive = a.score > t.floor || c.score > t.floor || b.score > t.floor
 	if !n.alive {
@@ -310,16 +364,16 @@ func (t *trellis) final() token {
 			}
 			continue
 		}
-		for after, ready := range [2]token{t.gapExit(s, dead), s.exit} {
-			word := s.word + after
-			for ; word < last && t.graph.Words[word].Optional; word++ {
-				ready = ready.less(t.graph.omitCost(word))
-			}
-			if word == last {
-				end = better(end, ready)
-			} else if word < last {
-				from = t.improve(from, ready, word)
-			}
+		t.send(t.gapExit(s, dead), s.word)
+		t.send(s.exit, min(s.word+1, last))
+	}
+	t.floor = impossible
+	for word := t.nextArrival(); word != nowhere; word = t.nextArrival() {
+		if ready := t.receive(dead, word); word == last {
+			end = ready
+		} else {
+			from = t.improve(from, ready, word)
+			t.omit(ready, word, t.graph.Words[word].Omissions)
 		}
 	}
 	if t.SkipCost > 0 {
@@ -328,15 +382,14 @@ func (t *trellis) final() token {
 	return end
 }
 
-func (t *trellis) trace(end token, frames int) (path []Segment) {
-	for end.record >= 0 {
-		r := t.records[end.record]
-		p := t.places[r.node]
+func (t *trellis) trace(last token, scores Scores) (path []Segment) {
+	for at, end := last.record, scores.Len(); at >= 0; at = t.records[at].previous {
+		p, start := t.places[t.records[at].node], int(t.records[at].frame)
 		path = append(path, Segment{
 			Phone: int(p.phone), Word: int(p.word), Pronunciation: int(p.pronunciation), Position: int(p.position),
-			Start: int(r.frame), End: frames, Score: end.score - r.score,
+			Start: start, End: end, Score: t.Score(t.graph.Phones[p.phone], scores, start, end),
 		})
-		end, frames = token{r.score, r.previous}, int(r.frame)
+		end = start
 	}
 	slices.Reverse(path)
 	return path

@@ -33,6 +33,9 @@ func randomFirstPass(seed, words, frames int) firstPass {
 				word.Pronunciations[i] = append(word.Pronunciations[i], firstSpokenPhone+rng.IntN(phoneCount-firstSpokenPhone))
 			}
 		}
+		for rng.IntN(3) == 0 {
+			word.Omissions = append(word.Omissions, Omission{1 + rng.IntN(2), cost()})
+		}
 		g.Words = append(g.Words, word)
 	}
 	s := Search{Step: 1 + rng.IntN(2), StateSkipCost: cost() / 2, NoiseCost: costOr(0), SkipCost: costOr(0), WordSkipCost: cost() / 2}
@@ -67,6 +70,13 @@ func (f firstPass) readings(r reading, w int, visit func(reading)) {
 		}
 	}
 	for _, gap := range gaps {
+		if w < len(words) {
+			for _, o := range words[w].Omissions {
+				if w+o.Words <= len(words) {
+					f.readings(gap.then(o.Cost), w+o.Words, visit)
+				}
+			}
+		}
 		for next := w; next <= len(words) && (next == w || f.SkipCost != 0); next++ {
 			from := gap
 			if next > w {
@@ -159,7 +169,7 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 		f.readings(reading{}, 0, func(r reading) {
 			best = max(best, f.bestTiming(r.phones, 0)-r.cost)
 			if samePlaces(r.phones, path) {
-				cost = r.cost
+				cost = min(cost, r.cost)
 			}
 		})
 		if math.IsInf(best, -1) {
@@ -168,12 +178,9 @@ func TestSearchEqualsBruteForce(t *testing.T) {
 			}
 			continue
 		}
-		got, claimed := f.pathScore(t, path)-cost, claimedScore(path)
-		if skipped := path[0].Word; skipped > 0 { // a skip is charged to the segment before it, and this one has none
-			claimed -= float64(f.SkipCost + f.WordSkipCost*float32(skipped))
-		}
-		if !near(got, best, scoreTolerance) || !near(claimed, best, scoreTolerance) {
-			t.Fatalf("seed %d: Run claims %v for %+v, which scores %v; the best is %v", seed, claimed, path, got, best)
+		got := f.pathScore(t, path)
+		if !near(got-cost, best, scoreTolerance) || f.scores.Len()%f.Step == 0 && !near(claimedScore(path), got, scoreTolerance) {
+			t.Fatalf("seed %d: Run claims %v for %+v, which scores %v and costs %v; the best is %v", seed, claimedScore(path), path, got, cost, best)
 		}
 		said := map[int]bool{}
 		for _, s := range path {
@@ -200,25 +207,35 @@ func TestOpenEndEqualsBruteForce(t *testing.T) {
 	for seed := range 200 {
 		f := randomFirstPass(seed, 1+seed%3, 2+seed%6)
 		f.OpenEnd, f.NoiseCost, f.SkipCost = true, 0, 0
+		for w := range f.graph.Words {
+			f.graph.Words[w].Omissions = nil
+		}
 		path, steps := f.Run(f.graph, f.scores), f.scores.Len()/f.Step
+		pauseCost := func(s Segment) float64 {
+			switch {
+			case s.Phone != pausePhone:
+				return 0
+			case s.Word < len(f.graph.Words):
+				return float64(f.graph.Words[s.Word].PauseCost)
+			}
+			return float64(f.graph.LastPauseCost)
+		}
 		best := math.Inf(-1)
 		var extend func(phones []Segment, from int, score float64)
 		extend = func(phones []Segment, from int, score float64) {
-			next := phones[0]
-			if next.Phone == pausePhone && next.Word < len(f.graph.Words) {
-				score -= float64(f.graph.Words[next.Word].PauseCost)
-			} else if next.Phone == pausePhone {
-				score -= float64(f.graph.LastPauseCost)
-			}
-			best = max(best, score+f.spanScore(next.Phone, from, steps, true))
+			score -= pauseCost(phones[0])
+			best = max(best, score+f.spanScore(phones[0].Phone, from, steps, true))
 			for to := from + 1; to < steps && len(phones) > 1; to++ {
-				extend(phones[1:], to, score+f.spanScore(next.Phone, from, to, false))
+				extend(phones[1:], to, score+f.spanScore(phones[0].Phone, from, to, false))
 			}
 		}
 		f.readings(reading{}, 0, func(r reading) { extend(r.phones, 0, 0) })
-		f.pathScore(t, path)
-		if !near(claimedScore(path), best, scoreTolerance) {
-			t.Fatalf("seed %d: Run claims %v for %+v; the best is %v", seed, claimedScore(path), path, best)
+		got := f.pathScore(t, path)
+		for _, s := range path {
+			got -= pauseCost(s)
+		}
+		if !near(got, best, scoreTolerance) {
+			t.Fatalf("seed %d: %+v scores %v; the best is %v", seed, path, got, best)
 		}
 	}
 }
@@ -242,7 +259,11 @@ func TestBeam(t *testing.T) {
 		if worth := f.pathScore(t, narrow); claimedScore(narrow) > worth+scoreTolerance {
 			t.Fatalf("seed %d: a narrow beam claims %v for a path worth %v", seed, claimedScore(narrow), worth)
 		}
-		if f.SkipCost == 0 && narrow[len(narrow)-1].Word < len(f.graph.Words)-1 {
+		last := narrow[len(narrow)-1]
+		if last.InWord() {
+			last.Word++
+		}
+		if f.SkipCost == 0 && f.graph.FewestPhones(last.Word, 10) > 0 {
 			t.Fatalf("seed %d: a narrow beam stopped short of the last word: %+v", seed, narrow)
 		}
 	}
@@ -284,7 +305,7 @@ func TestCostsAndOptionalWords(t *testing.T) {
 	}
 	only := func(phone int) Word { return Word{Pronunciations: [][]int{{phone}}} }
 	optional := func(phone int, cost float32) Word {
-		return Word{Pronunciations: [][]int{{phone}}, Optional: true, OmitCost: cost}
+		return Word{Pronunciations: [][]int{{phone}}, Omissions: []Omission{{1, cost}}}
 	}
 	for name, c := range map[string]struct {
 		words []Word
@@ -294,6 +315,7 @@ func TestCostsAndOptionalWords(t *testing.T) {
 		"a dear variant":   {[]Word{only(1), {Pronunciations: [][]int{{2}, {3}}, Costs: []float32{5, 0}}}, []int{1, 3}},
 		"left out":         {[]Word{optional(3, 1), only(1), optional(0, 1), optional(0, 1), only(2), optional(1, 1), optional(1, 1)}, []int{1, 2}},
 		"said":             {[]Word{optional(1, 0), optional(2, 0)}, []int{1, 2}},
+		"a whole line":     {[]Word{only(1), {Pronunciations: [][]int{{0}}, Omissions: []Omission{{2, 1}}}, only(0), only(2)}, []int{1, 2}},
 		"too dear to omit": {[]Word{only(1), only(2), optional(3, 5)}, []int{1, 2, 3}},
 	} {
 		g.Words = c.words

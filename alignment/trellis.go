@@ -4,16 +4,10 @@ package alignment
 // it, and the records of paths that have died are collected, so memory follows
 // the beam and not the length of the text.
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
-// record says that a path with this score entered a node.
-type record struct {
-	node, frame, previous int32
-	score                 float32
-}
+// record says that a path entered a node.
+type record struct{ node, frame, previous int32 }
 
 type node struct {
 	columns [3]int32
@@ -35,8 +29,8 @@ type slot struct {
 	word      int
 	from, to  int32
 	pauseCost float32
-	omitCost  float32 // +Inf unless the word is optional
-	exit      token   // from the word's last phones
+	omissions []Omission
+	exit      token // from the word's last phones
 }
 
 const pauseNode, noiseNode, firstPhoneNode = 0, 1, 2
@@ -51,11 +45,13 @@ type trellis struct {
 	byWord map[int]int32
 	nodes  []node
 	places []place // parallels nodes
-	// needs has, for each word, the fewest phones from it to the end. It is empty
-	// unless the path must go through them all.
+	// needs has, for each word from First on, the fewest phones from it to the end. It is
+	// empty unless the path must go through them all. The search drops the paths that
+	// are too late to finish, so the beam always holds one that can.
 	needs       []int32
 	live, spare []int32 // slots, in the order of their words
 	landings    []Lead
+	arrivals    []offer // at later words in this step, the nearest last
 	records     []record
 	recordLimit int
 	renumbered  []int32
@@ -80,28 +76,10 @@ func newTrellis(s Search, g *Graph) *trellis {
 
 func (t *trellis) release() {
 	clear(t.byWord)
+	clear(t.slots)
 	t.Search, t.graph, t.rows = Search{}, nil, nil
 	t.slots, t.nodes, t.places, t.needs, t.live, t.records = t.slots[:0], t.nodes[:0], t.places[:0], t.needs[:0], t.live[:0], t.records[:0]
 	trellises.Put(t)
-}
-
-// countNeeds reports whether the whole graph fits in so many steps. With the
-// needs known, the search drops paths that are too late to finish, so the beam
-// always holds one that can.
-func (t *trellis) countNeeds(steps int) bool {
-	words := t.graph.Words
-	if len(words)-t.First > steps && !slices.ContainsFunc(words[t.First:], func(w Word) bool { return w.Optional }) {
-		return false
-	}
-	t.needs = append(t.needs, make([]int32, len(words)+1)...)
-	for w := len(words) - 1; w >= t.First; w-- {
-		shortest := slices.MinFunc(words[w].Pronunciations, func(a, b []int) int { return len(a) - len(b) })
-		t.needs[w] = t.needs[w+1]
-		if !words[w].Optional {
-			t.needs[w] += int32(len(shortest))
-		}
-	}
-	return int(t.needs[t.First]) <= steps
 }
 
 // slotOf returns the index of a word's slot, which it makes if need be.
@@ -117,9 +95,9 @@ func (t *trellis) slotOf(word int) int32 {
 			states:  [3]token{dead, dead, dead}, exit: dead, first: position == 0, last: remaining == 0,
 		}
 		if len(t.needs) > 0 {
-			n.needs = t.needs[word]
+			n.needs = t.needs[word-t.First]
 			if position >= 0 {
-				n.needs = t.needs[word+1] + int32(remaining)
+				n.needs = t.needs[word+1-t.First] + int32(remaining)
 			}
 		}
 		if position == 0 && g.Words[word].Costs != nil {
@@ -128,11 +106,11 @@ func (t *trellis) slotOf(word int) int32 {
 		t.nodes = append(t.nodes, n)
 		t.places = append(t.places, place{int32(phone), int32(word), int32(pronunciation), int32(position)})
 	}
-	s := slot{word: word, from: int32(len(t.nodes)), pauseCost: g.LastPauseCost, omitCost: g.omitCost(word), exit: dead}
+	s := slot{word: word, from: int32(len(t.nodes)), pauseCost: g.LastPauseCost, exit: dead}
 	add(g.Pause, -1, -1, -1)
 	add(g.Noise, -1, -1, -1)
 	if word < len(g.Words) {
-		s.pauseCost = g.Words[word].PauseCost
+		s.pauseCost, s.omissions = g.Words[word].PauseCost, g.Words[word].Omissions
 		for p, phones := range g.Words[word].Pronunciations {
 			for i, phone := range phones {
 				add(phone, p, i, len(phones)-1-i)

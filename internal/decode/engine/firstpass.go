@@ -163,7 +163,7 @@ func (d *decoder) searchLeniently(search alignment.Search, scale float64, f Fram
 		if d.index == nil {
 			d.index = newTextIndex(&d.Aligner)
 		}
-		search.Leads = append(search.Leads, d.index.leads(d.recognise(f), d.anchor)...)
+		search.Leads = append(search.Leads, d.index.leads(d.Model.recognise(f, d.Units()), d.anchor)...)
 		if !search.OpenEnd { // where too little audio may be left to find its place by
 			search.Leads = append(search.Leads, alignment.Lead{
 				Start: f.Len() - d.Model.FrontEnd.WholeFrames(closingSeconds), End: f.Len(), First: count - search.Reach, Last: count,

@@ -11,47 +11,6 @@ import (
 	"github.com/taualign/taualign/alignment"
 )
 
-// heard is a recognised phone. Its sound is its first column, which is the same
-// for every role of a unit.
-type heard struct{ sound, start, end int }
-
-// recognise returns the likeliest sequence of the script's phones, without silences.
-func (s *Aligner) recognise(f Frames) (phones []heard) {
-	type head struct {
-		score        float32
-		phone, start int
-	}
-	step := s.Model.FrontEnd.WholeFrames(stepSeconds)
-	heads, bests := make([]head, len(s.Graph.Phones)), make([]head, f.Len()/step)
-	var best head
-	for t := range bests {
-		entry, rows := best.score-phoneEntryCost, f.Slice(t*step, (t+1)*step).scores
-		for p := range heads {
-			if p == s.Graph.Noise {
-				continue
-			}
-			h, columns := &heads[p], s.Graph.Phones[p].Columns
-			if t == 0 || entry > h.score {
-				*h = head{entry, p, t}
-			}
-			for row := range slices.Chunk(rows.Rows, rows.Width) {
-				h.score += max(row[columns[0]], row[columns[1]], row[columns[2]])
-			}
-			if p == s.Graph.Pause || h.score > best.score { // the pause comes first
-				best = *h
-			}
-		}
-		bests[t] = best
-	}
-	for t := len(bests) - 1; t >= 0; t = bests[t].start - 1 {
-		if h := bests[t]; !s.Roles[h.phone].Quiet {
-			phones = append(phones, heard{s.Graph.Phones[h.phone].Columns[0], h.start * step, (t + 1) * step})
-		}
-	}
-	slices.Reverse(phones)
-	return phones
-}
-
 // textIndex knows where each run of three sounds stands in a script's first
 // pronunciations, counting in phones that are not silences.
 type textIndex struct {
@@ -67,7 +26,7 @@ func newTextIndex(s *Aligner) *textIndex {
 			if s.Roles[p].Quiet {
 				continue
 			}
-			run = [3]int32{run[1], run[2], int32(s.Graph.Phones[p].Columns[0])}
+			run = [3]int32{run[1], run[2], int32(s.Roles[p].Closes.Unit)}
 			x.wordAt = append(x.wordAt, int32(w))
 			if len(x.wordAt) >= len(run) {
 				x.places[run] = append(x.places[run], int32(len(x.wordAt)-len(run)))
@@ -78,7 +37,7 @@ func newTextIndex(s *Aligner) *textIndex {
 }
 
 // leads returns where in the text the phones may be. Of places that are alike, the first from entry next on wins.
-func (x *textIndex) leads(phones []heard, next int) (leads []alignment.Lead) {
+func (x *textIndex) leads(phones []Heard, next int) (leads []alignment.Lead) {
 	const piece = 16 // phones a lead
 	from, _ := slices.BinarySearch(x.wordAt, int32(next))
 	wordAt := func(place int) int { return int(x.wordAt[min(max(place, 0), len(x.wordAt)-1)]) }
@@ -88,11 +47,11 @@ func (x *textIndex) leads(phones []heard, next int) (leads []alignment.Lead) {
 		// The match may begin before the stretch in which it wins.
 		for i := max(start-stretchPhones/2, 0); found && i < end; i += piece {
 			lead := alignment.Lead{
-				End:   phones[min(i+piece, len(phones))-1].end,
+				End:   phones[min(i+piece, len(phones))-1].End,
 				First: wordAt(i + offset - driftPhones), Last: wordAt(i + offset + piece + driftPhones),
 			}
 			if i > 0 {
-				lead.Start = phones[i-1].end
+				lead.Start = phones[i-1].End
 			}
 			leads = append(leads, lead)
 		}
@@ -102,10 +61,10 @@ func (x *textIndex) leads(phones []heard, next int) (leads []alignment.Lead) {
 
 // vote returns the offset from the phones, from start on, to their place in the text. Where
 // the text repeats itself, the first place from a phone on wins, and then those before it.
-func (x *textIndex) vote(phones []heard, start, from int) (offset int, found bool) {
+func (x *textIndex) vote(phones []Heard, start, from int) (offset int, found bool) {
 	var offsets []int
 	for i := start; i+2 < len(phones); i++ {
-		places := x.places[[3]int32{int32(phones[i].sound), int32(phones[i+1].sound), int32(phones[i+2].sound)}]
+		places := x.places[[3]int32{int32(phones[i].Unit), int32(phones[i+1].Unit), int32(phones[i+2].Unit)}]
 		near, _ := slices.BinarySearch(places, int32(from))
 		first := max(min(near-mostPlaces/4, len(places)-mostPlaces), 0)
 		for _, place := range places[first:min(first+mostPlaces, len(places))] {

@@ -62,7 +62,7 @@ func (c Compiler) link(t Text) (*Script, error) {
 	for w, e := range s.Entries {
 		s.Graph.Words[w].PauseCost = e.Pause.Cost
 		if e.Kind == transcript.Sound { // it may have been heard under the words
-			s.Graph.Words[w].Optional = true
+			s.Graph.Words[w].Omissions = []alignment.Omission{{Words: 1}}
 			s.Graph.Words[w].Costs = []float32{soundCost}
 		}
 		if t.ShortestPause > 0 { // the engine closes longer ones last, so that no start moves

@@ -8,7 +8,6 @@ package script
 
 import (
 	"math"
-	"slices"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
@@ -172,11 +171,4 @@ func (s *Script) Spoken() (count int) {
 }
 
 // FewestPhones counts the phones that the entries in a range cannot be said without.
-func (s *Script) FewestPhones(from, to int) (count int) {
-	for _, word := range s.Graph.Words[from:to] {
-		if !word.Optional {
-			count += len(slices.MinFunc(word.Pronunciations, func(a, b []int) int { return len(a) - len(b) }))
-		}
-	}
-	return count
-}
+func (s *Script) FewestPhones(from, to int) int { return s.Graph.FewestPhones(from, to) }
