@@ -145,6 +145,9 @@ type Options struct {
 	// it may also be SentenceTier or LineTier, which formats with several tiers
 	// then show beside the others.
 	Tier string
+	// Encoding is the WHATWG label, such as "windows-1250", of the files that are
+	// neither UTF-8 nor say what they are in. Without it they are refused.
+	Encoding string
 	// LineLength is the most characters on a line of subtitles, up to
 	// [MaxLineLength]; 0 means 42, or 16 in Chinese, Japanese and Korean.
 	LineLength int

@@ -67,7 +67,7 @@ func parseFile(path string, o Options) (recordings, error) {
 	}
 	f, ok := FormatOf(path)
 	if !ok {
-		f, err = formatByContent(path, raw)
+		f, err = formatByContent(path, raw, o)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -79,13 +79,15 @@ func parseFile(path string, o Options) (recordings, error) {
 	return all, nil
 }
 
-func formatByContent(path string, raw []byte) (Format, error) {
-	text, _ := textfile.Decode(raw)
+func formatByContent(path string, raw []byte, o Options) (Format, error) {
+	text, err := textfile.Encoding(o.Encoding).Decode(raw)
 	switch f, found := Detect(text); {
 	case found:
 		return f, nil
 	case bytes.HasPrefix(raw, []byte(binaryMagic)), isTextGrid(raw) && bytes.Contains(raw, []byte{'"'}):
 		return TextGrid, nil
+	case err != nil:
+		return "", err
 	case strings.EqualFold(filepath.Ext(path), ".txt"):
 		return "", ErrUntimed
 	}
@@ -96,7 +98,7 @@ func parse(raw []byte, f Format, o Options) (recordings, error) {
 	if f == TextGrid && bytes.HasPrefix(raw, []byte(binaryMagic)) {
 		return one(readBinaryTextGrid(raw))
 	}
-	text, err := textfile.Decode(raw)
+	text, err := textfile.Encoding(o.Encoding).Decode(raw)
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 // of a, which is an alignment of their text. All else stays as it is, but that
 // the encoding becomes UTF-8. Cues in which nothing was heard share the pause
 // between their neighbours.
-func Retime(w io.Writer, subtitles []byte, a *Annotation) error {
-	text, err := textfile.Decode(subtitles)
+func Retime(w io.Writer, subtitles []byte, a *Annotation, o Options) error {
+	text, err := textfile.Encoding(o.Encoding).Decode(subtitles)
 	if err != nil {
 		return err
 	} else if !subtitle.Is(text) {

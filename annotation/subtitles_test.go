@@ -162,10 +162,10 @@ func TestRetimeChangesOnlyTimes(t *testing.T) {
 		},
 	} {
 		var got strings.Builder
-		if err := Retime(&got, []byte(c.before), typedOut(c.said)); err != nil || got.String() != c.after {
+		if err := Retime(&got, []byte(c.before), typedOut(c.said), Options{}); err != nil || got.String() != c.after {
 			t.Errorf("got %q, %v", got.String(), err)
 		}
-		if err := Retime(io.Discard, []byte(c.before), typedOut("other words")); err == nil {
+		if err := Retime(io.Discard, []byte(c.before), typedOut("other words"), Options{}); err == nil {
 			t.Error("another text's alignment was accepted")
 		}
 	}
@@ -175,7 +175,7 @@ func FuzzRetime(f *testing.F) {
 	f.Add("WEBVTT\n\n00:05.0 --> 00:06.0\nno<00:05.5> way\n\n00:06.0 --> 00:06.01\nno way\n")
 	f.Fuzz(func(t *testing.T, subtitles string) {
 		var out strings.Builder
-		if Retime(&out, []byte(subtitles), typedOut("no way")) == nil && !strings.Contains(out.String(), "-->") {
+		if Retime(&out, []byte(subtitles), typedOut("no way"), Options{}) == nil && !strings.Contains(out.String(), "-->") {
 			t.Errorf("got %q", out.String())
 		}
 	})

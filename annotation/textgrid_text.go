@@ -98,7 +98,7 @@ func (v *textValues) text(what string) string {
 		v.unexpected(what)
 		return ""
 	}
-	content, rest, closed := textfile.CutQuoted(v.rest)
+	content, rest, closed := cutQuoted(v.rest)
 	// What follows a stray quote would otherwise be skipped as if it were a name.
 	after := strings.TrimLeft(rest, " \t\u00a0")
 	stray := after != "" && after[0] != '\n' && (len(after) == len(rest) || strings.Count(firstLine(after), `"`)%2 == 1 && after[0] != '!')
@@ -133,4 +133,17 @@ func (v *textValues) exists() bool {
 	}
 	v.rest = v.rest[len(word):]
 	return word == "<exists>"
+}
+
+// cutQuoted takes a string, in which a quote is doubled, off the front of text.
+func cutQuoted(text string) (content, rest string, closed bool) {
+	for end := 1; ; end++ {
+		next := strings.IndexByte(text[end:], '"')
+		if next < 0 {
+			return "", "", false
+		}
+		if end += next + 1; end == len(text) || text[end] != '"' {
+			return strings.ReplaceAll(text[1:end-1], `""`, `"`), text[end:], true
+		}
+	}
 }

@@ -27,14 +27,14 @@ var binaryFormats = []struct{ magic, name, remedy string }{
 }
 
 // textOf decodes a file, or unpacks its text. Only a book says its language.
-func textOf(raw []byte) (text, language string, err error) {
+func textOf(raw []byte, encoding string) (text, language string, err error) {
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(raw, []byte(format.magic)) {
 			return "", "", fmt.Errorf("it is %s, and not plain text; %s", format.name, format.remedy)
 		}
 	}
 	if !bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
-		text, err = textfile.Decode(raw)
+		text, err = textfile.Encoding(encoding).Decode(raw)
 		return text, "", err
 	}
 	files, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))

@@ -68,6 +68,8 @@ type Options struct {
 	Exclude []string // paths of folders not to enter, such as the one for output
 	// SpeechTiers is given to each utterance, and makes a file with tiers the first choice of transcript.
 	SpeechTiers string
+	// Encoding is that of [annotation.Options], for manifests and for each utterance.
+	Encoding string
 	// Prefer lists endings in lower case, such as ".srt", whose files come before all other transcripts.
 	Prefer []string
 	// IsOutput, if not nil, tells a file that was aligned from another beside it,
@@ -91,6 +93,8 @@ type Utterance struct {
 	// SpeechTiers names the tiers of the transcript that hold speech, with commas
 	// between them, or is "" to go by the file. A * in a name stands for any text.
 	SpeechTiers string
+	// Encoding is that of [annotation.Options].
+	Encoding string
 
 	listed   *listing
 	rival    string // a .lab file that was passed over for a .txt

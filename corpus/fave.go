@@ -15,7 +15,7 @@ import (
 
 // faveLayout is how a file's rows are laid out. The zero value is not FAVE's.
 type faveLayout struct {
-	separator byte
+	separator rune
 	names     int // the cells before the times
 }
 
@@ -24,7 +24,7 @@ func isFAVE(text string) bool { return findFAVELayout(text).names > 0 && !isLabe
 // findFAVELayout goes by the first row near the top that is plainly an utterance.
 func findFAVELayout(text string) faveLayout {
 	const longestTitle = 5 // lines
-	for _, separator := range []byte("\t;,") {
+	for _, separator := range "\t;," {
 		for row := range textfile.Rows(head(text), separator) {
 			if row.Line > longestTitle {
 				break

@@ -49,7 +49,7 @@ func (s *scanner) readKaldi(manifest file, scp string) error {
 		table *kaldiTable
 	}{{"text", &text}, {"segments", &segments}, {"utt2spk", &speakers}} {
 		if path := (file{manifest.Folder, part.name}).path(); isFile(path) {
-			content, err := textfile.Read(path)
+			content, err := textfile.Encoding(s.options.Encoding).Read(path)
 			if err != nil {
 				return err
 			}

@@ -61,7 +61,7 @@ func (s *scanner) readManifest(manifest file) error {
 	if isListing(manifest.name) {
 		return s.readListing(manifest)
 	}
-	text, err := textfile.Read(manifest.path())
+	text, err := textfile.Encoding(s.options.Encoding).Read(manifest.path())
 	switch {
 	case err != nil:
 		return causeOf(err)
@@ -163,7 +163,7 @@ func (s *scanner) readListing(manifest file) error {
 	if extensionOf(listPath) == ".stm" {
 		read = readSTMListing
 	}
-	all, err := read(listPath)
+	all, err := read(listPath, s.options.Encoding)
 	if err != nil {
 		return causeOf(err)
 	}
@@ -201,8 +201,8 @@ func (s *scanner) readListing(manifest file) error {
 	return nil
 }
 
-func readLabelListing(path string) (map[string]*listing, error) {
-	all, err := annotation.ReadAll(path, annotation.Options{})
+func readLabelListing(path, encoding string) (map[string]*listing, error) {
+	all, err := annotation.ReadAll(path, annotation.Options{Encoding: encoding})
 	listings := map[string]*listing{}
 	for name, labels := range all {
 		listings[name] = &listing{path: path, labels: labels}

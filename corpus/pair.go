@@ -35,16 +35,8 @@ func (o Options) isPreferred(name string) bool {
 	return hasTiers && o.SpeechTiers != "" || slices.Contains(o.Prefer, extensionOf(name))
 }
 
-// FindTranscript returns the path of the transcript beside a recording. Of the
-// files with the same name it takes the first of .phones, .txt, .lab, .phn,
-// .wrd, .TextGrid, .mlf, .ctm, .eaf, .cha, .stm, .json, .csv, .tsv, .srt, .vtt,
-// .docx, HTML, .epub, .otr and .lrc, in any letter case, that holds what input asks for.
-func FindTranscript(audioPath string, input Input) (string, error) {
-	u, err := Find(audioPath, Options{Input: input})
-	return u.TranscriptFile, err
-}
-
-// Find is like [FindTranscript], and returns the recording and its transcript as an utterance.
+// Find returns a recording with the transcript beside it: of the files with the
+// same name, the first in the order of [walk.Extensions] that holds what o asks for.
 func Find(audioPath string, o Options) (Utterance, error) {
 	dir, name := filepath.Split(audioPath)
 	folder := walk.List(cmp.Or(dir, "."))
@@ -59,7 +51,7 @@ func Find(audioPath string, o Options) (Utterance, error) {
 	if path == "" {
 		return Utterance{}, fmt.Errorf("%s: %w", audioPath, cmp.Or(err, noTranscript(name)))
 	}
-	return Utterance{ID: stemOf(name), Audio: audioPath, TranscriptFile: path, SpeechTiers: o.SpeechTiers, rival: rivalOf(path, candidates)}, nil
+	return Utterance{ID: stemOf(name), Audio: audioPath, TranscriptFile: path, SpeechTiers: o.SpeechTiers, Encoding: o.Encoding, rival: rivalOf(path, candidates)}, nil
 }
 
 // rivalOf returns the path of the .lab file among candidates, if the one chosen is a .txt.
@@ -126,7 +118,7 @@ func choose(dir string, names []string, o Options) (string, error) {
 			return filepath.Join(dir, possible[i]), nil
 		}
 		for _, name := range possible {
-			if path := filepath.Join(dir, name); suits(path, input) {
+			if path := filepath.Join(dir, name); suits(path, o) {
 				return path, nil
 			}
 		}
@@ -136,11 +128,12 @@ func choose(dir string, names []string, o Options) (string, error) {
 
 // suits reports whether a file holds input. One that cannot be read does, so
 // that the user hears why and is not given another in silence.
-func suits(path string, input Input) bool {
+func suits(path string, o Options) bool {
+	input := o.Input
 	if input != Auto && holds(path) == input || input == Words && extensionOf(path) == ".txt" {
 		return true
 	}
-	t, err := ReadTranscript(path, Auto)
+	t, err := Utterance{TranscriptFile: path, Encoding: o.Encoding}.Transcript(Auto)
 	switch {
 	case err != nil:
 		return !isGeneric(path)

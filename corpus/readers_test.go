@@ -164,7 +164,7 @@ var documents = []struct{ extension, content, want string }{
 func TestDocumentsAreToldByContent(t *testing.T) {
 	for _, c := range documents {
 		for _, name := range []string{"a" + c.extension, "a.txt"} {
-			got, err := ReadTranscript(filepath.Join(tree(t, files{name: c.content}), name), Auto)
+			got, err := readFile(filepath.Join(tree(t, files{name: c.content}), name), Auto)
 			if err != nil || said(got) != c.want {
 				t.Errorf("%s %.300q:\ngot  %q, %v\nwant %q", name, c.content, said(got), err, c.want)
 			}
@@ -206,7 +206,6 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"#REF!\t0.2\the\n0.2\t0.4\twas\n0.4\t0.6\tnot":                   "a table",
 		"Begin\tEnd\tAnn\tBo\n100\t900\the\t\n900\t1500\t\tno":           "a table",
 		`{"audio_filepath": "a.wav", "start": 0, "text": "he"}` + "\n{}": "JSON lines",
-		"<meta charset=iso-8859-2><p>\xb3</p>":                           "iso-8859-2",
 		"[ar:Ann]\n" + strings.Repeat("[00:01]", 101):                    "at most 100",
 		"Ann;;100;3000;he was\nBo;;3100;6200;no":                         "a table",
 		"tmin\ttext\ttmax\ns\t-\ts\n0\the\t1":                            "line 2",
@@ -230,7 +229,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		strings.Repeat("<div>", 1000):                                    "HTML",
 	} {
 		path := filepath.Join(tree(t, files{"a.txt": content}), "a.txt")
-		if got, err := ReadTranscript(path, Auto); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+		if got, err := readFile(path, Auto); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%.80q: got %q, %v; want %q", content, said(got), err, want)
 		}
 	}
@@ -347,7 +346,7 @@ func fuzzReader(f *testing.F, read func(document) (Transcript, error), extension
 		}
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		text, _, err := textOf([]byte(content))
+		text, _, err := textOf([]byte(content), "")
 		if err != nil {
 			return
 		}
@@ -376,7 +375,7 @@ func FuzzArchive(f *testing.F)       { fuzzReader(f, document.read, ".docx", ".e
 func FuzzDocxBody(f *testing.F) {
 	f.Add(`<w:tbl><w:tr><w:tc><w:p>` + run("he") + `<w:del/></w:p></w:tc></w:tr></w:tbl>`)
 	f.Fuzz(func(t *testing.T, body string) {
-		if text, _, _ := textOf([]byte(docx(body))); len(text) > 3*len(body) {
+		if text, _, _ := textOf([]byte(docx(body)), ""); len(text) > 3*len(body) {
 			t.Errorf("%q grew to %q", body, text)
 		}
 	})

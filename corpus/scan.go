@@ -39,6 +39,7 @@ func Scan(root string, o Options) (*Corpus, error) {
 	}
 	for i := range s.Utterances {
 		s.Utterances[i].SpeechTiers = o.SpeechTiers
+		s.Utterances[i].Encoding = o.Encoding
 		s.Utterances[i].inCorpus = true
 	}
 	sortAndSeparate(s.Utterances)

@@ -118,8 +118,8 @@ func readSTM(d document) (Transcript, error) {
 }
 
 // readSTMListing reads an STM for a whole folder.
-func readSTMListing(path string) (map[string]*listing, error) {
-	text, err := textfile.Read(path)
+func readSTMListing(path, encoding string) (map[string]*listing, error) {
+	text, err := textfile.Encoding(encoding).Read(path)
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,7 @@ func hasSpan(cells []string) bool {
 // isTimeTable reports whether two of the first rows each have two cells that could be times.
 func isTimeTable(text string) bool {
 	const rowsAsked = 6
-	for _, separator := range []byte("\t;,|") {
+	for _, separator := range "\t;,|" {
 		timed := 0
 		for row := range textfile.Rows(head(text), separator) {
 			isCounted := hasSpan(row.Cells)

@@ -91,7 +91,7 @@ func (s *scanner) layOut(dir *walk.Folder, text string) (textfile.Header, column
 	if header != nil {
 		return header, findColumns(header, s.options.Input), rows
 	}
-	for _, separator := range []byte("|\t,;") {
+	for _, separator := range "|\t,;" {
 		rows := textfile.Rows(text, separator)
 		c, width := bareColumns(rows)
 		// Bars mark a manifest. Other tables must prove to be one by naming audio

@@ -42,17 +42,8 @@ type Transcript struct {
 // RivalTranscript is the kind of warning for a .txt and a .lab file that differ.
 const RivalTranscript = "rival-transcript"
 
-// ReadTranscript reads plain text, subtitles, CHAT, FAVE's columns, STM,
-// Whisper's output, LRC, oTranscribe's files, HTML, EPUB or Word's .docx, or takes the labels of a file in
-// any format that package annotation reads. Where that has both phones and
-// words, it takes the phones unless input is Words. Other structured files are
-// refused.
-func ReadTranscript(path string, input Input) (Transcript, error) {
-	return Utterance{TranscriptFile: path}.Transcript(input)
-}
-
-// Transcript returns u's Text, or reads its TranscriptFile as [ReadTranscript]
-// does. A Text that is subtitles, a TextGrid or the like is read as such a file
+// Transcript returns u's Text, or reads its TranscriptFile.
+// A Text that is subtitles, a TextGrid or the like is read as such a file
 // would be. For a segment, times are counted from its start.
 func (u Utterance) Transcript(input Input) (Transcript, error) {
 	t, err := u.read(input)
@@ -87,7 +78,7 @@ func (u Utterance) read(input Input) (Transcript, error) {
 		if err != nil {
 			return Transcript{}, err
 		}
-		text, language, err = textOf(raw)
+		text, language, err = textOf(raw, u.Encoding)
 		if err != nil {
 			return u.named(Transcript{}, err)
 		}
@@ -113,7 +104,7 @@ func (u Utterance) rivalry(text string) []annotation.Warning {
 	words := func(text string) []string {
 		return strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 	}
-	other, err := ReadTranscript(u.rival, Auto)
+	other, err := Utterance{TranscriptFile: u.rival, Encoding: u.Encoding}.Transcript(Auto)
 	if err != nil || other.Source != nil || slices.Equal(words(text), words(other.Text)) {
 		return nil
 	}

@@ -6,7 +6,7 @@
 //
 // To score two files or two folder trees:
 //
-//	pairs, err := eval.Pair(reference, hypothesis)
+//	pairs, err := eval.Pair(reference, hypothesis, "")
 //	report, err := eval.Score(pairs.Cases, eval.Options{Protocol: eval.Exact})
 //	err = report.Write(os.Stdout, eval.Text)
 //

@@ -30,8 +30,9 @@ type Pairs struct {
 //
 // A reference without a hypothesis becomes a failed case. The speaker is the
 // folder that holds the reference. Times in .phn and .wrd files count samples of
-// the audio beside either file, or at 16 kHz if there is none.
-func Pair(reference, hypothesis string) (*Pairs, error) {
+// the audio beside either file, or at 16 kHz if there is none. The encoding is
+// that of [annotation.Options], and nearly always empty.
+func Pair(reference, hypothesis, encoding string) (*Pairs, error) {
 	refInfo, err := os.Stat(reference)
 	if err != nil {
 		return nil, err
@@ -40,11 +41,11 @@ func Pair(reference, hypothesis string) (*Pairs, error) {
 	if err != nil {
 		return nil, err
 	}
-	refs, err := findRecordings(reference, refInfo.IsDir(), hypothesis)
+	refs, err := findRecordings(reference, refInfo.IsDir(), hypothesis, encoding)
 	if err != nil {
 		return nil, err
 	}
-	hyps, err := findRecordings(hypothesis, hypInfo.IsDir(), reference)
+	hyps, err := findRecordings(hypothesis, hypInfo.IsDir(), reference, encoding)
 	if err != nil {
 		return nil, err
 	}

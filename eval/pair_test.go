@@ -28,7 +28,7 @@ func writeTree(t *testing.T, files map[string]string) string {
 
 func mustPair(t *testing.T, root, reference, hypothesis string) *Pairs {
 	t.Helper()
-	pairs, err := Pair(filepath.Join(root, reference), filepath.Join(root, hypothesis))
+	pairs, err := Pair(filepath.Join(root, reference), filepath.Join(root, hypothesis), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,7 +99,7 @@ func TestPairErrors(t *testing.T) {
 	for _, c := range [][3]string{
 		{"ref", "other", "same names"}, {"ref", "none", "holds no labels"}, {"ref", "absent", "absent"}, {"ref/a.phn", "bad.json", "bad.json"},
 	} {
-		if _, err := Pair(filepath.Join(root, c[0]), filepath.Join(root, c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := Pair(filepath.Join(root, c[0]), filepath.Join(root, c[1]), ""); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s against %s: %v", c[0], c[1], err)
 		}
 	}

@@ -23,8 +23,8 @@ type recording struct {
 }
 
 type source struct {
-	path   string
-	format annotation.Format
+	path, encoding string
+	format         annotation.Format
 	// What reading gave, for files that must be read to learn their recordings' names.
 	labels *annotation.Annotation
 	err    error
@@ -45,17 +45,17 @@ func stem(name string) string {
 type recordings map[string]*recording
 
 // findRecordings leaves out other, which is the other side's file or folder.
-func findRecordings(root string, isDir bool, other string) (recordings, error) {
+func findRecordings(root string, isDir bool, other, encoding string) (recordings, error) {
 	found := recordings{}
 	if !isDir {
 		// A folder that cannot be listed merely hides the audio.
-		found.add(root, "", audioIn(walk.List(filepath.Dir(root))), false)
+		found.add(source{path: root, encoding: encoding}, "", audioIn(walk.List(filepath.Dir(root))), false)
 		for _, only := range found {
 			if len(found) == 1 {
 				return found, only.sources[0].err
 			}
 		}
-	} else if err := found.addTree(root, walk.RealPath(other)); err != nil {
+	} else if err := found.addTree(root, walk.RealPath(other), encoding); err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
@@ -75,7 +75,7 @@ func audioIn(dir *walk.Folder) map[string]string {
 	return paths
 }
 
-func (found recordings) addTree(root, other string) error {
+func (found recordings) addTree(root, other, encoding string) error {
 	for _, dir := range walk.Tree(root, other) {
 		if dir.Err != nil {
 			return dir.Err
@@ -83,14 +83,14 @@ func (found recordings) addTree(root, other string) error {
 		sounds := audioIn(dir)
 		for _, name := range slices.Concat(dir.Files, dir.Broken) {
 			if format, known := annotation.FormatOf(name); known && format.Readable() && filepath.Join(dir.Real, name) != other {
-				found.add(dir.Join(name), dir.ID, sounds, true)
+				found.add(source{path: dir.Join(name), encoding: encoding}, dir.ID, sounds, true)
 			}
 		}
 		// Audacity's labels are .txt files, as transcripts are.
 		for _, name := range dir.Files {
 			if strings.EqualFold(filepath.Ext(name), ".txt") && found[path.Join(dir.ID, stem(name))] == nil {
-				if _, err := annotation.ReadFile(dir.Join(name), annotation.Options{}); !isTranscript(err) {
-					found.add(dir.Join(name), dir.ID, sounds, true)
+				if _, err := annotation.ReadFile(dir.Join(name), annotation.Options{Encoding: encoding}); !isTranscript(err) {
+					found.add(source{path: dir.Join(name), encoding: encoding}, dir.ID, sounds, true)
 				}
 			}
 		}
@@ -99,9 +99,8 @@ func (found recordings) addTree(root, other string) error {
 }
 
 // add enters a file's recordings, with names that start with prefix.
-func (found recordings) add(file, prefix string, sounds map[string]string, inFolder bool) {
-	s := source{path: file}
-	s.format, _ = annotation.FormatOf(file)
+func (found recordings) add(s source, prefix string, sounds map[string]string, inFolder bool) {
+	s.format, _ = annotation.FormatOf(s.path)
 	enter := func(name string, s source) {
 		id := path.Join(prefix, name)
 		if found[id] == nil {
@@ -113,7 +112,7 @@ func (found recordings) add(file, prefix string, sounds map[string]string, inFol
 	switch s.format {
 	case annotation.MLF, annotation.CTM, annotation.CSV, annotation.TSV:
 		var all map[string]*annotation.Annotation
-		all, s.err = annotation.ReadAll(s.path, annotation.Options{})
+		all, s.err = annotation.ReadAll(s.path, annotation.Options{Encoding: s.encoding})
 		for name, labels := range all {
 			if len(all) == 1 && inFolder {
 				name = own // in a folder, a file of one recording goes by its own name
@@ -175,7 +174,7 @@ func (s source) read(sound string) (*annotation.Annotation, error) {
 	if s.labels != nil || s.err != nil {
 		return s.labels, s.err
 	}
-	var o annotation.Options
+	o := annotation.Options{Encoding: s.encoding}
 	if sound != "" && (s.format == annotation.PHN || s.format == annotation.WRD) {
 		info, err := audio.Probe(sound)
 		if err != nil {

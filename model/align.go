@@ -54,9 +54,9 @@ func (m *Model) AlignFile(ctx context.Context, audioPath, transcriptPath string,
 		return nil, err
 	}
 	defer stream.Close()
-	u := corpus.Utterance{Audio: audioPath, TranscriptFile: transcriptPath}
+	u := corpus.Utterance{Audio: audioPath, TranscriptFile: transcriptPath, Encoding: o.Encoding}
 	if transcriptPath == "" {
-		if u, err = corpus.Find(audioPath, corpus.Options{Input: o.Input}); err != nil {
+		if u, err = corpus.Find(audioPath, corpus.Options{Input: o.Input, Encoding: o.Encoding}); err != nil {
 			return nil, err
 		}
 	}
@@ -70,6 +70,7 @@ func (m *Model) AlignFile(ctx context.Context, audioPath, transcriptPath string,
 
 // AlignUtterance aligns one utterance of a corpus. Times count from its Start.
 func (m *Model) AlignUtterance(ctx context.Context, u corpus.Utterance, o Options) (*annotation.Annotation, error) {
+	u.Encoding = cmp.Or(u.Encoding, o.Encoding)
 	t, err := u.Transcript(o.Input)
 	if err != nil {
 		return nil, err

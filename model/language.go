@@ -24,12 +24,6 @@ type Language = languages.Description
 // Languages lists the built-in languages, by code.
 func Languages() []Language { return languages.Describe() }
 
-// CheckLanguage returns the error that [Options.Language] would meet with this value.
-func CheckLanguage(name string) error {
-	_, err := languages.Open(name)
-	return err
-}
-
 // For returns the options for one utterance, to which a manifest may have given
 // a language. That holds, unless o.Language says how to read it: as a variety
 // of the same language, as "und", by a file of rules or by espeak-ng.

@@ -19,6 +19,9 @@ type Options struct {
 	// lists, "und" for any script, the path of a file of rules, or "espeak:CODE".
 	// If it is empty, it is what the transcript states, or the model's, or English.
 	Language string
+	// Encoding is the WHATWG label, such as "windows-1250", of the transcript or
+	// the language's rules, if they are neither UTF-8 nor say what they are in.
+	Encoding string
 	// Dictionaries are consulted in order, before the model's own.
 	Dictionaries []*Dictionary
 	// Strict refuses a word that no dictionary has, instead of guessing it.
@@ -46,7 +49,7 @@ type Options struct {
 }
 
 func (o Options) forAligning() turns.Options {
-	text := script.Options{Input: o.Input, Strict: o.Strict, IPA: o.IPA, ShortestPause: max(o.ShortestPause, 0)}
+	text := script.Options{Input: o.Input, Encoding: o.Encoding, Strict: o.Strict, IPA: o.IPA, ShortestPause: max(o.ShortestPause, 0)}
 	for _, d := range o.Dictionaries {
 		if d != nil {
 			text.Dictionaries = append(text.Dictionaries, (*lexicon.Dictionary)(d))
@@ -59,8 +62,9 @@ func (o Options) forAligning() turns.Options {
 type Dictionary lexicon.Dictionary
 
 // ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form.
-func ReadDictionary(path string) (*Dictionary, error) {
-	d, err := lexicon.ReadDictionary(path)
+// The encoding is as [Options.Encoding].
+func ReadDictionary(path, encoding string) (*Dictionary, error) {
+	d, err := lexicon.ReadDictionary(path, encoding)
 	return (*Dictionary)(d), err
 }
 

@@ -26,9 +26,9 @@ const RuleTier = result.RuleTier
 // their form. They are safe for concurrent use.
 type Rules variation.Rules
 
-// ReadRules reads a file of rules.
-func ReadRules(path string) (*Rules, error) {
-	text, err := textfile.Read(path)
+// ReadRules reads a file of rules. The encoding is as [Options.Encoding].
+func ReadRules(path, encoding string) (*Rules, error) {
+	text, err := textfile.Encoding(encoding).Read(path)
 	if err != nil {
 		return nil, err
 	}

@@ -201,7 +201,7 @@ func TestTheAudioChoosesAReading(t *testing.T) {
 	checkSameTimes(t, a.Words(), clean(t, s).Words(), 0)
 	checkLabels(t, phonesOf(a, "Mr."), "M IH1 S T ER0")
 
-	dictionary := must(model.ReadDictionary(writeFile(t, "a.dict", []byte("de\u0301 K UW1 K IY0\r\nde\u0301 M AE1 N\r\nde\u0301 SH IY1 P\r\n"))))
+	dictionary := must(model.ReadDictionary(writeFile(t, "a.dict", []byte("de\u0301 K UW1 K IY0\r\nde\u0301 M AE1 N\r\nde\u0301 SH IY1 P\r\n")), ""))
 	o := model.Options{Dictionaries: []*model.Dictionary{dictionary}, Strict: true, IPA: true}
 	checkLabels(t, phonesOf(align(t, austen().saying("he was not an ill disposed young dé"), o), "dé"), "m æ n")
 }

@@ -31,7 +31,7 @@ func (r *run) keepLanguage(utterances []corpus.Utterance) error {
 	if name == "" {
 		return nil
 	}
-	choice, err := languages.Open(name)
+	choice, err := languages.OpenEncoded(name, r.Encoding)
 	if err != nil {
 		return err
 	}
@@ -49,6 +49,6 @@ func (r *run) keepLanguage(utterances []corpus.Utterance) error {
 // reports whether anything names its language.
 func (r *run) settleLanguage(s *source, stated string) (named bool, err error) {
 	var code string
-	s.options, code, err = script.Options{}.InLanguage(&r.model.Contents, languages.ForRow(s.Language, r.Language), stated)
+	s.options, code, err = script.Options{Encoding: r.Encoding}.InLanguage(&r.model.Contents, languages.ForRow(s.Language, r.Language), stated)
 	return code != "", err
 }

@@ -104,7 +104,7 @@ func toneDictionary(t *testing.T) *model.Dictionary {
 	}
 	path := filepath.Join(t.TempDir(), "tones.dict")
 	putText(t, path, text.String())
-	d, err := model.ReadDictionary(path)
+	d, err := model.ReadDictionary(path, "")
 	succeed(t, err)
 	return d
 }

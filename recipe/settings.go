@@ -52,6 +52,8 @@ type Settings struct {
 	// Language is that of word transcripts, as in [model.Options], where a
 	// manifest's row names no other. The model keeps it, and any file of rules.
 	Language string
+	// Encoding is that of a file of rules, as in [model.Options].
+	Encoding string
 	// Dictionary pronounces word transcripts, and is stored in the model. Without
 	// one, that of From is used, or the English one.
 	Dictionary *model.Dictionary

@@ -106,7 +106,7 @@ func TestTrainFromWordsKeepsTheDictionary(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "tones.dict")
 	putText(t, path, entries.String())
-	dictionary, err := model.ReadDictionary(path)
+	dictionary, err := model.ReadDictionary(path, "")
 	succeed(t, err)
 	m, _ := trainOn(t, toneCorpus(t, ipaSet, ".txt"), recipe.Settings{Dictionary: dictionary, Effort: enoughEffort})
 	_, m = reopened(t, m)

@@ -25,7 +25,7 @@ func main() {
 	dictionary := lexicon.English()
 	if flag.NArg() > 0 {
 		var err error
-		if dictionary, err = lexicon.ReadDictionary(flag.Arg(0)); err != nil {
+		if dictionary, err = lexicon.ReadDictionary(flag.Arg(0), ""); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -43,7 +43,7 @@ Examples:
 			speechTiersFlag(),
 			modelFlag(),
 			languageFlag(),
-			dictionariesFlag(),
+			dictionariesFlag(), encodingFlag(),
 			strictFlag(),
 			trustFlag(),
 			switchFlag("ipa", "spell the phones of words in IPA"),
@@ -90,7 +90,7 @@ func runAlign(c *cli.Context, args []string) error {
 		options: transcriptOptions(p), output: c.String("output"), overwrite: c.Bool("overwrite"),
 		format: parsed(p, "format", annotation.ParseFormat), writing: writingOptions(p), order: parsed(p, "sort", oneOf("order", orders)), retime: c.Bool("retime"),
 	}
-	s.finding = corpus.Options{Input: s.options.Input, SpeechTiers: c.String("speech-tiers")}
+	s.finding = corpus.Options{Input: s.options.Input, SpeechTiers: c.String("speech-tiers"), Encoding: s.options.Encoding}
 	shard := parsed(p, "shard", batch.ParseShard)
 	if p.err != nil {
 		return p.err

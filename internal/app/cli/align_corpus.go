@@ -59,6 +59,7 @@ func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings
 
 // scanCorpus refuses a corpus with nothing in it.
 func scanCorpus(c *cli.Context, root, outDir string, o corpus.Options) (*corpus.Corpus, error) {
+	o.Encoding = c.String("encoding")
 	found, err := batch.Scan(root, outDir, o)
 	if err != nil {
 		return nil, err
@@ -105,7 +106,10 @@ func (s alignSettings) fingerprint(m *model.Model, dictionaries []string) string
 		parts = append(parts, o.ShortestPause)
 	}
 	if o.Language != "" {
-		parts = append(parts, languageStamp(o.Language))
+		parts = append(parts, languageStamp(o))
+	}
+	if o.Encoding != "" {
+		parts = append(parts, o.Encoding)
 	}
 	if o.AsSpoken || o.Rules != nil {
 		parts = append(parts, rulesStamp(o.Rules))

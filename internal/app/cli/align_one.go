@@ -15,7 +15,6 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
 	"github.com/taualign/taualign/internal/system/atomicfile"
-	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // maxPipedTextBytes is many times the transcript of the longest recording.
@@ -153,7 +152,7 @@ func spool(r io.Reader) (path string, err error) {
 // utterance returns the recording with its transcript: --text, standard input,
 // the file that is named, or the one beside it.
 func (s alignSettings) utterance(c *cli.Context, audioPath, transcriptPath string) (corpus.Utterance, error) {
-	u := corpus.Utterance{Audio: audioPath, SpeechTiers: s.finding.SpeechTiers}
+	u := corpus.Utterance{Audio: audioPath, SpeechTiers: s.finding.SpeechTiers, Encoding: s.finding.Encoding}
 	var err error
 	switch {
 	case c.IsSet("text"):
@@ -179,7 +178,7 @@ func readPipedText(c *cli.Context) (string, error) {
 	}
 	var text string
 	if err == nil {
-		text, err = textfile.Decode(raw)
+		text, err = encodingOf(c).Decode(raw)
 	}
 	return text, withPath("standard input", err)
 }

@@ -50,7 +50,7 @@ func (r alignedRecording) readLabels() (*annotation.Annotation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return annotation.ReadFile(r.path, annotation.Options{SampleRate: rate, Name: stem(r.Audio)})
+	return annotation.ReadFile(r.path, annotation.Options{SampleRate: rate, Name: stem(r.Audio), Encoding: r.Encoding})
 }
 
 // findAligned reads the operands AUDIO [ALIGNMENT] or DIR [ALIGNMENTS].
@@ -68,23 +68,24 @@ func findAligned(c *cli.Context) ([]alignedRecording, []corpus.Problem, error) {
 	case isCorpus(source) && alignments != "" && !isDir(alignments):
 		return nil, nil, usagef(c, "%s is a corpus, so its alignments are a folder, and %s is not one", source, alignments)
 	case isCorpus(source):
-		return findAlignedCorpus(source, alignments)
+		return findAlignedCorpus(source, alignments, c.String("encoding"))
 	case alignments == "":
 		return nil, nil, usagef(c, "name a recording and then its alignment, or a folder")
 	}
-	transcript, _ := corpus.FindTranscript(source, corpus.Words) // it may have none
-	return []alignedRecording{{corpus.Utterance{ID: stem(source), Audio: source, TranscriptFile: transcript}, alignments}}, nil, nil
+	u, _ := corpus.Find(source, corpus.Options{Input: corpus.Words, Encoding: c.String("encoding")}) // it may have no transcript
+	u.ID, u.Audio, u.Encoding = stem(source), source, c.String("encoding")
+	return []alignedRecording{{u, alignments}}, nil, nil
 }
 
-func findAlignedCorpus(root, folder string) (found []alignedRecording, problems []corpus.Problem, err error) {
-	scanned, err := batch.Scan(root, folder, corpus.Options{})
+func findAlignedCorpus(root, folder, encoding string) (found []alignedRecording, problems []corpus.Problem, err error) {
+	scanned, err := batch.Scan(root, folder, corpus.Options{Encoding: encoding})
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, p := range scanned.Problems {
 		switch relative, err := filepath.Rel(root, p.Path); {
 		case batch.StatusOf(p) == batch.NoTranscript && err == nil && filepath.IsLocal(relative): // an alignment needs none
-			u := corpus.Utterance{ID: filepath.ToSlash(strings.TrimSuffix(relative, filepath.Ext(relative))), Audio: p.Path}
+			u := corpus.Utterance{ID: filepath.ToSlash(strings.TrimSuffix(relative, filepath.Ext(relative))), Audio: p.Path, Encoding: encoding}
 			if dir := filepath.Dir(relative); dir != "." {
 				u.Speaker = filepath.Base(dir)
 			}

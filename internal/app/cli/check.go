@@ -22,7 +22,7 @@ and writes nothing. The exit status is 1 if it finds an error.
 Examples:
   taualign check corpus/
   taualign check corpus/ --model swahili.tau --strict --json`,
-		Flags:  []cli.Flag{languageFlag(), inputFlag(), speechTiersFlag(), modelFlag(), dictionariesFlag(), strictFlag(), channelFlag(), jobsFlag(), jsonFlag()},
+		Flags:  []cli.Flag{languageFlag(), inputFlag(), speechTiersFlag(), modelFlag(), dictionariesFlag(), encodingFlag(), strictFlag(), channelFlag(), jobsFlag(), jsonFlag()},
 		Action: withOperands(1, 1, runCheck),
 	}
 }

@@ -26,6 +26,7 @@ Examples:
 			outputFlag("write to the file `PATH`"),
 			newChoiceFlag("format", "the output's `FORMAT`", "by the extension of -o; table without -o", annotation.Formats()...),
 			switchFlag("overwrite", "replace the output if it is there already"),
+			encodingFlag(),
 		}, writingFlags()...),
 		Action: withOperands(1, 1, runConvert),
 	}
@@ -59,7 +60,7 @@ func readAlignment(c *cli.Context, path string) (*annotation.Annotation, error) 
 		return nil, usagef(c, "%s counts samples, at a rate that it does not state; convert a file whose times are seconds", path)
 	}
 	if path != standardStream {
-		return annotation.ReadFile(path, annotation.Options{})
+		return annotation.ReadFile(path, annotation.Options{Encoding: c.String("encoding")})
 	}
 	text, err := readPipedText(c)
 	if err != nil {

@@ -23,7 +23,7 @@ Examples:
   taualign eval corrected/ aligned/
   taualign eval corrected/ aligned/ --tier words --tolerances 20,50,100
   taualign eval corrected/ aligned/ --breakdown --report scores.html`,
-		Flags:  append([]cli.Flag{newChoiceFlag("tier", "the `TIER` to score", "phones, if both sides have them", eval.Phones, eval.Words)}, scoringFlags()...),
+		Flags:  append([]cli.Flag{newChoiceFlag("tier", "the `TIER` to score", "phones, if both sides have them", eval.Phones, eval.Words), encodingFlag()}, scoringFlags()...),
 		Action: withOperands(2, 2, runEval),
 	}
 }
@@ -34,7 +34,7 @@ func runEval(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	pairs, err := eval.Pair(args[0], args[1])
+	pairs, err := eval.Pair(args[0], args[1], c.String("encoding"))
 	if err != nil {
 		return err
 	}

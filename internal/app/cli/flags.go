@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/model"
 )
 
@@ -41,6 +42,20 @@ func newChoiceFlag[Name ~string](name, usage, usual string, choices ...Name) cli
 func modelFlag() cli.Flag {
 	return &cli.StringFlag{Name: "model", Aliases: []string{"m"}, Value: model.BuiltIn, Usage: "use the `MODEL` that train made", TakesFile: true}
 }
+
+func encodingFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "encoding", Usage: "read the text files that are not UTF-8 as `NAME`: windows-1250, gbk, utf-16le or another WHATWG label",
+		Action: func(c *cli.Context, _ string) error {
+			if err := encodingOf(c).Check(); err != nil {
+				return usagef(c, "--encoding: %w", err)
+			}
+			return nil
+		},
+	}
+}
+
+func encodingOf(c *cli.Context) textfile.Encoding { return textfile.Encoding(c.String("encoding")) }
 
 func inputFlag() cli.Flag {
 	return newChoiceFlag("input", "the `KIND` of transcript", "auto", "auto", "phones", "words")
@@ -93,8 +108,8 @@ func parsed[T any](p *flagParser, name string, parse func(string) (T, error)) (v
 func transcriptOptions(p *flagParser) model.Options {
 	c := p.c
 	return model.Options{
-		Language: parsed(p, "language", parseLanguage),
-		Input:    parsed(p, "input", corpus.ParseInput), Strict: c.Bool("strict"), IPA: c.Bool("ipa"), Bursts: c.Bool("bursts"), Trust: c.Bool("trust"),
+		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
+		Input: parsed(p, "input", corpus.ParseInput), Strict: c.Bool("strict"), IPA: c.Bool("ipa"), Bursts: c.Bool("bursts"), Trust: c.Bool("trust"),
 		Channel: c.Int("channel"), Jobs: c.Int("jobs"),
 		ShortestPause: parsed(p, "shortest-pause", parseShortestPause),
 	}
@@ -113,7 +128,7 @@ func dictionaryPaths(c *cli.Context, found *corpus.Corpus) []string {
 // loadModel reads --model, and adds the dictionaries at paths, and any rules, to o.
 func loadModel(c *cli.Context, paths []string, o *model.Options) (*model.Model, error) {
 	for _, path := range paths {
-		d, err := model.ReadDictionary(path)
+		d, err := model.ReadDictionary(path, c.String("encoding"))
 		if err != nil {
 			return nil, fmt.Errorf("cannot use the dictionary: %w", err)
 		}

@@ -28,11 +28,14 @@ func languageFlag() cli.Flag {
 	}
 }
 
-func parseLanguage(name string) (string, error) { return name, model.CheckLanguage(name) }
+func (p *flagParser) language(name string) (string, error) {
+	_, err := languages.OpenEncoded(name, p.c.String("encoding"))
+	return name, err
+}
 
 // languageStamp changes when the language does, or the file of its rules.
-func languageStamp(name string) string {
-	choice, _ := languages.Open(name)
+func languageStamp(o model.Options) string {
+	choice, _ := languages.OpenEncoded(o.Language, o.Encoding)
 	return choice.Code + choice.Rules
 }
 
@@ -88,7 +91,7 @@ Examples:
   taualign pronounce --language de Eisschrank 1984
   taualign pronounce --language es talk.txt > talk.dict`,
 		Flags: []cli.Flag{
-			languageFlag(), modelFlag(), dictionariesFlag(), switchFlag("ipa", "spell English in IPA instead of ARPAbet"), jsonFlag(),
+			languageFlag(), modelFlag(), dictionariesFlag(), encodingFlag(), switchFlag("ipa", "spell English in IPA instead of ARPAbet"), jsonFlag(),
 		},
 		Action: withOperands(1, math.MaxInt, runPronounce),
 	}
@@ -96,7 +99,7 @@ Examples:
 
 func runPronounce(c *cli.Context, args []string) error {
 	p := &flagParser{c: c}
-	options := model.Options{Language: parsed(p, "language", parseLanguage), IPA: c.Bool("ipa")}
+	options := model.Options{Language: parsed(p, "language", p.language), Encoding: c.String("encoding"), IPA: c.Bool("ipa")}
 	if p.err != nil {
 		return p.err
 	}
@@ -139,12 +142,12 @@ func textToPronounce(c *cli.Context, args []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return textfile.Decode(data)
+		return encodingOf(c).Decode(data)
 	}
 	if info, err := os.Stat(args[0]); (err != nil || info.IsDir()) && !strings.HasSuffix(args[0], ".txt") {
 		return args[0], nil
 	}
-	t, err := corpus.ReadTranscript(args[0], corpus.Words)
+	t, err := corpus.Utterance{TranscriptFile: args[0], Encoding: c.String("encoding")}.Transcript(corpus.Words)
 	return turns.WholeText(t), err
 }
 

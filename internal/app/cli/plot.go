@@ -32,6 +32,7 @@ Examples:
 			&cli.StringFlag{Name: "title", Usage: "head it with `TEXT`", DefaultText: "the recording's name"},
 			channelFlag(),
 			switchFlag("overwrite", "replace the picture if it is there already"),
+			encodingFlag(),
 		},
 		Action: withOperands(2, 2, runPlot),
 	}
@@ -59,7 +60,7 @@ func runPlot(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	reading := annotation.Options{SampleRate: rate, Name: stem(audioPath)}
+	reading := annotation.Options{SampleRate: rate, Name: stem(audioPath), Encoding: c.String("encoding")}
 	labels, err := annotation.ReadFile(args[1], reading)
 	if err == nil && reference != "" {
 		options.Reference, err = annotation.ReadFile(reference, reading)

@@ -29,7 +29,7 @@ Examples:
 			&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one", DefaultText: fmt.Sprint(usualReviewPort, ", or any if that is taken"), Value: usualReviewPort},
 			modelFlag(),
 			languageFlag(),
-			dictionariesFlag(),
+			dictionariesFlag(), encodingFlag(),
 			inputFlag(),
 			switchFlag("ipa", "spell the phones of words in IPA"),
 			trustFlag(),

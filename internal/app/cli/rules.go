@@ -27,7 +27,7 @@ func rulesFlag() cli.Flag {
 func loadRules(c *cli.Context, o *model.Options) (err error) {
 	o.AsSpoken = c.Bool("as-spoken")
 	if c.IsSet("rules") {
-		o.Rules, err = model.ReadRules(c.String("rules"))
+		o.Rules, err = model.ReadRules(c.String("rules"), c.String("encoding"))
 	}
 	return err
 }
@@ -69,7 +69,7 @@ Examples:
 Examples:
   taualign align corpus/ -o aligned/ --as-spoken
   taualign rules count corpus/ aligned/`,
-			Flags:  writing(),
+			Flags:  append(writing(), encodingFlag()),
 			Action: runRulesCount,
 		}, {
 			Name:      "learn",
@@ -80,7 +80,7 @@ timed phones, the costs are learnt from those by direct loss.
 
 Examples:
   taualign rules learn corpus/ --rules my.rules -o learnt.rules`,
-			Flags:  append(writing(), rulesFlag(), languageFlag(), modelFlag(), dictionariesFlag(), channelFlag(), jobsFlag()),
+			Flags:  append(writing(), rulesFlag(), languageFlag(), modelFlag(), dictionariesFlag(), encodingFlag(), channelFlag(), jobsFlag()),
 			Action: withOperands(1, 1, runRulesLearn),
 		}},
 	}

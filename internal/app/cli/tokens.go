@@ -37,6 +37,7 @@ Examples:
 			channelFlag(),
 			jobsFlag(),
 			switchFlag("overwrite", "replace the output if it is there already"),
+			encodingFlag(),
 		},
 		Action: runTokens,
 	}

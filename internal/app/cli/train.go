@@ -40,7 +40,7 @@ Examples:
 			outputFlag("write the model to the file `MODEL`"),
 			&cli.StringFlag{Name: "from", Usage: "start from `MODEL`, a file or " + model.BuiltIn, DefaultText: "from scratch", TakesFile: true},
 			&cli.StringSliceFlag{Name: "dict", Usage: "pronounce words as in `FILE`, which the model then keeps", TakesFile: true, KeepSpace: true},
-			languageFlag(),
+			languageFlag(), encodingFlag(),
 			inputFlag(),
 			speechTiersFlag(),
 			newChoiceFlag("method", "the `METHOD` that learns the weights", string(learn.Direct), learn.Methods()...),
@@ -67,12 +67,12 @@ func runTrain(c *cli.Context, roots []string) error {
 		return usagef(c, "name the model's file with -o, as in -o my.tau")
 	}
 	s.WorkDir = output + ".work"
-	found, err := scanAll(c, roots, corpus.Options{Input: s.Input, SpeechTiers: c.String("speech-tiers"), Exclude: []string{s.WorkDir}})
+	found, err := scanAll(c, roots, corpus.Options{Input: s.Input, SpeechTiers: c.String("speech-tiers"), Encoding: s.Encoding, Exclude: []string{s.WorkDir}})
 	if err != nil {
 		return err
 	}
 	if found.Dictionary != "" {
-		if s.Dictionary, err = model.ReadDictionary(found.Dictionary); err != nil {
+		if s.Dictionary, err = model.ReadDictionary(found.Dictionary, s.Encoding); err != nil {
 			return err
 		}
 	}
@@ -132,8 +132,8 @@ func trainingSettings(c *cli.Context) (recipe.Settings, error) {
 	s := recipe.Settings{
 		Method: cmp.Or(parsed(p, "method", learn.ParseMethod), learn.Direct), Loss: parsed(p, "loss", alignment.ParseLossKind),
 		Tau: parsed(p, "tau", parseTau), Input: parsed(p, "input", corpus.ParseInput),
-		Language: parsed(p, "language", parseLanguage),
-		Effort:   c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"), MostPhones: c.Int("most-phones"),
+		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
+		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"), MostPhones: c.Int("most-phones"),
 	}
 	readResearchFlags(p, &s)
 	switch err := s.Method.Check(s.Loss != alignment.IoU, true); {

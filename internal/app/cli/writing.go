@@ -15,6 +15,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/text/subtitle"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
@@ -111,7 +112,9 @@ func subtitlesOf(u corpus.Utterance) ([]byte, annotation.Format, error) {
 			return nil, "", err
 		}
 	}
-	switch text, _ := textfile.Decode(raw); {
+	switch text, err := textfile.Encoding(u.Encoding).Decode(raw); {
+	case err != nil:
+		return nil, "", fault.In(name, err)
 	case !subtitle.Is(text):
 		return nil, "", fmt.Errorf("%s: --retime takes SRT or WebVTT subtitles; leave it out to make new ones from this text", name)
 	case subtitle.IsWebVTT(text):
@@ -130,7 +133,7 @@ func (s alignSettings) writeTo(w io.Writer, output string, u corpus.Utterance, a
 		} else if format != s.format {
 			return fmt.Errorf("%s is %s, and --retime keeps the format; add --format %[2]s", cmp.Or(u.TranscriptFile, u.ID), format)
 		}
-		return annotation.Retime(w, subtitles, a)
+		return annotation.Retime(w, subtitles, a, annotation.Options{Encoding: u.Encoding})
 	}
 	o := s.writing
 	o.Name, o.SampleRate = path.Base(u.ID), cmp.Or(o.SampleRate, rate)

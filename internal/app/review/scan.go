@@ -31,7 +31,7 @@ func (s *Server) firstScan() error {
 	if _, err := s.home.nameOf(found.Dictionary); err != nil {
 		return err
 	}
-	dictionary, err := model.ReadDictionary(found.Dictionary)
+	dictionary, err := model.ReadDictionary(found.Dictionary, s.settings.Options.Encoding)
 	s.settings.Options.Dictionaries = append(slices.Clip(s.settings.Options.Dictionaries), dictionary)
 	return err
 }
@@ -97,7 +97,7 @@ func (s *Server) admit(u corpus.Utterance) *file {
 
 // scan returns the folder's recordings, with or without transcripts, and notes on what it left out.
 func (s *Server) scan() (found *corpus.Corpus, notes []string, err error) {
-	options := corpus.Options{Input: s.settings.Options.Input, SpeechTiers: s.settings.SpeechTiers}
+	options := corpus.Options{Input: s.settings.Options.Input, SpeechTiers: s.settings.SpeechTiers, Encoding: s.settings.Options.Encoding}
 	if s.grids.path != s.home.path {
 		options.Exclude = append(options.Exclude, s.grids.path)
 	}

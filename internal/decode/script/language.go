@@ -16,7 +16,7 @@ import (
 // text states, unless the model has its own way to read it; the model's. The
 // code is empty if there is none, and then the model's dictionary or English is used.
 func (o Options) InLanguage(m *modelfile.Contents, asked, stated string) (Options, string, error) {
-	choice, err := chooseLanguage(m, asked, stated, len(o.Dictionaries) > 0)
+	choice, err := o.chooseLanguage(m, asked, stated)
 	if err != nil {
 		return o, "", err
 	}
@@ -34,10 +34,10 @@ func (o Options) InLanguage(m *modelfile.Contents, asked, stated string) (Option
 	return o, choice.Code, nil
 }
 
-func chooseLanguage(m *modelfile.Contents, asked, stated string, hasDictionaries bool) (languages.Choice, error) {
+func (o Options) chooseLanguage(m *modelfile.Contents, asked, stated string) (languages.Choice, error) {
 	rules, hasRules := m.Sections[modelfile.RulesSection]
 	if asked != "" {
-		return languages.Open(asked)
+		return languages.OpenEncoded(asked, o.Encoding)
 	}
 	if stated != "" && !hasRules && m.Dictionary == nil {
 		code, builtIn := languages.Match(stated)
@@ -46,7 +46,7 @@ func chooseLanguage(m *modelfile.Contents, asked, stated string, hasDictionaries
 			return languages.Open(languages.ForRow(code, m.Language))
 		case builtIn:
 			return languages.Open(code)
-		case m.Language == "" && !hasDictionaries:
+		case m.Language == "" && len(o.Dictionaries) == 0:
 			return languages.Choice{}, &languages.UnknownError{Code: stated}
 		case m.Language == "" && languages.NamesOne(stated): // English must not read what the dictionaries lack
 			return languages.Open(languages.Undetermined)

@@ -37,6 +37,7 @@ type Options struct {
 	Input        corpus.Input
 	Dictionaries []*lexicon.Dictionary
 	Strict, IPA  bool
+	Encoding     string // of a file of rules
 	// Language, if set, takes the place of the model's own and its dictionary.
 	// Those of its phones that no dictionary has are IPA.
 	Language language.Language

@@ -46,7 +46,10 @@ type Choice struct {
 }
 
 // Open finds a language by a BCP 47 code, "espeak:CODE", or the path of a file of rules.
-func Open(name string) (Choice, error) {
+func Open(name string) (Choice, error) { return OpenEncoded(name, "") }
+
+// OpenEncoded is [Open] where a file of rules may be in a [textfile.Encoding].
+func OpenEncoded(name, encoding string) (Choice, error) {
 	if voice, ok := strings.CutPrefix(name, espeakPrefix); ok {
 		spoken, err := openEspeak(voice)
 		return Choice{Language: spoken, Code: name}, err
@@ -58,7 +61,7 @@ func Open(name string) (Choice, error) {
 		return Choice{Language: builtIn(code), Code: code}, nil
 	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
-		return openFile(name)
+		return openFile(name, encoding)
 	}
 	return Choice{}, &UnknownError{name}
 }
@@ -144,7 +147,7 @@ func builtIn(code string) *Language {
 	return load.(func() *Language)()
 }
 
-func openFile(path string) (Choice, error) {
+func openFile(path, encoding string) (Choice, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Choice{}, fmt.Errorf("the rules of a language cannot be read: %w", err)
@@ -154,7 +157,7 @@ func openFile(path string) (Choice, error) {
 	if err != nil {
 		return Choice{}, fmt.Errorf("the rules of a language cannot be read: %w", err)
 	}
-	text, err := textfile.Decode(data)
+	text, err := textfile.Encoding(encoding).Decode(data)
 	if err != nil {
 		return Choice{}, fmt.Errorf("%s: %w", path, err)
 	}

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
@@ -104,7 +103,7 @@ func TestDictionaryErrorsNameTheLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := ReadDictionary(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+		if _, err := ReadDictionary(path, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}
@@ -124,14 +123,12 @@ func TestDictionaryEncodings(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
 		"decomposed":      norm.NFD.String(text),
 		"UTF-16":          encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"UTF-16, no mark": encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		"Windows-1252":    encode(charmap.Windows1252),
 	} {
 		path := filepath.Join(t.TempDir(), "my.dict")
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		d, err := ReadDictionary(path)
+		d, err := ReadDictionary(path, "")
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

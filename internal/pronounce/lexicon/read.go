@@ -20,10 +20,10 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form, in
-// any encoding. It has no G2P until one is trained.
-func ReadDictionary(path string) (*Dictionary, error) {
-	text, err := textfile.Read(path)
+// ReadDictionary reads a dictionary in CMU or Montreal Forced Aligner form.
+// It has no G2P until one is trained.
+func ReadDictionary(path, encoding string) (*Dictionary, error) {
+	text, err := textfile.Encoding(encoding).Read(path)
 	if err != nil {
 		return nil, err
 	}

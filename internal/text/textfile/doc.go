@@ -1,4 +1,4 @@
-// Package textfile reads text as editors and spreadsheets save it: in any of
-// the usual encodings, with any line ending, and in tables with any of the
-// usual separators.
+// Package textfile reads text as editors and spreadsheets save it: with any
+// line ending, and in tables with any of the usual separators. An encoding is
+// never guessed: text is UTF-8, or what it declares, or what the user names.
 package textfile

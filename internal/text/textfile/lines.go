@@ -2,7 +2,9 @@ package textfile
 
 import (
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -26,4 +28,9 @@ func CutField(line string) (field, rest string) {
 		return line[:end], strings.TrimSpace(line[end:])
 	}
 	return line, ""
+}
+
+// Pattern puts off compiling a regular expression until a file needs it.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -1,6 +1,9 @@
 package textfile
 
 import (
+	"bufio"
+	"encoding/csv"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -55,7 +58,7 @@ func (h Header) Check(r Row) error {
 // that header and the rows below it, or nil and nil.
 func Table(text string, isHeader func(Header) bool) (Header, iter.Seq[Row]) {
 	const longestTitle = 20 // lines
-	for _, separator := range []byte(",\t;|") {
+	for _, separator := range ",\t;|" {
 		for row := range Rows(text, separator) {
 			if row.Line > longestTitle {
 				break
@@ -95,66 +98,45 @@ func HeaderOf(row Row) Header {
 	return header
 }
 
-// Rows yields the rows of text that are not blank.
-//
-// Speech corpora put quotation marks in cells without escaping them, and
-// encoding/csv then either fails or swallows the rows that follow. Here a
-// quote is syntax only where it encloses a whole cell.
-func Rows(text string, separator byte) iter.Seq[Row] {
+// Rows yields the rows of text that are not blank. Speech corpora put quotation
+// marks in cells without escaping them, so a line that is not valid CSV stands
+// for itself, and swallows none of those below it.
+func Rows(text string, separator rune) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		ends := string(separator) + "\n"
-		for rest, line := text, 1; rest != ""; line++ {
-			row, blank := Row{Line: line}, true
-			for more := true; more; {
-				cell, after, ok := cutQuoted(rest, separator)
-				if !ok {
-					end := strings.IndexAny(rest, ends)
-					if end < 0 {
-						end = len(rest)
-					}
-					cell, after = rest[:end], rest[end:]
+		buffer := bufio.NewReader(nil)
+		parser := func(text string) *csv.Reader {
+			buffer.Reset(strings.NewReader(text))
+			r := csv.NewReader(buffer)
+			r.Comma = separator
+			return r
+		}
+		for rest, number := text, 1; rest != ""; {
+			line, _, _ := strings.Cut(rest, "\n")
+			row, size := Row{number, strings.Split(line, string(separator))}, min(len(line)+1, len(rest))
+			if strings.Contains(line, `"`) {
+				r := parser(rest)
+				if cells, err := r.Read(); err == nil && !spansRows(cells, separator) {
+					row.Cells, size = cells, int(r.InputOffset())
+				} else if errors.Is(err, csv.ErrBareQuote) && (separator == ',' || separator == ';') {
+					r = parser(line)
+					r.LazyQuotes, r.TrimLeadingSpace = true, true
+					row.Cells, _ = r.Read() // which now finds no fault
 				}
-				row.Cells = append(row.Cells, cell)
-				line += strings.Count(cell, "\n")
-				blank = blank && strings.TrimSpace(cell) == ""
-				more = after != "" && after[0] == separator
-				rest = after[min(1, len(after)):]
 			}
-			if !blank && !yield(row) {
+			if slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) && !yield(row) {
 				return
 			}
+			number, rest = number+strings.Count(rest[:size], "\n"), rest[size:]
 		}
 	}
 }
 
-func cutQuoted(text string, separator byte) (cell, rest string, ok bool) {
-	cell, rest, ok = CutQuoted(strings.TrimLeft(text, " "))
-	rest = strings.TrimLeft(rest, " ")
-	if !ok || rest != "" && rest[0] != separator && rest[0] != '\n' {
-		return "", "", false
-	}
-	// Prose has no tabs or bars: this is a quotation that opens in one row and closes in another.
-	if _, below, _ := strings.Cut(cell, "\n"); (separator == '\t' || separator == '|') && strings.IndexByte(below, separator) >= 0 {
-		return "", "", false
-	}
-	return cell, rest, true
-}
-
-// CutQuoted takes a string in double quotes, in which a quote is doubled, off
-// the front of text.
-func CutQuoted(text string) (content, rest string, ok bool) {
-	if !strings.HasPrefix(text, `"`) {
-		return "", "", false
-	}
-	for end := 1; ; end++ {
-		next := strings.IndexByte(text[end:], '"')
-		if next < 0 {
-			return "", "", false
-		}
-		if end += next + 1; end == len(text) || text[end] != '"' {
-			return strings.ReplaceAll(text[1:end-1], `""`, `"`), text[end:], true
-		}
-	}
+// spansRows reports a quotation that opens in one row and closes in another. Prose has no tabs or bars.
+func spansRows(cells []string, separator rune) bool {
+	return (separator == '\t' || separator == '|') && slices.ContainsFunc(cells, func(cell string) bool {
+		_, below, _ := strings.Cut(cell, "\n")
+		return strings.ContainsRune(below, separator)
+	})
 }
 
 // Number reads a finite decimal number, written with a point or a comma.

@@ -10,10 +10,11 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 func encode(t *testing.T, e encoding.Encoding, text string) []byte {
@@ -25,46 +26,59 @@ func encode(t *testing.T, e encoding.Encoding, text string) []byte {
 	return raw
 }
 
-func TestEveryEncodingGivesTheSameText(t *testing.T) {
-	const western = "It’s a café — “créée”\nGrüße\n"
+func TestMarkedTextNeedsNoLabel(t *testing.T) {
 	for name, e := range map[string]encoding.Encoding{
-		"UTF-8": unicode.UTF8, "UTF-8 marked": unicode.UTF8BOM, "Windows-1252": charmap.Windows1252,
-		"UTF-16LE":        unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE":        unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		"UTF-16LE marked": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE marked": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-32LE marked": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
+		"UTF-8": unicode.UTF8, "UTF-8 marked": unicode.UTF8BOM,
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 	} {
-		texts := []string{western, "a"}
-		if e != charmap.Windows1252 {
-			texts = append(texts, "t͡ʃ ɛ̃ː 𝼆\n", "cafe\u0301", "привет", "你好 世界\n")
-		}
-		for _, want := range texts {
+		for _, want := range []string{"It’s a café — “créée”\nGrüße\n", "a", "t͡ʃ ɛ̃ː 𝼆\n", "cafe\u0301", "привет", "你好 世界\n"} {
 			for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
-				if got, err := Decode(encode(t, e, strings.ReplaceAll(want, "\n", lineEnd))); got != want || err != nil {
-					t.Errorf("%s, %q: got %q, %v; want %q", name, lineEnd, got, err, want)
+				for _, label := range []Encoding{UTF8, "windows-1250"} { // which is for the other files of a run
+					if got, err := label.Decode(encode(t, e, strings.ReplaceAll(want, "\n", lineEnd))); got != want || err != nil {
+						t.Errorf("%s as %q, %q: got %q, %v; want %q", name, label, lineEnd, got, err, want)
+					}
 				}
 			}
 		}
 	}
-	if got, _ := Decode([]byte("café\ncaf\xe9\n")); got != "café\ncafé\n" {
-		t.Errorf("lines in two encodings gave %q", got)
+}
+
+func TestOtherTextIsNeverGuessed(t *testing.T) {
+	for label, want := range map[Encoding]string{
+		"windows-1250": "Včera večer", "windows-1252": "It’s a café", "windows-1254": "Dışarıda", "windows-1251": "Вчера",
+		"gbk": "你好世界再见", "shift_jis": "こんにちは", "iso-2022-jp": "こんにちは", "utf-16le": "今天天气很好", "UTF-16BE": "he was not",
+	} {
+		e, _ := htmlindex.Get(string(label))
+		raw := encode(t, e, want)
+		if got, err := UTF8.Decode(raw); err == nil || !strings.Contains(fault.Explain(err), "--encoding ") {
+			t.Errorf("%s without its label: %q, %v", label, got, err)
+		}
+		if got, err := label.Decode(raw); got != want {
+			t.Errorf("%s: got %q, %v", label, got, err)
+		}
+	}
+	if got, err := Encoding("gbk").Decode([]byte("ѧϰ")); got != "学习" {
+		t.Errorf("GBK that is UTF-8 by chance: got %q, %v", got, err)
+	}
+	if _, err := Encoding("klingon").Decode([]byte("a")); err == nil {
+		t.Error("an unknown label was taken")
+	}
+}
+
+func TestADeclaredEncodingIsObeyed(t *testing.T) {
+	for _, head := range []string{`<?xml version="1.0" encoding="ISO-8859-2"?>`, `<html><meta http-equiv=Content-Type content="text/html; charset=iso-8859-2">`, "<meta charset=latin2>"} {
+		if got, err := UTF8.Decode([]byte(head + "\xb3")); got != head+"ł" {
+			t.Errorf("got %q, %v", got, err)
+		}
 	}
 }
 
 func TestWhatIsNotTextIsRefused(t *testing.T) {
-	for name, raw := range map[string][]byte{
-		"WAV":           []byte("RIFF\x24\x00\x00\x00WAVEfmt \x10\x00\x00\x00"),
-		"docx":          []byte("PK\x03\x04\x14\x00\x06\x00\x08\x00"),
-		"a stray NUL":   []byte("one\x00 two"),
-		"RTF":           []byte(`{\rtf1\ansi hello}`),
-		"half a UTF-16": []byte("\xff\xfea\x00b"),
-		"damaged UTF-8": []byte("ʃ ə ɛ \xc9"),
-		"Windows-1251":  encode(t, charmap.Windows1251, "привет мир"),
-		"GBK":           encode(t, simplifiedchinese.GBK, "你好世界再见"),
-	} {
-		if text, err := Decode(raw); err == nil {
-			t.Errorf("%s was read as %q", name, text)
+	for _, raw := range []string{"RIFF\x24\x00\x00\x00WAVEfmt ", "one\x00 two", `{\rtf1\ansi hello}`, "\xff\xfea\x00b", "ʃ ə ɛ \xc9", "<meta charset=utf-8>\xe9"} {
+		if text, err := UTF8.Decode([]byte(raw)); err == nil {
+			t.Errorf("%q was read as %q", raw, text)
 		}
 	}
 }
@@ -79,7 +93,7 @@ func TestReadNamesTheFileAndKeepsToItsLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, cause := range map[string]string{large: "limit", dir: "folder", filepath.Join(dir, "absent"): ""} {
-		if _, err := Read(path); err == nil || strings.Count(err.Error(), path) != 1 || !strings.Contains(err.Error(), cause) {
+		if _, err := UTF8.Read(path); err == nil || strings.Count(err.Error(), path) != 1 || !strings.Contains(err.Error(), cause) {
 			t.Errorf("Read(%s) = %v", path, err)
 		}
 	}
@@ -88,10 +102,11 @@ func TestReadNamesTheFileAndKeepsToItsLimit(t *testing.T) {
 func TestRows(t *testing.T) {
 	for _, c := range []struct {
 		text      string
-		separator byte
+		separator rune
 		want      []Row
 	}{
-		{"a, \"b,\"\"c\"\"\nd\" ,\n\n,,\ne", ',', []Row{{1, []string{"a", "b,\"c\"\nd", ""}}, {5, []string{"e"}}}},
+		{"a,\"b,\"\"c\"\"\nd\",\n\n,,\ne", ',', []Row{{1, []string{"a", "b,\"c\"\nd", ""}}, {5, []string{"e"}}}},
+		{`a, "b, c",say "hi"`, ',', []Row{{1, []string{"a", "b, c", `say "hi"`}}}},
 		{"a|\"Stop,\" he said\n", '|', []Row{{1, []string{"a", `"Stop," he said`}}}},
 		{"a\t\"opens\nb\tcloses\"\n", '\t', []Row{{1, []string{"a", `"opens`}}, {2, []string{"b", `closes"`}}}},
 	} {
@@ -129,7 +144,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		if text, err := Decode(raw); err == nil && (!utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00")) {
+		if text, err := UTF8.Decode(raw); err == nil && (!utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00")) {
 			t.Errorf("decoded to %q", text)
 		}
 	})
