@@ -4,44 +4,25 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/taualign/taualign/annotation"
 )
 
-// Input says what a transcript consists of.
-type Input uint8
+// The document, as a transcript.
+type (
+	Transcript = annotation.Annotation
+	Turn       = annotation.Turn
+	Input      = annotation.Input
+)
 
 // The kinds of input.
 const (
-	Auto Input = iota // either: the content decides
-	Phones
-	Words
+	Auto   = annotation.Auto
+	Phones = annotation.Phones
+	Words  = annotation.Words
 )
-
-// ParseInput returns the Input named "auto", "phones" or "words".
-func ParseInput(name string) (Input, error) {
-	for _, input := range []Input{Auto, Phones, Words} {
-		if strings.EqualFold(name, input.String()) {
-			return input, nil
-		}
-	}
-	return Auto, fmt.Errorf("there is no input %q; choose auto, phones or words", name)
-}
-
-// String returns the name that [ParseInput] takes.
-func (i Input) String() string {
-	switch i {
-	case Phones:
-		return "phones"
-	case Words:
-		return "words"
-	}
-	return "auto"
-}
 
 // Corpus is what [Scan] found.
 type Corpus struct {

@@ -18,13 +18,13 @@ func readELAN(d document) (Transcript, error) {
 	if err != nil || t.Turns != nil {
 		return t, err
 	}
-	start := t.Source.Duration
-	for _, tier := range t.Source.Tiers {
+	start := t.Duration
+	for _, tier := range t.Tiers {
 		if len(tier.Intervals) > 0 {
 			start = min(start, tier.Intervals[0].Start)
 		}
 	}
-	t.Turns = []Turn{{Text: t.Text, Start: max(0, start-marginSeconds), End: t.Source.Duration + marginSeconds}}
+	t.Turns = []Turn{{Text: t.Text, Start: max(0, start-marginSeconds), End: t.Duration + marginSeconds}}
 	t.Text = ""
 	return t, nil
 }

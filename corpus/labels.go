@@ -114,7 +114,7 @@ func (u Utterance) readTimed(path string, input Input) (*annotation.Annotation, 
 		}
 		return &whole, nil
 	}
-	o := annotation.Options{Name: u.recordingName(), Tier: input.tier(), Encoding: u.Encoding}
+	o := annotation.Options{Name: u.recordingName(), Tier: tierOf(input), Encoding: u.Encoding}
 	if u.Audio == "" {
 		return annotation.ReadFile(path, o)
 	}

@@ -140,7 +140,7 @@ func suits(path string, o Options) bool {
 	case input == Auto:
 		return true
 	case input == Words:
-		return t.Input != Phones || len(t.Source.Words()) > 0
+		return t.Input != Phones || len(t.Words()) > 0
 	case t.Input != Auto:
 		return t.Input == Phones
 	case t.Turns != nil:

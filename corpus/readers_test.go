@@ -264,7 +264,7 @@ func TestSpeechTiers(t *testing.T) {
 	}
 	root := tree(t, files{"a.wav": "", "a.txt": "other", "a.TextGrid": talk})
 	got, err := scan(t, root, Options{SpeechTiers: "Ann,Bo"}).Utterances[0].Transcript(Auto)
-	if said(got) != "Ann 0-1 he was" || len(got.Source.Tiers) != 4 {
+	if said(got) != "Ann 0-1 he was" || len(got.Tiers) != 4 {
 		t.Errorf("in a corpus: got %q, %v", said(got), err)
 	}
 }
@@ -287,8 +287,14 @@ func TestSTMGivesChannels(t *testing.T) {
 	} {
 		for _, name := range []string{"a.stm", "all.stm"} {
 			got, err := scan(t, tree(t, files{"a.wav": "", name: content}), Options{}).Utterances[0].Transcript(Auto)
-			if err != nil || !maps.Equal(got.Channels, want) {
-				t.Errorf("%s %q: got %v, %v", name, content, got.Channels, err)
+			channels := map[string]int{}
+			for _, turn := range got.Turns {
+				if turn.Channel != 0 {
+					channels[turn.Speaker] = turn.Channel
+				}
+			}
+			if err != nil || !maps.Equal(channels, want) {
+				t.Errorf("%s %q: got %v, %v", name, content, channels, err)
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func parseSTM(text string) (map[string][]stmSegment, error) {
 		if audio.HasExtension(name) {
 			name = strings.TrimSuffix(name, path.Ext(name))
 		}
-		all[name] = append(all[name], stmSegment{Turn{fields[1], stmText(fields[4:]), start, end}, fields[0]})
+		all[name] = append(all[name], stmSegment{Turn{Speaker: fields[1], Text: stmText(fields[4:]), Start: start, End: end}, fields[0]})
 	}
 	return all, nil
 }
@@ -113,7 +113,9 @@ func readSTM(d document) (Transcript, error) {
 	}
 	turns, channels := stmTurns(all[names[0]])
 	t, err := d.fromTurns(turns, d.chosenTiers)
-	t.Channels = channels
+	for i, turn := range t.Turns {
+		t.Turns[i].Channel = channels[turn.Speaker]
+	}
 	return t, err
 }
 

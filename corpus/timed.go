@@ -41,7 +41,7 @@ func readLabels(d document) (Transcript, error) {
 }
 
 func (d document) readAs(format annotation.Format) (Transcript, error) {
-	source, err := annotation.Read(strings.NewReader(d.text), format, annotation.Options{Name: d.recordingName(), Tier: d.input.tier()})
+	source, err := annotation.Read(strings.NewReader(d.text), format, annotation.Options{Name: d.recordingName(), Tier: tierOf(d.input)})
 	if err != nil {
 		return Transcript{}, err
 	}
@@ -57,10 +57,7 @@ func (u Utterance) fromTimed(whole *annotation.Annotation, input Input) (Transcr
 	}
 	speech := &annotation.Annotation{Tiers: tiers}
 	phones, words := speech.Phones(), slices.DeleteFunc(speech.Words(), isPause)
-	t := Transcript{Source: source, Language: whole.Language}
-	if u.listed != nil {
-		t.Channels = u.listed.channels
-	}
+	t := Transcript{Tiers: source.Tiers, Start: source.Start, Duration: source.Duration, Language: whole.Language}
 	switch {
 	case input != Words && len(phones) > 0 && !areUtterances(phones):
 		t.Input = Phones
@@ -96,6 +93,9 @@ func (u Utterance) fromTimed(whole *annotation.Annotation, input Input) (Transcr
 		default:
 			err = errNoLabels
 		}
+	}
+	for i := 0; u.listed != nil && i < len(t.Turns); i++ {
+		t.Turns[i].Channel = u.listed.channels[t.Turns[i].Speaker]
 	}
 	return t, err
 }
@@ -179,7 +179,7 @@ func utteranceTurns(source *annotation.Annotation, input Input) []Turn {
 			continue
 		}
 		if kind != "" {
-			if input != Auto && kind != input.tier() && len(source.Tiers) > 1 {
+			if input != Auto && kind != tierOf(input) && len(source.Tiers) > 1 {
 				continue
 			}
 			speaker, _, _ = strings.Cut(speaker, " - ")
@@ -189,7 +189,7 @@ func utteranceTurns(source *annotation.Annotation, input Input) []Turn {
 		}
 		for _, i := range tier.Intervals {
 			if !isPause(i) {
-				turns = append(turns, Turn{cmp.Or(i.Speaker, speaker), strings.TrimSpace(i.Label), i.Start, i.End})
+				turns = append(turns, Turn{Speaker: cmp.Or(i.Speaker, speaker), Text: strings.TrimSpace(i.Label), Start: i.Start, End: i.End})
 			}
 		}
 	}

@@ -14,31 +14,6 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// Turn is what one speaker says between two times, in seconds.
-type Turn struct {
-	Speaker, Text string
-	Start, End    float64
-}
-
-// Transcript is what is said in a recording.
-type Transcript struct {
-	// Text is running text, or phones separated by spaces. In phones from a
-	// timed file, "sil" stands for an empty label or a gap.
-	Text string
-	// Input is what the file says it holds, or else what was asked for.
-	Input Input
-	// Turns takes the place of Text for a file of timed utterances, in order of start.
-	Turns []Turn
-	// Channels has the channel of each speaker of Turns, from 1, if the file says.
-	Channels map[string]int
-	// Source is the timed file that the transcript came from, if any.
-	Source *annotation.Annotation
-	// Language is what the manifest or the file itself says it is in, or "".
-	Language string
-	// Warnings are doubts about the choice of file. They have no times.
-	Warnings []annotation.Warning
-}
-
 // RivalTranscript is the kind of warning for a .txt and a .lab file that differ.
 const RivalTranscript = "rival-transcript"
 
@@ -56,6 +31,7 @@ func (u Utterance) Transcript(input Input) (Transcript, error) {
 	}
 	markOverlaps(t.Turns)
 	t.Language = cmp.Or(u.Language, t.Language)
+	t.Link()
 	t.Warnings = u.rivalry(t.Text)
 	return t, nil
 }
@@ -105,7 +81,7 @@ func (u Utterance) rivalry(text string) []annotation.Warning {
 		return strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 	}
 	other, err := Utterance{TranscriptFile: u.rival, Encoding: u.Encoding}.Transcript(Auto)
-	if err != nil || other.Source != nil || slices.Equal(words(text), words(other.Text)) {
+	if err != nil || other.Tiers != nil || slices.Equal(words(text), words(other.Text)) {
 		return nil
 	}
 	message := fmt.Sprintf("%s was used, but %s has other words, and the Montreal Forced Aligner would take that; remove the wrong one",
@@ -119,7 +95,7 @@ func (u Utterance) textName() string { return cmp.Or(u.TranscriptFile, u.ID, u.A
 // recordingName picks u's part of a file that holds several recordings.
 func (u Utterance) recordingName() string { return baseStem(cmp.Or(u.Audio, u.TranscriptFile)) }
 
-func (i Input) tier() string {
+func tierOf(i Input) string {
 	switch i {
 	case Phones:
 		return annotation.PhoneTier

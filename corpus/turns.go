@@ -41,11 +41,12 @@ func byStart(a, b Turn) int { return cmp.Compare(a.Start, b.Start) }
 
 // fromTurns takes for speech the speakers that choose does.
 func (d document) fromTurns(turns []Turn, choose func([]annotation.Tier) ([]annotation.Tier, error)) (Transcript, error) {
-	t := Transcript{Input: d.input, Source: d.crop(tiersOfTurns(turns))}
-	tiers, err := choose(t.Source.Tiers)
+	t := *d.crop(tiersOfTurns(turns))
+	t.Input = d.input
+	tiers, err := choose(t.Tiers)
 	for _, tier := range tiers {
 		for _, i := range tier.Intervals {
-			t.Turns = append(t.Turns, Turn{tier.Name, i.Label, i.Start, i.End})
+			t.Turns = append(t.Turns, Turn{Speaker: tier.Name, Text: i.Label, Start: i.Start, End: i.End})
 		}
 	}
 	if len(t.Turns) == 0 {

@@ -55,13 +55,13 @@ func TestEachSpeakerIsAlignedOnTheirOwnChannel(t *testing.T) {
 
 func TestATranscriptMayNameTheChannel(t *testing.T) {
 	anna := austen()
-	transcript := corpus.Transcript{Turns: []corpus.Turn{{Speaker: "ANNA", Text: anna.text, End: 3}}, Channels: map[string]int{"ANNA": 2}}
+	transcript := corpus.Transcript{Turns: []corpus.Turn{{Speaker: "ANNA", Text: anna.text, End: 3, Channel: 2}}}
 	a := alignStereo(t, join(silence(0.4), anna), anna, 0, transcript)
 	checkSameTimes(t, a.Words(), clean(t, anna).Words(), 0)
 	if len(a.Warnings) > 0 {
 		t.Errorf("got %+v", a.Warnings)
 	}
-	transcript.Channels["ANNA"] = 3
+	transcript.Turns[0].Channel = 3
 	checkSameTimes(t, alignStereo(t, anna, anna, 0, transcript).Words(), clean(t, anna).Words(), 0)
 }
 

@@ -32,7 +32,7 @@ func (r alignedRecording) read() (*annotation.Annotation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t, err := r.Transcript(corpus.Words); err == nil && t.Source == nil {
+	if t, err := r.Transcript(corpus.Words); err == nil && t.Tiers == nil {
 		tokens.Restore(a, t.Text)
 	}
 	return a, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/model"
@@ -109,7 +110,7 @@ func transcriptOptions(p *flagParser) model.Options {
 	c := p.c
 	return model.Options{
 		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
-		Input: parsed(p, "input", corpus.ParseInput), Strict: c.Bool("strict"), IPA: c.Bool("ipa"), Bursts: c.Bool("bursts"), Trust: c.Bool("trust"),
+		Input: parsed(p, "input", annotation.ParseInput), Strict: c.Bool("strict"), IPA: c.Bool("ipa"), Bursts: c.Bool("bursts"), Trust: c.Bool("trust"),
 		Channel: c.Int("channel"), Jobs: c.Int("jobs"),
 		ShortestPause: parsed(p, "shortest-pause", parseShortestPause),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/app/table"
@@ -50,7 +51,7 @@ Examples:
 func runTimitEval(c *cli.Context, args []string) error {
 	p := &flagParser{c: c}
 	split, phones, unit := parsed(p, "split", timit.ParseSplit), parsed(p, "phones", timit.ParsePhoneSet), eval.Phones
-	if parsed(p, "input", corpus.ParseInput) == corpus.Words {
+	if parsed(p, "input", annotation.ParseInput) == corpus.Words {
 		unit = eval.Words
 	}
 	s, err := readScoring(p, unit, c.String("model"))

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
@@ -131,7 +132,7 @@ func trainingSettings(c *cli.Context) (recipe.Settings, error) {
 	p := &flagParser{c: c}
 	s := recipe.Settings{
 		Method: cmp.Or(parsed(p, "method", learn.ParseMethod), learn.Direct), Loss: parsed(p, "loss", alignment.ParseLossKind),
-		Tau: parsed(p, "tau", parseTau), Input: parsed(p, "input", corpus.ParseInput),
+		Tau: parsed(p, "tau", parseTau), Input: parsed(p, "input", annotation.ParseInput),
 		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
 		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"), MostPhones: c.Int("most-phones"),
 	}

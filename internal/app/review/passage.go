@@ -36,7 +36,7 @@ func (p passage) holds(s span) bool { return p.At <= (s.Start+s.End)/2 && (s.Sta
 // transcript returns the sheet's words or phones; for several speakers, as turns between pauses.
 func (s *sheet) transcript(input corpus.Input) (corpus.Transcript, error) {
 	const turnPauseSeconds = 0.5
-	t, lanes := corpus.Transcript{Input: input, Source: &annotation.Annotation{}}, s.lanes()
+	t, lanes := corpus.Transcript{Input: input}, s.lanes()
 	for _, l := range lanes {
 		at := l.phones
 		if input == corpus.Words {

@@ -134,7 +134,7 @@ func (f *file) prepared(ctx context.Context, s *sheet) (*sheet, error) {
 		return nil, err
 	}
 	if len(t.Turns) > 0 {
-		opinion.Tiers = opinion.Tiers[len(t.Source.Tiers):]
+		opinion.Tiers = opinion.Tiers[len(t.Tiers):]
 	}
 	s = s.ratedBy(newSheet(opinion))
 	if own != nil {
@@ -182,10 +182,10 @@ func (f *file) alignedAfresh(ctx context.Context, m *model.Model, own *sheet, t 
 		return nil, err
 	}
 	kept := own.Tiers
-	if len(t.Turns) > 0 && t.Source != nil {
-		a.Tiers = a.Tiers[len(t.Source.Tiers):]
+	if len(t.Turns) > 0 && len(t.Tiers) > 0 {
+		a.Tiers = a.Tiers[len(t.Tiers):]
 		if len(kept) == 0 {
-			kept = newSheet(t.Source).Tiers
+			kept = newSheet(&t).Tiers
 		}
 	}
 	a.Start, a.Duration = min(a.Start, own.Start), max(a.Duration, own.Duration)

@@ -71,7 +71,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request, use func(upload
 			var name string
 			name, err = readText(w, part)
 			if err == nil {
-				u.transcript.Input, err = corpus.ParseInput(name)
+				u.transcript.Input, err = annotation.ParseInput(name)
 			}
 		default:
 			err = fmt.Errorf("the field %.40q is unknown or repeated; send audio, text and perhaps input", field)

@@ -32,13 +32,13 @@ const (
 )
 
 // takeGivenChannels sets the channels that a transcript names, if the audio has them all and can be read again.
-func takeGivenChannels(r audio.Reader, turns []turn, channels map[string]int) bool {
+func takeGivenChannels(r audio.Reader, turns []turn) bool {
 	stream, ok := r.(*audio.Stream)
-	if !ok || len(channels) == 0 || stream.Channels() < 2 {
+	if !ok || !slices.ContainsFunc(turns, func(t turn) bool { return t.Channel != 0 }) || stream.Channels() < 2 {
 		return false
 	}
 	if slices.ContainsFunc(turns, func(t turn) bool {
-		return channels[t.Speaker] < 0 || channels[t.Speaker] > min(stream.Channels(), mostChannels)
+		return t.Channel < 0 || t.Channel > min(stream.Channels(), mostChannels)
 	}) {
 		return false
 	}
@@ -48,7 +48,7 @@ func takeGivenChannels(r audio.Reader, turns []turn, channels map[string]int) bo
 	}
 	again.Close()
 	for i := range turns {
-		turns[i].channel = channels[turns[i].Speaker]
+		turns[i].channel = turns[i].Channel
 	}
 	return true
 }

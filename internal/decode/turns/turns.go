@@ -63,7 +63,7 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t corpus.
 	}
 	c.input = whole.Input
 	doubts := slices.DeleteFunc(whole.Warnings, func(w annotation.Warning) bool { return w.Kind == script.UnknownWords }) // each turn has its own
-	if !takeGivenChannels(r, turns, t.Channels) && severalSpeakers(turns) {
+	if !takeGivenChannels(r, turns) && severalSpeakers(turns) {
 		if stream := separateChannels(ctx, r, timedLikeness); stream != nil {
 			if err := c.chooseChannels(ctx, stream, turns); err != nil {
 				return nil, err
@@ -71,9 +71,9 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t corpus.
 		}
 	}
 	a, err := c.alignTurns(ctx, r, turns, doubts)
-	if err == nil && t.Source != nil {
-		a.Tiers = append(usersTiers(t.Source), a.Tiers...)
-		a.Duration = max(a.Duration, t.Source.Duration)
+	if err == nil {
+		a.Tiers = append(usersTiers(&t), a.Tiers...)
+		a.Duration = max(a.Duration, t.Duration)
 	}
 	return a, err
 }
@@ -252,6 +252,7 @@ func usersTiers(source *annotation.Annotation) []annotation.Tier {
 	tiers := slices.Clone(source.Tiers)
 	for i, tier := range tiers {
 		if tier.Kind() != "" {
+			tiers[i].Level, tiers[i].Speaker = "", ""
 			tiers[i].Name += " (given)"
 			if tiers[i].Kind() != "" {
 				tiers[i].Name = "(given) " + tier.Name // ELAN's words@Anna
