@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
-	"github.com/taualign/taualign/internal/pronounce/language"
 	"github.com/taualign/taualign/internal/pronounce/languages"
-	"github.com/taualign/taualign/internal/pronounce/orthography"
+	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -30,7 +30,7 @@ func (s sources) mandarin(d dictionary) (dictionary, error) {
 		return nil, err
 	}
 	text, _ := languages.Source("zh")
-	rules, err := orthography.Parse(text, languages.Source)
+	rules, err := rules.Parse(text, languages.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (s sources) mandarin(d dictionary) (dictionary, error) {
 		}
 		switch {
 		case len(syllables) == 1:
-			listed[key] = language.Merge(listed[key], [][]string{syllables})
+			listed[key] = pronounce.Merge(listed[key], [][]string{syllables})
 		case slices.Equal(syllables, usual):
 			listed[key] = [][]string{{languages.Regular}}
 		default:
@@ -92,7 +92,7 @@ func nearestReading(word string, truths [][]string, readings dictionary, sounds 
 	}
 	var nearest []string
 	least := 0
-	for _, syllables := range language.Chain(slots...) {
+	for _, syllables := range pronounce.Chain(slots...) {
 		var phones []string
 		for _, syllable := range syllables {
 			phones = append(phones, sounds[syllable]...)
@@ -134,7 +134,7 @@ func (s sources) readPinyin() (dictionary, error) {
 			continue
 		}
 		for syllable := range strings.SplitSeq(entry[2], ",") {
-			readings[character] = language.Merge(readings[character], [][]string{{numbered(syllable)}})
+			readings[character] = pronounce.Merge(readings[character], [][]string{{numbered(syllable)}})
 		}
 	}
 	return readings, nil

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
-	"github.com/taualign/taualign/internal/pronounce/language"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -115,10 +115,10 @@ func (s sources) score(code string, d dictionary) (inBroad, inLetters g2p.Score,
 			return inBroad, inLetters, err
 		}
 	}
-	var spoken language.Language = languages.WithFitted(code, fitted)
+	var spoken pronounce.Language = languages.WithFitted(code, fitted)
 	var wrong []string
 	for _, key := range heldOut.keys() {
-		guesses, truths := pronounce(spoken, key), heldOut[key]
+		guesses, truths := pronounceIn(spoken, key), heldOut[key]
 		before := inBroad.WrongWords
 		inBroad.Add(respell(guesses, broad), respell(truths, broad))
 		inLetters.Add(respell(guesses, exact), respell(truths, exact))

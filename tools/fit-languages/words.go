@@ -14,12 +14,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
-	"github.com/taualign/taualign/internal/pronounce/language"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
-	"github.com/taualign/taualign/internal/pronounce/orthography"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -67,7 +67,7 @@ func (s sources) read(folder, code string) (dictionary, error) {
 		key := strings.TrimFunc(spelling.Fold(fields[0]), func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' })
 		key = languages.WithoutVowelSigns(key) // the Arabic dictionary's often contradict its phones
 		if key != "" && !strings.ContainsFunc(key, unicode.IsNumber) {
-			d[key] = language.Merge(d[key], [][]string{fields[1:]})
+			d[key] = pronounce.Merge(d[key], [][]string{fields[1:]})
 		}
 	}
 	return d, err
@@ -77,7 +77,7 @@ func (d dictionary) keys() []string { return slices.Sorted(maps.Keys(d)) }
 
 func (d dictionary) broadened(code string) (dictionary, error) {
 	text, _ := broadening.ReadFile("broadening/" + code + ".rules")
-	rules, err := orthography.Parse(string(text), languages.Source)
+	rules, err := rules.Parse(string(text), languages.Source)
 	if err != nil {
 		return nil, fmt.Errorf("broadening/%s.rules: %w", code, err)
 	}
@@ -198,7 +198,7 @@ func (d dictionary) exceptions(model *g2p.Model, unspaced bool) dictionary {
 		allGuessed := !slices.ContainsFunc(pronunciations, func(phones []string) bool { return !holds(guesses, phones) })
 		switch firstIsRight := guesses != nil && holds(pronunciations, guesses[0]); {
 		case unspaced && utf8.RuneCountInString(key) == 1: // alone, a character may have the reading of its compounds
-			listed[key] = language.Merge(pronunciations, guesses)
+			listed[key] = pronounce.Merge(pronunciations, guesses)
 		case !firstIsRight && (unspaced || guesses == nil):
 			listed[key] = pronunciations
 		case !firstIsRight: // the dictionaries have slips too
@@ -215,13 +215,13 @@ func holds(pronunciations [][]string, phones []string) bool {
 	return slices.ContainsFunc(pronunciations, func(p []string) bool { return slices.Equal(p, phones) })
 }
 
-// pronounce returns a language's pronunciations of a word.
-func pronounce(l language.Language, word string) [][]string {
+// pronounceIn returns a language's pronunciations of a word.
+func pronounceIn(l pronounce.Language, word string) [][]string {
 	var slots [][][]string
 	for _, w := range lexicon.For(l).Words(word) {
 		slots = append(slots, w.Pronunciations)
 	}
-	return language.Chain(slots...)
+	return pronounce.Chain(slots...)
 }
 
 // british lists the words that the American dictionary and the rules get wrong.
@@ -233,7 +233,7 @@ func british(d dictionary) dictionary {
 			continue
 		}
 		var score g2p.Score
-		score.Add(weakened(pronounce(byRule, key)), weakened(pronunciations))
+		score.Add(weakened(pronounceIn(byRule, key)), weakened(pronunciations))
 		if score.WrongWords > 0 {
 			listed[key] = pronunciations[:1]
 		}

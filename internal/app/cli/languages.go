@@ -14,7 +14,7 @@ import (
 
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/turns"
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
@@ -158,7 +158,7 @@ func distinctWords(words []model.Pronunciation) []model.Pronunciation {
 	for _, word := range words {
 		key := spelling.Fold(word.Word)
 		if at, seen := places[key]; seen {
-			distinct[at].Variants = language.Merge(slices.Clip(distinct[at].Variants), word.Variants)
+			distinct[at].Variants = pronounce.Merge(slices.Clip(distinct[at].Variants), word.Variants)
 			continue
 		}
 		places[key] = len(distinct)

@@ -12,7 +12,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/pronounce/variation"
@@ -40,7 +40,7 @@ type Options struct {
 	Encoding     string // of a file of rules
 	// Language, if set, takes the place of the model's own and its dictionary.
 	// Those of its phones that no dictionary has are IPA.
-	Language language.Language
+	Language pronounce.Language
 	// ShortestPause, if not 0, is the least silence in seconds that is returned as a pause.
 	ShortestPause float64
 	// Rules, if set, add the pronunciations of running speech.

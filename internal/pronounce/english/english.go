@@ -3,9 +3,11 @@
 package english
 
 import (
+	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/syllable"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -14,20 +16,20 @@ import (
 type Language struct{}
 
 // A reader is English over one stack of dictionaries.
-type reader struct{ language.Spaced }
+type reader struct{ pronounce.Spaced }
 
-func (Language) Orthography(d language.Dictionaries) transcript.Orthography {
-	return reader{language.Spaced{Dictionaries: d}}
+func (Language) Orthography(d pronounce.Dictionaries) transcript.Orthography {
+	return reader{pronounce.Spaced{Dictionaries: d}}
 }
 
-func (Language) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+func (Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
 	type question struct {
 		text   string
 		around context
 	}
-	r := reader{language.Spaced{Dictionaries: d}}
-	known := map[question]language.Answer{}
-	answers := make([]language.Answer, len(words))
+	r := reader{pronounce.Spaced{Dictionaries: d}}
+	known := map[question]pronounce.Answer{}
+	answers := make([]pronounce.Answer, len(words))
 	capitals := allInCapitals(words)
 	keys := make([]string, len(words)+2) // with an empty one at each end
 	for i, word := range words {
@@ -42,12 +44,20 @@ func (Language) Pronounce(words []transcript.Token, d language.Dictionaries) ([]
 		q.around.amongCapitals = capitals
 		a, asked := known[q]
 		if !asked {
-			a = language.FromTyped(q.text, d, func(word string) language.Answer { return r.pronounce(word, q.around) })
+			a = pronounce.FromTyped(q.text, d, func(word string) pronounce.Answer { return r.pronounce(word, q.around) })
 			known[q] = a
 		}
 		answers[i] = a
 	}
 	return answers, nil
+}
+
+// onsets are those of the dictionary's words.
+const onsets = "p+l p+ɹ p+j b+l b+ɹ b+j t+ɹ t+w d+ɹ d+w k+l k+ɹ k+w k+j ɡ+l ɡ+ɹ ɡ+w ɡ+j f+l f+ɹ f+j v+j θ+ɹ θ+w ʃ+ɹ h+j h+w m+j " +
+	"s+p s+t s+k s+f s+m s+n s+l s+w s+p+l s+p+ɹ s+p+j s+t+ɹ s+k+l s+k+ɹ s+k+w s+k+j"
+
+func (Language) Syllables(_ string, phones []string, _ func() syllable.Phonotactics) []syllable.Syllable {
+	return syllable.Phonotactics{Onsets: strings.Fields(onsets)}.Split(phones)
 }
 
 func (r reader) OwnsApostrophe(key string) bool {
@@ -69,4 +79,4 @@ func (r reader) OwnsFullStop(word, next transcript.Token) bool {
 func either(readings ...string) []string { return readings }
 
 // Readings are combined on nearly every line of this package.
-var phrase, union = language.Phrase, language.Union
+var phrase, union = pronounce.Phrase, pronounce.Union

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -135,7 +135,7 @@ func money(key string, c context) []string {
 	case n == 0:
 		return union(small, phrase(decimal(number), main))
 	}
-	return union(language.Interleave(
+	return union(pronounce.Interleave(
 		phrase(large, main, either("and", ""), small),
 		phrase(quantity(units), twoDigits(part)),
 		phrase(large, main, cardinal(part))),

@@ -8,32 +8,31 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // pronounce takes a word that is plain but still has its case.
-func (r reader) pronounce(word string, c context) language.Answer {
+func (r reader) pronounce(word string, c context) pronounce.Answer {
 	key := spelling.Lower(word)
 	if found := r.Users().LookUp(key); found != nil {
-		return language.Answer{Pronunciations: found}
+		return pronounce.Answer{Pronunciations: found}
 	}
 	found := r.LookUp(key)
 	first, last := wordReadings(word, found != nil, c)
 	if found != nil && strings.HasPrefix(key, "'") {
-		found = language.Merge(found, r.LookUp(key[1:])) // it may open a quotation after all
+		found = pronounce.Merge(found, r.LookUp(key[1:])) // it may open a quotation after all
 	}
-	found = language.Merge(nil, r.say(first), r.droppedG(key), found, r.say(last))
-	if found == nil {
-		found = r.inflected(word, c)
+	if a := pronounce.Either(r.say(first), pronounce.Known(r.droppedG(key)), pronounce.Known(found), r.say(last)); a.Pronunciations != nil {
+		return a
 	}
-	if found != nil {
-		return language.Answer{Pronunciations: found}
+	if found := r.inflected(word, c); found != nil {
+		return pronounce.Known(found)
 	}
 	inner := context{amongCapitals: c.amongCapitals, inCompound: true}
-	a := language.FromPieces(word, r, func(pieces []string, i int) language.Answer {
-		if language.IsSign(pieces[i]) {
-			return language.Answer{Pronunciations: r.sign(pieces[i], i == len(pieces)-1)}
+	a := pronounce.FromPieces(word, r, func(pieces []string, i int) pronounce.Answer {
+		if pronounce.IsSign(pieces[i]) {
+			return r.sign(pieces[i], i == len(pieces)-1)
 		}
 		piece := r.pronounce(pieces[i], inner)
 		inner.afterNumber = unicode.IsDigit(spelling.LastRune(pieces[i]))
@@ -42,43 +41,59 @@ func (r reader) pronounce(word string, c context) language.Answer {
 	if a.Pronunciations != nil {
 		return a
 	}
-	return language.Guessed(r.guess(word, c))
+	return pronounce.Guessed(r.guess(word, c))
 }
 
-// say returns the pronunciations of English readings.
-func (r reader) say(readings []string) [][]string {
-	var lists [][][]string
-	for _, reading := range readings {
+// say answers for English readings.
+func (r reader) say(readings []string) pronounce.Answer {
+	return pronounce.Say(readings, func(reading string) (string, [][]string) {
 		var slots [][][]string
-		for word := range strings.FieldsSeq(reading) {
+		words := strings.Fields(reading)
+		for i, word := range words {
 			found := r.LookUp(word)
 			if stem, plural := strings.CutSuffix(word, "'s"); plural {
-				found = language.Merge(r.LookUp(stem+"s"), withEnding(r.LookUp(stem), "s"))
+				found = pronounce.Merge(r.LookUp(stem+"s"), withEnding(r.LookUp(stem), "s"))
 			}
 			if found == nil {
 				found = r.Guess(word)
 			}
 			slots = append(slots, found)
+			words[i] = inWriting(word)
 		}
-		lists = append(lists, language.Chain(slots...))
-	}
-	return language.Merge(nil, language.Interleave(lists...))
+		return strings.Join(words, " "), pronounce.Chain(slots...)
+	})
 }
 
-// sign returns the ways to say a sign inside a word; an empty one is silence.
-func (r reader) sign(sign string, last bool) [][]string {
-	silent := language.Silence()
+// inWriting spells a word of a reading, where a letter's name is "b." and a plural is "ninety's".
+func inWriting(word string) string {
+	switch stem, plural := strings.CutSuffix(word, "'s"); {
+	case strings.HasSuffix(stem, "."):
+		return strings.ToUpper(stem[:len(stem)-1]) + word[len(stem):]
+	case !plural:
+		return word
+	case strings.HasSuffix(stem, "ty"):
+		return stem[:len(stem)-1] + "ies"
+	case strings.HasSuffix(stem, "x"), strings.HasSuffix(stem, "ch"):
+		return stem + "es"
+	default:
+		return stem + "s"
+	}
+}
+
+// sign returns the ways to say a sign inside a word, where it may be silent.
+func (r reader) sign(sign string, last bool) pronounce.Answer {
+	silent := pronounce.Silence()
 	switch {
 	case sign == "." && last:
 		return silent
 	case sign == "/":
-		return language.Merge(silent, r.say(either("slash", "or", "per")))
+		return pronounce.Either(silent, r.say(either("slash", "or", "per")))
 	case sign == ".":
-		return language.Merge(nil, r.say(either("dot")), silent, r.say(either("point")))
+		return pronounce.Either(r.say(either("dot")), silent, r.say(either("point")))
 	case sign == "#":
-		return language.Merge(nil, r.say(either("sharp", "number", "hash")), silent)
+		return pronounce.Either(r.say(either("sharp", "number", "hash")), silent)
 	}
-	return language.Merge(r.say(symbol(sign)), silent)
+	return pronounce.Either(r.say(symbol(sign)), silent)
 }
 
 // guess offers what an unknown word might be: what its letters suggest, two
@@ -91,13 +106,13 @@ func (r reader) guess(word string, c context) [][]string {
 	if stem, ok := strings.CutSuffix(word, "s"); ok && len(stem) > 1 && spelling.IsCapitals(stem) {
 		return withEnding(r.guess(stem, c), "s")
 	}
-	guesses := language.Merge(r.Guess(key), r.regularEnding(key), r.closedCompound(key))
+	guesses := pronounce.Merge(r.Guess(key), r.regularEnding(key), r.closedCompound(key))
 	hasVowel := strings.ContainsAny(spelling.WithoutAccents(key), "aeiouy")
 	switch acronym := spelling.IsCapitals(word) && !c.amongCapitals; {
 	case !hasVowel && len(key) <= maxSpelled, acronym && len(key) <= 3:
-		return language.Merge(r.say(spelled(key)), guesses)
+		return pronounce.Merge(r.say(spelled(key)).Pronunciations, guesses)
 	case acronym && len(key) <= maxSpelled, len(key) <= 3, spelling.IsCapitals(word) && len(key) <= 4:
-		return language.Merge(guesses, r.say(spelled(key)))
+		return pronounce.Merge(guesses, r.say(spelled(key)).Pronunciations)
 	}
 	return guesses
 }

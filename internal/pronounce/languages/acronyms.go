@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
@@ -17,7 +17,7 @@ import (
 const maxSpelled = 6
 
 // withSpelled adds the names of a word's letters, if it may be an acronym.
-func (r *reader) withSpelled(word string, a language.Answer, c context) language.Answer {
+func (r *reader) withSpelled(word string, a pronounce.Answer, c context) pronounce.Answer {
 	length := utf8.RuneCountInString(word)
 	cased := spelling.Every(word, func(c rune) bool { return unicode.IsUpper(c) || unicode.IsLower(c) })
 	if length > maxSpelled || !cased {
@@ -26,9 +26,9 @@ func (r *reader) withSpelled(word string, a language.Answer, c context) language
 	unsayable := !slices.ContainsFunc(a.Pronunciations, hasVowel)
 	switch acronym := spelling.IsCapitals(word) && !c.amongCapitals; {
 	case acronym && unsayable && length > 1:
-		a.Pronunciations = language.Merge(r.spelled(word), a.Pronunciations)
+		a.Pronunciations = pronounce.Merge(r.spelled(word), a.Pronunciations)
 	case acronym, unsayable && (length > 1 || r.rules.Listed(word) == nil), length == 1 && !r.knows(spelling.FirstRune(word)):
-		a.Pronunciations = language.Merge(slices.Clip(a.Pronunciations), r.spelled(word))
+		a.Pronunciations = pronounce.Merge(slices.Clip(a.Pronunciations), r.spelled(word))
 	}
 	return a
 }
@@ -40,7 +40,7 @@ func (r *reader) inflectedAcronym(word string) [][]string {
 	if length < 2 || length > maxSpelled || !spelling.Every(stem, unicode.IsUpper) || !spelling.Every(ending, unicode.IsLower) {
 		return nil
 	}
-	return language.Chain(r.spelled(stem), r.letters(ending))
+	return pronounce.Chain(r.spelled(stem), r.letters(ending))
 }
 
 func hasVowel(phones []string) bool {
@@ -67,13 +67,13 @@ func (r *reader) spelled(word string) [][]string {
 		}
 		slots = append(slots, found[:min(len(found), 2)])
 	}
-	return language.Chain(slots...)
+	return pronounce.Chain(slots...)
 }
 
 func (r *reader) letterName(letter rune) [][]string {
 	for entry := range strings.FieldsSeq(r.rules.Settings["letter-names"]) {
 		if name, ok := strings.CutPrefix(entry, string(letter)+"="); ok {
-			return r.say([]string{name})
+			return r.say([]string{name}).Pronunciations
 		}
 	}
 	return nil

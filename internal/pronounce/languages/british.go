@@ -6,8 +6,8 @@ package languages
 import (
 	"slices"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/english"
-	"github.com/taualign/taualign/internal/pronounce/language"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/transcript"
@@ -16,11 +16,11 @@ import (
 func (l *Language) respellsEnglish() bool { return l.rules.Settings["respell"] == "english" }
 
 // overEnglish is a user's dictionaries, and then the built-in English one.
-type overEnglish struct{ users, english language.Dictionaries }
+type overEnglish struct{ users, english pronounce.Dictionaries }
 
-func (d overEnglish) Has(key string) bool          { return d.users.Has(key) || d.english.Has(key) }
-func (d overEnglish) Guess(key string) [][]string  { return d.english.Guess(key) }
-func (d overEnglish) Users() language.Dictionaries { return d.users }
+func (d overEnglish) Has(key string) bool           { return d.users.Has(key) || d.english.Has(key) }
+func (d overEnglish) Guess(key string) [][]string   { return d.english.Guess(key) }
+func (d overEnglish) Users() pronounce.Dictionaries { return d.users }
 
 func (d overEnglish) LookUp(key string) [][]string {
 	if found := d.users.LookUp(key); found != nil {
@@ -29,11 +29,11 @@ func (d overEnglish) LookUp(key string) [][]string {
 	return d.english.LookUp(key)
 }
 
-func englishOrthography(d language.Dictionaries) transcript.Orthography {
+func englishOrthography(d pronounce.Dictionaries) transcript.Orthography {
 	return english.Language{}.Orthography(overEnglish{d, lexicon.English().Alone()})
 }
 
-func (l *Language) respellEnglish(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+func (l *Language) respellEnglish(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
 	answers, err := english.Language{}.Pronounce(words, overEnglish{d, lexicon.English().Alone()})
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (l *Language) respellEnglish(words []transcript.Token, d language.Dictionar
 		text     string
 		variants int
 	}
-	known := map[question]language.Answer{}
+	known := map[question]pronounce.Answer{}
 	for i, word := range words {
 		q := question{word.Text(), len(answers[i].Pronunciations)}
 		if _, asked := known[q]; !asked {
@@ -54,12 +54,12 @@ func (l *Language) respellEnglish(words []transcript.Token, d language.Dictionar
 	return answers, nil
 }
 
-func (l *Language) inAccent(key string, american language.Answer, users language.Dictionaries) language.Answer {
+func (l *Language) inAccent(key string, american pronounce.Answer, users pronounce.Dictionaries) pronounce.Answer {
 	if users.LookUp(key) != nil {
 		return american
 	}
 	if found := l.rules.Listed(key); found != nil {
-		return language.Answer{Pronunciations: found}
+		return pronounce.Answer{Pronunciations: found}
 	}
 	var respelled [][]string
 	for _, phones := range american.Pronunciations {
@@ -73,5 +73,5 @@ func (l *Language) inAccent(key string, american language.Answer, users language
 		respelled = append(respelled, phones)
 	}
 	own := l.fitted.find(key)
-	return language.Answer{Pronunciations: language.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
+	return pronounce.Answer{Pronunciations: pronounce.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
 }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 )
 
 var typedClock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([012]?\d)[:hu]([0-5]\d)h?$`) })
@@ -20,19 +20,19 @@ func (l *Language) clock(word string) []string {
 	}
 	hours := first(l.cardinals(parts[1]), 3)
 	if l.marksOrdinals("hours") {
-		hours = language.Union(language.Interleave(first(l.ordinals(parts[1]), 6), hours))
+		hours = pronounce.Union(pronounce.Interleave(first(l.ordinals(parts[1]), 6), hours))
 	}
-	hours = language.Union(language.Interleave(withNumber(l.rules.Readings[":"], hours), hours))
+	hours = pronounce.Union(pronounce.Interleave(withNumber(l.rules.Readings[":"], hours), hours))
 	minutes := first(l.bare(parts[2], false), 2)
 	if parts[2] == "00" {
 		minutes = append([]string{""}, minutes...)
 	} else if parts[2][0] == '0' {
-		minutes = language.Union(first(l.cardinals(parts[2]), 1), minutes)
+		minutes = pronounce.Union(first(l.cardinals(parts[2]), 1), minutes)
 	}
 	if unit := l.rules.Readings["<minutes>"]; parts[2] != "00" && unit != nil {
-		minutes = language.Union(language.Interleave(withNumber(unit, minutes), minutes))
+		minutes = pronounce.Union(pronounce.Interleave(withNumber(unit, minutes), minutes))
 	}
-	return language.Phrase(hours, minutes)
+	return pronounce.Phrase(hours, minutes)
 }
 
 var typedDate = sync.OnceValue(func() *regexp.Regexp {
@@ -48,20 +48,20 @@ func (l *Language) date(word string) []string {
 	}
 	day, month, year := parts[1]+parts[6], parts[2]+parts[5], parts[3]+parts[4]
 	either := func(digits string) []string {
-		return language.Union(language.Interleave(first(l.cardinals(digits), 1), first(l.ordinals(digits), 3)))
+		return pronounce.Union(pronounce.Interleave(first(l.cardinals(digits), 1), first(l.ordinals(digits), 3)))
 	}
 	years := first(l.bare(year, false), 2)
 	if units := l.rules.Readings["<date>"]; len(units) == 3 {
-		return language.Phrase(years, units[:1], first(l.cardinals(month), 1), units[1:2], first(l.cardinals(day), 1), units[2:])
+		return pronounce.Phrase(years, units[:1], first(l.cardinals(month), 1), units[1:2], first(l.cardinals(day), 1), units[2:])
 	}
 	months := either(month)
 	number, _ := value(month)
 	if names := l.rules.Readings["<months>"]; len(names) == 12 && 1 <= number && number <= 12 {
-		months = language.Union(names[number-1:number], months)
+		months = pronounce.Union(names[number-1:number], months)
 	}
-	dayFirst := language.Phrase(either(day), months, years)
+	dayFirst := pronounce.Phrase(either(day), months, years)
 	if parts[4] == "" {
 		return dayFirst
 	}
-	return language.Union(language.Interleave(dayFirst, language.Phrase(years, months, either(day))))
+	return pronounce.Union(pronounce.Interleave(dayFirst, pronounce.Phrase(years, months, either(day))))
 }

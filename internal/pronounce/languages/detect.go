@@ -4,6 +4,7 @@ package languages
 // script, its commonest words and its telltale spellings.
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -32,8 +33,25 @@ const (
 )
 
 // Doubt returns a warning if a text is plainly not English, and otherwise "".
-// The words that the dictionaries have do not count.
 func Doubt(text string, dictionaries []*lexicon.Dictionary) string {
+	codes := Likeliest(text, dictionaries)
+	if codes == nil {
+		return ""
+	}
+	name, _, _ := strings.Cut(Name(codes[0]), " (")
+	switch {
+	case codes[0] == Undetermined:
+		return "the text does not look like English; name its language (--language) or, if that is not built in, " + Undetermined
+	case !isBuiltIn(codes[0]):
+		return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s or %s%s", name, Undetermined, espeakPrefix, codes[0])
+	}
+	return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s", name, codes[0])
+}
+
+// Likeliest returns up to three codes for the language of a text, the likeliest first, or none if
+// it may well be English. One may not be built in, and und says only that it is not English.
+// The words that the dictionaries have do not count.
+func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 	words := sampleWords(text)
 	total := len(words)
 	all := slices.Clone(words)
@@ -42,7 +60,7 @@ func Doubt(text string, dictionaries []*lexicon.Dictionary) string {
 	})
 	english := evidence(rowOfSigns(English), words, nil)
 	if len(words) == 0 || 4*len(words) < total || 2*english > float64(len(words)) {
-		return ""
+		return nil
 	}
 	unknown := map[string]bool{}
 	unknowns, otherScript := 0, 0
@@ -64,20 +82,14 @@ func Doubt(text string, dictionaries []*lexicon.Dictionary) string {
 	case 2*otherScript >= len(words):
 		code = byScriptAlone(all, code)
 	case score < 1 && (len(unknown) < 3 || 3*unknowns < 2*len(words) || onlyEnglish > 0):
-		return ""
+		return nil
 	case unknowns == 0 && score < leastKnownScore, against < 2 || against < inFavour+1 || 4*against < float64(len(words)):
-		return ""
+		return nil
 	case score < partWeight:
 		code = ""
 	}
-	if code == "" {
-		return "the text does not look like English; name its language (--language) or, if that is not built in, " + Undetermined
-	}
-	if voice, name, notBuiltIn := strings.Cut(code, ":"); notBuiltIn {
-		return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s or %s%s", name, Undetermined, espeakPrefix, voice)
-	}
-	name, _, _ := strings.Cut(Name(code), " (")
-	return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s", name, code)
+	code, _, _ = strings.Cut(cmp.Or(code, Undetermined), ":")
+	return []string{code}
 }
 
 // sampleWords returns the opening words of a text, but for those in brackets.

@@ -12,18 +12,21 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
-type espeak struct{ program, voice string }
+type espeak struct {
+	pronounce.Generic
+	program, voice string
+}
 
 // workingVoices holds each espeak that has run, so that it is tried only once.
 var workingVoices sync.Map
 
-func openEspeak(voice string) (language.Language, error) {
+func openEspeak(voice string) (pronounce.Language, error) {
 	if !regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]{0,40}$`).MatchString(voice) {
 		return nil, fmt.Errorf("%.40q is not a code of espeak-ng's; \"espeak-ng --voices\" lists them", voice)
 	}
@@ -31,7 +34,7 @@ func openEspeak(voice string) (language.Language, error) {
 	if err != nil {
 		return nil, errors.New("espeak-ng is not on the PATH; install it, or choose a built-in language, und or a file of rules")
 	}
-	e := espeak{program, voice}
+	e := espeak{program: program, voice: voice}
 	if _, tried := workingVoices.Load(e); !tried {
 		if _, err := e.run(nil); err != nil {
 			return nil, err
@@ -42,11 +45,11 @@ func openEspeak(voice string) (language.Language, error) {
 }
 
 // Orthography parts Chinese, Japanese and Thai as the built-in languages do.
-func (e espeak) Orthography(d language.Dictionaries) transcript.Orthography {
+func (e espeak) Orthography(d pronounce.Dictionaries) transcript.Orthography {
 	return builtIn(Undetermined).reader(d)
 }
 
-func (e espeak) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+func (e espeak) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
 	places := map[string]int{}
 	var asked []string
 	for _, word := range words {
@@ -59,7 +62,7 @@ func (e espeak) Pronounce(words []transcript.Token, d language.Dictionaries) ([]
 	if err != nil {
 		return nil, err
 	}
-	answers := make([]language.Answer, len(words))
+	answers := make([]pronounce.Answer, len(words))
 	for i, word := range words {
 		if phones := said[places[word.Text()]]; len(phones) > 0 {
 			answers[i].Pronunciations = [][]string{phones}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
-	"github.com/taualign/taualign/internal/pronounce/language"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 )
 
@@ -71,9 +71,9 @@ func (f *Fitted) exceptions(key string) [][]string {
 	var found [][]string
 	for _, phones := range f.find(key) {
 		if phones[0] == Regular {
-			found = language.Merge(found, first(f.guess(key), 1))
+			found = pronounce.Merge(found, first(f.guess(key), 1))
 		} else {
-			found = language.Merge(found, [][]string{phones})
+			found = pronounce.Merge(found, [][]string{phones})
 		}
 	}
 	return found
@@ -93,7 +93,7 @@ func (f *Fitted) guess(key string) [][]string {
 		}
 		slots = append(slots, f.find(string(character)))
 	}
-	return language.Chain(slots...)
+	return pronounce.Chain(slots...)
 }
 
 // maxResounded bounds the variants of a guess, since the search pays for each.
@@ -115,7 +115,7 @@ func (l *Language) resound(found [][]string) [][]string {
 		}
 	}
 	// Each comes before any variant of another, so that none is crowded out.
-	merged := language.Merge(nil, language.Interleave(lists...))
+	merged := pronounce.Merge(nil, pronounce.Interleave(lists...))
 	if respellsLetters {
 		return merged
 	}

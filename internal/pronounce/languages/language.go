@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
-	"github.com/taualign/taualign/internal/pronounce/orthography"
-	"github.com/taualign/taualign/internal/pronounce/spellout"
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/numbers"
+	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -26,17 +26,17 @@ const (
 )
 
 // A Language is a page of rules, with whatever was fitted for it. It implements
-// [language.Language].
+// [pronounce.Language].
 type Language struct {
 	code    string
-	rules   *orthography.Rules
+	rules   *rules.Page
 	fitted  *Fitted // nil if rules are enough
-	numbers func() *spellout.Rules
+	numbers func() *numbers.Rules
 	isUsers bool // read from a user's file
 }
 
 func parse(code, text string) (*Language, error) {
-	rules, err := orthography.Parse(text, Source)
+	rules, err := rules.Parse(text, Source)
 	if err != nil {
 		return nil, err
 	}
@@ -51,16 +51,16 @@ func parse(code, text string) (*Language, error) {
 // A reader is a language over one stack of a user's dictionaries.
 type reader struct {
 	*Language
-	users language.Dictionaries
+	users pronounce.Dictionaries
 	said  map[string][][]string // the words of readings so far
 }
 
-func (l *Language) reader(d language.Dictionaries) *reader {
+func (l *Language) reader(d pronounce.Dictionaries) *reader {
 	return &reader{l, d, map[string][][]string{}}
 }
 
 // Pronounce answers for each word of a text.
-func (l *Language) Pronounce(words []transcript.Token, d language.Dictionaries) ([]language.Answer, error) {
+func (l *Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
 	if l.respellsEnglish() {
 		return l.respellEnglish(words, d)
 	}
@@ -69,8 +69,8 @@ func (l *Language) Pronounce(words []transcript.Token, d language.Dictionaries) 
 		around context
 	}
 	r := l.reader(d)
-	known := map[question]language.Answer{}
-	answers := make([]language.Answer, len(words))
+	known := map[question]pronounce.Answer{}
+	answers := make([]pronounce.Answer, len(words))
 	shouted := !slices.ContainsFunc(words, func(w transcript.Token) bool { return strings.ContainsFunc(w.Text(), unicode.IsLower) })
 	for i, word := range words {
 		q := question{l.typed(word), context{
@@ -79,7 +79,7 @@ func (l *Language) Pronounce(words []transcript.Token, d language.Dictionaries) 
 			amongCapitals:  shouted && len(words) > 2,
 		}}
 		if _, asked := known[q]; !asked {
-			known[q] = language.FromTyped(q.text, d, func(word string) language.Answer { return r.pronounce(word, q.around) })
+			known[q] = pronounce.FromTyped(q.text, d, func(word string) pronounce.Answer { return r.pronounce(word, q.around) })
 		}
 		answers[i] = known[q]
 		if q.text == thaiRepeat && i > 0 {
@@ -132,30 +132,30 @@ func (l *Language) spellsWith(character rune) bool {
 type context struct{ beforeFullStop, afterNumber, amongCapitals bool }
 
 // pronounce takes a word that is plain but still has its case.
-func (r *reader) pronounce(word string, c context) language.Answer {
+func (r *reader) pronounce(word string, c context) pronounce.Answer {
 	key := r.key(word)
 	if found := r.usersEntry(word); found != nil {
-		return language.Answer{Pronunciations: found}
+		return pronounce.Answer{Pronunciations: found}
 	}
 	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[key] == nil {
 		if found := r.letters(word); found != nil {
-			return language.Answer{Pronunciations: found}
+			return pronounce.Answer{Pronunciations: found}
 		}
 	}
 	word = asciiDigits(strings.ReplaceAll(word, tatweel, ""))
-	if found := r.say(r.number(word, c)); found != nil {
-		return language.Answer{Pronunciations: found}
+	if a := r.say(r.number(word, c)); a.Pronunciations != nil {
+		return a
 	}
 	a := r.written(word, c)
-	if expanded := r.say(r.expansions(key, c)); expanded != nil {
-		return language.Answer{Pronunciations: language.Merge(expanded, sayable(word, a.Pronunciations))}
+	if expanded := r.say(r.expansions(key, c)); expanded.Pronunciations != nil {
+		a.Pronunciations = sayable(word, a.Pronunciations)
+		return pronounce.Either(expanded, a)
 	}
 	numeral := r.say(r.roman(word, c))
-	if numeral != nil && isPlainlyRoman(word) {
-		return language.Answer{Pronunciations: language.Merge(numeral, first(a.Pronunciations, 2))}
+	if numeral.Pronunciations != nil && isPlainlyRoman(word) {
+		return pronounce.Either(numeral, pronounce.Known(first(a.Pronunciations, 2)))
 	}
-	a.Pronunciations = language.Merge(slices.Clip(a.Pronunciations), numeral)
-	return a
+	return pronounce.Either(a, numeral)
 }
 
 // sayable drops an abbreviation's letters run together, where they have no
@@ -181,20 +181,20 @@ func (r *reader) usersEntry(word string) [][]string {
 }
 
 // written answers for a word as it stands.
-func (r *reader) written(word string, c context) language.Answer {
+func (r *reader) written(word string, c context) pronounce.Answer {
 	if found := r.listed(r.key(word)); found != nil {
-		return r.withSpelled(word, language.Answer{Pronunciations: found}, c)
+		return r.withSpelled(word, pronounce.Answer{Pronunciations: found}, c)
 	}
 	if spelling.Every(word, unicode.IsLetter) && r.english(word) != nil { // iPhone is not i and Phone
 		return r.withSpelled(word, r.byScript(word), c)
 	}
-	a := language.FromPieces(word, ownWords{r.users, r.Language}, func(pieces []string, i int) language.Answer {
-		if language.IsSign(pieces[i]) {
-			return language.Answer{Pronunciations: r.sign(pieces, i)}
+	a := pronounce.FromPieces(word, ownWords{r.users, r.Language}, func(pieces []string, i int) pronounce.Answer {
+		if pronounce.IsSign(pieces[i]) {
+			return r.sign(pieces, i)
 		}
 		c.afterNumber = i > 0 && unicode.IsDigit(spelling.LastRune(pieces[i-1]))
 		if spelling.IsInitialism(spelling.Lower(word)) && utf8.RuneCountInString(pieces[i]) == 1 {
-			return language.Answer{Pronunciations: r.spelled(pieces[i])}
+			return pronounce.Answer{Pronunciations: r.spelled(pieces[i])}
 		}
 		piece := r.pronounce(pieces[i], c)
 		if i+2 < len(pieces) && pieces[i+1] == "-" {
@@ -206,13 +206,13 @@ func (r *reader) written(word string, c context) language.Answer {
 		return a
 	}
 	a = r.withSpelled(word, r.byScript(word), c)
-	a.Pronunciations = language.Merge(nil, language.Interleave(r.inflectedAcronym(word), a.Pronunciations))
+	a.Pronunciations = pronounce.Merge(nil, pronounce.Interleave(r.inflectedAcronym(word), a.Pronunciations))
 	return a
 }
 
 // ownWords lets the language's listed words, such as l', part a compound.
 type ownWords struct {
-	language.Dictionaries
+	pronounce.Dictionaries
 	language *Language
 }
 

@@ -5,7 +5,7 @@ package languages
 import (
 	"strings"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 )
 
 const maxCliticLetters = 3
@@ -32,7 +32,7 @@ func (l *Language) letters(word string) [][]string {
 		return l.rules.Pronounce(word)
 	}
 	if parted := l.resound(l.withClitic(key)); parted != nil {
-		return language.Merge(parted, first(found, 2))
+		return pronounce.Merge(parted, first(found, 2))
 	}
 	return found
 }
@@ -48,15 +48,15 @@ func (l *Language) withClitic(key string) [][]string {
 		if found := l.fitted.exceptions(key); found != nil {
 			return found
 		}
-		return language.Merge(first(l.withClitic(key), 2), l.fitted.guess(key))
+		return pronounce.Merge(first(l.withClitic(key), 2), l.fitted.guess(key))
 	}
 	letters := []rune(key)
 	for size := min(maxCliticLetters, len(letters)-shortestStem); size > 0; size-- {
 		if clitic := l.rules.Listed(string(letters[:size]) + "-"); clitic != nil {
-			return language.Chain(clitic, stem(string(letters[size:])))
+			return pronounce.Chain(clitic, stem(string(letters[size:])))
 		}
 		if clitic := l.rules.Listed("-" + string(letters[len(letters)-size:])); clitic != nil {
-			return language.Chain(stem(string(letters[:len(letters)-size])), clitic)
+			return pronounce.Chain(stem(string(letters[:len(letters)-size])), clitic)
 		}
 	}
 	return nil

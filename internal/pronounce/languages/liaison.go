@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // link offers the consonant between the words of a text.
-func (l *Language) link(words []transcript.Token, answers []language.Answer) {
+func (l *Language) link(words []transcript.Token, answers []pronounce.Answer) {
 	if l.rules.Settings["liaison"] == "" {
 		return
 	}
@@ -26,7 +26,7 @@ func (l *Language) link(words []transcript.Token, answers []language.Answer) {
 			key = cardinals[0]
 		}
 		own := answers[i].Pronunciations
-		answers[i].Pronunciations = language.Merge(nil, language.Interleave(own, l.linked(key, own, answers[i+1].Pronunciations)))
+		answers[i].Pronunciations = pronounce.Merge(nil, pronounce.Interleave(own, l.linked(key, own, answers[i+1].Pronunciations)))
 	}
 }
 
@@ -35,7 +35,7 @@ func (r *reader) linkInWord(piece string, own [][]string, next string) [][]strin
 	if r.rules.Settings["liaison"] == "" {
 		return own
 	}
-	return language.Merge(nil, language.Interleave(r.linked(r.key(piece), own, r.sayWord(next)), own))
+	return pronounce.Merge(nil, pronounce.Interleave(r.linked(r.key(piece), own, r.sayWord(next)), own))
 }
 
 // linked returns a word's pronunciations with its consonant, if it has one and a vowel follows.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -63,7 +63,7 @@ func (r *reader) number(word string, c context) []string {
 		return r.number(year, c)
 	}
 	if strings.ContainsAny(strings.TrimFunc(word, func(c rune) bool { return !unicode.IsDigit(c) }), ":hu./-") {
-		if readings := language.Union(r.clock(word), r.date(word), r.fraction(word)); readings != nil {
+		if readings := pronounce.Union(r.clock(word), r.date(word), r.fraction(word)); readings != nil {
 			return readings
 		}
 	}
@@ -78,23 +78,23 @@ func (r *reader) number(word string, c context) []string {
 		return nil
 	case symbol != "":
 		readings = r.quantity(digits, symbol)
-		asTyped := language.Phrase(withNumber(r.rules.Readings[symbol], []string{""}), r.amount(digits))
+		asTyped := pronounce.Phrase(withNumber(r.rules.Readings[symbol], []string{""}), r.amount(digits))
 		if strings.ContainsAny(symbol, "§#") {
-			readings = language.Union(asTyped, readings)
+			readings = pronounce.Union(asTyped, readings)
 		} else if !strings.ContainsFunc(symbol, spelling.IsCurrency) { // Rp5.000, S.12
-			readings = language.Union(language.Interleave(readings, asTyped))
+			readings = pronounce.Union(pronounce.Interleave(readings, asTyped))
 		}
 	case ending == "." || ending == "":
 		asTime := r.clock(strings.Replace(digits, ".", ":", 1)) // 14.30
-		readings = language.Union(r.bare(digits, ending == "." || c.beforeFullStop), first(asTime, 3))
+		readings = pronounce.Union(r.bare(digits, ending == "." || c.beforeFullStop), first(asTime, 3))
 	default:
 		readings = r.withEnding(digits, ending)
 	}
 	switch {
 	case sign == "-" && len(r.numbers().Minus()) > 0:
-		return language.Union(language.Phrase(r.numbers().Minus(), readings), readings)
+		return pronounce.Union(pronounce.Phrase(r.numbers().Minus(), readings), readings)
 	case sign == "+":
-		return language.Union(language.Phrase(r.rules.Readings["+"], readings), readings)
+		return pronounce.Union(pronounce.Phrase(r.rules.Readings["+"], readings), readings)
 	}
 	return readings
 }
@@ -121,12 +121,12 @@ func (l *Language) bare(digits string, dotted bool) []string {
 	}
 	cardinals := l.cardinals(digits)
 	if digits[0] == '0' {
-		return language.Union(oneByOne, inTwos, cardinals, ordinals)
+		return pronounce.Union(oneByOne, inTwos, cardinals, ordinals)
 	}
 	if isYear { // a year's other cases are rare, and long
-		return language.Union(years, first(cardinals, 3), first(ordinals, 3), oneByOne)
+		return pronounce.Union(years, first(cardinals, 3), first(ordinals, 3), oneByOne)
 	}
-	return language.Union(first(cardinals, 3), first(ordinals, 3), oneByOne, inTwos, language.Interleave(cardinals, ordinals))
+	return pronounce.Union(first(cardinals, 3), first(ordinals, 3), oneByOne, inTwos, pronounce.Interleave(cardinals, ordinals))
 }
 
 var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
@@ -158,7 +158,7 @@ func (l *Language) amount(digits string) []string {
 	}
 	decimals := l.inGroups(fraction, 1)
 	if fraction[0] != '0' || len(fraction) == 2 {
-		decimals = language.Union(first(l.cardinals(fraction), 2), decimals)
+		decimals = pronounce.Union(first(l.cardinals(fraction), 2), decimals)
 	}
 	points := l.numbers().Point()
 	if own := l.rules.Settings["decimal"]; own != "" {
@@ -166,9 +166,9 @@ func (l *Language) amount(digits string) []string {
 	}
 	wholes := first(l.cardinals(whole), 3)
 	if strings.Trim(fraction, "0") == "" {
-		readings = language.Union(readings, wholes)
+		readings = pronounce.Union(readings, wholes)
 	}
-	return language.Union(first(readings, 8), language.Phrase(wholes, append(slices.Clip(points), ""), decimals))
+	return pronounce.Union(first(readings, 8), pronounce.Phrase(wholes, append(slices.Clip(points), ""), decimals))
 }
 
 // quantity reads a number of some unit or money.
@@ -178,9 +178,9 @@ func (l *Language) quantity(digits, unit string) []string {
 	if whole, cents := cutDecimal(digits); len(cents) == 2 && strings.ContainsFunc(unit, spelling.IsCurrency) {
 		sum := withNumber(names, first(l.cardinals(whole), 2))
 		if cents != "00" {
-			sum = language.Phrase(sum, first(l.cardinals(cents), 1))
+			sum = pronounce.Phrase(sum, first(l.cardinals(cents), 1))
 		}
-		readings = language.Union(first(sum, 6), first(readings, 12), first(l.amount(digits), 6))
+		readings = pronounce.Union(first(sum, 6), first(readings, 12), first(l.amount(digits), 6))
 	}
 	return readings
 }
@@ -210,7 +210,7 @@ func (r *reader) withEnding(digits, ending string) []string {
 			glued = append(glued, form+"\u00ad"+letters)
 		}
 	}
-	return language.Union(inflected, quantities, ordinals, glued)
+	return pronounce.Union(inflected, quantities, ordinals, glued)
 }
 
 // fraction reads 3/4.
@@ -220,12 +220,12 @@ func (l *Language) fraction(word string) []string {
 		return nil
 	}
 	if of := l.rules.Readings["<fraction>"]; of != nil { // the denominator comes first
-		return language.Union(
-			language.Phrase(first(l.cardinals(below), 1), of, first(l.cardinals(above), 1)),
-			language.Phrase(first(l.cardinals(above), 1), first(l.cardinals(below), 1)))
+		return pronounce.Union(
+			pronounce.Phrase(first(l.cardinals(below), 1), of, first(l.cardinals(above), 1)),
+			pronounce.Phrase(first(l.cardinals(above), 1), first(l.cardinals(below), 1)))
 	}
 	over := append([]string{""}, l.rules.Readings["/"]...)
-	return language.Union(
-		language.Phrase(first(l.cardinals(above), 3), first(l.ordinals(below), 4)),
-		language.Phrase(first(l.bare(above, false), 1), over, first(l.bare(below, false), 1)))
+	return pronounce.Union(
+		pronounce.Phrase(first(l.cardinals(above), 3), first(l.ordinals(below), 4)),
+		pronounce.Phrase(first(l.bare(above, false), 1), over, first(l.bare(below, false), 1)))
 }

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
-	"github.com/taualign/taualign/internal/pronounce/spellout"
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/numbers"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -21,14 +21,14 @@ const maxNumberDigits = 15
 var numberFiles embed.FS
 
 // readNumbers joins Unicode's rules for the language to those of its own page.
-func (l *Language) readNumbers() *spellout.Rules {
+func (l *Language) readNumbers() *numbers.Rules {
 	code := l.rules.Settings["numbers"]
 	text, _ := numberFiles.ReadFile(numberFile(code))
 	var own strings.Builder
 	for _, line := range l.rules.Numbers {
 		own.WriteString(line.Text + "\n")
 	}
-	return spellout.New(code, string(text), own.String())
+	return numbers.New(code, string(text), own.String())
 }
 
 func numberFile(code string) string { return "data/numbers/" + code + ".txt" }
@@ -39,7 +39,7 @@ func (l *Language) checkNumbers() error {
 		return fmt.Errorf("there are no built-in numbers for %.40q; describe them under [numbers]", code)
 	}
 	for _, line := range l.rules.Numbers {
-		if err := spellout.New(code, line.Text).Check(); err != nil {
+		if err := numbers.New(code, line.Text).Check(); err != nil {
 			return fmt.Errorf("line %d: %w", line.Number, err)
 		}
 	}
@@ -75,7 +75,7 @@ func (l *Language) inGroups(digits string, size int) []string {
 			slots = append(slots, first(l.cardinals(string(group)), 1))
 		}
 	}
-	return language.Phrase(slots...)
+	return pronounce.Phrase(slots...)
 }
 
 func (l *Language) marksOrdinals(mark string) bool {

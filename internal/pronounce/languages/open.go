@@ -17,8 +17,8 @@ import (
 
 	bcp47 "golang.org/x/text/language"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
-	"github.com/taualign/taualign/internal/pronounce/orthography"
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
@@ -38,7 +38,7 @@ var ruleFiles embed.FS
 // A Choice is a language that was asked for.
 type Choice struct {
 	// Language is nil for American English.
-	language.Language
+	pronounce.Language
 	// Code is its BCP 47 code, "espeak:CODE", or the name of a file of rules.
 	Code string
 	// Rules is the text of a user's file of rules, which a model keeps.
@@ -63,7 +63,7 @@ func OpenEncoded(name, encoding string) (Choice, error) {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
 		return openFile(name, encoding)
 	}
-	return Choice{}, &UnknownError{name}
+	return Choice{}, &UnknownError{CodeOf(name)}
 }
 
 // An UnknownError is a code that is not built in.
@@ -82,13 +82,19 @@ func Match(name string) (code string, ok bool) {
 	}
 	tag, err := bcp47.All.Parse(name)
 	if err != nil {
-		return byName(name)
+		if code := CodeOf(name); code != name {
+			return Match(code)
+		}
+		return "", false
 	}
-	base, script, region := tag.Raw()
+	base, _, region := tag.Raw()
 	code = base.String()
+	script, _ := tag.Script() // as given, or as the region has it
 	usual, _ := bcp47.Make(code).Script()
 	switch regional := code + "-" + region.String(); {
-	case script != usual && script != (bcp47.Script{}) && code != "zh" && code != "sr" && code != Undetermined:
+	case script != usual && code != "zh" && code != "sr" && code != Undetermined:
+		return "", false
+	case (regional == "zh-HK" || regional == "zh-MO") && !strings.Contains(strings.ToLower(name), "cmn"): // Cantonese is spoken there
 		return "", false
 	case code == Undetermined && !strings.HasPrefix(strings.ToLower(name), Undetermined): // as for any private code
 		return "", false
@@ -153,7 +159,7 @@ func openFile(path, encoding string) (Choice, error) {
 		return Choice{}, fmt.Errorf("the rules of a language cannot be read: %w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, 2*orthography.MaxBytes+4))
+	data, err := io.ReadAll(io.LimitReader(file, 2*rules.MaxBytes+4))
 	if err != nil {
 		return Choice{}, fmt.Errorf("the rules of a language cannot be read: %w", err)
 	}

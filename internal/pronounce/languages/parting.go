@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -28,7 +28,7 @@ const (
 )
 
 // Orthography says where the language's words begin and end.
-func (l *Language) Orthography(d language.Dictionaries) transcript.Orthography {
+func (l *Language) Orthography(d pronounce.Dictionaries) transcript.Orthography {
 	if l.respellsEnglish() {
 		return englishOrthography(d)
 	}
@@ -249,7 +249,7 @@ func (r *reader) inParts(text string) [][]string {
 		}
 		slots = append(slots, found)
 	}
-	return language.Chain(slots...)
+	return pronounce.Chain(slots...)
 }
 
 // joined reads a word that was put together from pieces, as a whole and piece
@@ -263,12 +263,12 @@ func (r *reader) joined(word string) [][]string {
 	for _, piece := range pieces {
 		slots = append(slots, r.letters(piece))
 	}
-	inTurn := r.rules.Resound(language.Chain(slots...))
+	inTurn := r.rules.Resound(pronounce.Chain(slots...))
 	switch {
 	case strings.HasSuffix(pieces[0], "っ"):
 		return inTurn
 	case r.isLoneKanji(pieces[0]):
-		return language.Merge(nil, r.letters(word), first(inTurn, maxResounded))
+		return pronounce.Merge(nil, r.letters(word), first(inTurn, maxResounded))
 	}
 	return r.letters(word)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -16,11 +16,11 @@ import (
 type passage struct {
 	*reader
 	words   []transcript.Token
-	answers []language.Answer
+	answers []pronounce.Answer
 }
 
 // joinPhrases adds the readings that run over several words.
-func (r *reader) joinPhrases(words []transcript.Token, answers []language.Answer) {
+func (r *reader) joinPhrases(words []transcript.Token, answers []pronounce.Answer) {
 	p := passage{r, words, answers}
 	for i := 0; i+1 < len(words); i++ {
 		p.signFirst(i)
@@ -35,9 +35,17 @@ func (r *reader) joinPhrases(words []transcript.Token, answers []language.Answer
 }
 
 // offer puts pronunciations first, unless a dictionary has the word.
-func (p passage) offer(i int, pronunciations [][]string) {
+func (p passage) offer(i int, a pronounce.Answer) {
 	if p.usersEntry(p.words[i].Text()) == nil {
-		p.answers[i].Pronunciations = language.Merge(nil, pronunciations, p.answers[i].Pronunciations)
+		p.answers[i] = pronounce.Either(a, p.answers[i])
+	}
+}
+
+// share offers phones for the words from i on. The first of them stands for the whole reading.
+func (p passage) share(i int, words string, shares ...[]string) {
+	for at, phones := range shares {
+		p.offer(i+at, pronounce.Answer{Pronunciations: [][]string{phones}, Readings: []pronounce.Reading{{Words: words, Phones: phones}}})
+		words = pronounce.Unsaid
 	}
 }
 
@@ -49,10 +57,10 @@ func (p passage) signFirst(i int) {
 	if !strings.ContainsFunc(unit, spelling.IsCurrency) || strings.ContainsFunc(unit, unicode.IsDigit) || afterNumber || endsPhrase {
 		return
 	}
-	for _, phones := range slices.Backward(p.say(first(p.quantity(asciiDigits(p.words[i+1].Text()), unit), 8))) {
+	sum := p.say(first(p.quantity(asciiDigits(p.words[i+1].Text()), unit), 8))
+	for _, phones := range slices.Backward(sum.Pronunciations) {
 		if len(phones) > 1 {
-			p.offer(i, [][]string{phones[:1]})
-			p.offer(i+1, [][]string{phones[1:]})
+			p.share(i, sum.WordsOf(phones), phones[:1], phones[1:])
 		}
 	}
 }
@@ -73,7 +81,7 @@ func (p passage) unitInside(i int, number string) {
 		names = []string{next}
 	}
 	whole := p.say(first(withNumber(names, first(p.cardinals(ungrouped(number[:at])), 2)), 4))
-	if whole != nil {
+	if whole.Pronunciations != nil {
 		p.offer(i, whole)
 		p.offer(i+1, p.say(first(p.cardinals(number[at+1:]), 1)))
 	}
@@ -104,9 +112,8 @@ func (p passage) counted(i int, number string) {
 func (p passage) inThousands(i int) int {
 	groups := thousands(p.words[i:])
 	for at := range groups {
-		for zeros, phones := range p.sayGroup(groups[at:]) {
-			p.offer(i+at+zeros, [][]string{phones})
-		}
+		words, shares := p.sayGroup(groups[at:])
+		p.share(i+at, words, shares...)
 	}
 	return len(groups)
 }
@@ -128,25 +135,25 @@ func thousands(words []transcript.Token) []string {
 
 // sayGroup returns the phones of the first group of a number, and of each 000
 // that follows it. Those share the word for thousand or million.
-func (r *reader) sayGroup(groups []string) [][]string {
-	alone := r.say(first(r.cardinals(groups[0]), 1))
+func (r *reader) sayGroup(groups []string) (words string, shares [][]string) {
+	alone := r.say(first(r.cardinals(groups[0]), 1)).Pronunciations
 	scaled := r.say(first(r.cardinals(groups[0]+strings.Repeat("000", len(groups)-1)), 1))
-	if groups[0] == "000" || alone == nil || scaled == nil {
-		return nil
+	if groups[0] == "000" || alone == nil || scaled.Pronunciations == nil {
+		return "", nil
 	}
 	zeros := 0
 	for zeros+1 < len(groups) && groups[zeros+1] == "000" {
 		zeros++
 	}
-	phones := scaled[0]
+	phones := scaled.Pronunciations[0]
 	if zeros == 0 || len(phones) <= zeros {
-		return scaled[:1]
+		return scaled.WordsOf(phones), [][]string{phones}
 	}
 	own := min(len(alone[0]), len(phones)-zeros)
-	shares := [][]string{phones[:own]}
+	shares = [][]string{phones[:own]}
 	rest := phones[own:]
 	for i := range zeros {
 		shares = append(shares, rest[i*len(rest)/zeros:(i+1)*len(rest)/zeros])
 	}
-	return shares
+	return scaled.WordsOf(phones), shares
 }

@@ -8,17 +8,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // maxReadings bounds the readings of a number, which leaves each two pronunciations.
-const maxReadings = language.MaxPronunciations / 2
+const maxReadings = pronounce.MaxPronunciations / 2
 
 // expansions returns the words for an abbreviation or a sign. A single letter
 // is a unit only after a number.
 func (r *reader) expansions(key string, c context) []string {
-	if utf8.RuneCountInString(key) == 1 && !language.IsSign(key) && !c.afterNumber {
+	if utf8.RuneCountInString(key) == 1 && !pronounce.IsSign(key) && !c.afterNumber {
 		return nil
 	}
 	readings := r.rules.Readings[key]
@@ -32,13 +32,13 @@ func (r *reader) expansions(key string, c context) []string {
 }
 
 // sign returns the ways to say a sign inside a word, where it may be silent.
-func (r *reader) sign(pieces []string, i int) [][]string {
+func (r *reader) sign(pieces []string, i int) pronounce.Answer {
 	betweenNumbers := i > 0 && i+1 < len(pieces) &&
 		unicode.IsDigit(spelling.LastRune(pieces[i-1])) && unicode.IsDigit(spelling.FirstRune(pieces[i+1]))
 	if strings.Contains("-:.,", pieces[i]) && !betweenNumbers {
-		return language.Silence()
+		return pronounce.Silence()
 	}
-	return language.Merge(r.say(withNumber(r.rules.Readings[pieces[i]], []string{""})), language.Silence())
+	return pronounce.Either(r.say(withNumber(r.rules.Readings[pieces[i]], []string{""})), pronounce.Silence())
 }
 
 // withNumber puts numbers in the place, _, that readings keep for them, or else first.
@@ -49,17 +49,16 @@ func withNumber(readings, numbers []string) []string {
 		if !placed {
 			before, after = "", reading
 		}
-		lists = append(lists, language.Phrase([]string{before}, numbers, []string{after}))
+		lists = append(lists, pronounce.Phrase([]string{before}, numbers, []string{after}))
 	}
-	return language.Union(language.Interleave(lists...))
+	return pronounce.Union(pronounce.Interleave(lists...))
 }
 
 // say returns the pronunciations of readings, which are words of the language.
-func (r *reader) say(readings []string) [][]string {
+func (r *reader) say(readings []string) pronounce.Answer {
 	readings = first(readings, maxReadings)
-	var lists [][][]string
-	for _, reading := range readings {
-		share := max(2, language.MaxPronunciations/len(readings))
+	return pronounce.Say(readings, func(reading string) (string, [][]string) {
+		share := max(2, pronounce.MaxPronunciations/len(readings))
 		var said [][]string
 		words := strings.FieldsFunc(reading, func(c rune) bool { return c == ' ' || c == '-' })
 		for i, word := range words {
@@ -68,13 +67,12 @@ func (r *reader) say(readings []string) [][]string {
 				next = r.linkInWord(word, next, words[i+1])
 			}
 			if i > 0 {
-				next = language.Chain(said, first(next, share))
+				next = pronounce.Chain(said, first(next, share))
 			}
 			said = first(next, share)
 		}
-		lists = append(lists, said)
-	}
-	return language.Merge(nil, language.Interleave(lists...))
+		return strings.Join(strings.FieldsFunc(reading, spelling.IsInvisible), ""), said
+	})
 }
 
 func (r *reader) sayWord(word string) [][]string {
@@ -105,5 +103,5 @@ func (r *reader) compound(word string) [][]string {
 	for _, part := range parts {
 		slots = append(slots, r.byScript(part).Pronunciations)
 	}
-	return language.Merge(nil, language.Interleave(language.Chain(slots...), whole))
+	return pronounce.Merge(nil, pronounce.Interleave(pronounce.Chain(slots...), whole))
 }

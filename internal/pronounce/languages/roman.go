@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -42,9 +42,9 @@ func (r *reader) roman(word string, c context) []string {
 	}
 	digits := strconv.Itoa(total)
 	if parts[2] != "" {
-		return language.Union(r.ordinals(digits), first(r.cardinals(digits), 1))
+		return pronounce.Union(r.ordinals(digits), first(r.cardinals(digits), 1))
 	}
-	return language.Union(first(r.cardinals(digits), 1), r.ordinals(digits))
+	return pronounce.Union(first(r.cardinals(digits), 1), r.ordinals(digits))
 }
 
 // isPlainlyRoman tells XIV from a numeral that is more often a word or an acronym: I, DI, CD.

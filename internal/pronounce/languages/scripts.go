@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
@@ -43,24 +43,24 @@ func (l *Language) writesLatin() bool { return l.knows('a') && l.rules.Settings[
 
 // byScript reads each run of a word's letters by the first of these that knows
 // them: the language, the usual language of their script, their transliteration.
-func (r *reader) byScript(word string) language.Answer {
+func (r *reader) byScript(word string) pronounce.Answer {
 	if r.rules.Settings["unspaced"] != "" && r.listed(r.key(word)) == nil && !r.fitted.has(r.key(word)) {
 		if found := r.inParts(word); found != nil {
-			return language.Answer{Pronunciations: found}
+			return pronounce.Answer{Pronunciations: found}
 		}
 	}
 	if found := r.letters(word); found != nil {
 		if r.rules.Settings["respell"] == "letters" && spelling.IsASCII(word) { // it may be pinyin, or foreign
-			found = language.Merge(r.foreign(word), found)
+			found = pronounce.Merge(r.foreign(word), found)
 		}
-		return language.Answer{Pronunciations: found}
+		return pronounce.Answer{Pronunciations: found}
 	}
 	var slots [][][]string
 	for _, run := range runs(word, r.readerOf) {
 		var found [][]string
 		switch letter := spelling.FirstRune(run); {
 		case unicode.IsNumber(letter):
-			return language.Answer{}
+			return pronounce.Answer{}
 		case r.knows(letter):
 			found = r.letters(run)
 		default:
@@ -70,8 +70,8 @@ func (r *reader) byScript(word string) language.Answer {
 			slots = append(slots, found)
 		}
 	}
-	found := language.Chain(slots...)
-	return language.Answer{Pronunciations: found, Guessed: found != nil && r.code != Undetermined}
+	found := pronounce.Chain(slots...)
+	return pronounce.Answer{Pronunciations: found, Guessed: found != nil && r.code != Undetermined}
 }
 
 // readerOf names who reads a letter; it is empty for the language itself.
@@ -120,7 +120,7 @@ func (r *reader) foreign(run string) [][]string {
 	if found == nil {
 		found = anyScript.Pronounce(transliterate(run, anyScript.Knows))
 	}
-	return language.Merge(r.english(run), found)
+	return pronounce.Merge(r.english(run), found)
 }
 
 // english looks a Latin word up, if the language has another script: most are English.

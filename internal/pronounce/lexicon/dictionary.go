@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
-	"github.com/taualign/taualign/internal/pronounce/language"
 )
 
 // A Dictionary maps spellings to pronunciations, in any language and phone set.
 // It is safe for concurrent use, TrainG2P aside.
 type Dictionary struct {
 	table    table
-	language language.Language // that it is built in for, or a stored copy of one that is; else nil
-	g2p      func() *g2p.Model // nil if it has none
+	language pronounce.Language // that it is built in for, or a stored copy of one that is; else nil
+	g2p      func() *g2p.Model  // nil if it has none
 }
 
 // Phones returns the symbols that the pronunciations use, sorted.

@@ -1,6 +1,6 @@
 package lexicon
 
-import "github.com/taualign/taualign/internal/pronounce/language"
+import "github.com/taualign/taualign/internal/pronounce"
 
 // Embedded opens a stored dictionary that is part of the program. It is
 // searched in place and not checked, so opening it costs nothing.
@@ -13,4 +13,4 @@ func Embedded(data string) (*Dictionary, error) {
 func (d *Dictionary) Find(key string) [][]string { return d.table.find(key) }
 
 // Alone returns a stack of just this dictionary.
-func (d *Dictionary) Alone() language.Dictionaries { return stack{d} }
+func (d *Dictionary) Alone() pronounce.Dictionaries { return stack{d} }

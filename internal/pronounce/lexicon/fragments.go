@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -75,7 +75,7 @@ func madeUpEndings(said string) []string {
 }
 
 // pronounceFragments corrects the answers for the words that are fragments.
-func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []language.Answer) error {
+func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronounce.Answer) error {
 	fragments := map[int]fragment{}
 	var asked []string
 	for i, word := range words {
@@ -98,11 +98,11 @@ func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []languag
 	for i, f := range fragments {
 		starts := f.pronunciations(known)
 		if f.stutters == 0 {
-			answers[i] = language.Answer{Pronunciations: starts}
+			answers[i] = pronounce.Answer{Pronunciations: starts}
 			continue
 		}
 		slots := append(slices.Repeat([][][]string{starts}, f.stutters), known[f.meant])
-		answers[i].Pronunciations = language.Merge(language.Chain(slots...), answers[i].Pronunciations) // t-test
+		answers[i] = pronounce.Either(pronounce.Known(pronounce.Chain(slots...)), answers[i]) // t-test
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (l *Lexicon) defines(word transcript.Token) bool {
 func (l *Lexicon) pronounceAlone(spellings []string) (map[string][][]string, error) {
 	var words []transcript.Token
 	for _, text := range spellings {
-		if tokens := transcript.SplitWords(text+",", language.Spaced{Dictionaries: l.dictionaries}); len(tokens) == 1 {
+		if tokens := transcript.SplitWords(text+",", pronounce.Spaced{Dictionaries: l.dictionaries}); len(tokens) == 1 {
 			words = append(words, tokens[0])
 		}
 	}
@@ -153,5 +153,5 @@ func (f fragment) pronunciations(known map[string][][]string) [][]string {
 			}
 		}
 	}
-	return language.Merge(nil, starts, whole, guesses)
+	return pronounce.Merge(nil, starts, whole, guesses)
 }

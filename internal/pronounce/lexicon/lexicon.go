@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -20,18 +20,24 @@ type Word struct {
 	Guessed        bool       // from the spelling, since no dictionary or rule covers it
 	Speaker        string     // from the last label such as "ANNA:"
 	Token          int        // in the transcript
+	// Readings has the words that each pronunciation says: "mister" for "Mr.", "" for the word as typed,
+	// or [pronounce.Unsaid]. It is nil if all are as typed.
+	Readings []string
+
+	answer pronounce.Answer
+	text   *syllabifier
 }
 
 // A Lexicon is a language over a stack of dictionaries. It is safe for concurrent use.
 type Lexicon struct {
-	language     language.Language
+	language     pronounce.Language
 	dictionaries stack
 }
 
 // New stacks dictionaries, for the language that one of them is built in for,
 // or else for a language of which nothing more is known.
 func New(dictionaries ...*Dictionary) *Lexicon {
-	l := For(language.Generic{}, dictionaries...)
+	l := For(pronounce.Generic{}, dictionaries...)
 	for _, d := range l.dictionaries {
 		if d.language != nil {
 			l.language = d.language
@@ -41,7 +47,7 @@ func New(dictionaries ...*Dictionary) *Lexicon {
 }
 
 // For stacks dictionaries for a language, which has no others to fall back on.
-func For(spoken language.Language, dictionaries ...*Dictionary) *Lexicon {
+func For(spoken pronounce.Language, dictionaries ...*Dictionary) *Lexicon {
 	return &Lexicon{spoken, slices.DeleteFunc(slices.Clone(dictionaries), func(d *Dictionary) bool { return d == nil })}
 }
 
@@ -70,11 +76,16 @@ func (l *Lexicon) Pronounce(t *transcript.Transcript) ([]Word, error) {
 	if err != nil {
 		return nil, err
 	}
+	text := l.newSyllabifier(answers)
 	words := make([]Word, 0, len(tokens))
 	for i, token := range t.Tokens {
 		if token.Kind == transcript.Word {
 			a := answers[len(words)]
-			words = append(words, Word{token.Text(), deepCopy(a.Pronunciations), a.Guessed, token.Speaker, i})
+			w := Word{token.Text(), deepCopy(a.Pronunciations), a.Guessed, token.Speaker, i, nil, a, text}
+			for j := 0; a.Readings != nil && j < len(a.Pronunciations); j++ {
+				w.Readings = append(w.Readings, a.WordsOf(a.Pronunciations[j]))
+			}
+			words = append(words, w)
 		}
 	}
 	return words, nil
@@ -113,7 +124,7 @@ func (l *Lexicon) Knows(token string) bool {
 	return len(words) > 0
 }
 
-// A stack implements [language.Dictionaries].
+// A stack implements [pronounce.Dictionaries].
 type stack []*Dictionary
 
 func (s stack) Has(key string) bool {
@@ -128,7 +139,7 @@ func (s stack) LookUp(key string) [][]string {
 		if strings.ContainsAny(bare, spelling.Digits) {
 			bare = hyphenated // .5 is not 5
 		}
-		spellings = language.Union([]string{key, hyphenated, spelling.WithoutAccents(hyphenated), bare, spelling.WithoutAccents(bare)})
+		spellings = pronounce.Union([]string{key, hyphenated, spelling.WithoutAccents(hyphenated), bare, spelling.WithoutAccents(bare)})
 	}
 	for _, d := range s {
 		for _, key := range spellings {
@@ -156,7 +167,7 @@ func (s stack) Guess(key string) [][]string {
 	return nil
 }
 
-func (s stack) Users() language.Dictionaries {
+func (s stack) Users() pronounce.Dictionaries {
 	if own := slices.IndexFunc(s, func(d *Dictionary) bool { return d.language != nil }); own >= 0 {
 		return s[:own]
 	}

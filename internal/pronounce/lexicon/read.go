@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
@@ -91,7 +91,7 @@ func ParseDictionary(text string) (*Dictionary, error) {
 		if isBracketed(v.key) {
 			v.phones = markPhones(v.phones)
 		}
-		words[v.key] = language.Merge(words[v.key], [][]string{v.phones})
+		words[v.key] = pronounce.Merge(words[v.key], [][]string{v.phones})
 	}
 	d := &Dictionary{table: newTable(words)}
 	if n := len(d.table.phones); n > maxPhoneSymbols {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/taualign/taualign/internal/pronounce/language"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -192,7 +192,7 @@ func TestSpokenForms(t *testing.T) {
 				t.Errorf("%q is marked as guessed", w.Text)
 			}
 		}
-		offered := spell(language.Chain(slots...))
+		offered := spell(pronounce.Chain(slots...))
 		for rank, reading := range strings.Split(readings, "|") {
 			var phones []string
 			for word := range strings.FieldsSeq(reading) {
@@ -314,7 +314,7 @@ func checkWords(t *testing.T, text string) {
 	l, phones := New(English()), English().table.phones
 	l.Knows(text)
 	for _, w := range l.Words(text) {
-		if len(w.Pronunciations) > language.MaxPronunciations || w.Guessed && w.Pronunciations == nil {
+		if len(w.Pronunciations) > pronounce.MaxPronunciations || w.Guessed && w.Pronunciations == nil {
 			t.Fatalf("%q has %d pronunciations", w.Text, len(w.Pronunciations))
 		}
 		for _, p := range w.Pronunciations {

@@ -61,6 +61,18 @@ func ToIPA(arpabet string) string {
 	return arpabet
 }
 
+// AllToIPA is ToIPA for a word, which is left as it is unless it is in ARPAbet.
+func AllToIPA(phones []string) []string {
+	if NotationOfWord(phones) != ARPAbet {
+		return phones
+	}
+	respelled := make([]string, len(phones))
+	for i, symbol := range phones {
+		respelled[i] = ToIPA(symbol)
+	}
+	return respelled
+}
+
 // Fold48 maps a TIMIT or ARPAbet symbol to the 48 phones of Lee and Hon (1989),
 // in lower case. They drop q; here it becomes t, so that no time goes
 // unlabelled. A symbol of another set comes back unchanged.

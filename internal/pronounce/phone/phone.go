@@ -1,6 +1,9 @@
 package phone
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Notation is a way of spelling phones.
 type Notation uint8
@@ -117,6 +120,9 @@ func (p Phone) has(m mark) bool { return p.marks&m != 0 }
 // Syllabic reports whether p can be a syllable's nucleus.
 func (p Phone) Syllabic() bool { return p.Class == Vowel || p.has(syllabic) }
 
+// Hisses reports a sibilant fricative, such as s or ʒ.
+func (p Phone) Hisses() bool { return p.Class == Fricative && p.has(sibilant) }
+
 // IsSilence reports whether label is a usual name for a pause. TIMIT's epi is
 // not: it is a short gap inside speech.
 func IsSilence(label string) bool {
@@ -161,6 +167,15 @@ func Detect(symbols []string) Notation {
 		return ARPAbet
 	}
 	return IPA
+}
+
+// NotationOfWord is Detect for a few phones, where small letters such as "t y" are more likely IPA.
+func NotationOfWord(symbols []string) Notation {
+	n := Detect(symbols)
+	if n == ARPAbet && !slices.ContainsFunc(symbols, func(symbol string) bool { return len(symbol) > 1 || symbol < "a" }) {
+		return IPA
+	}
+	return n
 }
 
 // Parse describes a symbol. With Other it tries ARPAbet, IPA and X-SAMPA in

@@ -1,10 +1,13 @@
-// Package language says what the aligner needs of a language: how its text is
+// Package pronounce says what the aligner needs of a language: how its text is
 // parted into words, and how each may be said. It also holds the steps that
 // languages share. A language offers every plausible pronunciation, likeliest
 // first, and leaves the choice to the audio.
-package language
+package pronounce
 
-import "github.com/taualign/taualign/internal/text/transcript"
+import (
+	"github.com/taualign/taualign/internal/pronounce/syllable"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
 
 // A Language is safe for concurrent use.
 type Language interface {
@@ -13,12 +16,8 @@ type Language interface {
 	// Pronounce answers for each word of a whole text, numbers and abbreviations
 	// included. Phones are the dictionaries' symbols, or IPA. Answers may share storage.
 	Pronounce(words []transcript.Token, d Dictionaries) ([]Answer, error)
-}
-
-// An Answer is the ways to say one word.
-type Answer struct {
-	Pronunciations [][]string // likeliest first; none if unknown and unguessable
-	Guessed        bool       // from the spelling, since no dictionary or rule covers it
+	// Syllables parts a word's phones. It is given what the words at hand suggest, to use if it knows no better.
+	Syllables(word string, phones []string, suggested func() syllable.Phonotactics) []syllable.Syllable
 }
 
 // Dictionaries is a stack, in which the first that has a word gives its

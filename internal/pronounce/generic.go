@@ -1,9 +1,10 @@
-package language
+package pronounce
 
 import (
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce/syllable"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -25,17 +26,21 @@ func (Generic) Pronounce(words []transcript.Token, d Dictionaries) ([]Answer, er
 	return answers, nil
 }
 
+func (Generic) Syllables(_ string, phones []string, suggested func() syllable.Phonotactics) []syllable.Syllable {
+	return suggested().Split(phones)
+}
+
 func fromDictionaries(word string, d Dictionaries) Answer {
 	found := d.LookUp(spelling.Lower(word))
 	if found == nil && strings.Contains(word, "I") {
 		found = d.LookUp(strings.ToLowerSpecial(unicode.TurkishCase, word))
 	}
 	if found != nil {
-		return Answer{Pronunciations: found}
+		return Known(found)
 	}
 	a := FromPieces(word, d, func(pieces []string, i int) Answer {
 		if IsSign(pieces[i]) {
-			return Answer{Pronunciations: Silence()}
+			return Silence()
 		}
 		return fromDictionaries(pieces[i], d)
 	})

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 // Reading a file of rules: its settings, classes and sections.
 
@@ -24,9 +24,9 @@ const (
 	maxClassMembers = 5000
 )
 
-// Rules describe how a language is written. They are safe for concurrent use,
+// A Page of rules describes how a language is written. They are safe for concurrent use,
 // and the pronunciations that they return must not be changed.
-type Rules struct {
+type Page struct {
 	// Settings holds the lines "key: value", which are for the caller to heed.
 	Settings map[string]string
 	// Readings gives the words for a sign or an abbreviation, in small letters.
@@ -67,7 +67,7 @@ var (
 )
 
 type parser struct {
-	*Rules
+	*Page
 	source                Source
 	classes               map[string][]string
 	letterSets, phoneSets map[string]element // as read so far
@@ -84,11 +84,11 @@ func (p *parser) ownLine() int {
 }
 
 // Parse reads rules. An error gives the line's number.
-func Parse(text string, source Source) (*Rules, error) {
+func Parse(text string, source Source) (*Page, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("it has over %d bytes, which is too many for rules", MaxBytes)
 	}
-	p := parser{source: source, classes: map[string][]string{}, Rules: &Rules{
+	p := parser{source: source, classes: map[string][]string{}, Page: &Page{
 		Settings: map[string]string{}, Readings: map[string][]string{}, graphemes: map[string][]grapheme{},
 		words: map[string][][]string{}, alphabet: map[rune]bool{}, marks: map[string]bool{},
 	}}
@@ -106,11 +106,11 @@ func Parse(text string, source Source) (*Rules, error) {
 				cmp.Compare(min(len(b.rule.contexts), 1), min(len(a.rule.contexts), 1)))
 		})
 	}
-	return p.Rules, nil
+	return p.Page, nil
 }
 
 // HasLetters reports whether any rule turns letters into phones.
-func (r *Rules) HasLetters() bool { return len(r.graphemes) > 0 }
+func (r *Page) HasLetters() bool { return len(r.graphemes) > 0 }
 
 func (p *parser) file(text string) error {
 	p.section = "letters"

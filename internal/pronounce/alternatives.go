@@ -1,4 +1,4 @@
-package language
+package pronounce
 
 // Lists of alternatives, likeliest first and never longer than MaxPronunciations.
 // A pronunciation is a []string of phones; a reading is words with spaces between them.

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 // Applying the rules to a word. The cost is rules × symbols × variants.
 
@@ -26,7 +26,7 @@ type variant struct {
 
 // Pronounce returns a word's pronunciations, the likeliest first. It returns
 // none if the word has a letter that no rule covers, or only silent ones.
-func (r *Rules) Pronounce(word string) [][]string {
+func (r *Page) Pronounce(word string) [][]string {
 	word = r.Lower(word)
 	if listed := r.words[word]; listed != nil {
 		return listed
@@ -43,13 +43,13 @@ func (r *Rules) Pronounce(word string) [][]string {
 }
 
 // Listed returns the pronunciations that the [words] section gives a word.
-func (r *Rules) Listed(word string) [][]string { return r.words[r.Lower(word)] }
+func (r *Page) Listed(word string) [][]string { return r.words[r.Lower(word)] }
 
 // Lists is a quicker Listed, for a word that is composed and in small letters.
-func (r *Rules) Lists(word string) bool { return r.words[word] != nil }
+func (r *Page) Lists(word string) bool { return r.words[word] != nil }
 
 // Resound applies the [sounds] section alone, to pronunciations from elsewhere.
-func (r *Rules) Resound(pronunciations [][]string) [][]string {
+func (r *Page) Resound(pronunciations [][]string) [][]string {
 	variants := make([]variant, len(pronunciations))
 	for i, phones := range pronunciations {
 		variants[i] = variant{phones, i}
@@ -57,7 +57,7 @@ func (r *Rules) Resound(pronunciations [][]string) [][]string {
 	return r.finish(variants)
 }
 
-func (r *Rules) finish(variants []variant) [][]string {
+func (r *Page) finish(variants []variant) [][]string {
 	variants = rewrite(r.sounds, likeliest(variants), r.attachDiacritics)
 	for i, v := range variants {
 		var phones tape
@@ -78,7 +78,7 @@ func (r *Rules) finish(variants []variant) [][]string {
 }
 
 // Lower returns a word as the rules spell it: composed, and in small letters.
-func (r *Rules) Lower(word string) string {
+func (r *Page) Lower(word string) string {
 	word = norm.NFC.String(word)
 	if r.alphabet['ı'] {
 		return strings.ToLowerSpecial(unicode.TurkishCase, word)
@@ -87,17 +87,17 @@ func (r *Rules) Lower(word string) string {
 }
 
 // Names reports whether a rule has this very character in its target.
-func (r *Rules) Names(character rune) bool { return r.alphabet[character] }
+func (r *Page) Names(character rune) bool { return r.alphabet[character] }
 
 // Knows reports whether the rules read a character, or its base letter.
-func (r *Rules) Knows(letter rune) bool {
+func (r *Page) Knows(letter rune) bool {
 	letters, ok := r.knownLetters(r.Lower(string(letter)))
 	return ok && len(letters) > 0
 }
 
 // knownLetters splits a word into the letters that the rules name. Any other
 // letter is decomposed, and the accents and signs that no rule names are dropped.
-func (r *Rules) knownLetters(word string) (letters tape, ok bool) {
+func (r *Page) knownLetters(word string) (letters tape, ok bool) {
 	for _, letter := range word {
 		if r.alphabet[letter] {
 			letters = append(letters, string(letter))
@@ -125,7 +125,7 @@ func (r *Rules) knownLetters(word string) (letters tape, ok bool) {
 }
 
 // sound applies the [letters] section.
-func (r *Rules) sound(spelled variant) []variant {
+func (r *Page) sound(spelled variant) []variant {
 	variants := []variant{{cost: spelled.cost}}
 	for at := 0; at < len(spelled.tape); {
 		g, found := r.graphemeAt(spelled.tape, at)
@@ -150,7 +150,7 @@ func (r *Rules) sound(spelled variant) []variant {
 	return variants
 }
 
-func (r *Rules) graphemeAt(t tape, at int) (grapheme, bool) {
+func (r *Page) graphemeAt(t tape, at int) (grapheme, bool) {
 	for _, g := range r.graphemes[t[at]] {
 		if hasAt(t, at, g.letters) && g.rule.allows(t, at, at+len(g.letters)) {
 			return g, true
@@ -278,7 +278,7 @@ func isDiacritic(symbol string) bool {
 
 // attachDiacritics joins each lone diacritic to the phone before it, unless
 // that has it already, or is a mark.
-func (r *Rules) attachDiacritics(t tape) tape {
+func (r *Page) attachDiacritics(t tape) tape {
 	if !slices.ContainsFunc(t, isDiacritic) {
 		return t
 	}

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 // Matching a rule against a tape of symbols, which are letters or phones. It
 // backtracks, which is why a context may repeat only a few of its elements.

@@ -1,9 +1,8 @@
-package language
+package pronounce
 
 // The steps from a typed word to its pronunciations that languages share.
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -30,8 +29,7 @@ func FromTyped(text string, d Dictionaries, pronounce func(word string) Answer) 
 	word = spelling.Plain(word)
 	if stem, rest, ok := strings.Cut(word, "("); ok && stem != "" && d.LookUp(spelling.Lower(word)) == nil {
 		if ending, ok := strings.CutSuffix(rest, ")"); ok && len(ending) <= 3 && spelling.Every(ending, unicode.IsLetter) { // friend(s)
-			short, long := pronounce(stem), pronounce(stem+ending)
-			return Answer{Merge(short.Pronunciations, long.Pronunciations), short.Guessed}
+			return Either(pronounce(stem), pronounce(stem+ending))
 		}
 	}
 	return pronounce(word)
@@ -41,39 +39,33 @@ func FromTyped(text string, d Dictionaries, pronounce func(word string) Answer) 
 // joints and having each piece said in turn, or else by dropping its apostrophes.
 func FromPieces(word string, d Dictionaries, say func(pieces []string, i int) Answer) Answer {
 	pieces := split(word, d)
-	slots := make([][][]string, len(pieces))
-	guessed := false
+	answers := make([]Answer, len(pieces))
 	for i, piece := range pieces {
 		if IsSign(piece) && !spelling.IsJoiner(spelling.FirstRune(piece)) && d.LookUp(piece) != nil {
-			slots[i] = Merge(d.LookUp(piece), Silence())
-			continue
+			answers[i] = Either(Known(d.LookUp(piece)), Silence())
+		} else {
+			answers[i] = say(pieces, i)
 		}
-		a := say(pieces, i)
-		slots[i] = a.Pronunciations
-		guessed = guessed || a.Guessed
 	}
-	spoken := slices.DeleteFunc(Chain(slots...), func(phones []string) bool { return len(phones) == 0 })
+	spoken := inTurn(pieces, answers)
 	key := spelling.Lower(word)
 	closed := strings.ReplaceAll(key, "-", "") // to-day
 	switch {
-	case len(spoken) == 0:
-		return Answer{Pronunciations: d.LookUp(strings.ReplaceAll(key, "'", ""))}
+	case spoken.Pronunciations == nil:
+		return Known(d.LookUp(strings.ReplaceAll(key, "'", "")))
 	case strings.ContainsAny(key, spelling.Digits) || !d.Has(closed):
-		return Answer{spoken, guessed}
-	case guessed:
-		return Answer{Pronunciations: d.LookUp(closed)}
+		return spoken
+	case spoken.Guessed:
+		return Known(d.LookUp(closed))
 	}
-	return Answer{Pronunciations: Merge(d.LookUp(closed), spoken)}
+	return Either(Known(d.LookUp(closed)), spoken)
 }
 
 // IsSign reports a piece that has no letter or digit.
 func IsSign(piece string) bool { return !strings.ContainsFunc(piece, spelling.IsWordRune) }
 
-// Silence is the pronunciation of a piece that is not said.
-func Silence() [][]string { return [][]string{{}} }
-
-// Guessed is the answer that a G2P's pronunciations make.
-func Guessed(guesses [][]string) Answer { return Answer{guesses, guesses != nil} }
+// Silence is the answer for a piece that is not said.
+func Silence() Answer { return Known([][]string{{}}) }
 
 // split cuts a word at the first kind of joint that it has: hyphens, other
 // signs, signs inside numbers, a change between letters and digits, a capital

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 // Finding the rules that can never apply. It errs towards accepting: a phone
 // counts as made if any rule makes its letters, with whatever diacritics.
@@ -16,7 +16,7 @@ import (
 )
 
 // Check returns an error for the first rule of the file itself that can never apply.
-func (r *Rules) Check() error {
+func (r *Page) Check() error {
 	written := map[string]bool{}
 	for letter := range r.alphabet {
 		written[string(letter)] = true
@@ -53,7 +53,7 @@ func (r *rule) idle(cause error) error {
 	return fmt.Errorf("line %d: this rule can never apply: %w", r.line, cause)
 }
 
-func (r *Rules) checkSounds() error {
+func (r *Page) checkSounds() error {
 	made := map[string]bool{}
 	for _, graphemes := range r.graphemes {
 		for _, g := range graphemes {
@@ -144,7 +144,7 @@ func noMember(members []tape, absent func(symbol string) error) (err error) {
 
 // overruled reports a rule of [letters] whose every spelling is taken by an
 // earlier one, in the same contexts.
-func (r *Rules) overruled(later *rule) error {
+func (r *Page) overruled(later *rule) error {
 	if later.line == 0 {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 import (
 	"strings"

@@ -1,4 +1,4 @@
-package orthography
+package rules
 
 // Reading one rule: "target -> result | result / before _ after, before _ after".
 

@@ -1,4 +1,4 @@
-package spellout
+package numbers
 
 // Reading rule sets. Each is read when it is first used: Russian has 1,400 rules.
 

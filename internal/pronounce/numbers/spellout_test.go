@@ -1,4 +1,4 @@
-package spellout
+package numbers
 
 import (
 	"slices"

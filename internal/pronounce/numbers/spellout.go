@@ -1,4 +1,4 @@
-// Package spellout writes whole numbers in words, by rules in the syntax of
+// Package numbers writes whole numbers in words, by rules in the syntax of
 // Unicode's rule-based number format (CLDR's RBNF).
 //
 // A rule is "base: text;", and serves the numbers from its base to the next
@@ -7,7 +7,7 @@
 // name another rule set, as in >%name>. What is in [brackets] is left out if the
 // remainder is 0, and [this|that] chooses by it. Rules for fractions and for
 // negative numbers give only their word: see [Rules.Point] and [Rules.Minus].
-package spellout
+package numbers
 
 import (
 	"cmp"

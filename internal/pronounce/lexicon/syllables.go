@@ -1,0 +1,63 @@
+package lexicon
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/pronounce/syllable"
+	"github.com/taualign/taualign/internal/text/match"
+)
+
+// The syllables of a word as it was said.
+
+// A syllabifier serves the words of one text.
+type syllabifier struct {
+	language pronounce.Language
+	// suggested has the onsets that the words of the text and of the user's dictionaries begin with.
+	suggested func() syllable.Phonotactics
+}
+
+func (l *Lexicon) newSyllabifier(answers []pronounce.Answer) *syllabifier {
+	return &syllabifier{l.language, sync.OnceValue(func() syllable.Phonotactics {
+		var words [][]string
+		for _, a := range answers {
+			words = append(words, a.Pronunciations[:min(1, len(a.Pronunciations))]...)
+		}
+		for _, d := range l.dictionaries.Users().(stack) {
+			for _, pronunciations := range d.table.all() {
+				words = append(words, pronunciations[0])
+			}
+		}
+		return syllable.Suggested(words)
+	})}
+}
+
+// Syllables parts the phones that the word was said with. They may have been respelled in
+// IPA, or changed by the rules of running speech. A word with no nucleus has no syllable.
+func (w Word) Syllables(phones []string) []syllable.Syllable {
+	if len(w.answer.Pronunciations) == 0 {
+		return nil
+	}
+	said := phone.AllToIPA(phones)
+	cited := slices.MinFunc(w.answer.Pronunciations, func(a, b []string) int {
+		return match.Distance(phone.AllToIPA(a), said) - match.Distance(phone.AllToIPA(b), said)
+	})
+	word := cmp.Or(w.answer.WordsOf(cited), w.Text)
+	split := func(phones []string) []syllable.Syllable {
+		return w.text.language.Syllables(word, phones, w.text.suggested)
+	}
+	syllables, asCited := split(phones), split(cited)
+	if len(syllables) < len(asCited) {
+		syllables = split(syllable.WithSyllabics(said))
+		syllable.Describe(syllables, phones)
+	}
+	for i := range syllables {
+		if len(syllables) == len(asCited) && syllables[i].Stress == syllable.NoStress {
+			syllables[i].Stress = asCited[i].Stress
+		}
+	}
+	return syllables
+}

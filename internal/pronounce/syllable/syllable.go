@@ -1,0 +1,220 @@
+// Package syllable parts a word's phones into syllables.
+//
+// Each vowel or syllabic consonant is a nucleus. Of the consonants between two
+// nuclei, the later syllable takes the longest run that may begin one.
+package syllable
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/phone"
+)
+
+// NoStress is the stress of a syllable whose stress is not known.
+const NoStress = -1
+
+// Break, before a phone, starts a syllable there. So does a stress mark before a consonant.
+const Break = "."
+
+// A Syllable is phones[From:To] of a word.
+type Syllable struct {
+	From, To int
+	Nucleus  int    // its first vowel, or its syllabic consonant
+	Label    string // its phones, or in Mandarin its numbered Pinyin
+	Text     string // its character, in Mandarin
+	Stress   int    // 0, 1 for primary, 2 for secondary, or NoStress
+	Tone     string // as its phones have it, or in Mandarin a digit; empty if it has none
+}
+
+// Phonotactics is what a language allows. Its runs of phones are as [Run] spells them.
+type Phonotactics struct {
+	// Onsets are the runs that may begin a syllable, besides one consonant other than ŋ.
+	Onsets []string
+	// Diphthongs are the pairs of vowels that make one nucleus, unless the second has the stress.
+	Diphthongs []string
+}
+
+// A sound is a phone of a word.
+type sound struct {
+	phone.Phone
+	letters, tone string
+	stress        int
+	opens         bool // a syllable is marked to start here
+}
+
+func soundsOf(phones []string) []sound {
+	notation := phone.NotationOfWord(phones)
+	sounds := make([]sound, len(phones))
+	for i, symbol := range phones {
+		s := sound{stress: NoStress}
+		symbol, s.opens = strings.CutPrefix(symbol, Break)
+		s.Phone, _ = phone.Parse(symbol, notation)
+		_, s.tone = phone.CutTone(symbol, notation)
+		s.letters = phone.Letters(symbol)
+		switch last := symbol[max(0, len(symbol)-1):]; {
+		case notation == phone.ARPAbet:
+			s.letters = phone.Letters(phone.ToIPA(symbol))
+			s.stress = slices.Index([]string{"0", "1", "2"}, last)
+		case strings.Contains(symbol, "ˈ"):
+			s.stress = 1
+		case strings.Contains(symbol, "ˌ"):
+			s.stress = 2
+		}
+		if s.Class == phone.Unknown && strings.ContainsAny(symbol, "aeiouvAEIOU") { // such as Pinyin's iao3
+			s.Class = phone.Vowel
+		}
+		s.opens = s.opens || s.stress > 0 && !s.Syllabic()
+		sounds[i] = s
+	}
+	return sounds
+}
+
+// Run spells phones as a list of [Phonotactics] has them: bare letters of the IPA, joined by +.
+func Run(phones []string) string { return runOf(soundsOf(phones)) }
+
+func runOf(sounds []sound) string {
+	letters := make([]string, len(sounds))
+	for i, s := range sounds {
+		letters[i] = s.letters
+	}
+	return strings.Join(letters, "+")
+}
+
+func (s sound) sonority() int {
+	switch s.Class {
+	case phone.Closure, phone.Affricate:
+		return int(phone.Stop)
+	case phone.Aspirate:
+		return int(phone.Fricative)
+	case phone.Flap:
+		return int(phone.Rhotic)
+	}
+	return int(s.Class)
+}
+
+// rises reports consonants that grow more sonorous, but for an s-like one that opens them.
+func rises(sounds []sound) bool {
+	for i := 1; i < len(sounds); i++ {
+		if sounds[i].sonority() <= sounds[i-1].sonority() && !(i == 1 && sounds[0].Hisses()) {
+			return false
+		}
+	}
+	return true
+}
+
+// OnsetOf returns the run of consonants that a word begins with, if it could begin any syllable.
+func OnsetOf(phones []string) string {
+	sounds := soundsOf(phones)
+	end := slices.IndexFunc(sounds, sound.Syllabic)
+	if end < 0 || !rises(sounds[:end]) {
+		return ""
+	}
+	return runOf(sounds[:end])
+}
+
+// Suggested is for a language of which only some words are known. A syllable may begin as
+// they do or, as in most languages, with an obstruent and a liquid.
+func Suggested(words [][]string) Phonotactics {
+	onsets := map[string]bool{}
+	for _, phones := range words {
+		onsets[OnsetOf(phones)] = true
+	}
+	for _, obstruent := range "pbtdkɡf" {
+		for _, liquid := range "lrɾɹʁ" {
+			if liquid != 'l' || obstruent != 't' && obstruent != 'd' {
+				onsets[string(obstruent)+"+"+string(liquid)] = true
+			}
+		}
+	}
+	return Phonotactics{Onsets: slices.Collect(maps.Keys(onsets))}
+}
+
+// Split returns a word's syllables. A word with no nucleus, such as "shh", has none.
+func (p Phonotactics) Split(phones []string) []Syllable {
+	sounds := soundsOf(phones)
+	var syllables []Syllable
+	coda := 0 // the first phone after the last nucleus
+	for i, s := range sounds {
+		if !s.Syllabic() {
+			continue
+		}
+		if len(syllables) == 0 {
+			syllables = append(syllables, Syllable{Nucleus: i})
+		} else if last := syllables[len(syllables)-1]; coda < i || !p.isOneNucleus(sounds[last.Nucleus:i+1]) {
+			syllables = append(syllables, Syllable{From: coda + p.codaLength(sounds[coda:i+1]), Nucleus: i})
+		}
+		coda = i + 1
+	}
+	describe(syllables, phones, sounds)
+	return syllables
+}
+
+// WithSyllabics marks, in a word in IPA that has lost a vowel, each nasal or liquid that is more sonorous than its neighbours.
+func WithSyllabics(phones []string) []string {
+	sounds, marked := soundsOf(phones), slices.Clone(phones)
+	for i := 1; i < len(sounds); i++ {
+		own := sounds[i].sonority()
+		rises := sounds[i-1].sonority() < own || sounds[i-1].Class == phone.Flap
+		if phone.Nasal <= sounds[i].Class && sounds[i].Class <= phone.Rhotic && rises && (i+1 == len(sounds) || sounds[i+1].sonority() < own) {
+			marked[i] += "\u0329"
+		}
+	}
+	return marked
+}
+
+// isOneNucleus is given neighbouring nuclei, of which all but the last are known to be one.
+func (p Phonotactics) isOneNucleus(vowels []sound) bool {
+	last := vowels[len(vowels)-1]
+	switch {
+	case last.opens || last.stress > 0 || last.Class != phone.Vowel:
+		return false
+	case last.tone != "": // a tone is written once in a syllable
+		return !slices.ContainsFunc(vowels[:len(vowels)-1], func(s sound) bool { return s.tone != "" })
+	}
+	return slices.Contains(p.Diphthongs, runOf(vowels))
+}
+
+// codaLength is given the consonants between two nuclei, and the second nucleus.
+func (p Phonotactics) codaLength(sounds []sound) int {
+	if marked := slices.IndexFunc(sounds, func(s sound) bool { return s.opens }); marked >= 0 {
+		return marked
+	}
+	consonants := sounds[:len(sounds)-1]
+	for i := range consonants {
+		onset := consonants[i:]
+		if len(onset) > 1 && onset[0].Class == phone.Closure {
+			onset = onset[1:]
+		}
+		if len(onset) == 1 && onset[0].letters != "ŋ" || slices.Contains(p.Onsets, runOf(onset)) {
+			return i
+		}
+	}
+	return len(consonants)
+}
+
+// Describe completes syllables of which the start and the nucleus are given.
+func Describe(syllables []Syllable, phones []string) { describe(syllables, phones, soundsOf(phones)) }
+
+func describe(syllables []Syllable, phones []string, sounds []sound) {
+	unmarked, joint := NoStress, ""
+	if slices.ContainsFunc(sounds, func(s sound) bool { return s.stress != NoStress }) {
+		unmarked = 0
+	}
+	if phone.NotationOfWord(phones) != phone.IPA {
+		joint = " "
+	}
+	for i := range syllables {
+		s := &syllables[i]
+		s.To, s.Stress, s.Tone = len(phones), unmarked, ""
+		if i+1 < len(syllables) {
+			s.To = syllables[i+1].From
+		}
+		s.Label = strings.TrimPrefix(strings.Join(phones[s.From:s.To], joint), Break)
+		for _, own := range sounds[s.From:s.To] {
+			s.Stress = max(s.Stress, own.stress)
+			s.Tone += own.tone
+		}
+	}
+}
