@@ -10,9 +10,7 @@ import (
 type Workspace struct {
 	input, first, scores matrix
 	coarse, fine         stack
-	narrowed             []int16
-	bytes                []int8
-	columns              []float32
+	scratch              kernel.Scratch
 	// dropout, in training, returns a mask of the given length.
 	dropout func(length int) []float32
 }
@@ -56,18 +54,24 @@ func (s *stack) forward(layers []conv, params []float32, dropout func(int) []flo
 	}
 }
 
+// take copies the input, filled out to whole strides, and sizes the first and last layers' outputs for it.
+func (w *Workspace) take(input []float32, s Shape) (frames, rows int) {
+	frames = len(input) / s.Inputs
+	rows = (frames + Stride - 1) / Stride * Stride
+	w.input.resize(rows, s.Inputs)
+	clear(w.input.body()[copy(w.input.body(), input):])
+	w.first.resize(rows, s.Fine)
+	w.scores.resize(rows, s.Outputs())
+	return frames, rows
+}
+
 // Score runs the network on rows of Inputs values. It returns a row of Outputs
 // state scores, which are logits, and a hidden row of Fine values for each.
 // Both belong to the workspace.
 func (n *Network) Score(w *Workspace, input []float32) (scores, hidden []float32) {
 	s, keep := n.Shape, w.dropout != nil
-	frames := len(input) / s.Inputs
-	rows := (frames + Stride - 1) / Stride * Stride
-	w.input.resize(rows, s.Inputs)
-	clear(w.input.body()[copy(w.input.body(), input):])
-
+	frames, rows := w.take(input, s)
 	fine := w.fine.start(len(n.fine), rows, s.Fine, keep)
-	w.first.resize(rows, s.Fine)
 	n.input.apply(&w.first, &w.input, n.Params, true)
 	if s.Coarse > 0 {
 		n.down.apply(w.coarse.start(len(n.coarse), rows/Stride, s.Coarse, keep), &w.first, n.Params, true)
@@ -78,7 +82,6 @@ func (n *Network) Score(w *Workspace, input []float32) (scores, hidden []float32
 		copy(fine.body(), w.first.body())
 	}
 	w.fine.forward(n.fine, n.Params, w.dropout)
-	w.scores.resize(rows, s.Outputs())
 	n.output.apply(&w.scores, w.fine.top(), n.Params, false)
 	return w.scores.body()[:frames*s.Outputs()], w.fine.top().body()[:frames*s.Fine]
 }

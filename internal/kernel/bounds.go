@@ -13,7 +13,7 @@ func checkLength(x []float32, n int) {
 }
 
 // checkMatrix panics unless x holds every element of a strided matrix.
-func checkMatrix[T float32 | Integer](x []T, rows, rowStep, columns, columnStep int) {
+func checkMatrix(x []float32, rows, rowStep, columns, columnStep int) {
 	if rows|rowStep|columns|columnStep < 0 {
 		panic("kernel: a size or a stride is negative")
 	}

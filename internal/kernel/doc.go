@@ -7,11 +7,11 @@
 // portable version does not always fuse multiplications with additions, and may
 // differ from them by rounding. The build tag purego leaves the assembly out.
 //
-// The products of integers are in assembly only where they beat floats: those of
-// 16 bits on x86, and of 8 bits on ARM.
+// A Layer multiplies integers where they beat floats: of 8 bits with AVX-512 VNNI
+// or ARM's dot product, and of 16 bits on other x86.
 //
-// Nothing here allocates, except NewFFT. A slice that is too short is the
-// caller's bug, and panics before anything is written.
+// Nothing here allocates, except NewFFT, NewLayer and a growing Scratch. A slice
+// that is too short is the caller's bug, and panics before anything is written.
 package kernel
 
 //go:generate go run -C generate .

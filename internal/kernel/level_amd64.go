@@ -4,10 +4,10 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-// fusesPairs says that the AVX512 level may use VNNI, which gives the same bits sooner.
-var fusesPairs = cpu.X86.HasAVX512VNNI
+// VNNI multiplies unsigned bytes by signed ones.
+var hasByteProduct = cpu.X86.HasAVX512VNNI
 
-const hasDotProduct = false
+const lowestByte = 0
 
 func bestLevel() Level {
 	switch x := &cpu.X86; {

@@ -7,7 +7,6 @@ import "golang.org/x/sys/cpu"
 // Every arm64 processor that Go runs on has NEON.
 func bestLevel() Level { return NEON }
 
-var (
-	fusesPairs    = false
-	hasDotProduct = cpu.ARM64.HasASIMDDP
-)
+var hasByteProduct = cpu.ARM64.HasASIMDDP
+
+const lowestByte = -128

@@ -4,6 +4,4 @@ package kernel
 
 func bestLevel() Level { return Portable }
 
-var fusesPairs = false
-
-const hasDotProduct = false
+const hasByteProduct, lowestByte = false, -128

@@ -91,6 +91,12 @@ func Exp(dst, x []float32) {
 	exp(dst, x)
 }
 
+// GELU sets dst to x times the normal distribution's function of x, within 0.00004.
+func GELU(dst, x []float32) {
+	checkLength(x, len(dst))
+	gelu(dst, x)
+}
+
 // Log sets dst to the natural logarithm of x, which must be finite. Anything
 // below the smallest normal number, 1.2e-38, is taken as that number.
 func Log(dst, x []float32) {

@@ -113,6 +113,12 @@ func expOf(x float32) float32 {
 	return 0
 }
 
+func geluGo(dst, x []float32) {
+	for i := range dst {
+		dst[i] = x[i] * float32(math.Erfc(-float64(x[i])/math.Sqrt2)/2)
+	}
+}
+
 func logGo(dst, x []float32) {
 	for i := range dst {
 		dst[i] = float32(math.Log(float64(max(x[i], smallestNormal))))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -28,7 +29,6 @@ type x86 struct {
 
 func newX86(wide bool) *x86 {
 	m := &x86{c: build.NewContext(), wide: wide, integers: []reg.GPVirtual{nil}}
-	m.c.ConstraintExpr("!purego")
 	for lane := range uint32(reductionLanes) {
 		m.table = append(m.table, lane)
 	}
@@ -62,7 +62,7 @@ func (m *x86) end() {
 }
 
 func (m *x86) assembly() ([]byte, error) {
-	m.c.StaticGlobal("table")
+	m.c.StaticGlobal(m.tableName())
 	m.c.DataAttributes(attr.RODATA | attr.NOPTR)
 	for _, bits := range m.table {
 		m.c.AppendDatum(operand.U32(bits))
@@ -79,8 +79,11 @@ func (m *x86) assembly() ([]byte, error) {
 	if !m.wide && regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Match(text) {
 		return nil, errors.New("a routine needs more than the 16 registers of AVX2")
 	}
-	return text, err
+	_, text, _ = bytes.Cut(text, []byte(flagsLine))
+	return regexp.MustCompile(`TEXT ·(\w+)`).ReplaceAll(text, []byte("TEXT $1<>")), err
 }
+
+func (m *x86) tableName() string { return fmt.Sprint("table", m.lanes()) }
 
 func (m *x86) newInteger() integer {
 	m.integers = append(m.integers, m.c.GP64())
@@ -111,8 +114,8 @@ func (m *x86) memory(a address) operand.Mem {
 	return mem
 }
 
-func tableEntry(i int) operand.Mem {
-	return operand.NewDataAddr(operand.NewStaticSymbol("table"), i*floatBytes)
+func (m *x86) tableEntry(i int) operand.Mem {
+	return operand.NewDataAddr(operand.NewStaticSymbol(m.tableName()), i*floatBytes)
 }
 
 func slot(c gotypes.Component) operand.Mem {
@@ -166,7 +169,7 @@ func (m *x86) constantBits(bits uint32) vector {
 	if !slices.Contains(m.table, bits) {
 		m.table = append(m.table, bits)
 	}
-	return m.produce(m.c.VBROADCASTSS, tableEntry(slices.Index(m.table, bits)))
+	return m.produce(m.c.VBROADCASTSS, m.tableEntry(slices.Index(m.table, bits)))
 }
 
 func (m *x86) zero() vector {
@@ -185,7 +188,7 @@ func (m *x86) mask(p part) reg.Register {
 		if m.wide {
 			m.masks[p] = m.c.K()
 		}
-		m.c.VPCMPGTD(tableEntry(p.first), count, m.masks[p])
+		m.c.VPCMPGTD(m.tableEntry(p.first), count, m.masks[p])
 	}
 	return m.masks[p]
 }
@@ -248,22 +251,30 @@ func (m *x86) mulSub(sum, a, b vector) vector {
 	return sum
 }
 
-func (m *x86) mulAddPairs(sum, a, b vector, fused bool) {
-	if fused {
-		m.c.VPDPWSSD(m.vectors[b], m.vectors[a], m.vectors[sum])
+func (m *x86) multiplies(group int) bool { return group == shorts || m.wide }
+
+// mulAddGroups needs VNNI for bytes, which the kernel package checks for.
+func (m *x86) mulAddGroups(group int, sum, a, b vector) {
+	if group == octets {
+		m.c.VPDPBUSD(m.vectors[b], m.vectors[a], m.vectors[sum])
 	} else {
 		m.apply(addBits, sum, sum, m.produce(m.c.VPMADDWD, m.vectors[b], m.vectors[a]))
 	}
 }
 
-func (m *x86) storeShorts(a address, v vector) {
-	whole := m.produce(m.c.VCVTPS2DQ, m.vectors[v])
-	if m.wide {
-		m.c.VPMOVSDW(m.vectors[whole], m.memory(a))
-		return
+func (m *x86) storeGroups(group int, a address, row []vector) {
+	for i, v := range row {
+		whole := m.produce(m.c.VCVTPS2DQ, m.vectors[v])
+		switch {
+		case group == octets:
+			m.c.VPMOVDB(m.vectors[whole], m.memory(a))
+		case m.wide:
+			m.c.VPMOVDW(m.vectors[whole], m.memory(a))
+		default:
+			packed := m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])
+			m.c.VMOVUPS(m.vectors[packed].AsX(), m.memory(a.plus(i*m.lanes()/group)))
+		}
 	}
-	packed := m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])
-	m.c.VMOVUPS(m.vectors[packed].AsX(), m.memory(a))
 }
 
 func (m *x86) keepAbove(v, key, limit vector) vector {

@@ -17,19 +17,13 @@ type neon struct {
 	parts   int
 }
 
-func newNEON() *neon {
-	m := &neon{}
-	fmt.Fprintf(&m.out, "%s\n//go:build !purego\n\n#include \"textflag.h\"\n", generatedLine)
-	return m
-}
-
 func (m *neon) lanes() int       { return 4 }
 func (m *neon) tileColumns() int { return 16 }
 
 func (m *neon) begin(symbol string, r routine) {
 	m.routine, m.code = r, listing{}
 	_, size := r.layout()
-	fmt.Fprintf(&m.out, "\n// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n", symbol, r.signature(), size)
+	fmt.Fprintf(&m.out, "\n// func %s%s\nTEXT %[1]s<>(SB), NOSPLIT, $0-%[3]d\n", symbol, r.signature(), size)
 }
 
 func (m *neon) end() {
@@ -185,10 +179,14 @@ func (m *neon) encoded(e encoding, sources ...vector) vector {
 	return v
 }
 
-// mulAddBytes needs the dot-product extension, which the kernel package checks for.
-func (m *neon) mulAddBytes(sum, a, b vector) { m.code.encode(encoding{"SDOT", 0x4e809400}, sum, a, b) }
+func (m *neon) multiplies(group int) bool { return group == octets }
 
-func (m *neon) storeBytes(a address, v [4]vector) {
+// mulAddGroups needs the dot-product extension, which the kernel package checks for.
+func (m *neon) mulAddGroups(_ int, sum, a, b vector) {
+	m.code.encode(encoding{"SDOT", 0x4e809400}, sum, a, b)
+}
+
+func (m *neon) storeGroups(_ int, a address, v []vector) {
 	const upperHalf, fromWords = 1 << 30, 1 << 22
 	halve := func(size uint32, low, high vector) vector {
 		both := m.encoded(encoding{"SQXTN", 0x0e214800 | size}, low)

@@ -68,8 +68,12 @@ type machine interface {
 	// tileColumns is the widest tile of a product whose sums fit in registers.
 	tileColumns() int
 
+	// multiplies reports whether it has products of integers in groups of this size.
+	multiplies(group int) bool
+
 	begin(symbol string, r routine)
 	end()
+	// assembly returns the routines, under symbols that are their file's own.
 	assembly() ([]byte, error)
 
 	argument(name string) integer // an int, or where a slice starts
@@ -105,6 +109,11 @@ type machine interface {
 	fromExponent(v vector) vector          // the bits shifted right by 23, signed
 	toFloat(v vector) vector
 	lanesFrom(v vector, n int) vector // lanes n to 2n, moved to the front
+
+	// mulAddGroups adds to each lane of sum the products of a's group and b's there. On x86, a's bytes are unsigned.
+	mulAddGroups(group int, sum, a, b vector)
+	// storeGroups rounds a row of rowLanes to the nearest integers, and stores them in groups.
+	storeGroups(group int, a address, row []vector)
 }
 
 // A writer adds expressions and structured control flow to a machine.

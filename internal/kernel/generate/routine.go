@@ -11,6 +11,16 @@ type routine struct {
 	body       func(w *writer)
 }
 
+// integerRoutines are those for groups of one size, which not every machine has.
+func integerRoutines(group int) []routine {
+	const product = "c, steps, totals, bias, ranges []float32, a, b []int32, rows, columns, runs, depth, cRow, aRow, aRun, rangeRow, add, relu int"
+	names := map[int][2]string{shorts: {"shortPanel", "narrowToShorts"}, octets: {"bytePanel", "narrowToBytes"}}[group]
+	return []routine{
+		{names[0], product, false, integerPanel(group)},
+		{names[1], "dst []int32, x []float32, scale, shift float32", false, narrow(group)},
+	}
+}
+
 func routines() []routine {
 	const two, three = "dst, x []float32", "dst, x, y []float32"
 	return []routine{
@@ -24,6 +34,7 @@ func routines() []routine {
 		{"relu", two, false, relu},
 		{"gated", "dst, x, gate []float32", false, gated},
 		{"exp", two, false, exp},
+		{"gelu", two, false, gelu},
 		{"log", two, false, logarithm},
 		{"adam", "w, m, v, grad []float32, rate, beta1, beta2, epsilon, decay, gradScale float32", false, adam},
 		{"widen", "dst []float32, raw []byte", false, widen},

@@ -97,6 +97,16 @@ func (w *writer) exponential() func(x vector) vector {
 	}
 }
 
+// gelu takes the normal distribution's function as the logistic of an odd
+// polynomial, fitted by least squares up to where both are flat.
+func gelu(w *writer) {
+	exp, one, flat := w.exponential(), w.constant(1), w.constant(25)
+	w.transform(func(x vector) vector {
+		slope := w.polynomial(w.op(minimum, w.mul(x, x), flat), 7.17734661e-4, -7.41020684e-2, -1.59491564)
+		return w.op(divide, x, w.add(one, exp(w.mul(x, slope))))
+	})
+}
+
 // logarithm splits x into 2ⁿ·m with m between √½ and √2, and sums the series
 // of ln m = 2 artanh((m-1)/(m+1)).
 func logarithm(w *writer) {

@@ -29,3 +29,13 @@ func Program(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// Whisper returns the folder that holds the large model's encoder, and skips the test if there is none.
+func Whisper(t testing.TB) string {
+	t.Helper()
+	folder := os.Getenv("TAUALIGN_WHISPER")
+	if folder == "" {
+		t.Skip("needs Whisper's encoder: set TAUALIGN_WHISPER to a folder, and run taualign model fetch large")
+	}
+	return folder
+}

@@ -2,10 +2,11 @@
 
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // func panelNEON(c, a, b, bias []float32, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu int)
-TEXT ·panelNEON(SB), NOSPLIT, $0-168
+TEXT panelNEON<>(SB), NOSPLIT, $0-168
 	MOVD a_base+24(FP), R0
 	MOVD c_base+0(FP), R1
 	MOVD aRow+128(FP), R2
@@ -937,7 +938,7 @@ done:
 	RET
 
 // func fmaRoundsNEON(rounds int) float32
-TEXT ·fmaRoundsNEON(SB), NOSPLIT, $0-12
+TEXT fmaRoundsNEON<>(SB), NOSPLIT, $0-12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1004,7 +1005,7 @@ skip1:
 	RET
 
 // func addNEON(dst, x, y []float32)
-TEXT ·addNEON(SB), NOSPLIT, $0-72
+TEXT addNEON<>(SB), NOSPLIT, $0-72
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
@@ -1080,7 +1081,7 @@ skip3:
 	RET
 
 // func mulNEON(dst, x, y []float32)
-TEXT ·mulNEON(SB), NOSPLIT, $0-72
+TEXT mulNEON<>(SB), NOSPLIT, $0-72
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
@@ -1156,7 +1157,7 @@ skip3:
 	RET
 
 // func divNEON(dst, x, y []float32)
-TEXT ·divNEON(SB), NOSPLIT, $0-72
+TEXT divNEON<>(SB), NOSPLIT, $0-72
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
@@ -1232,7 +1233,7 @@ skip3:
 	RET
 
 // func axpyNEON(dst, x []float32, a float32)
-TEXT ·axpyNEON(SB), NOSPLIT, $0-52
+TEXT axpyNEON<>(SB), NOSPLIT, $0-52
 	FMOVS a+48(FP), F0
 	VDUP V0.S[0], V1.S4
 	MOVD dst_len+8(FP), R0
@@ -1308,7 +1309,7 @@ skip3:
 	RET
 
 // func affineNEON(dst, x []float32, scale, shift float32)
-TEXT ·affineNEON(SB), NOSPLIT, $0-56
+TEXT affineNEON<>(SB), NOSPLIT, $0-56
 	FMOVS scale+48(FP), F0
 	VDUP V0.S[0], V1.S4
 	MOVD dst_len+8(FP), R0
@@ -1370,7 +1371,7 @@ skip3:
 	RET
 
 // func reluNEON(dst, x []float32)
-TEXT ·reluNEON(SB), NOSPLIT, $0-48
+TEXT reluNEON<>(SB), NOSPLIT, $0-48
 	VMOVI $0, V0.B16
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
@@ -1427,7 +1428,7 @@ skip3:
 	RET
 
 // func gatedNEON(dst, x, gate []float32)
-TEXT ·gatedNEON(SB), NOSPLIT, $0-72
+TEXT gatedNEON<>(SB), NOSPLIT, $0-72
 	VMOVI $0, V0.B16
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
@@ -1506,7 +1507,7 @@ skip3:
 	RET
 
 // func expNEON(dst, x []float32)
-TEXT ·expNEON(SB), NOSPLIT, $0-48
+TEXT expNEON<>(SB), NOSPLIT, $0-48
 	MOVD $0xc2ae0000, R0
 	VDUP R0, V0.S4
 	MOVD $0x42b00000, R0
@@ -1643,8 +1644,176 @@ partDone21:
 skip3:
 	RET
 
+// func geluNEON(dst, x []float32)
+TEXT geluNEON<>(SB), NOSPLIT, $0-48
+	MOVD $0xc2ae0000, R0
+	VDUP R0, V0.S4
+	MOVD $0x42b00000, R0
+	VDUP R0, V1.S4
+	MOVD $0x3fb8aa3b, R0
+	VDUP R0, V2.S4
+	MOVD $0x3f317200, R0
+	VDUP R0, V3.S4
+	MOVD $0x35bfbe8e, R0
+	VDUP R0, V4.S4
+	MOVD $0x3f800000, R0
+	VDUP R0, V5.S4
+	MOVD $0x41c80000, R0
+	VDUP R0, V6.S4
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	CMP $4, R0
+	BLT skip1
+loop2:
+	FMOVQ 0(R2), F7
+	WORD $0x6e27dce8 // FMUL v8.4s, v7.4s, v7.4s
+	WORD $0x4ea6c509 // FMINNM v9.4s, v8.4s, v6.4s
+	MOVD $0x3a3c265c, R3
+	VDUP R3, V8.S4
+	MOVD $0xbd97c2d3, R3
+	VDUP R3, V10.S4
+	VFMLA V9.S4, V8.S4, V10.S4
+	MOVD $0xbfcc2632, R3
+	VDUP R3, V8.S4
+	VFMLA V9.S4, V10.S4, V8.S4
+	WORD $0x6e28dce9 // FMUL v9.4s, v7.4s, v8.4s
+	WORD $0x4e20c528 // FMAXNM v8.4s, v9.4s, v0.4s
+	WORD $0x4ea1c50a // FMINNM v10.4s, v8.4s, v1.4s
+	MOVD $0x4b400000, R3
+	VDUP R3, V8.S4
+	VFMLA V2.S4, V10.S4, V8.S4
+	MOVD $0x4b400000, R3
+	VDUP R3, V11.S4
+	WORD $0x4eabd50c // FSUB v12.4s, v8.4s, v11.4s
+	VFMLS V3.S4, V12.S4, V10.S4
+	VFMLS V4.S4, V12.S4, V10.S4
+	MOVD $0x39500d01, R3
+	VDUP R3, V11.S4
+	MOVD $0x3ab60b61, R3
+	VDUP R3, V12.S4
+	VFMLA V10.S4, V11.S4, V12.S4
+	MOVD $0x3c088889, R3
+	VDUP R3, V11.S4
+	VFMLA V10.S4, V12.S4, V11.S4
+	MOVD $0x3d2aaaab, R3
+	VDUP R3, V12.S4
+	VFMLA V10.S4, V11.S4, V12.S4
+	MOVD $0x3e2aaaab, R3
+	VDUP R3, V11.S4
+	VFMLA V10.S4, V12.S4, V11.S4
+	MOVD $0x3f000000, R3
+	VDUP R3, V12.S4
+	VFMLA V10.S4, V11.S4, V12.S4
+	MOVD $0x3f800000, R3
+	VDUP R3, V11.S4
+	VFMLA V10.S4, V12.S4, V11.S4
+	MOVD $0x3f800000, R3
+	VDUP R3, V12.S4
+	VFMLA V10.S4, V11.S4, V12.S4
+	VSHL $23, V8.S4, V10.S4
+	VADD V10.S4, V12.S4, V8.S4
+	WORD $0x6ea0e52a // FCMGT v10.4s, v9.4s, v0.4s
+	VAND V8.B16, V10.B16, V10.B16
+	WORD $0x4e2ad4a8 // FADD v8.4s, v5.4s, v10.4s
+	WORD $0x6e28fce9 // FDIV v9.4s, v7.4s, v8.4s
+	FMOVQ F9, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUB $4, R0
+	CMP $3, R0
+	BGT loop2
+skip1:
+	CMP $0, R0
+	BEQ skip3
+	VMOVI $0, V7.B16
+	CMP $1, R0
+	BLT partDone22
+	VLD1 (R2), V7.S[0]
+	CMP $2, R0
+	BLT partDone22
+	ADD $4, R2, R3
+	VLD1 (R3), V7.S[1]
+	CMP $3, R0
+	BLT partDone22
+	ADD $8, R2, R3
+	VLD1 (R3), V7.S[2]
+	CMP $4, R0
+	BLT partDone22
+	ADD $12, R2, R3
+	VLD1 (R3), V7.S[3]
+partDone22:
+	WORD $0x6e27dce8 // FMUL v8.4s, v7.4s, v7.4s
+	WORD $0x4ea6c509 // FMINNM v9.4s, v8.4s, v6.4s
+	MOVD $0x3a3c265c, R2
+	VDUP R2, V6.S4
+	MOVD $0xbd97c2d3, R2
+	VDUP R2, V8.S4
+	VFMLA V9.S4, V6.S4, V8.S4
+	MOVD $0xbfcc2632, R2
+	VDUP R2, V6.S4
+	VFMLA V9.S4, V8.S4, V6.S4
+	WORD $0x6e26dce8 // FMUL v8.4s, v7.4s, v6.4s
+	WORD $0x4e20c506 // FMAXNM v6.4s, v8.4s, v0.4s
+	WORD $0x4ea1c4c9 // FMINNM v9.4s, v6.4s, v1.4s
+	MOVD $0x4b400000, R2
+	VDUP R2, V1.S4
+	VFMLA V2.S4, V9.S4, V1.S4
+	MOVD $0x4b400000, R2
+	VDUP R2, V2.S4
+	WORD $0x4ea2d426 // FSUB v6.4s, v1.4s, v2.4s
+	VFMLS V3.S4, V6.S4, V9.S4
+	VFMLS V4.S4, V6.S4, V9.S4
+	MOVD $0x39500d01, R2
+	VDUP R2, V2.S4
+	MOVD $0x3ab60b61, R2
+	VDUP R2, V3.S4
+	VFMLA V9.S4, V2.S4, V3.S4
+	MOVD $0x3c088889, R2
+	VDUP R2, V2.S4
+	VFMLA V9.S4, V3.S4, V2.S4
+	MOVD $0x3d2aaaab, R2
+	VDUP R2, V3.S4
+	VFMLA V9.S4, V2.S4, V3.S4
+	MOVD $0x3e2aaaab, R2
+	VDUP R2, V2.S4
+	VFMLA V9.S4, V3.S4, V2.S4
+	MOVD $0x3f000000, R2
+	VDUP R2, V3.S4
+	VFMLA V9.S4, V2.S4, V3.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V2.S4
+	VFMLA V9.S4, V3.S4, V2.S4
+	MOVD $0x3f800000, R2
+	VDUP R2, V3.S4
+	VFMLA V9.S4, V2.S4, V3.S4
+	VSHL $23, V1.S4, V2.S4
+	VADD V2.S4, V3.S4, V1.S4
+	WORD $0x6ea0e502 // FCMGT v2.4s, v8.4s, v0.4s
+	VAND V1.B16, V2.B16, V2.B16
+	WORD $0x4e22d4a0 // FADD v0.4s, v5.4s, v2.4s
+	WORD $0x6e20fce1 // FDIV v1.4s, v7.4s, v0.4s
+	CMP $1, R0
+	BLT partDone23
+	VST1 V1.S[0], (R1)
+	CMP $2, R0
+	BLT partDone23
+	ADD $4, R1, R2
+	VST1 V1.S[1], (R2)
+	CMP $3, R0
+	BLT partDone23
+	ADD $8, R1, R2
+	VST1 V1.S[2], (R2)
+	CMP $4, R0
+	BLT partDone23
+	ADD $12, R1, R0
+	VST1 V1.S[3], (R0)
+partDone23:
+skip3:
+	RET
+
 // func logNEON(dst, x []float32)
-TEXT ·logNEON(SB), NOSPLIT, $0-48
+TEXT logNEON<>(SB), NOSPLIT, $0-48
 	MOVD $0x800000, R0
 	VDUP R0, V0.S4
 	MOVD $0x3f3504f3, R0
@@ -1697,21 +1866,21 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V4.B16
 	CMP $1, R0
-	BLT partDone22
+	BLT partDone24
 	VLD1 (R2), V4.S[0]
 	CMP $2, R0
-	BLT partDone22
+	BLT partDone24
 	ADD $4, R2, R3
 	VLD1 (R3), V4.S[1]
 	CMP $3, R0
-	BLT partDone22
+	BLT partDone24
 	ADD $8, R2, R3
 	VLD1 (R3), V4.S[2]
 	CMP $4, R0
-	BLT partDone22
+	BLT partDone24
 	ADD $12, R2, R3
 	VLD1 (R3), V4.S[3]
-partDone22:
+partDone24:
 	WORD $0x4e20c485 // FMAXNM v5.4s, v4.4s, v0.4s
 	VSUB V1.S4, V5.S4, V0.S4
 	WORD $0x4f290401 // SSHR #23 v1.4s, v0.4s
@@ -1739,26 +1908,26 @@ partDone22:
 	WORD $0x4e21d822 // SCVTF v2.4s, v1.4s
 	VFMLA V3.S4, V2.S4, V0.S4
 	CMP $1, R0
-	BLT partDone23
+	BLT partDone25
 	VST1 V0.S[0], (R1)
 	CMP $2, R0
-	BLT partDone23
+	BLT partDone25
 	ADD $4, R1, R2
 	VST1 V0.S[1], (R2)
 	CMP $3, R0
-	BLT partDone23
+	BLT partDone25
 	ADD $8, R1, R2
 	VST1 V0.S[2], (R2)
 	CMP $4, R0
-	BLT partDone23
+	BLT partDone25
 	ADD $12, R1, R0
 	VST1 V0.S[3], (R0)
-partDone23:
+partDone25:
 skip3:
 	RET
 
 // func adamNEON(w, m, v, grad []float32, rate, beta1, beta2, epsilon, decay, gradScale float32)
-TEXT ·adamNEON(SB), NOSPLIT, $0-120
+TEXT adamNEON<>(SB), NOSPLIT, $0-120
 	MOVD $0x3f800000, R0
 	VDUP R0, V0.S4
 	FMOVS beta1+100(FP), F1
@@ -1831,62 +2000,62 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V5.B16
 	CMP $1, R0
-	BLT partDone24
+	BLT partDone26
 	VLD1 (R4), V5.S[0]
 	CMP $2, R0
-	BLT partDone24
+	BLT partDone26
 	ADD $4, R4, R5
 	VLD1 (R5), V5.S[1]
 	CMP $3, R0
-	BLT partDone24
+	BLT partDone26
 	ADD $8, R4, R5
 	VLD1 (R5), V5.S[2]
 	CMP $4, R0
-	BLT partDone24
+	BLT partDone26
 	ADD $12, R4, R5
 	VLD1 (R5), V5.S[3]
-partDone24:
+partDone26:
 	FMOVS gradScale+116(FP), F6
 	VDUP V6.S[0], V7.S4
 	WORD $0x6e27dca6 // FMUL v6.4s, v5.4s, v7.4s
 	VMOVI $0, V5.B16
 	CMP $1, R0
-	BLT partDone25
+	BLT partDone27
 	VLD1 (R2), V5.S[0]
 	CMP $2, R0
-	BLT partDone25
+	BLT partDone27
 	ADD $4, R2, R4
 	VLD1 (R4), V5.S[1]
 	CMP $3, R0
-	BLT partDone25
+	BLT partDone27
 	ADD $8, R2, R4
 	VLD1 (R4), V5.S[2]
 	CMP $4, R0
-	BLT partDone25
+	BLT partDone27
 	ADD $12, R2, R4
 	VLD1 (R4), V5.S[3]
-partDone25:
+partDone27:
 	FMOVS beta1+100(FP), F7
 	VDUP V7.S[0], V8.S4
 	WORD $0x6e28dca7 // FMUL v7.4s, v5.4s, v8.4s
 	VFMLA V6.S4, V1.S4, V7.S4
 	VMOVI $0, V1.B16
 	CMP $1, R0
-	BLT partDone26
+	BLT partDone28
 	VLD1 (R3), V1.S[0]
 	CMP $2, R0
-	BLT partDone26
+	BLT partDone28
 	ADD $4, R3, R4
 	VLD1 (R4), V1.S[1]
 	CMP $3, R0
-	BLT partDone26
+	BLT partDone28
 	ADD $8, R3, R4
 	VLD1 (R4), V1.S[2]
 	CMP $4, R0
-	BLT partDone26
+	BLT partDone28
 	ADD $12, R3, R4
 	VLD1 (R4), V1.S[3]
-partDone26:
+partDone28:
 	FMOVS beta2+104(FP), F5
 	VDUP V5.S[0], V8.S4
 	WORD $0x6e28dc25 // FMUL v5.4s, v1.4s, v8.4s
@@ -1904,78 +2073,78 @@ partDone26:
 	WORD $0x6e24fc40 // FDIV v0.4s, v2.4s, v4.4s
 	VMOVI $0, V4.B16
 	CMP $1, R0
-	BLT partDone27
+	BLT partDone29
 	VLD1 (R1), V4.S[0]
 	CMP $2, R0
-	BLT partDone27
+	BLT partDone29
 	ADD $4, R1, R4
 	VLD1 (R4), V4.S[1]
 	CMP $3, R0
-	BLT partDone27
+	BLT partDone29
 	ADD $8, R1, R4
 	VLD1 (R4), V4.S[2]
 	CMP $4, R0
-	BLT partDone27
+	BLT partDone29
 	ADD $12, R1, R4
 	VLD1 (R4), V4.S[3]
-partDone27:
+partDone29:
 	WORD $0x6e23dc85 // FMUL v5.4s, v4.4s, v3.4s
 	FMOVS rate+96(FP), F3
 	VDUP V3.S[0], V4.S4
 	VFMLS V0.S4, V4.S4, V5.S4
 	CMP $1, R0
-	BLT partDone28
+	BLT partDone30
 	VST1 V5.S[0], (R1)
 	CMP $2, R0
-	BLT partDone28
+	BLT partDone30
 	ADD $4, R1, R4
 	VST1 V5.S[1], (R4)
 	CMP $3, R0
-	BLT partDone28
+	BLT partDone30
 	ADD $8, R1, R4
 	VST1 V5.S[2], (R4)
 	CMP $4, R0
-	BLT partDone28
+	BLT partDone30
 	ADD $12, R1, R4
 	VST1 V5.S[3], (R4)
-partDone28:
+partDone30:
 	CMP $1, R0
-	BLT partDone29
+	BLT partDone31
 	VST1 V2.S[0], (R2)
 	CMP $2, R0
-	BLT partDone29
+	BLT partDone31
 	ADD $4, R2, R1
 	VST1 V2.S[1], (R1)
 	CMP $3, R0
-	BLT partDone29
+	BLT partDone31
 	ADD $8, R2, R1
 	VST1 V2.S[2], (R1)
 	CMP $4, R0
-	BLT partDone29
+	BLT partDone31
 	ADD $12, R2, R1
 	VST1 V2.S[3], (R1)
-partDone29:
+partDone31:
 	CMP $1, R0
-	BLT partDone30
+	BLT partDone32
 	VST1 V1.S[0], (R3)
 	CMP $2, R0
-	BLT partDone30
+	BLT partDone32
 	ADD $4, R3, R1
 	VST1 V1.S[1], (R1)
 	CMP $3, R0
-	BLT partDone30
+	BLT partDone32
 	ADD $8, R3, R1
 	VST1 V1.S[2], (R1)
 	CMP $4, R0
-	BLT partDone30
+	BLT partDone32
 	ADD $12, R3, R0
 	VST1 V1.S[3], (R0)
-partDone30:
+partDone32:
 skip3:
 	RET
 
 // func widenNEON(dst []float32, raw []byte)
-TEXT ·widenNEON(SB), NOSPLIT, $0-48
+TEXT widenNEON<>(SB), NOSPLIT, $0-48
 	MOVD dst_base+0(FP), R0
 	MOVD raw_base+24(FP), R1
 	MOVD $0x38000000, R2
@@ -1998,7 +2167,7 @@ skip1:
 	RET
 
 // func interleaveNEON(dst, left, right []float32)
-TEXT ·interleaveNEON(SB), NOSPLIT, $0-72
+TEXT interleaveNEON<>(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD left_base+24(FP), R1
 	MOVD right_base+48(FP), R2
@@ -2020,7 +2189,7 @@ skip1:
 	RET
 
 // func deinterleaveNEON(left, right, x []float32)
-TEXT ·deinterleaveNEON(SB), NOSPLIT, $0-72
+TEXT deinterleaveNEON<>(SB), NOSPLIT, $0-72
 	MOVD left_base+0(FP), R0
 	MOVD right_base+24(FP), R1
 	MOVD x_base+48(FP), R2
@@ -2046,7 +2215,7 @@ skip1:
 	RET
 
 // func dotNEON(x, y []float32) float32
-TEXT ·dotNEON(SB), NOSPLIT, $0-52
+TEXT dotNEON<>(SB), NOSPLIT, $0-52
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	MOVD y_base+24(FP), R2
@@ -2095,297 +2264,297 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone31
+	BLT partDone33
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone31
+	BLT partDone33
 	ADD $4, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $3, R0
-	BLT partDone31
+	BLT partDone33
 	ADD $8, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $4, R0
-	BLT partDone31
+	BLT partDone33
 	ADD $12, R1, R3
-	VLD1 (R3), V8.S[3]
-partDone31:
-	VMOVI $0, V9.B16
-	CMP $1, R0
-	BLT partDone32
-	VLD1 (R2), V9.S[0]
-	CMP $2, R0
-	BLT partDone32
-	ADD $4, R2, R3
-	VLD1 (R3), V9.S[1]
-	CMP $3, R0
-	BLT partDone32
-	ADD $8, R2, R3
-	VLD1 (R3), V9.S[2]
-	CMP $4, R0
-	BLT partDone32
-	ADD $12, R2, R3
-	VLD1 (R3), V9.S[3]
-partDone32:
-	VFMLA V9.S4, V8.S4, V0.S4
-	VMOVI $0, V8.B16
-	CMP $5, R0
-	BLT partDone33
-	ADD $16, R1, R3
-	VLD1 (R3), V8.S[0]
-	CMP $6, R0
-	BLT partDone33
-	ADD $20, R1, R3
-	VLD1 (R3), V8.S[1]
-	CMP $7, R0
-	BLT partDone33
-	ADD $24, R1, R3
-	VLD1 (R3), V8.S[2]
-	CMP $8, R0
-	BLT partDone33
-	ADD $28, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone33:
 	VMOVI $0, V9.B16
-	CMP $5, R0
+	CMP $1, R0
 	BLT partDone34
-	ADD $16, R2, R3
-	VLD1 (R3), V9.S[0]
-	CMP $6, R0
+	VLD1 (R2), V9.S[0]
+	CMP $2, R0
 	BLT partDone34
-	ADD $20, R2, R3
+	ADD $4, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $7, R0
+	CMP $3, R0
 	BLT partDone34
-	ADD $24, R2, R3
+	ADD $8, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $8, R0
+	CMP $4, R0
 	BLT partDone34
-	ADD $28, R2, R3
+	ADD $12, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone34:
-	VFMLA V9.S4, V8.S4, V1.S4
+	VFMLA V9.S4, V8.S4, V0.S4
 	VMOVI $0, V8.B16
-	CMP $9, R0
+	CMP $5, R0
 	BLT partDone35
-	ADD $32, R1, R3
+	ADD $16, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $10, R0
+	CMP $6, R0
 	BLT partDone35
-	ADD $36, R1, R3
+	ADD $20, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $11, R0
+	CMP $7, R0
 	BLT partDone35
-	ADD $40, R1, R3
+	ADD $24, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $12, R0
+	CMP $8, R0
 	BLT partDone35
-	ADD $44, R1, R3
+	ADD $28, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone35:
 	VMOVI $0, V9.B16
-	CMP $9, R0
+	CMP $5, R0
 	BLT partDone36
-	ADD $32, R2, R3
+	ADD $16, R2, R3
 	VLD1 (R3), V9.S[0]
-	CMP $10, R0
+	CMP $6, R0
 	BLT partDone36
-	ADD $36, R2, R3
+	ADD $20, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $11, R0
+	CMP $7, R0
 	BLT partDone36
-	ADD $40, R2, R3
+	ADD $24, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $12, R0
+	CMP $8, R0
 	BLT partDone36
-	ADD $44, R2, R3
+	ADD $28, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone36:
-	VFMLA V9.S4, V8.S4, V2.S4
+	VFMLA V9.S4, V8.S4, V1.S4
 	VMOVI $0, V8.B16
-	CMP $13, R0
+	CMP $9, R0
 	BLT partDone37
-	ADD $48, R1, R3
+	ADD $32, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $14, R0
+	CMP $10, R0
 	BLT partDone37
-	ADD $52, R1, R3
+	ADD $36, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $15, R0
+	CMP $11, R0
 	BLT partDone37
-	ADD $56, R1, R3
+	ADD $40, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $16, R0
+	CMP $12, R0
 	BLT partDone37
-	ADD $60, R1, R3
+	ADD $44, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone37:
 	VMOVI $0, V9.B16
-	CMP $13, R0
+	CMP $9, R0
 	BLT partDone38
-	ADD $48, R2, R3
+	ADD $32, R2, R3
 	VLD1 (R3), V9.S[0]
-	CMP $14, R0
+	CMP $10, R0
 	BLT partDone38
-	ADD $52, R2, R3
+	ADD $36, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $15, R0
+	CMP $11, R0
 	BLT partDone38
-	ADD $56, R2, R3
+	ADD $40, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $16, R0
+	CMP $12, R0
 	BLT partDone38
-	ADD $60, R2, R3
+	ADD $44, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone38:
-	VFMLA V9.S4, V8.S4, V3.S4
+	VFMLA V9.S4, V8.S4, V2.S4
 	VMOVI $0, V8.B16
-	CMP $17, R0
+	CMP $13, R0
 	BLT partDone39
-	ADD $64, R1, R3
+	ADD $48, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $18, R0
+	CMP $14, R0
 	BLT partDone39
-	ADD $68, R1, R3
+	ADD $52, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $19, R0
+	CMP $15, R0
 	BLT partDone39
-	ADD $72, R1, R3
+	ADD $56, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $20, R0
+	CMP $16, R0
 	BLT partDone39
-	ADD $76, R1, R3
+	ADD $60, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone39:
 	VMOVI $0, V9.B16
-	CMP $17, R0
+	CMP $13, R0
 	BLT partDone40
-	ADD $64, R2, R3
+	ADD $48, R2, R3
 	VLD1 (R3), V9.S[0]
-	CMP $18, R0
+	CMP $14, R0
 	BLT partDone40
-	ADD $68, R2, R3
+	ADD $52, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $19, R0
+	CMP $15, R0
 	BLT partDone40
-	ADD $72, R2, R3
+	ADD $56, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $20, R0
+	CMP $16, R0
 	BLT partDone40
-	ADD $76, R2, R3
+	ADD $60, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone40:
-	VFMLA V9.S4, V8.S4, V4.S4
+	VFMLA V9.S4, V8.S4, V3.S4
 	VMOVI $0, V8.B16
-	CMP $21, R0
+	CMP $17, R0
 	BLT partDone41
-	ADD $80, R1, R3
+	ADD $64, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $22, R0
+	CMP $18, R0
 	BLT partDone41
-	ADD $84, R1, R3
+	ADD $68, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $23, R0
+	CMP $19, R0
 	BLT partDone41
-	ADD $88, R1, R3
+	ADD $72, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $24, R0
+	CMP $20, R0
 	BLT partDone41
-	ADD $92, R1, R3
+	ADD $76, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone41:
 	VMOVI $0, V9.B16
-	CMP $21, R0
+	CMP $17, R0
 	BLT partDone42
-	ADD $80, R2, R3
+	ADD $64, R2, R3
 	VLD1 (R3), V9.S[0]
-	CMP $22, R0
+	CMP $18, R0
 	BLT partDone42
-	ADD $84, R2, R3
+	ADD $68, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $23, R0
+	CMP $19, R0
 	BLT partDone42
-	ADD $88, R2, R3
+	ADD $72, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $24, R0
+	CMP $20, R0
 	BLT partDone42
-	ADD $92, R2, R3
+	ADD $76, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone42:
-	VFMLA V9.S4, V8.S4, V5.S4
+	VFMLA V9.S4, V8.S4, V4.S4
 	VMOVI $0, V8.B16
-	CMP $25, R0
+	CMP $21, R0
 	BLT partDone43
-	ADD $96, R1, R3
+	ADD $80, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $26, R0
+	CMP $22, R0
 	BLT partDone43
-	ADD $100, R1, R3
+	ADD $84, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $27, R0
+	CMP $23, R0
 	BLT partDone43
-	ADD $104, R1, R3
+	ADD $88, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $28, R0
+	CMP $24, R0
 	BLT partDone43
-	ADD $108, R1, R3
+	ADD $92, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone43:
 	VMOVI $0, V9.B16
-	CMP $25, R0
+	CMP $21, R0
 	BLT partDone44
-	ADD $96, R2, R3
+	ADD $80, R2, R3
 	VLD1 (R3), V9.S[0]
-	CMP $26, R0
+	CMP $22, R0
 	BLT partDone44
-	ADD $100, R2, R3
+	ADD $84, R2, R3
 	VLD1 (R3), V9.S[1]
-	CMP $27, R0
+	CMP $23, R0
 	BLT partDone44
-	ADD $104, R2, R3
+	ADD $88, R2, R3
 	VLD1 (R3), V9.S[2]
-	CMP $28, R0
+	CMP $24, R0
 	BLT partDone44
-	ADD $108, R2, R3
+	ADD $92, R2, R3
 	VLD1 (R3), V9.S[3]
 partDone44:
-	VFMLA V9.S4, V8.S4, V6.S4
+	VFMLA V9.S4, V8.S4, V5.S4
 	VMOVI $0, V8.B16
-	CMP $29, R0
+	CMP $25, R0
 	BLT partDone45
-	ADD $112, R1, R3
+	ADD $96, R1, R3
 	VLD1 (R3), V8.S[0]
-	CMP $30, R0
+	CMP $26, R0
 	BLT partDone45
-	ADD $116, R1, R3
+	ADD $100, R1, R3
 	VLD1 (R3), V8.S[1]
-	CMP $31, R0
+	CMP $27, R0
 	BLT partDone45
-	ADD $120, R1, R3
+	ADD $104, R1, R3
 	VLD1 (R3), V8.S[2]
-	CMP $32, R0
+	CMP $28, R0
 	BLT partDone45
-	ADD $124, R1, R3
+	ADD $108, R1, R3
 	VLD1 (R3), V8.S[3]
 partDone45:
 	VMOVI $0, V9.B16
-	CMP $29, R0
+	CMP $25, R0
 	BLT partDone46
+	ADD $96, R2, R3
+	VLD1 (R3), V9.S[0]
+	CMP $26, R0
+	BLT partDone46
+	ADD $100, R2, R3
+	VLD1 (R3), V9.S[1]
+	CMP $27, R0
+	BLT partDone46
+	ADD $104, R2, R3
+	VLD1 (R3), V9.S[2]
+	CMP $28, R0
+	BLT partDone46
+	ADD $108, R2, R3
+	VLD1 (R3), V9.S[3]
+partDone46:
+	VFMLA V9.S4, V8.S4, V6.S4
+	VMOVI $0, V8.B16
+	CMP $29, R0
+	BLT partDone47
+	ADD $112, R1, R3
+	VLD1 (R3), V8.S[0]
+	CMP $30, R0
+	BLT partDone47
+	ADD $116, R1, R3
+	VLD1 (R3), V8.S[1]
+	CMP $31, R0
+	BLT partDone47
+	ADD $120, R1, R3
+	VLD1 (R3), V8.S[2]
+	CMP $32, R0
+	BLT partDone47
+	ADD $124, R1, R3
+	VLD1 (R3), V8.S[3]
+partDone47:
+	VMOVI $0, V9.B16
+	CMP $29, R0
+	BLT partDone48
 	ADD $112, R2, R1
 	VLD1 (R1), V9.S[0]
 	CMP $30, R0
-	BLT partDone46
+	BLT partDone48
 	ADD $116, R2, R1
 	VLD1 (R1), V9.S[1]
 	CMP $31, R0
-	BLT partDone46
+	BLT partDone48
 	ADD $120, R2, R1
 	VLD1 (R1), V9.S[2]
 	CMP $32, R0
-	BLT partDone46
+	BLT partDone48
 	ADD $124, R2, R0
 	VLD1 (R0), V9.S[3]
-partDone46:
+partDone48:
 	VFMLA V9.S4, V8.S4, V7.S4
 skip3:
 	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
@@ -2403,7 +2572,7 @@ skip3:
 	RET
 
 // func squaredDistanceNEON(x, y []float32) float32
-TEXT ·squaredDistanceNEON(SB), NOSPLIT, $0-52
+TEXT squaredDistanceNEON<>(SB), NOSPLIT, $0-52
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	MOVD y_base+24(FP), R2
@@ -2460,304 +2629,304 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone47
+	BLT partDone49
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone47
+	BLT partDone49
 	ADD $4, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $3, R0
-	BLT partDone47
+	BLT partDone49
 	ADD $8, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $4, R0
-	BLT partDone47
+	BLT partDone49
 	ADD $12, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone47:
+partDone49:
 	VMOVI $0, V9.B16
 	CMP $1, R0
-	BLT partDone48
+	BLT partDone50
 	VLD1 (R2), V9.S[0]
 	CMP $2, R0
-	BLT partDone48
+	BLT partDone50
 	ADD $4, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $3, R0
-	BLT partDone48
+	BLT partDone50
 	ADD $8, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $4, R0
-	BLT partDone48
+	BLT partDone50
 	ADD $12, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone48:
+partDone50:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V0.S4
 	VMOVI $0, V8.B16
 	CMP $5, R0
-	BLT partDone49
+	BLT partDone51
 	ADD $16, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $6, R0
-	BLT partDone49
+	BLT partDone51
 	ADD $20, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $7, R0
-	BLT partDone49
+	BLT partDone51
 	ADD $24, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $8, R0
-	BLT partDone49
+	BLT partDone51
 	ADD $28, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone49:
+partDone51:
 	VMOVI $0, V9.B16
 	CMP $5, R0
-	BLT partDone50
+	BLT partDone52
 	ADD $16, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $6, R0
-	BLT partDone50
+	BLT partDone52
 	ADD $20, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $7, R0
-	BLT partDone50
+	BLT partDone52
 	ADD $24, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $8, R0
-	BLT partDone50
+	BLT partDone52
 	ADD $28, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone50:
+partDone52:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V1.S4
 	VMOVI $0, V8.B16
 	CMP $9, R0
-	BLT partDone51
+	BLT partDone53
 	ADD $32, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $10, R0
-	BLT partDone51
+	BLT partDone53
 	ADD $36, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $11, R0
-	BLT partDone51
+	BLT partDone53
 	ADD $40, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $12, R0
-	BLT partDone51
+	BLT partDone53
 	ADD $44, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone51:
+partDone53:
 	VMOVI $0, V9.B16
 	CMP $9, R0
-	BLT partDone52
+	BLT partDone54
 	ADD $32, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $10, R0
-	BLT partDone52
+	BLT partDone54
 	ADD $36, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $11, R0
-	BLT partDone52
+	BLT partDone54
 	ADD $40, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $12, R0
-	BLT partDone52
+	BLT partDone54
 	ADD $44, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone52:
+partDone54:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V2.S4
 	VMOVI $0, V8.B16
 	CMP $13, R0
-	BLT partDone53
+	BLT partDone55
 	ADD $48, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $14, R0
-	BLT partDone53
+	BLT partDone55
 	ADD $52, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $15, R0
-	BLT partDone53
+	BLT partDone55
 	ADD $56, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $16, R0
-	BLT partDone53
+	BLT partDone55
 	ADD $60, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone53:
+partDone55:
 	VMOVI $0, V9.B16
 	CMP $13, R0
-	BLT partDone54
+	BLT partDone56
 	ADD $48, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $14, R0
-	BLT partDone54
+	BLT partDone56
 	ADD $52, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $15, R0
-	BLT partDone54
+	BLT partDone56
 	ADD $56, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $16, R0
-	BLT partDone54
+	BLT partDone56
 	ADD $60, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone54:
+partDone56:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V3.S4
 	VMOVI $0, V8.B16
 	CMP $17, R0
-	BLT partDone55
+	BLT partDone57
 	ADD $64, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $18, R0
-	BLT partDone55
+	BLT partDone57
 	ADD $68, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $19, R0
-	BLT partDone55
+	BLT partDone57
 	ADD $72, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $20, R0
-	BLT partDone55
+	BLT partDone57
 	ADD $76, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone55:
+partDone57:
 	VMOVI $0, V9.B16
 	CMP $17, R0
-	BLT partDone56
+	BLT partDone58
 	ADD $64, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $18, R0
-	BLT partDone56
+	BLT partDone58
 	ADD $68, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $19, R0
-	BLT partDone56
+	BLT partDone58
 	ADD $72, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $20, R0
-	BLT partDone56
+	BLT partDone58
 	ADD $76, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone56:
+partDone58:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V4.S4
 	VMOVI $0, V8.B16
 	CMP $21, R0
-	BLT partDone57
+	BLT partDone59
 	ADD $80, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $22, R0
-	BLT partDone57
+	BLT partDone59
 	ADD $84, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $23, R0
-	BLT partDone57
+	BLT partDone59
 	ADD $88, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $24, R0
-	BLT partDone57
+	BLT partDone59
 	ADD $92, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone57:
+partDone59:
 	VMOVI $0, V9.B16
 	CMP $21, R0
-	BLT partDone58
+	BLT partDone60
 	ADD $80, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $22, R0
-	BLT partDone58
+	BLT partDone60
 	ADD $84, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $23, R0
-	BLT partDone58
+	BLT partDone60
 	ADD $88, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $24, R0
-	BLT partDone58
+	BLT partDone60
 	ADD $92, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone58:
+partDone60:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V5.S4
 	VMOVI $0, V8.B16
 	CMP $25, R0
-	BLT partDone59
+	BLT partDone61
 	ADD $96, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $26, R0
-	BLT partDone59
+	BLT partDone61
 	ADD $100, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $27, R0
-	BLT partDone59
+	BLT partDone61
 	ADD $104, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $28, R0
-	BLT partDone59
+	BLT partDone61
 	ADD $108, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone59:
+partDone61:
 	VMOVI $0, V9.B16
 	CMP $25, R0
-	BLT partDone60
+	BLT partDone62
 	ADD $96, R2, R3
 	VLD1 (R3), V9.S[0]
 	CMP $26, R0
-	BLT partDone60
+	BLT partDone62
 	ADD $100, R2, R3
 	VLD1 (R3), V9.S[1]
 	CMP $27, R0
-	BLT partDone60
+	BLT partDone62
 	ADD $104, R2, R3
 	VLD1 (R3), V9.S[2]
 	CMP $28, R0
-	BLT partDone60
+	BLT partDone62
 	ADD $108, R2, R3
 	VLD1 (R3), V9.S[3]
-partDone60:
+partDone62:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V6.S4
 	VMOVI $0, V8.B16
 	CMP $29, R0
-	BLT partDone61
+	BLT partDone63
 	ADD $112, R1, R3
 	VLD1 (R3), V8.S[0]
 	CMP $30, R0
-	BLT partDone61
+	BLT partDone63
 	ADD $116, R1, R3
 	VLD1 (R3), V8.S[1]
 	CMP $31, R0
-	BLT partDone61
+	BLT partDone63
 	ADD $120, R1, R3
 	VLD1 (R3), V8.S[2]
 	CMP $32, R0
-	BLT partDone61
+	BLT partDone63
 	ADD $124, R1, R3
 	VLD1 (R3), V8.S[3]
-partDone61:
+partDone63:
 	VMOVI $0, V9.B16
 	CMP $29, R0
-	BLT partDone62
+	BLT partDone64
 	ADD $112, R2, R1
 	VLD1 (R1), V9.S[0]
 	CMP $30, R0
-	BLT partDone62
+	BLT partDone64
 	ADD $116, R2, R1
 	VLD1 (R1), V9.S[1]
 	CMP $31, R0
-	BLT partDone62
+	BLT partDone64
 	ADD $120, R2, R1
 	VLD1 (R1), V9.S[2]
 	CMP $32, R0
-	BLT partDone62
+	BLT partDone64
 	ADD $124, R2, R0
 	VLD1 (R0), V9.S[3]
-partDone62:
+partDone64:
 	WORD $0x4ea9d50a // FSUB v10.4s, v8.4s, v9.4s
 	VFMLA V10.S4, V10.S4, V7.S4
 skip3:
@@ -2776,7 +2945,7 @@ skip3:
 	RET
 
 // func sumNEON(x []float32) float32
-TEXT ·sumNEON(SB), NOSPLIT, $0-28
+TEXT sumNEON<>(SB), NOSPLIT, $0-28
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	VMOVI $0, V0.B16
@@ -2815,154 +2984,154 @@ skip1:
 	BEQ skip3
 	VMOVI $0, V8.B16
 	CMP $1, R0
-	BLT partDone63
+	BLT partDone65
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone63
+	BLT partDone65
 	ADD $4, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $3, R0
-	BLT partDone63
+	BLT partDone65
 	ADD $8, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $4, R0
-	BLT partDone63
+	BLT partDone65
 	ADD $12, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone63:
+partDone65:
 	WORD $0x4e28d400 // FADD v0.4s, v0.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $5, R0
-	BLT partDone64
+	BLT partDone66
 	ADD $16, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $6, R0
-	BLT partDone64
+	BLT partDone66
 	ADD $20, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $7, R0
-	BLT partDone64
+	BLT partDone66
 	ADD $24, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $8, R0
-	BLT partDone64
+	BLT partDone66
 	ADD $28, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone64:
+partDone66:
 	WORD $0x4e28d421 // FADD v1.4s, v1.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $9, R0
-	BLT partDone65
+	BLT partDone67
 	ADD $32, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $10, R0
-	BLT partDone65
+	BLT partDone67
 	ADD $36, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $11, R0
-	BLT partDone65
+	BLT partDone67
 	ADD $40, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $12, R0
-	BLT partDone65
+	BLT partDone67
 	ADD $44, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone65:
+partDone67:
 	WORD $0x4e28d442 // FADD v2.4s, v2.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $13, R0
-	BLT partDone66
+	BLT partDone68
 	ADD $48, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $14, R0
-	BLT partDone66
+	BLT partDone68
 	ADD $52, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $15, R0
-	BLT partDone66
+	BLT partDone68
 	ADD $56, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $16, R0
-	BLT partDone66
+	BLT partDone68
 	ADD $60, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone66:
+partDone68:
 	WORD $0x4e28d463 // FADD v3.4s, v3.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $17, R0
-	BLT partDone67
+	BLT partDone69
 	ADD $64, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $18, R0
-	BLT partDone67
+	BLT partDone69
 	ADD $68, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $19, R0
-	BLT partDone67
+	BLT partDone69
 	ADD $72, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $20, R0
-	BLT partDone67
+	BLT partDone69
 	ADD $76, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone67:
+partDone69:
 	WORD $0x4e28d484 // FADD v4.4s, v4.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $21, R0
-	BLT partDone68
+	BLT partDone70
 	ADD $80, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $22, R0
-	BLT partDone68
+	BLT partDone70
 	ADD $84, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $23, R0
-	BLT partDone68
+	BLT partDone70
 	ADD $88, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $24, R0
-	BLT partDone68
+	BLT partDone70
 	ADD $92, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone68:
+partDone70:
 	WORD $0x4e28d4a5 // FADD v5.4s, v5.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $25, R0
-	BLT partDone69
+	BLT partDone71
 	ADD $96, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $26, R0
-	BLT partDone69
+	BLT partDone71
 	ADD $100, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $27, R0
-	BLT partDone69
+	BLT partDone71
 	ADD $104, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $28, R0
-	BLT partDone69
+	BLT partDone71
 	ADD $108, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone69:
+partDone71:
 	WORD $0x4e28d4c6 // FADD v6.4s, v6.4s, v8.4s
 	VMOVI $0, V8.B16
 	CMP $29, R0
-	BLT partDone70
+	BLT partDone72
 	ADD $112, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $30, R0
-	BLT partDone70
+	BLT partDone72
 	ADD $116, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $31, R0
-	BLT partDone70
+	BLT partDone72
 	ADD $120, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $32, R0
-	BLT partDone70
+	BLT partDone72
 	ADD $124, R1, R0
 	VLD1 (R0), V8.S[3]
-partDone70:
+partDone72:
 	WORD $0x4e28d4e7 // FADD v7.4s, v7.4s, v8.4s
 skip3:
 	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
@@ -2980,7 +3149,7 @@ skip3:
 	RET
 
 // func largestNEON(x []float32) float32
-TEXT ·largestNEON(SB), NOSPLIT, $0-28
+TEXT largestNEON<>(SB), NOSPLIT, $0-28
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	MOVD $0xff800000, R2
@@ -3028,161 +3197,161 @@ skip1:
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $1, R0
-	BLT partDone71
+	BLT partDone73
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone71
+	BLT partDone73
 	ADD $4, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $3, R0
-	BLT partDone71
+	BLT partDone73
 	ADD $8, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $4, R0
-	BLT partDone71
+	BLT partDone73
 	ADD $12, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone71:
+partDone73:
 	WORD $0x4e20c500 // FMAXNM v0.4s, v8.4s, v0.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $5, R0
-	BLT partDone72
+	BLT partDone74
 	ADD $16, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $6, R0
-	BLT partDone72
+	BLT partDone74
 	ADD $20, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $7, R0
-	BLT partDone72
+	BLT partDone74
 	ADD $24, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $8, R0
-	BLT partDone72
+	BLT partDone74
 	ADD $28, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone72:
+partDone74:
 	WORD $0x4e21c501 // FMAXNM v1.4s, v8.4s, v1.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $9, R0
-	BLT partDone73
+	BLT partDone75
 	ADD $32, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $10, R0
-	BLT partDone73
+	BLT partDone75
 	ADD $36, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $11, R0
-	BLT partDone73
+	BLT partDone75
 	ADD $40, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $12, R0
-	BLT partDone73
+	BLT partDone75
 	ADD $44, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone73:
+partDone75:
 	WORD $0x4e22c502 // FMAXNM v2.4s, v8.4s, v2.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $13, R0
-	BLT partDone74
+	BLT partDone76
 	ADD $48, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $14, R0
-	BLT partDone74
+	BLT partDone76
 	ADD $52, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $15, R0
-	BLT partDone74
+	BLT partDone76
 	ADD $56, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $16, R0
-	BLT partDone74
+	BLT partDone76
 	ADD $60, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone74:
+partDone76:
 	WORD $0x4e23c503 // FMAXNM v3.4s, v8.4s, v3.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $17, R0
-	BLT partDone75
+	BLT partDone77
 	ADD $64, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $18, R0
-	BLT partDone75
+	BLT partDone77
 	ADD $68, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $19, R0
-	BLT partDone75
+	BLT partDone77
 	ADD $72, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $20, R0
-	BLT partDone75
+	BLT partDone77
 	ADD $76, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone75:
+partDone77:
 	WORD $0x4e24c504 // FMAXNM v4.4s, v8.4s, v4.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $21, R0
-	BLT partDone76
+	BLT partDone78
 	ADD $80, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $22, R0
-	BLT partDone76
+	BLT partDone78
 	ADD $84, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $23, R0
-	BLT partDone76
+	BLT partDone78
 	ADD $88, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $24, R0
-	BLT partDone76
+	BLT partDone78
 	ADD $92, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone76:
+partDone78:
 	WORD $0x4e25c505 // FMAXNM v5.4s, v8.4s, v5.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $25, R0
-	BLT partDone77
+	BLT partDone79
 	ADD $96, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $26, R0
-	BLT partDone77
+	BLT partDone79
 	ADD $100, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $27, R0
-	BLT partDone77
+	BLT partDone79
 	ADD $104, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $28, R0
-	BLT partDone77
+	BLT partDone79
 	ADD $108, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone77:
+partDone79:
 	WORD $0x4e26c506 // FMAXNM v6.4s, v8.4s, v6.4s
 	MOVD $0xff800000, R2
 	VDUP R2, V8.S4
 	CMP $29, R0
-	BLT partDone78
+	BLT partDone80
 	ADD $112, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $30, R0
-	BLT partDone78
+	BLT partDone80
 	ADD $116, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $31, R0
-	BLT partDone78
+	BLT partDone80
 	ADD $120, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $32, R0
-	BLT partDone78
+	BLT partDone80
 	ADD $124, R1, R0
 	VLD1 (R0), V8.S[3]
-partDone78:
+partDone80:
 	WORD $0x4e27c507 // FMAXNM v7.4s, v8.4s, v7.4s
 skip3:
 	WORD $0x4e24c400 // FMAXNM v0.4s, v0.4s, v4.4s
@@ -3200,7 +3369,7 @@ skip3:
 	RET
 
 // func smallestNEON(x []float32) float32
-TEXT ·smallestNEON(SB), NOSPLIT, $0-28
+TEXT smallestNEON<>(SB), NOSPLIT, $0-28
 	MOVD x_len+8(FP), R0
 	MOVD x_base+0(FP), R1
 	MOVD $0x7f800000, R2
@@ -3248,161 +3417,161 @@ skip1:
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $1, R0
-	BLT partDone79
+	BLT partDone81
 	VLD1 (R1), V8.S[0]
 	CMP $2, R0
-	BLT partDone79
+	BLT partDone81
 	ADD $4, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $3, R0
-	BLT partDone79
+	BLT partDone81
 	ADD $8, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $4, R0
-	BLT partDone79
+	BLT partDone81
 	ADD $12, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone79:
+partDone81:
 	WORD $0x4ea0c500 // FMINNM v0.4s, v8.4s, v0.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $5, R0
-	BLT partDone80
+	BLT partDone82
 	ADD $16, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $6, R0
-	BLT partDone80
+	BLT partDone82
 	ADD $20, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $7, R0
-	BLT partDone80
+	BLT partDone82
 	ADD $24, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $8, R0
-	BLT partDone80
+	BLT partDone82
 	ADD $28, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone80:
+partDone82:
 	WORD $0x4ea1c501 // FMINNM v1.4s, v8.4s, v1.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $9, R0
-	BLT partDone81
+	BLT partDone83
 	ADD $32, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $10, R0
-	BLT partDone81
+	BLT partDone83
 	ADD $36, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $11, R0
-	BLT partDone81
+	BLT partDone83
 	ADD $40, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $12, R0
-	BLT partDone81
+	BLT partDone83
 	ADD $44, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone81:
+partDone83:
 	WORD $0x4ea2c502 // FMINNM v2.4s, v8.4s, v2.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $13, R0
-	BLT partDone82
+	BLT partDone84
 	ADD $48, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $14, R0
-	BLT partDone82
+	BLT partDone84
 	ADD $52, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $15, R0
-	BLT partDone82
+	BLT partDone84
 	ADD $56, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $16, R0
-	BLT partDone82
+	BLT partDone84
 	ADD $60, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone82:
+partDone84:
 	WORD $0x4ea3c503 // FMINNM v3.4s, v8.4s, v3.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $17, R0
-	BLT partDone83
+	BLT partDone85
 	ADD $64, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $18, R0
-	BLT partDone83
+	BLT partDone85
 	ADD $68, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $19, R0
-	BLT partDone83
+	BLT partDone85
 	ADD $72, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $20, R0
-	BLT partDone83
+	BLT partDone85
 	ADD $76, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone83:
+partDone85:
 	WORD $0x4ea4c504 // FMINNM v4.4s, v8.4s, v4.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $21, R0
-	BLT partDone84
+	BLT partDone86
 	ADD $80, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $22, R0
-	BLT partDone84
+	BLT partDone86
 	ADD $84, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $23, R0
-	BLT partDone84
+	BLT partDone86
 	ADD $88, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $24, R0
-	BLT partDone84
+	BLT partDone86
 	ADD $92, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone84:
+partDone86:
 	WORD $0x4ea5c505 // FMINNM v5.4s, v8.4s, v5.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $25, R0
-	BLT partDone85
+	BLT partDone87
 	ADD $96, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $26, R0
-	BLT partDone85
+	BLT partDone87
 	ADD $100, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $27, R0
-	BLT partDone85
+	BLT partDone87
 	ADD $104, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $28, R0
-	BLT partDone85
+	BLT partDone87
 	ADD $108, R1, R2
 	VLD1 (R2), V8.S[3]
-partDone85:
+partDone87:
 	WORD $0x4ea6c506 // FMINNM v6.4s, v8.4s, v6.4s
 	MOVD $0x7f800000, R2
 	VDUP R2, V8.S4
 	CMP $29, R0
-	BLT partDone86
+	BLT partDone88
 	ADD $112, R1, R2
 	VLD1 (R2), V8.S[0]
 	CMP $30, R0
-	BLT partDone86
+	BLT partDone88
 	ADD $116, R1, R2
 	VLD1 (R2), V8.S[1]
 	CMP $31, R0
-	BLT partDone86
+	BLT partDone88
 	ADD $120, R1, R2
 	VLD1 (R2), V8.S[2]
 	CMP $32, R0
-	BLT partDone86
+	BLT partDone88
 	ADD $124, R1, R0
 	VLD1 (R0), V8.S[3]
-partDone86:
+partDone88:
 	WORD $0x4ea7c507 // FMINNM v7.4s, v8.4s, v7.4s
 skip3:
 	WORD $0x4ea4c400 // FMINNM v0.4s, v0.4s, v4.4s
@@ -3420,7 +3589,7 @@ skip3:
 	RET
 
 // func transposeNEON(dst, src []float32, dstRow, srcRow, rows, columns int)
-TEXT ·transposeNEON(SB), NOSPLIT, $0-80
+TEXT transposeNEON<>(SB), NOSPLIT, $0-80
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+24(FP), R1
 	MOVD dstRow+48(FP), R2
@@ -3482,7 +3651,7 @@ skip1:
 	RET
 
 // func taperNEON(dst, src, window []float32)
-TEXT ·taperNEON(SB), NOSPLIT, $0-72
+TEXT taperNEON<>(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+24(FP), R1
 	MOVD window_base+48(FP), R2
@@ -3521,7 +3690,7 @@ skip1:
 	RET
 
 // func sumRunsNEON(dst, x, bias []float32, starts []int)
-TEXT ·sumRunsNEON(SB), NOSPLIT, $0-96
+TEXT sumRunsNEON<>(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
 	MOVD bias_base+48(FP), R2
@@ -3584,7 +3753,7 @@ skip1:
 	RET
 
 // func polyphaseNEON(dst, x, weights []float32, starts []int, rows, xRow int)
-TEXT ·polyphaseNEON(SB), NOSPLIT, $0-112
+TEXT polyphaseNEON<>(SB), NOSPLIT, $0-112
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
 	MOVD xRow+104(FP), R2
@@ -3663,7 +3832,7 @@ skip1:
 	RET
 
 // func expLanesNEON(peaks, totals, rows []float32, count int)
-TEXT ·expLanesNEON(SB), NOSPLIT, $0-80
+TEXT expLanesNEON<>(SB), NOSPLIT, $0-80
 	MOVD $0xc2ae0000, R0
 	VDUP R0, V0.S4
 	MOVD $0x42b00000, R0
@@ -3957,7 +4126,7 @@ skip15:
 	RET
 
 // func butterfliesNEON(z, twiddles []float32, quarter, groups int)
-TEXT ·butterfliesNEON(SB), NOSPLIT, $0-64
+TEXT butterfliesNEON<>(SB), NOSPLIT, $0-64
 	MOVD z_base+0(FP), R0
 	MOVD quarter+48(FP), R1
 	LSL $7, R1
@@ -4255,7 +4424,7 @@ skip1:
 	RET
 
 // func separateNEON(dst, z, rotation []float32, places []int, middle int)
-TEXT ·separateNEON(SB), NOSPLIT, $0-104
+TEXT separateNEON<>(SB), NOSPLIT, $0-104
 	MOVD z_base+24(FP), R0
 	MOVD rotation_base+48(FP), R1
 	MOVD places_base+72(FP), R2
@@ -4406,11 +4575,11 @@ loop2:
 skip1:
 	RET
 
-// func bytePanelNEON(c, scales, bias []float32, a, b []int8, rows, columns, runs, depth, cRow, aRow, aRun, bRow, add, relu int)
-TEXT ·bytePanelNEON(SB), NOSPLIT, $0-200
-	MOVD a_base+72(FP), R0
+// func bytePanelNEON(c, steps, totals, bias, ranges []float32, a, b []int32, rows, columns, runs, depth, cRow, aRow, aRun, rangeRow, add, relu int)
+TEXT bytePanelNEON<>(SB), NOSPLIT, $0-248
+	MOVD a_base+120(FP), R0
 	MOVD c_base+0(FP), R1
-	MOVD aRow+160(FP), R2
+	MOVD aRow+208(FP), R2
 	LSL $2, R2
 	MOVD R2, R3
 	ADD R2, R3
@@ -4418,10 +4587,9 @@ TEXT ·bytePanelNEON(SB), NOSPLIT, $0-200
 	MOVD R3, R4
 	ADD R2, R4
 	ADD R2, R4
-	MOVD bRow+176(FP), R5
-	LSL $2, R5
-	MOVD rows+120(FP), R6
-	MOVD columns+128(FP), R7
+	MOVD ranges_base+96(FP), R5
+	MOVD rows+168(FP), R6
+	MOVD columns+176(FP), R7
 	CMP $16, R7
 	BLT skip1
 	CMP $6, R6
@@ -4452,13 +4620,13 @@ loop3:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	MOVD R0, R7
-	MOVD b_base+96(FP), R8
-	MOVD runs+136(FP), R9
+	MOVD b_base+144(FP), R8
+	MOVD runs+184(FP), R9
 	CMP $1, R9
 	BLT skip4
 loop5:
 	MOVD R7, R10
-	MOVD depth+144(FP), R11
+	MOVD depth+192(FP), R11
 	CMP $1, R11
 	BLT skip6
 loop7:
@@ -4502,191 +4670,305 @@ loop7:
 	WORD $0x4e9a9796 // SDOT v22.4s, v28.4s, v26.4s
 	WORD $0x4e9b9797 // SDOT v23.4s, v28.4s, v27.4s
 	ADD $4, R10
-	ADD R5, R8
+	ADD $64, R8
 	SUB $1, R11
 	CMP $0, R11
 	BGT loop7
 skip6:
-	MOVD aRun+168(FP), R10
+	MOVD aRun+216(FP), R10
 	LSL $2, R10
 	ADD R10, R7
 	SUB $1, R9
 	CMP $0, R9
 	BGT loop5
 skip4:
-	MOVD scales_base+24(FP), R7
-	MOVD bias_base+48(FP), R8
-	FMOVQ 0(R7), F24
-	FMOVQ 0(R8), F25
+	MOVD steps_base+24(FP), R7
+	MOVD totals_base+48(FP), R8
+	MOVD bias_base+72(FP), R9
+	MOVD rangeRow+224(FP), R10
+	LSL $2, R10
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
 	WORD $0x4e21d81a // SCVTF v26.4s, v0.4s
-	VFMLA V24.S4, V26.S4, V25.S4
 	FMOVQ 0(R8), F0
-	WORD $0x4e21d89a // SCVTF v26.4s, v4.4s
-	VFMLA V24.S4, V26.S4, V0.S4
-	FMOVQ 0(R8), F4
-	WORD $0x4e21d91a // SCVTF v26.4s, v8.4s
-	VFMLA V24.S4, V26.S4, V4.S4
-	FMOVQ 0(R8), F8
-	WORD $0x4e21d99a // SCVTF v26.4s, v12.4s
-	VFMLA V24.S4, V26.S4, V8.S4
-	FMOVQ 0(R8), F12
-	WORD $0x4e21da1a // SCVTF v26.4s, v16.4s
-	VFMLA V24.S4, V26.S4, V12.S4
-	FMOVQ 0(R8), F16
-	WORD $0x4e21da9a // SCVTF v26.4s, v20.4s
-	VFMLA V24.S4, V26.S4, V16.S4
-	FMOVQ 16(R7), F20
-	FMOVQ 16(R8), F24
+	VFMLA V0.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F0
+	WORD $0x6e20df1b // FMUL v27.4s, v24.4s, v0.4s
+	FMOVQ 0(R9), F0
+	VFMLA V27.S4, V26.S4, V0.S4
 	WORD $0x4e21d83a // SCVTF v26.4s, v1.4s
-	VFMLA V20.S4, V26.S4, V24.S4
 	FMOVQ 16(R8), F1
-	WORD $0x4e21d8ba // SCVTF v26.4s, v5.4s
-	VFMLA V20.S4, V26.S4, V1.S4
-	FMOVQ 16(R8), F5
-	WORD $0x4e21d93a // SCVTF v26.4s, v9.4s
-	VFMLA V20.S4, V26.S4, V5.S4
-	FMOVQ 16(R8), F9
-	WORD $0x4e21d9ba // SCVTF v26.4s, v13.4s
-	VFMLA V20.S4, V26.S4, V9.S4
-	FMOVQ 16(R8), F13
-	WORD $0x4e21da3a // SCVTF v26.4s, v17.4s
-	VFMLA V20.S4, V26.S4, V13.S4
-	FMOVQ 16(R8), F17
-	WORD $0x4e21daba // SCVTF v26.4s, v21.4s
-	VFMLA V20.S4, V26.S4, V17.S4
-	FMOVQ 32(R7), F20
-	FMOVQ 32(R8), F21
+	VFMLA V1.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F1
+	WORD $0x6e21df1b // FMUL v27.4s, v24.4s, v1.4s
+	FMOVQ 16(R9), F1
+	VFMLA V27.S4, V26.S4, V1.S4
 	WORD $0x4e21d85a // SCVTF v26.4s, v2.4s
-	VFMLA V20.S4, V26.S4, V21.S4
 	FMOVQ 32(R8), F2
-	WORD $0x4e21d8da // SCVTF v26.4s, v6.4s
-	VFMLA V20.S4, V26.S4, V2.S4
-	FMOVQ 32(R8), F6
-	WORD $0x4e21d95a // SCVTF v26.4s, v10.4s
-	VFMLA V20.S4, V26.S4, V6.S4
-	FMOVQ 32(R8), F10
-	WORD $0x4e21d9da // SCVTF v26.4s, v14.4s
-	VFMLA V20.S4, V26.S4, V10.S4
-	FMOVQ 32(R8), F14
-	WORD $0x4e21da5a // SCVTF v26.4s, v18.4s
-	VFMLA V20.S4, V26.S4, V14.S4
-	FMOVQ 32(R8), F18
-	WORD $0x4e21dada // SCVTF v26.4s, v22.4s
-	VFMLA V20.S4, V26.S4, V18.S4
-	FMOVQ 48(R7), F20
-	FMOVQ 48(R8), F22
+	VFMLA V2.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F2
+	WORD $0x6e22df1b // FMUL v27.4s, v24.4s, v2.4s
+	FMOVQ 32(R9), F2
+	VFMLA V27.S4, V26.S4, V2.S4
 	WORD $0x4e21d87a // SCVTF v26.4s, v3.4s
-	VFMLA V20.S4, V26.S4, V22.S4
 	FMOVQ 48(R8), F3
+	VFMLA V3.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F3
+	WORD $0x6e23df19 // FMUL v25.4s, v24.4s, v3.4s
+	FMOVQ 48(R9), F3
+	VFMLA V25.S4, V26.S4, V3.S4
+	ADD R10, R5
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
+	WORD $0x4e21d89a // SCVTF v26.4s, v4.4s
+	FMOVQ 0(R8), F4
+	VFMLA V4.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F4
+	WORD $0x6e24df1b // FMUL v27.4s, v24.4s, v4.4s
+	FMOVQ 0(R9), F4
+	VFMLA V27.S4, V26.S4, V4.S4
+	WORD $0x4e21d8ba // SCVTF v26.4s, v5.4s
+	FMOVQ 16(R8), F5
+	VFMLA V5.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F5
+	WORD $0x6e25df1b // FMUL v27.4s, v24.4s, v5.4s
+	FMOVQ 16(R9), F5
+	VFMLA V27.S4, V26.S4, V5.S4
+	WORD $0x4e21d8da // SCVTF v26.4s, v6.4s
+	FMOVQ 32(R8), F6
+	VFMLA V6.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F6
+	WORD $0x6e26df1b // FMUL v27.4s, v24.4s, v6.4s
+	FMOVQ 32(R9), F6
+	VFMLA V27.S4, V26.S4, V6.S4
 	WORD $0x4e21d8fa // SCVTF v26.4s, v7.4s
-	VFMLA V20.S4, V26.S4, V3.S4
 	FMOVQ 48(R8), F7
+	VFMLA V7.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F7
+	WORD $0x6e27df19 // FMUL v25.4s, v24.4s, v7.4s
+	FMOVQ 48(R9), F7
+	VFMLA V25.S4, V26.S4, V7.S4
+	ADD R10, R5
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
+	WORD $0x4e21d91a // SCVTF v26.4s, v8.4s
+	FMOVQ 0(R8), F8
+	VFMLA V8.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F8
+	WORD $0x6e28df1b // FMUL v27.4s, v24.4s, v8.4s
+	FMOVQ 0(R9), F8
+	VFMLA V27.S4, V26.S4, V8.S4
+	WORD $0x4e21d93a // SCVTF v26.4s, v9.4s
+	FMOVQ 16(R8), F9
+	VFMLA V9.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F9
+	WORD $0x6e29df1b // FMUL v27.4s, v24.4s, v9.4s
+	FMOVQ 16(R9), F9
+	VFMLA V27.S4, V26.S4, V9.S4
+	WORD $0x4e21d95a // SCVTF v26.4s, v10.4s
+	FMOVQ 32(R8), F10
+	VFMLA V10.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F10
+	WORD $0x6e2adf1b // FMUL v27.4s, v24.4s, v10.4s
+	FMOVQ 32(R9), F10
+	VFMLA V27.S4, V26.S4, V10.S4
 	WORD $0x4e21d97a // SCVTF v26.4s, v11.4s
-	VFMLA V20.S4, V26.S4, V7.S4
 	FMOVQ 48(R8), F11
+	VFMLA V11.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F11
+	WORD $0x6e2bdf19 // FMUL v25.4s, v24.4s, v11.4s
+	FMOVQ 48(R9), F11
+	VFMLA V25.S4, V26.S4, V11.S4
+	ADD R10, R5
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
+	WORD $0x4e21d99a // SCVTF v26.4s, v12.4s
+	FMOVQ 0(R8), F12
+	VFMLA V12.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F12
+	WORD $0x6e2cdf1b // FMUL v27.4s, v24.4s, v12.4s
+	FMOVQ 0(R9), F12
+	VFMLA V27.S4, V26.S4, V12.S4
+	WORD $0x4e21d9ba // SCVTF v26.4s, v13.4s
+	FMOVQ 16(R8), F13
+	VFMLA V13.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F13
+	WORD $0x6e2ddf1b // FMUL v27.4s, v24.4s, v13.4s
+	FMOVQ 16(R9), F13
+	VFMLA V27.S4, V26.S4, V13.S4
+	WORD $0x4e21d9da // SCVTF v26.4s, v14.4s
+	FMOVQ 32(R8), F14
+	VFMLA V14.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F14
+	WORD $0x6e2edf1b // FMUL v27.4s, v24.4s, v14.4s
+	FMOVQ 32(R9), F14
+	VFMLA V27.S4, V26.S4, V14.S4
 	WORD $0x4e21d9fa // SCVTF v26.4s, v15.4s
-	VFMLA V20.S4, V26.S4, V11.S4
 	FMOVQ 48(R8), F15
+	VFMLA V15.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F15
+	WORD $0x6e2fdf19 // FMUL v25.4s, v24.4s, v15.4s
+	FMOVQ 48(R9), F15
+	VFMLA V25.S4, V26.S4, V15.S4
+	ADD R10, R5
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
+	WORD $0x4e21da1a // SCVTF v26.4s, v16.4s
+	FMOVQ 0(R8), F16
+	VFMLA V16.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F16
+	WORD $0x6e30df1b // FMUL v27.4s, v24.4s, v16.4s
+	FMOVQ 0(R9), F16
+	VFMLA V27.S4, V26.S4, V16.S4
+	WORD $0x4e21da3a // SCVTF v26.4s, v17.4s
+	FMOVQ 16(R8), F17
+	VFMLA V17.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F17
+	WORD $0x6e31df1b // FMUL v27.4s, v24.4s, v17.4s
+	FMOVQ 16(R9), F17
+	VFMLA V27.S4, V26.S4, V17.S4
+	WORD $0x4e21da5a // SCVTF v26.4s, v18.4s
+	FMOVQ 32(R8), F18
+	VFMLA V18.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F18
+	WORD $0x6e32df1b // FMUL v27.4s, v24.4s, v18.4s
+	FMOVQ 32(R9), F18
+	VFMLA V27.S4, V26.S4, V18.S4
 	WORD $0x4e21da7a // SCVTF v26.4s, v19.4s
-	VFMLA V20.S4, V26.S4, V15.S4
 	FMOVQ 48(R8), F19
+	VFMLA V19.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F19
+	WORD $0x6e33df19 // FMUL v25.4s, v24.4s, v19.4s
+	FMOVQ 48(R9), F19
+	VFMLA V25.S4, V26.S4, V19.S4
+	ADD R10, R5
+	VLD1R (R5), [V24.S4]
+	ADD $4, R5, R11
+	VLD1R (R11), [V25.S4]
+	WORD $0x4e21da9a // SCVTF v26.4s, v20.4s
+	FMOVQ 0(R8), F20
+	VFMLA V20.S4, V25.S4, V26.S4
+	FMOVQ 0(R7), F20
+	WORD $0x6e34df1b // FMUL v27.4s, v24.4s, v20.4s
+	FMOVQ 0(R9), F20
+	VFMLA V27.S4, V26.S4, V20.S4
+	WORD $0x4e21daba // SCVTF v26.4s, v21.4s
+	FMOVQ 16(R8), F21
+	VFMLA V21.S4, V25.S4, V26.S4
+	FMOVQ 16(R7), F21
+	WORD $0x6e35df1b // FMUL v27.4s, v24.4s, v21.4s
+	FMOVQ 16(R9), F21
+	VFMLA V27.S4, V26.S4, V21.S4
+	WORD $0x4e21dada // SCVTF v26.4s, v22.4s
+	FMOVQ 32(R8), F22
+	VFMLA V22.S4, V25.S4, V26.S4
+	FMOVQ 32(R7), F22
+	WORD $0x6e36df1b // FMUL v27.4s, v24.4s, v22.4s
+	FMOVQ 32(R9), F22
+	VFMLA V27.S4, V26.S4, V22.S4
 	WORD $0x4e21dafa // SCVTF v26.4s, v23.4s
-	VFMLA V20.S4, V26.S4, V19.S4
-	MOVD relu+192(FP), R7
+	FMOVQ 48(R8), F23
+	VFMLA V23.S4, V25.S4, V26.S4
+	FMOVQ 48(R7), F23
+	WORD $0x6e37df19 // FMUL v25.4s, v24.4s, v23.4s
+	FMOVQ 48(R9), F23
+	VFMLA V25.S4, V26.S4, V23.S4
+	ADD R10, R5
+	MOVD relu+240(FP), R7
 	CMP $0, R7
 	BEQ skip8
-	VMOVI $0, V20.B16
-	WORD $0x4e34c739 // FMAXNM v25.4s, v25.4s, v20.4s
-	WORD $0x4e34c718 // FMAXNM v24.4s, v24.4s, v20.4s
-	WORD $0x4e34c6b5 // FMAXNM v21.4s, v21.4s, v20.4s
-	WORD $0x4e34c6d6 // FMAXNM v22.4s, v22.4s, v20.4s
-	WORD $0x4e34c400 // FMAXNM v0.4s, v0.4s, v20.4s
-	WORD $0x4e34c421 // FMAXNM v1.4s, v1.4s, v20.4s
-	WORD $0x4e34c442 // FMAXNM v2.4s, v2.4s, v20.4s
-	WORD $0x4e34c463 // FMAXNM v3.4s, v3.4s, v20.4s
-	WORD $0x4e34c484 // FMAXNM v4.4s, v4.4s, v20.4s
-	WORD $0x4e34c4a5 // FMAXNM v5.4s, v5.4s, v20.4s
-	WORD $0x4e34c4c6 // FMAXNM v6.4s, v6.4s, v20.4s
-	WORD $0x4e34c4e7 // FMAXNM v7.4s, v7.4s, v20.4s
-	WORD $0x4e34c508 // FMAXNM v8.4s, v8.4s, v20.4s
-	WORD $0x4e34c529 // FMAXNM v9.4s, v9.4s, v20.4s
-	WORD $0x4e34c54a // FMAXNM v10.4s, v10.4s, v20.4s
-	WORD $0x4e34c56b // FMAXNM v11.4s, v11.4s, v20.4s
-	WORD $0x4e34c58c // FMAXNM v12.4s, v12.4s, v20.4s
-	WORD $0x4e34c5ad // FMAXNM v13.4s, v13.4s, v20.4s
-	WORD $0x4e34c5ce // FMAXNM v14.4s, v14.4s, v20.4s
-	WORD $0x4e34c5ef // FMAXNM v15.4s, v15.4s, v20.4s
-	WORD $0x4e34c610 // FMAXNM v16.4s, v16.4s, v20.4s
-	WORD $0x4e34c631 // FMAXNM v17.4s, v17.4s, v20.4s
-	WORD $0x4e34c652 // FMAXNM v18.4s, v18.4s, v20.4s
-	WORD $0x4e34c673 // FMAXNM v19.4s, v19.4s, v20.4s
+	VMOVI $0, V24.B16
+	WORD $0x4e38c400 // FMAXNM v0.4s, v0.4s, v24.4s
+	WORD $0x4e38c421 // FMAXNM v1.4s, v1.4s, v24.4s
+	WORD $0x4e38c442 // FMAXNM v2.4s, v2.4s, v24.4s
+	WORD $0x4e38c463 // FMAXNM v3.4s, v3.4s, v24.4s
+	WORD $0x4e38c484 // FMAXNM v4.4s, v4.4s, v24.4s
+	WORD $0x4e38c4a5 // FMAXNM v5.4s, v5.4s, v24.4s
+	WORD $0x4e38c4c6 // FMAXNM v6.4s, v6.4s, v24.4s
+	WORD $0x4e38c4e7 // FMAXNM v7.4s, v7.4s, v24.4s
+	WORD $0x4e38c508 // FMAXNM v8.4s, v8.4s, v24.4s
+	WORD $0x4e38c529 // FMAXNM v9.4s, v9.4s, v24.4s
+	WORD $0x4e38c54a // FMAXNM v10.4s, v10.4s, v24.4s
+	WORD $0x4e38c56b // FMAXNM v11.4s, v11.4s, v24.4s
+	WORD $0x4e38c58c // FMAXNM v12.4s, v12.4s, v24.4s
+	WORD $0x4e38c5ad // FMAXNM v13.4s, v13.4s, v24.4s
+	WORD $0x4e38c5ce // FMAXNM v14.4s, v14.4s, v24.4s
+	WORD $0x4e38c5ef // FMAXNM v15.4s, v15.4s, v24.4s
+	WORD $0x4e38c610 // FMAXNM v16.4s, v16.4s, v24.4s
+	WORD $0x4e38c631 // FMAXNM v17.4s, v17.4s, v24.4s
+	WORD $0x4e38c652 // FMAXNM v18.4s, v18.4s, v24.4s
+	WORD $0x4e38c673 // FMAXNM v19.4s, v19.4s, v24.4s
+	WORD $0x4e38c694 // FMAXNM v20.4s, v20.4s, v24.4s
+	WORD $0x4e38c6b5 // FMAXNM v21.4s, v21.4s, v24.4s
+	WORD $0x4e38c6d6 // FMAXNM v22.4s, v22.4s, v24.4s
+	WORD $0x4e38c6f7 // FMAXNM v23.4s, v23.4s, v24.4s
 skip8:
-	MOVD cRow+152(FP), R7
+	MOVD cRow+200(FP), R7
 	LSL $2, R7
-	MOVD add+184(FP), R8
+	MOVD add+232(FP), R8
 	CMP $0, R8
 	BEQ skip9
 	MOVD R1, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d739 // FADD v25.4s, v25.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d718 // FADD v24.4s, v24.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d6b5 // FADD v21.4s, v21.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d6d6 // FADD v22.4s, v22.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d400 // FADD v0.4s, v0.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d421 // FADD v1.4s, v1.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d442 // FADD v2.4s, v2.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d463 // FADD v3.4s, v3.4s, v24.4s
 	ADD R7, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d400 // FADD v0.4s, v0.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d421 // FADD v1.4s, v1.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d442 // FADD v2.4s, v2.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d463 // FADD v3.4s, v3.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d484 // FADD v4.4s, v4.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d4a5 // FADD v5.4s, v5.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d4c6 // FADD v6.4s, v6.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d4e7 // FADD v7.4s, v7.4s, v24.4s
 	ADD R7, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d484 // FADD v4.4s, v4.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d4a5 // FADD v5.4s, v5.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d4c6 // FADD v6.4s, v6.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d4e7 // FADD v7.4s, v7.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d508 // FADD v8.4s, v8.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d529 // FADD v9.4s, v9.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d54a // FADD v10.4s, v10.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d56b // FADD v11.4s, v11.4s, v24.4s
 	ADD R7, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d508 // FADD v8.4s, v8.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d529 // FADD v9.4s, v9.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d54a // FADD v10.4s, v10.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d56b // FADD v11.4s, v11.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d58c // FADD v12.4s, v12.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d5ad // FADD v13.4s, v13.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d5ce // FADD v14.4s, v14.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d5ef // FADD v15.4s, v15.4s, v24.4s
 	ADD R7, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d58c // FADD v12.4s, v12.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d5ad // FADD v13.4s, v13.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d5ce // FADD v14.4s, v14.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d5ef // FADD v15.4s, v15.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d610 // FADD v16.4s, v16.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d631 // FADD v17.4s, v17.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d652 // FADD v18.4s, v18.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d673 // FADD v19.4s, v19.4s, v24.4s
 	ADD R7, R8
-	FMOVQ 0(R8), F20
-	WORD $0x4e34d610 // FADD v16.4s, v16.4s, v20.4s
-	FMOVQ 16(R8), F20
-	WORD $0x4e34d631 // FADD v17.4s, v17.4s, v20.4s
-	FMOVQ 32(R8), F20
-	WORD $0x4e34d652 // FADD v18.4s, v18.4s, v20.4s
-	FMOVQ 48(R8), F20
-	WORD $0x4e34d673 // FADD v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R8), F24
+	WORD $0x4e38d694 // FADD v20.4s, v20.4s, v24.4s
+	FMOVQ 16(R8), F24
+	WORD $0x4e38d6b5 // FADD v21.4s, v21.4s, v24.4s
+	FMOVQ 32(R8), F24
+	WORD $0x4e38d6d6 // FADD v22.4s, v22.4s, v24.4s
+	FMOVQ 48(R8), F24
+	WORD $0x4e38d6f7 // FADD v23.4s, v23.4s, v24.4s
 	ADD R7, R8
 skip9:
-	FMOVQ F25, 0(R1)
-	FMOVQ F24, 16(R1)
-	FMOVQ F21, 32(R1)
-	FMOVQ F22, 48(R1)
-	ADD R7, R1
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4711,6 +4993,11 @@ skip9:
 	FMOVQ F17, 16(R1)
 	FMOVQ F18, 32(R1)
 	FMOVQ F19, 48(R1)
+	ADD R7, R1
+	FMOVQ F20, 0(R1)
+	FMOVQ F21, 16(R1)
+	FMOVQ F22, 32(R1)
+	FMOVQ F23, 48(R1)
 	ADD R7, R1
 	ADD R4, R0
 	ADD R2, R0
@@ -4741,13 +5028,13 @@ skip2:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	MOVD R0, R4
-	MOVD b_base+96(FP), R7
-	MOVD runs+136(FP), R8
+	MOVD b_base+144(FP), R7
+	MOVD runs+184(FP), R8
 	CMP $1, R8
 	BLT skip11
 loop12:
 	MOVD R4, R9
-	MOVD depth+144(FP), R10
+	MOVD depth+192(FP), R10
 	CMP $1, R10
 	BLT skip13
 loop14:
@@ -4785,166 +5072,260 @@ loop14:
 	WORD $0x4e969712 // SDOT v18.4s, v24.4s, v22.4s
 	WORD $0x4e979713 // SDOT v19.4s, v24.4s, v23.4s
 	ADD $4, R9
-	ADD R5, R7
+	ADD $64, R7
 	SUB $1, R10
 	CMP $0, R10
 	BGT loop14
 skip13:
-	MOVD aRun+168(FP), R9
+	MOVD aRun+216(FP), R9
 	LSL $2, R9
 	ADD R9, R4
 	SUB $1, R8
 	CMP $0, R8
 	BGT loop12
 skip11:
-	MOVD scales_base+24(FP), R4
-	MOVD bias_base+48(FP), R7
-	FMOVQ 0(R4), F20
-	FMOVQ 0(R7), F21
+	MOVD steps_base+24(FP), R4
+	MOVD totals_base+48(FP), R7
+	MOVD bias_base+72(FP), R8
+	MOVD rangeRow+224(FP), R9
+	LSL $2, R9
+	VLD1R (R5), [V20.S4]
+	ADD $4, R5, R10
+	VLD1R (R10), [V21.S4]
 	WORD $0x4e21d816 // SCVTF v22.4s, v0.4s
-	VFMLA V20.S4, V22.S4, V21.S4
 	FMOVQ 0(R7), F0
-	WORD $0x4e21d896 // SCVTF v22.4s, v4.4s
-	VFMLA V20.S4, V22.S4, V0.S4
-	FMOVQ 0(R7), F4
-	WORD $0x4e21d916 // SCVTF v22.4s, v8.4s
-	VFMLA V20.S4, V22.S4, V4.S4
-	FMOVQ 0(R7), F8
-	WORD $0x4e21d996 // SCVTF v22.4s, v12.4s
-	VFMLA V20.S4, V22.S4, V8.S4
-	FMOVQ 0(R7), F12
-	WORD $0x4e21da16 // SCVTF v22.4s, v16.4s
-	VFMLA V20.S4, V22.S4, V12.S4
-	FMOVQ 16(R4), F16
-	FMOVQ 16(R7), F20
+	VFMLA V0.S4, V21.S4, V22.S4
+	FMOVQ 0(R4), F0
+	WORD $0x6e20de97 // FMUL v23.4s, v20.4s, v0.4s
+	FMOVQ 0(R8), F0
+	VFMLA V23.S4, V22.S4, V0.S4
 	WORD $0x4e21d836 // SCVTF v22.4s, v1.4s
-	VFMLA V16.S4, V22.S4, V20.S4
 	FMOVQ 16(R7), F1
-	WORD $0x4e21d8b6 // SCVTF v22.4s, v5.4s
-	VFMLA V16.S4, V22.S4, V1.S4
-	FMOVQ 16(R7), F5
-	WORD $0x4e21d936 // SCVTF v22.4s, v9.4s
-	VFMLA V16.S4, V22.S4, V5.S4
-	FMOVQ 16(R7), F9
-	WORD $0x4e21d9b6 // SCVTF v22.4s, v13.4s
-	VFMLA V16.S4, V22.S4, V9.S4
-	FMOVQ 16(R7), F13
-	WORD $0x4e21da36 // SCVTF v22.4s, v17.4s
-	VFMLA V16.S4, V22.S4, V13.S4
-	FMOVQ 32(R4), F16
-	FMOVQ 32(R7), F17
+	VFMLA V1.S4, V21.S4, V22.S4
+	FMOVQ 16(R4), F1
+	WORD $0x6e21de97 // FMUL v23.4s, v20.4s, v1.4s
+	FMOVQ 16(R8), F1
+	VFMLA V23.S4, V22.S4, V1.S4
 	WORD $0x4e21d856 // SCVTF v22.4s, v2.4s
-	VFMLA V16.S4, V22.S4, V17.S4
 	FMOVQ 32(R7), F2
-	WORD $0x4e21d8d6 // SCVTF v22.4s, v6.4s
-	VFMLA V16.S4, V22.S4, V2.S4
-	FMOVQ 32(R7), F6
-	WORD $0x4e21d956 // SCVTF v22.4s, v10.4s
-	VFMLA V16.S4, V22.S4, V6.S4
-	FMOVQ 32(R7), F10
-	WORD $0x4e21d9d6 // SCVTF v22.4s, v14.4s
-	VFMLA V16.S4, V22.S4, V10.S4
-	FMOVQ 32(R7), F14
-	WORD $0x4e21da56 // SCVTF v22.4s, v18.4s
-	VFMLA V16.S4, V22.S4, V14.S4
-	FMOVQ 48(R4), F16
-	FMOVQ 48(R7), F18
+	VFMLA V2.S4, V21.S4, V22.S4
+	FMOVQ 32(R4), F2
+	WORD $0x6e22de97 // FMUL v23.4s, v20.4s, v2.4s
+	FMOVQ 32(R8), F2
+	VFMLA V23.S4, V22.S4, V2.S4
 	WORD $0x4e21d876 // SCVTF v22.4s, v3.4s
-	VFMLA V16.S4, V22.S4, V18.S4
 	FMOVQ 48(R7), F3
+	VFMLA V3.S4, V21.S4, V22.S4
+	FMOVQ 48(R4), F3
+	WORD $0x6e23de95 // FMUL v21.4s, v20.4s, v3.4s
+	FMOVQ 48(R8), F3
+	VFMLA V21.S4, V22.S4, V3.S4
+	ADD R9, R5
+	VLD1R (R5), [V20.S4]
+	ADD $4, R5, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x4e21d896 // SCVTF v22.4s, v4.4s
+	FMOVQ 0(R7), F4
+	VFMLA V4.S4, V21.S4, V22.S4
+	FMOVQ 0(R4), F4
+	WORD $0x6e24de97 // FMUL v23.4s, v20.4s, v4.4s
+	FMOVQ 0(R8), F4
+	VFMLA V23.S4, V22.S4, V4.S4
+	WORD $0x4e21d8b6 // SCVTF v22.4s, v5.4s
+	FMOVQ 16(R7), F5
+	VFMLA V5.S4, V21.S4, V22.S4
+	FMOVQ 16(R4), F5
+	WORD $0x6e25de97 // FMUL v23.4s, v20.4s, v5.4s
+	FMOVQ 16(R8), F5
+	VFMLA V23.S4, V22.S4, V5.S4
+	WORD $0x4e21d8d6 // SCVTF v22.4s, v6.4s
+	FMOVQ 32(R7), F6
+	VFMLA V6.S4, V21.S4, V22.S4
+	FMOVQ 32(R4), F6
+	WORD $0x6e26de97 // FMUL v23.4s, v20.4s, v6.4s
+	FMOVQ 32(R8), F6
+	VFMLA V23.S4, V22.S4, V6.S4
 	WORD $0x4e21d8f6 // SCVTF v22.4s, v7.4s
-	VFMLA V16.S4, V22.S4, V3.S4
 	FMOVQ 48(R7), F7
+	VFMLA V7.S4, V21.S4, V22.S4
+	FMOVQ 48(R4), F7
+	WORD $0x6e27de95 // FMUL v21.4s, v20.4s, v7.4s
+	FMOVQ 48(R8), F7
+	VFMLA V21.S4, V22.S4, V7.S4
+	ADD R9, R5
+	VLD1R (R5), [V20.S4]
+	ADD $4, R5, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x4e21d916 // SCVTF v22.4s, v8.4s
+	FMOVQ 0(R7), F8
+	VFMLA V8.S4, V21.S4, V22.S4
+	FMOVQ 0(R4), F8
+	WORD $0x6e28de97 // FMUL v23.4s, v20.4s, v8.4s
+	FMOVQ 0(R8), F8
+	VFMLA V23.S4, V22.S4, V8.S4
+	WORD $0x4e21d936 // SCVTF v22.4s, v9.4s
+	FMOVQ 16(R7), F9
+	VFMLA V9.S4, V21.S4, V22.S4
+	FMOVQ 16(R4), F9
+	WORD $0x6e29de97 // FMUL v23.4s, v20.4s, v9.4s
+	FMOVQ 16(R8), F9
+	VFMLA V23.S4, V22.S4, V9.S4
+	WORD $0x4e21d956 // SCVTF v22.4s, v10.4s
+	FMOVQ 32(R7), F10
+	VFMLA V10.S4, V21.S4, V22.S4
+	FMOVQ 32(R4), F10
+	WORD $0x6e2ade97 // FMUL v23.4s, v20.4s, v10.4s
+	FMOVQ 32(R8), F10
+	VFMLA V23.S4, V22.S4, V10.S4
 	WORD $0x4e21d976 // SCVTF v22.4s, v11.4s
-	VFMLA V16.S4, V22.S4, V7.S4
 	FMOVQ 48(R7), F11
+	VFMLA V11.S4, V21.S4, V22.S4
+	FMOVQ 48(R4), F11
+	WORD $0x6e2bde95 // FMUL v21.4s, v20.4s, v11.4s
+	FMOVQ 48(R8), F11
+	VFMLA V21.S4, V22.S4, V11.S4
+	ADD R9, R5
+	VLD1R (R5), [V20.S4]
+	ADD $4, R5, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x4e21d996 // SCVTF v22.4s, v12.4s
+	FMOVQ 0(R7), F12
+	VFMLA V12.S4, V21.S4, V22.S4
+	FMOVQ 0(R4), F12
+	WORD $0x6e2cde97 // FMUL v23.4s, v20.4s, v12.4s
+	FMOVQ 0(R8), F12
+	VFMLA V23.S4, V22.S4, V12.S4
+	WORD $0x4e21d9b6 // SCVTF v22.4s, v13.4s
+	FMOVQ 16(R7), F13
+	VFMLA V13.S4, V21.S4, V22.S4
+	FMOVQ 16(R4), F13
+	WORD $0x6e2dde97 // FMUL v23.4s, v20.4s, v13.4s
+	FMOVQ 16(R8), F13
+	VFMLA V23.S4, V22.S4, V13.S4
+	WORD $0x4e21d9d6 // SCVTF v22.4s, v14.4s
+	FMOVQ 32(R7), F14
+	VFMLA V14.S4, V21.S4, V22.S4
+	FMOVQ 32(R4), F14
+	WORD $0x6e2ede97 // FMUL v23.4s, v20.4s, v14.4s
+	FMOVQ 32(R8), F14
+	VFMLA V23.S4, V22.S4, V14.S4
 	WORD $0x4e21d9f6 // SCVTF v22.4s, v15.4s
-	VFMLA V16.S4, V22.S4, V11.S4
 	FMOVQ 48(R7), F15
+	VFMLA V15.S4, V21.S4, V22.S4
+	FMOVQ 48(R4), F15
+	WORD $0x6e2fde95 // FMUL v21.4s, v20.4s, v15.4s
+	FMOVQ 48(R8), F15
+	VFMLA V21.S4, V22.S4, V15.S4
+	ADD R9, R5
+	VLD1R (R5), [V20.S4]
+	ADD $4, R5, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x4e21da16 // SCVTF v22.4s, v16.4s
+	FMOVQ 0(R7), F16
+	VFMLA V16.S4, V21.S4, V22.S4
+	FMOVQ 0(R4), F16
+	WORD $0x6e30de97 // FMUL v23.4s, v20.4s, v16.4s
+	FMOVQ 0(R8), F16
+	VFMLA V23.S4, V22.S4, V16.S4
+	WORD $0x4e21da36 // SCVTF v22.4s, v17.4s
+	FMOVQ 16(R7), F17
+	VFMLA V17.S4, V21.S4, V22.S4
+	FMOVQ 16(R4), F17
+	WORD $0x6e31de97 // FMUL v23.4s, v20.4s, v17.4s
+	FMOVQ 16(R8), F17
+	VFMLA V23.S4, V22.S4, V17.S4
+	WORD $0x4e21da56 // SCVTF v22.4s, v18.4s
+	FMOVQ 32(R7), F18
+	VFMLA V18.S4, V21.S4, V22.S4
+	FMOVQ 32(R4), F18
+	WORD $0x6e32de97 // FMUL v23.4s, v20.4s, v18.4s
+	FMOVQ 32(R8), F18
+	VFMLA V23.S4, V22.S4, V18.S4
 	WORD $0x4e21da76 // SCVTF v22.4s, v19.4s
-	VFMLA V16.S4, V22.S4, V15.S4
-	MOVD relu+192(FP), R4
+	FMOVQ 48(R7), F19
+	VFMLA V19.S4, V21.S4, V22.S4
+	FMOVQ 48(R4), F19
+	WORD $0x6e33de95 // FMUL v21.4s, v20.4s, v19.4s
+	FMOVQ 48(R8), F19
+	VFMLA V21.S4, V22.S4, V19.S4
+	ADD R9, R5
+	MOVD relu+240(FP), R4
 	CMP $0, R4
 	BEQ skip15
-	VMOVI $0, V16.B16
-	WORD $0x4e30c6b5 // FMAXNM v21.4s, v21.4s, v16.4s
-	WORD $0x4e30c694 // FMAXNM v20.4s, v20.4s, v16.4s
-	WORD $0x4e30c631 // FMAXNM v17.4s, v17.4s, v16.4s
-	WORD $0x4e30c652 // FMAXNM v18.4s, v18.4s, v16.4s
-	WORD $0x4e30c400 // FMAXNM v0.4s, v0.4s, v16.4s
-	WORD $0x4e30c421 // FMAXNM v1.4s, v1.4s, v16.4s
-	WORD $0x4e30c442 // FMAXNM v2.4s, v2.4s, v16.4s
-	WORD $0x4e30c463 // FMAXNM v3.4s, v3.4s, v16.4s
-	WORD $0x4e30c484 // FMAXNM v4.4s, v4.4s, v16.4s
-	WORD $0x4e30c4a5 // FMAXNM v5.4s, v5.4s, v16.4s
-	WORD $0x4e30c4c6 // FMAXNM v6.4s, v6.4s, v16.4s
-	WORD $0x4e30c4e7 // FMAXNM v7.4s, v7.4s, v16.4s
-	WORD $0x4e30c508 // FMAXNM v8.4s, v8.4s, v16.4s
-	WORD $0x4e30c529 // FMAXNM v9.4s, v9.4s, v16.4s
-	WORD $0x4e30c54a // FMAXNM v10.4s, v10.4s, v16.4s
-	WORD $0x4e30c56b // FMAXNM v11.4s, v11.4s, v16.4s
-	WORD $0x4e30c58c // FMAXNM v12.4s, v12.4s, v16.4s
-	WORD $0x4e30c5ad // FMAXNM v13.4s, v13.4s, v16.4s
-	WORD $0x4e30c5ce // FMAXNM v14.4s, v14.4s, v16.4s
-	WORD $0x4e30c5ef // FMAXNM v15.4s, v15.4s, v16.4s
+	VMOVI $0, V20.B16
+	WORD $0x4e34c400 // FMAXNM v0.4s, v0.4s, v20.4s
+	WORD $0x4e34c421 // FMAXNM v1.4s, v1.4s, v20.4s
+	WORD $0x4e34c442 // FMAXNM v2.4s, v2.4s, v20.4s
+	WORD $0x4e34c463 // FMAXNM v3.4s, v3.4s, v20.4s
+	WORD $0x4e34c484 // FMAXNM v4.4s, v4.4s, v20.4s
+	WORD $0x4e34c4a5 // FMAXNM v5.4s, v5.4s, v20.4s
+	WORD $0x4e34c4c6 // FMAXNM v6.4s, v6.4s, v20.4s
+	WORD $0x4e34c4e7 // FMAXNM v7.4s, v7.4s, v20.4s
+	WORD $0x4e34c508 // FMAXNM v8.4s, v8.4s, v20.4s
+	WORD $0x4e34c529 // FMAXNM v9.4s, v9.4s, v20.4s
+	WORD $0x4e34c54a // FMAXNM v10.4s, v10.4s, v20.4s
+	WORD $0x4e34c56b // FMAXNM v11.4s, v11.4s, v20.4s
+	WORD $0x4e34c58c // FMAXNM v12.4s, v12.4s, v20.4s
+	WORD $0x4e34c5ad // FMAXNM v13.4s, v13.4s, v20.4s
+	WORD $0x4e34c5ce // FMAXNM v14.4s, v14.4s, v20.4s
+	WORD $0x4e34c5ef // FMAXNM v15.4s, v15.4s, v20.4s
+	WORD $0x4e34c610 // FMAXNM v16.4s, v16.4s, v20.4s
+	WORD $0x4e34c631 // FMAXNM v17.4s, v17.4s, v20.4s
+	WORD $0x4e34c652 // FMAXNM v18.4s, v18.4s, v20.4s
+	WORD $0x4e34c673 // FMAXNM v19.4s, v19.4s, v20.4s
 skip15:
-	MOVD cRow+152(FP), R4
+	MOVD cRow+200(FP), R4
 	LSL $2, R4
-	MOVD add+184(FP), R7
+	MOVD add+232(FP), R7
 	CMP $0, R7
 	BEQ skip16
 	MOVD R1, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e30d6b5 // FADD v21.4s, v21.4s, v16.4s
-	FMOVQ 16(R7), F16
-	WORD $0x4e30d694 // FADD v20.4s, v20.4s, v16.4s
-	FMOVQ 32(R7), F16
-	WORD $0x4e30d631 // FADD v17.4s, v17.4s, v16.4s
-	FMOVQ 48(R7), F16
-	WORD $0x4e30d652 // FADD v18.4s, v18.4s, v16.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34d400 // FADD v0.4s, v0.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34d421 // FADD v1.4s, v1.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34d442 // FADD v2.4s, v2.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34d463 // FADD v3.4s, v3.4s, v20.4s
 	ADD R4, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e30d400 // FADD v0.4s, v0.4s, v16.4s
-	FMOVQ 16(R7), F16
-	WORD $0x4e30d421 // FADD v1.4s, v1.4s, v16.4s
-	FMOVQ 32(R7), F16
-	WORD $0x4e30d442 // FADD v2.4s, v2.4s, v16.4s
-	FMOVQ 48(R7), F16
-	WORD $0x4e30d463 // FADD v3.4s, v3.4s, v16.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34d484 // FADD v4.4s, v4.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34d4a5 // FADD v5.4s, v5.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34d4c6 // FADD v6.4s, v6.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34d4e7 // FADD v7.4s, v7.4s, v20.4s
 	ADD R4, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e30d484 // FADD v4.4s, v4.4s, v16.4s
-	FMOVQ 16(R7), F16
-	WORD $0x4e30d4a5 // FADD v5.4s, v5.4s, v16.4s
-	FMOVQ 32(R7), F16
-	WORD $0x4e30d4c6 // FADD v6.4s, v6.4s, v16.4s
-	FMOVQ 48(R7), F16
-	WORD $0x4e30d4e7 // FADD v7.4s, v7.4s, v16.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34d508 // FADD v8.4s, v8.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34d529 // FADD v9.4s, v9.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34d54a // FADD v10.4s, v10.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34d56b // FADD v11.4s, v11.4s, v20.4s
 	ADD R4, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e30d508 // FADD v8.4s, v8.4s, v16.4s
-	FMOVQ 16(R7), F16
-	WORD $0x4e30d529 // FADD v9.4s, v9.4s, v16.4s
-	FMOVQ 32(R7), F16
-	WORD $0x4e30d54a // FADD v10.4s, v10.4s, v16.4s
-	FMOVQ 48(R7), F16
-	WORD $0x4e30d56b // FADD v11.4s, v11.4s, v16.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34d58c // FADD v12.4s, v12.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34d5ad // FADD v13.4s, v13.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34d5ce // FADD v14.4s, v14.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34d5ef // FADD v15.4s, v15.4s, v20.4s
 	ADD R4, R7
-	FMOVQ 0(R7), F16
-	WORD $0x4e30d58c // FADD v12.4s, v12.4s, v16.4s
-	FMOVQ 16(R7), F16
-	WORD $0x4e30d5ad // FADD v13.4s, v13.4s, v16.4s
-	FMOVQ 32(R7), F16
-	WORD $0x4e30d5ce // FADD v14.4s, v14.4s, v16.4s
-	FMOVQ 48(R7), F16
-	WORD $0x4e30d5ef // FADD v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R7), F20
+	WORD $0x4e34d610 // FADD v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R7), F20
+	WORD $0x4e34d631 // FADD v17.4s, v17.4s, v20.4s
+	FMOVQ 32(R7), F20
+	WORD $0x4e34d652 // FADD v18.4s, v18.4s, v20.4s
+	FMOVQ 48(R7), F20
+	WORD $0x4e34d673 // FADD v19.4s, v19.4s, v20.4s
 	ADD R4, R7
 skip16:
-	FMOVQ F21, 0(R1)
-	FMOVQ F20, 16(R1)
-	FMOVQ F17, 32(R1)
-	FMOVQ F18, 48(R1)
-	ADD R4, R1
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4964,6 +5345,11 @@ skip16:
 	FMOVQ F13, 16(R1)
 	FMOVQ F14, 32(R1)
 	FMOVQ F15, 48(R1)
+	ADD R4, R1
+	FMOVQ F16, 0(R1)
+	FMOVQ F17, 16(R1)
+	FMOVQ F18, 32(R1)
+	FMOVQ F19, 48(R1)
 	ADD R4, R1
 	B done
 skip10:
@@ -4986,13 +5372,13 @@ skip10:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	MOVD R0, R4
-	MOVD b_base+96(FP), R7
-	MOVD runs+136(FP), R8
+	MOVD b_base+144(FP), R7
+	MOVD runs+184(FP), R8
 	CMP $1, R8
 	BLT skip18
 loop19:
 	MOVD R4, R9
-	MOVD depth+144(FP), R10
+	MOVD depth+192(FP), R10
 	CMP $1, R10
 	BLT skip20
 loop21:
@@ -5024,80 +5410,401 @@ loop21:
 	WORD $0x4e92968e // SDOT v14.4s, v20.4s, v18.4s
 	WORD $0x4e93968f // SDOT v15.4s, v20.4s, v19.4s
 	ADD $4, R9
-	ADD R5, R7
+	ADD $64, R7
 	SUB $1, R10
 	CMP $0, R10
 	BGT loop21
 skip20:
-	MOVD aRun+168(FP), R9
+	MOVD aRun+216(FP), R9
 	LSL $2, R9
 	ADD R9, R4
 	SUB $1, R8
 	CMP $0, R8
 	BGT loop19
 skip18:
-	MOVD scales_base+24(FP), R3
-	MOVD bias_base+48(FP), R4
-	FMOVQ 0(R3), F16
-	FMOVQ 0(R4), F17
+	MOVD steps_base+24(FP), R3
+	MOVD totals_base+48(FP), R4
+	MOVD bias_base+72(FP), R7
+	MOVD rangeRow+224(FP), R8
+	LSL $2, R8
+	VLD1R (R5), [V16.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V17.S4]
 	WORD $0x4e21d812 // SCVTF v18.4s, v0.4s
-	VFMLA V16.S4, V18.S4, V17.S4
 	FMOVQ 0(R4), F0
-	WORD $0x4e21d892 // SCVTF v18.4s, v4.4s
-	VFMLA V16.S4, V18.S4, V0.S4
-	FMOVQ 0(R4), F4
-	WORD $0x4e21d912 // SCVTF v18.4s, v8.4s
-	VFMLA V16.S4, V18.S4, V4.S4
-	FMOVQ 0(R4), F8
-	WORD $0x4e21d992 // SCVTF v18.4s, v12.4s
-	VFMLA V16.S4, V18.S4, V8.S4
-	FMOVQ 16(R3), F12
-	FMOVQ 16(R4), F16
+	VFMLA V0.S4, V17.S4, V18.S4
+	FMOVQ 0(R3), F0
+	WORD $0x6e20de13 // FMUL v19.4s, v16.4s, v0.4s
+	FMOVQ 0(R7), F0
+	VFMLA V19.S4, V18.S4, V0.S4
 	WORD $0x4e21d832 // SCVTF v18.4s, v1.4s
-	VFMLA V12.S4, V18.S4, V16.S4
 	FMOVQ 16(R4), F1
-	WORD $0x4e21d8b2 // SCVTF v18.4s, v5.4s
-	VFMLA V12.S4, V18.S4, V1.S4
-	FMOVQ 16(R4), F5
-	WORD $0x4e21d932 // SCVTF v18.4s, v9.4s
-	VFMLA V12.S4, V18.S4, V5.S4
-	FMOVQ 16(R4), F9
-	WORD $0x4e21d9b2 // SCVTF v18.4s, v13.4s
-	VFMLA V12.S4, V18.S4, V9.S4
-	FMOVQ 32(R3), F12
-	FMOVQ 32(R4), F13
+	VFMLA V1.S4, V17.S4, V18.S4
+	FMOVQ 16(R3), F1
+	WORD $0x6e21de13 // FMUL v19.4s, v16.4s, v1.4s
+	FMOVQ 16(R7), F1
+	VFMLA V19.S4, V18.S4, V1.S4
 	WORD $0x4e21d852 // SCVTF v18.4s, v2.4s
-	VFMLA V12.S4, V18.S4, V13.S4
 	FMOVQ 32(R4), F2
-	WORD $0x4e21d8d2 // SCVTF v18.4s, v6.4s
-	VFMLA V12.S4, V18.S4, V2.S4
-	FMOVQ 32(R4), F6
-	WORD $0x4e21d952 // SCVTF v18.4s, v10.4s
-	VFMLA V12.S4, V18.S4, V6.S4
-	FMOVQ 32(R4), F10
-	WORD $0x4e21d9d2 // SCVTF v18.4s, v14.4s
-	VFMLA V12.S4, V18.S4, V10.S4
-	FMOVQ 48(R3), F12
-	FMOVQ 48(R4), F14
+	VFMLA V2.S4, V17.S4, V18.S4
+	FMOVQ 32(R3), F2
+	WORD $0x6e22de13 // FMUL v19.4s, v16.4s, v2.4s
+	FMOVQ 32(R7), F2
+	VFMLA V19.S4, V18.S4, V2.S4
 	WORD $0x4e21d872 // SCVTF v18.4s, v3.4s
-	VFMLA V12.S4, V18.S4, V14.S4
 	FMOVQ 48(R4), F3
+	VFMLA V3.S4, V17.S4, V18.S4
+	FMOVQ 48(R3), F3
+	WORD $0x6e23de11 // FMUL v17.4s, v16.4s, v3.4s
+	FMOVQ 48(R7), F3
+	VFMLA V17.S4, V18.S4, V3.S4
+	ADD R8, R5
+	VLD1R (R5), [V16.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V17.S4]
+	WORD $0x4e21d892 // SCVTF v18.4s, v4.4s
+	FMOVQ 0(R4), F4
+	VFMLA V4.S4, V17.S4, V18.S4
+	FMOVQ 0(R3), F4
+	WORD $0x6e24de13 // FMUL v19.4s, v16.4s, v4.4s
+	FMOVQ 0(R7), F4
+	VFMLA V19.S4, V18.S4, V4.S4
+	WORD $0x4e21d8b2 // SCVTF v18.4s, v5.4s
+	FMOVQ 16(R4), F5
+	VFMLA V5.S4, V17.S4, V18.S4
+	FMOVQ 16(R3), F5
+	WORD $0x6e25de13 // FMUL v19.4s, v16.4s, v5.4s
+	FMOVQ 16(R7), F5
+	VFMLA V19.S4, V18.S4, V5.S4
+	WORD $0x4e21d8d2 // SCVTF v18.4s, v6.4s
+	FMOVQ 32(R4), F6
+	VFMLA V6.S4, V17.S4, V18.S4
+	FMOVQ 32(R3), F6
+	WORD $0x6e26de13 // FMUL v19.4s, v16.4s, v6.4s
+	FMOVQ 32(R7), F6
+	VFMLA V19.S4, V18.S4, V6.S4
 	WORD $0x4e21d8f2 // SCVTF v18.4s, v7.4s
-	VFMLA V12.S4, V18.S4, V3.S4
 	FMOVQ 48(R4), F7
+	VFMLA V7.S4, V17.S4, V18.S4
+	FMOVQ 48(R3), F7
+	WORD $0x6e27de11 // FMUL v17.4s, v16.4s, v7.4s
+	FMOVQ 48(R7), F7
+	VFMLA V17.S4, V18.S4, V7.S4
+	ADD R8, R5
+	VLD1R (R5), [V16.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V17.S4]
+	WORD $0x4e21d912 // SCVTF v18.4s, v8.4s
+	FMOVQ 0(R4), F8
+	VFMLA V8.S4, V17.S4, V18.S4
+	FMOVQ 0(R3), F8
+	WORD $0x6e28de13 // FMUL v19.4s, v16.4s, v8.4s
+	FMOVQ 0(R7), F8
+	VFMLA V19.S4, V18.S4, V8.S4
+	WORD $0x4e21d932 // SCVTF v18.4s, v9.4s
+	FMOVQ 16(R4), F9
+	VFMLA V9.S4, V17.S4, V18.S4
+	FMOVQ 16(R3), F9
+	WORD $0x6e29de13 // FMUL v19.4s, v16.4s, v9.4s
+	FMOVQ 16(R7), F9
+	VFMLA V19.S4, V18.S4, V9.S4
+	WORD $0x4e21d952 // SCVTF v18.4s, v10.4s
+	FMOVQ 32(R4), F10
+	VFMLA V10.S4, V17.S4, V18.S4
+	FMOVQ 32(R3), F10
+	WORD $0x6e2ade13 // FMUL v19.4s, v16.4s, v10.4s
+	FMOVQ 32(R7), F10
+	VFMLA V19.S4, V18.S4, V10.S4
 	WORD $0x4e21d972 // SCVTF v18.4s, v11.4s
-	VFMLA V12.S4, V18.S4, V7.S4
 	FMOVQ 48(R4), F11
+	VFMLA V11.S4, V17.S4, V18.S4
+	FMOVQ 48(R3), F11
+	WORD $0x6e2bde11 // FMUL v17.4s, v16.4s, v11.4s
+	FMOVQ 48(R7), F11
+	VFMLA V17.S4, V18.S4, V11.S4
+	ADD R8, R5
+	VLD1R (R5), [V16.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V17.S4]
+	WORD $0x4e21d992 // SCVTF v18.4s, v12.4s
+	FMOVQ 0(R4), F12
+	VFMLA V12.S4, V17.S4, V18.S4
+	FMOVQ 0(R3), F12
+	WORD $0x6e2cde13 // FMUL v19.4s, v16.4s, v12.4s
+	FMOVQ 0(R7), F12
+	VFMLA V19.S4, V18.S4, V12.S4
+	WORD $0x4e21d9b2 // SCVTF v18.4s, v13.4s
+	FMOVQ 16(R4), F13
+	VFMLA V13.S4, V17.S4, V18.S4
+	FMOVQ 16(R3), F13
+	WORD $0x6e2dde13 // FMUL v19.4s, v16.4s, v13.4s
+	FMOVQ 16(R7), F13
+	VFMLA V19.S4, V18.S4, V13.S4
+	WORD $0x4e21d9d2 // SCVTF v18.4s, v14.4s
+	FMOVQ 32(R4), F14
+	VFMLA V14.S4, V17.S4, V18.S4
+	FMOVQ 32(R3), F14
+	WORD $0x6e2ede13 // FMUL v19.4s, v16.4s, v14.4s
+	FMOVQ 32(R7), F14
+	VFMLA V19.S4, V18.S4, V14.S4
 	WORD $0x4e21d9f2 // SCVTF v18.4s, v15.4s
-	VFMLA V12.S4, V18.S4, V11.S4
-	MOVD relu+192(FP), R3
+	FMOVQ 48(R4), F15
+	VFMLA V15.S4, V17.S4, V18.S4
+	FMOVQ 48(R3), F15
+	WORD $0x6e2fde11 // FMUL v17.4s, v16.4s, v15.4s
+	FMOVQ 48(R7), F15
+	VFMLA V17.S4, V18.S4, V15.S4
+	ADD R8, R5
+	MOVD relu+240(FP), R3
 	CMP $0, R3
 	BEQ skip22
+	VMOVI $0, V16.B16
+	WORD $0x4e30c400 // FMAXNM v0.4s, v0.4s, v16.4s
+	WORD $0x4e30c421 // FMAXNM v1.4s, v1.4s, v16.4s
+	WORD $0x4e30c442 // FMAXNM v2.4s, v2.4s, v16.4s
+	WORD $0x4e30c463 // FMAXNM v3.4s, v3.4s, v16.4s
+	WORD $0x4e30c484 // FMAXNM v4.4s, v4.4s, v16.4s
+	WORD $0x4e30c4a5 // FMAXNM v5.4s, v5.4s, v16.4s
+	WORD $0x4e30c4c6 // FMAXNM v6.4s, v6.4s, v16.4s
+	WORD $0x4e30c4e7 // FMAXNM v7.4s, v7.4s, v16.4s
+	WORD $0x4e30c508 // FMAXNM v8.4s, v8.4s, v16.4s
+	WORD $0x4e30c529 // FMAXNM v9.4s, v9.4s, v16.4s
+	WORD $0x4e30c54a // FMAXNM v10.4s, v10.4s, v16.4s
+	WORD $0x4e30c56b // FMAXNM v11.4s, v11.4s, v16.4s
+	WORD $0x4e30c58c // FMAXNM v12.4s, v12.4s, v16.4s
+	WORD $0x4e30c5ad // FMAXNM v13.4s, v13.4s, v16.4s
+	WORD $0x4e30c5ce // FMAXNM v14.4s, v14.4s, v16.4s
+	WORD $0x4e30c5ef // FMAXNM v15.4s, v15.4s, v16.4s
+skip22:
+	MOVD cRow+200(FP), R3
+	LSL $2, R3
+	MOVD add+232(FP), R4
+	CMP $0, R4
+	BEQ skip23
+	MOVD R1, R4
+	FMOVQ 0(R4), F16
+	WORD $0x4e30d400 // FADD v0.4s, v0.4s, v16.4s
+	FMOVQ 16(R4), F16
+	WORD $0x4e30d421 // FADD v1.4s, v1.4s, v16.4s
+	FMOVQ 32(R4), F16
+	WORD $0x4e30d442 // FADD v2.4s, v2.4s, v16.4s
+	FMOVQ 48(R4), F16
+	WORD $0x4e30d463 // FADD v3.4s, v3.4s, v16.4s
+	ADD R3, R4
+	FMOVQ 0(R4), F16
+	WORD $0x4e30d484 // FADD v4.4s, v4.4s, v16.4s
+	FMOVQ 16(R4), F16
+	WORD $0x4e30d4a5 // FADD v5.4s, v5.4s, v16.4s
+	FMOVQ 32(R4), F16
+	WORD $0x4e30d4c6 // FADD v6.4s, v6.4s, v16.4s
+	FMOVQ 48(R4), F16
+	WORD $0x4e30d4e7 // FADD v7.4s, v7.4s, v16.4s
+	ADD R3, R4
+	FMOVQ 0(R4), F16
+	WORD $0x4e30d508 // FADD v8.4s, v8.4s, v16.4s
+	FMOVQ 16(R4), F16
+	WORD $0x4e30d529 // FADD v9.4s, v9.4s, v16.4s
+	FMOVQ 32(R4), F16
+	WORD $0x4e30d54a // FADD v10.4s, v10.4s, v16.4s
+	FMOVQ 48(R4), F16
+	WORD $0x4e30d56b // FADD v11.4s, v11.4s, v16.4s
+	ADD R3, R4
+	FMOVQ 0(R4), F16
+	WORD $0x4e30d58c // FADD v12.4s, v12.4s, v16.4s
+	FMOVQ 16(R4), F16
+	WORD $0x4e30d5ad // FADD v13.4s, v13.4s, v16.4s
+	FMOVQ 32(R4), F16
+	WORD $0x4e30d5ce // FADD v14.4s, v14.4s, v16.4s
+	FMOVQ 48(R4), F16
+	WORD $0x4e30d5ef // FADD v15.4s, v15.4s, v16.4s
+	ADD R3, R4
+skip23:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD R3, R1
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F7, 48(R1)
+	ADD R3, R1
+	FMOVQ F8, 0(R1)
+	FMOVQ F9, 16(R1)
+	FMOVQ F10, 32(R1)
+	FMOVQ F11, 48(R1)
+	ADD R3, R1
+	FMOVQ F12, 0(R1)
+	FMOVQ F13, 16(R1)
+	FMOVQ F14, 32(R1)
+	FMOVQ F15, 48(R1)
+	ADD R3, R1
+	B done
+skip17:
+	CMP $3, R6
+	BLT skip24
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD R0, R3
+	MOVD b_base+144(FP), R4
+	MOVD runs+184(FP), R7
+	CMP $1, R7
+	BLT skip25
+loop26:
+	MOVD R3, R8
+	MOVD depth+192(FP), R9
+	CMP $1, R9
+	BLT skip27
+loop28:
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	VLD1R (R8), [V16.S4]
+	WORD $0x4e8c9600 // SDOT v0.4s, v16.4s, v12.4s
+	WORD $0x4e8d9601 // SDOT v1.4s, v16.4s, v13.4s
+	WORD $0x4e8e9602 // SDOT v2.4s, v16.4s, v14.4s
+	WORD $0x4e8f9603 // SDOT v3.4s, v16.4s, v15.4s
+	ADD R2<<0, R8, R10
+	VLD1R (R10), [V16.S4]
+	WORD $0x4e8c9604 // SDOT v4.4s, v16.4s, v12.4s
+	WORD $0x4e8d9605 // SDOT v5.4s, v16.4s, v13.4s
+	WORD $0x4e8e9606 // SDOT v6.4s, v16.4s, v14.4s
+	WORD $0x4e8f9607 // SDOT v7.4s, v16.4s, v15.4s
+	ADD R2<<1, R8, R10
+	VLD1R (R10), [V16.S4]
+	WORD $0x4e8c9608 // SDOT v8.4s, v16.4s, v12.4s
+	WORD $0x4e8d9609 // SDOT v9.4s, v16.4s, v13.4s
+	WORD $0x4e8e960a // SDOT v10.4s, v16.4s, v14.4s
+	WORD $0x4e8f960b // SDOT v11.4s, v16.4s, v15.4s
+	ADD $4, R8
+	ADD $64, R4
+	SUB $1, R9
+	CMP $0, R9
+	BGT loop28
+skip27:
+	MOVD aRun+216(FP), R8
+	LSL $2, R8
+	ADD R8, R3
+	SUB $1, R7
+	CMP $0, R7
+	BGT loop26
+skip25:
+	MOVD steps_base+24(FP), R3
+	MOVD totals_base+48(FP), R4
+	MOVD bias_base+72(FP), R7
+	MOVD rangeRow+224(FP), R8
+	LSL $2, R8
+	VLD1R (R5), [V12.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V13.S4]
+	WORD $0x4e21d80e // SCVTF v14.4s, v0.4s
+	FMOVQ 0(R4), F0
+	VFMLA V0.S4, V13.S4, V14.S4
+	FMOVQ 0(R3), F0
+	WORD $0x6e20dd8f // FMUL v15.4s, v12.4s, v0.4s
+	FMOVQ 0(R7), F0
+	VFMLA V15.S4, V14.S4, V0.S4
+	WORD $0x4e21d82e // SCVTF v14.4s, v1.4s
+	FMOVQ 16(R4), F1
+	VFMLA V1.S4, V13.S4, V14.S4
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dd8f // FMUL v15.4s, v12.4s, v1.4s
+	FMOVQ 16(R7), F1
+	VFMLA V15.S4, V14.S4, V1.S4
+	WORD $0x4e21d84e // SCVTF v14.4s, v2.4s
+	FMOVQ 32(R4), F2
+	VFMLA V2.S4, V13.S4, V14.S4
+	FMOVQ 32(R3), F2
+	WORD $0x6e22dd8f // FMUL v15.4s, v12.4s, v2.4s
+	FMOVQ 32(R7), F2
+	VFMLA V15.S4, V14.S4, V2.S4
+	WORD $0x4e21d86e // SCVTF v14.4s, v3.4s
+	FMOVQ 48(R4), F3
+	VFMLA V3.S4, V13.S4, V14.S4
+	FMOVQ 48(R3), F3
+	WORD $0x6e23dd8d // FMUL v13.4s, v12.4s, v3.4s
+	FMOVQ 48(R7), F3
+	VFMLA V13.S4, V14.S4, V3.S4
+	ADD R8, R5
+	VLD1R (R5), [V12.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V13.S4]
+	WORD $0x4e21d88e // SCVTF v14.4s, v4.4s
+	FMOVQ 0(R4), F4
+	VFMLA V4.S4, V13.S4, V14.S4
+	FMOVQ 0(R3), F4
+	WORD $0x6e24dd8f // FMUL v15.4s, v12.4s, v4.4s
+	FMOVQ 0(R7), F4
+	VFMLA V15.S4, V14.S4, V4.S4
+	WORD $0x4e21d8ae // SCVTF v14.4s, v5.4s
+	FMOVQ 16(R4), F5
+	VFMLA V5.S4, V13.S4, V14.S4
+	FMOVQ 16(R3), F5
+	WORD $0x6e25dd8f // FMUL v15.4s, v12.4s, v5.4s
+	FMOVQ 16(R7), F5
+	VFMLA V15.S4, V14.S4, V5.S4
+	WORD $0x4e21d8ce // SCVTF v14.4s, v6.4s
+	FMOVQ 32(R4), F6
+	VFMLA V6.S4, V13.S4, V14.S4
+	FMOVQ 32(R3), F6
+	WORD $0x6e26dd8f // FMUL v15.4s, v12.4s, v6.4s
+	FMOVQ 32(R7), F6
+	VFMLA V15.S4, V14.S4, V6.S4
+	WORD $0x4e21d8ee // SCVTF v14.4s, v7.4s
+	FMOVQ 48(R4), F7
+	VFMLA V7.S4, V13.S4, V14.S4
+	FMOVQ 48(R3), F7
+	WORD $0x6e27dd8d // FMUL v13.4s, v12.4s, v7.4s
+	FMOVQ 48(R7), F7
+	VFMLA V13.S4, V14.S4, V7.S4
+	ADD R8, R5
+	VLD1R (R5), [V12.S4]
+	ADD $4, R5, R9
+	VLD1R (R9), [V13.S4]
+	WORD $0x4e21d90e // SCVTF v14.4s, v8.4s
+	FMOVQ 0(R4), F8
+	VFMLA V8.S4, V13.S4, V14.S4
+	FMOVQ 0(R3), F8
+	WORD $0x6e28dd8f // FMUL v15.4s, v12.4s, v8.4s
+	FMOVQ 0(R7), F8
+	VFMLA V15.S4, V14.S4, V8.S4
+	WORD $0x4e21d92e // SCVTF v14.4s, v9.4s
+	FMOVQ 16(R4), F9
+	VFMLA V9.S4, V13.S4, V14.S4
+	FMOVQ 16(R3), F9
+	WORD $0x6e29dd8f // FMUL v15.4s, v12.4s, v9.4s
+	FMOVQ 16(R7), F9
+	VFMLA V15.S4, V14.S4, V9.S4
+	WORD $0x4e21d94e // SCVTF v14.4s, v10.4s
+	FMOVQ 32(R4), F10
+	VFMLA V10.S4, V13.S4, V14.S4
+	FMOVQ 32(R3), F10
+	WORD $0x6e2add8f // FMUL v15.4s, v12.4s, v10.4s
+	FMOVQ 32(R7), F10
+	VFMLA V15.S4, V14.S4, V10.S4
+	WORD $0x4e21d96e // SCVTF v14.4s, v11.4s
+	FMOVQ 48(R4), F11
+	VFMLA V11.S4, V13.S4, V14.S4
+	FMOVQ 48(R3), F11
+	WORD $0x6e2bdd8d // FMUL v13.4s, v12.4s, v11.4s
+	FMOVQ 48(R7), F11
+	VFMLA V13.S4, V14.S4, V11.S4
+	ADD R8, R5
+	MOVD relu+240(FP), R3
+	CMP $0, R3
+	BEQ skip29
 	VMOVI $0, V12.B16
-	WORD $0x4e2cc631 // FMAXNM v17.4s, v17.4s, v12.4s
-	WORD $0x4e2cc610 // FMAXNM v16.4s, v16.4s, v12.4s
-	WORD $0x4e2cc5ad // FMAXNM v13.4s, v13.4s, v12.4s
-	WORD $0x4e2cc5ce // FMAXNM v14.4s, v14.4s, v12.4s
 	WORD $0x4e2cc400 // FMAXNM v0.4s, v0.4s, v12.4s
 	WORD $0x4e2cc421 // FMAXNM v1.4s, v1.4s, v12.4s
 	WORD $0x4e2cc442 // FMAXNM v2.4s, v2.4s, v12.4s
@@ -5110,22 +5817,13 @@ skip18:
 	WORD $0x4e2cc529 // FMAXNM v9.4s, v9.4s, v12.4s
 	WORD $0x4e2cc54a // FMAXNM v10.4s, v10.4s, v12.4s
 	WORD $0x4e2cc56b // FMAXNM v11.4s, v11.4s, v12.4s
-skip22:
-	MOVD cRow+152(FP), R3
+skip29:
+	MOVD cRow+200(FP), R3
 	LSL $2, R3
-	MOVD add+184(FP), R4
+	MOVD add+232(FP), R4
 	CMP $0, R4
-	BEQ skip23
+	BEQ skip30
 	MOVD R1, R4
-	FMOVQ 0(R4), F12
-	WORD $0x4e2cd631 // FADD v17.4s, v17.4s, v12.4s
-	FMOVQ 16(R4), F12
-	WORD $0x4e2cd610 // FADD v16.4s, v16.4s, v12.4s
-	FMOVQ 32(R4), F12
-	WORD $0x4e2cd5ad // FADD v13.4s, v13.4s, v12.4s
-	FMOVQ 48(R4), F12
-	WORD $0x4e2cd5ce // FADD v14.4s, v14.4s, v12.4s
-	ADD R3, R4
 	FMOVQ 0(R4), F12
 	WORD $0x4e2cd400 // FADD v0.4s, v0.4s, v12.4s
 	FMOVQ 16(R4), F12
@@ -5153,12 +5851,7 @@ skip22:
 	FMOVQ 48(R4), F12
 	WORD $0x4e2cd56b // FADD v11.4s, v11.4s, v12.4s
 	ADD R3, R4
-skip23:
-	FMOVQ F17, 0(R1)
-	FMOVQ F16, 16(R1)
-	FMOVQ F13, 32(R1)
-	FMOVQ F14, 48(R1)
-	ADD R3, R1
+skip30:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -5175,175 +5868,6 @@ skip23:
 	FMOVQ F11, 48(R1)
 	ADD R3, R1
 	B done
-skip17:
-	CMP $3, R6
-	BLT skip24
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	MOVD R0, R3
-	MOVD b_base+96(FP), R4
-	MOVD runs+136(FP), R7
-	CMP $1, R7
-	BLT skip25
-loop26:
-	MOVD R3, R8
-	MOVD depth+144(FP), R9
-	CMP $1, R9
-	BLT skip27
-loop28:
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F13
-	FMOVQ 32(R4), F14
-	FMOVQ 48(R4), F15
-	VLD1R (R8), [V16.S4]
-	WORD $0x4e8c9600 // SDOT v0.4s, v16.4s, v12.4s
-	WORD $0x4e8d9601 // SDOT v1.4s, v16.4s, v13.4s
-	WORD $0x4e8e9602 // SDOT v2.4s, v16.4s, v14.4s
-	WORD $0x4e8f9603 // SDOT v3.4s, v16.4s, v15.4s
-	ADD R2<<0, R8, R10
-	VLD1R (R10), [V16.S4]
-	WORD $0x4e8c9604 // SDOT v4.4s, v16.4s, v12.4s
-	WORD $0x4e8d9605 // SDOT v5.4s, v16.4s, v13.4s
-	WORD $0x4e8e9606 // SDOT v6.4s, v16.4s, v14.4s
-	WORD $0x4e8f9607 // SDOT v7.4s, v16.4s, v15.4s
-	ADD R2<<1, R8, R10
-	VLD1R (R10), [V16.S4]
-	WORD $0x4e8c9608 // SDOT v8.4s, v16.4s, v12.4s
-	WORD $0x4e8d9609 // SDOT v9.4s, v16.4s, v13.4s
-	WORD $0x4e8e960a // SDOT v10.4s, v16.4s, v14.4s
-	WORD $0x4e8f960b // SDOT v11.4s, v16.4s, v15.4s
-	ADD $4, R8
-	ADD R5, R4
-	SUB $1, R9
-	CMP $0, R9
-	BGT loop28
-skip27:
-	MOVD aRun+168(FP), R8
-	LSL $2, R8
-	ADD R8, R3
-	SUB $1, R7
-	CMP $0, R7
-	BGT loop26
-skip25:
-	MOVD scales_base+24(FP), R3
-	MOVD bias_base+48(FP), R4
-	FMOVQ 0(R3), F12
-	FMOVQ 0(R4), F13
-	WORD $0x4e21d80e // SCVTF v14.4s, v0.4s
-	VFMLA V12.S4, V14.S4, V13.S4
-	FMOVQ 0(R4), F0
-	WORD $0x4e21d88e // SCVTF v14.4s, v4.4s
-	VFMLA V12.S4, V14.S4, V0.S4
-	FMOVQ 0(R4), F4
-	WORD $0x4e21d90e // SCVTF v14.4s, v8.4s
-	VFMLA V12.S4, V14.S4, V4.S4
-	FMOVQ 16(R3), F8
-	FMOVQ 16(R4), F12
-	WORD $0x4e21d82e // SCVTF v14.4s, v1.4s
-	VFMLA V8.S4, V14.S4, V12.S4
-	FMOVQ 16(R4), F1
-	WORD $0x4e21d8ae // SCVTF v14.4s, v5.4s
-	VFMLA V8.S4, V14.S4, V1.S4
-	FMOVQ 16(R4), F5
-	WORD $0x4e21d92e // SCVTF v14.4s, v9.4s
-	VFMLA V8.S4, V14.S4, V5.S4
-	FMOVQ 32(R3), F8
-	FMOVQ 32(R4), F9
-	WORD $0x4e21d84e // SCVTF v14.4s, v2.4s
-	VFMLA V8.S4, V14.S4, V9.S4
-	FMOVQ 32(R4), F2
-	WORD $0x4e21d8ce // SCVTF v14.4s, v6.4s
-	VFMLA V8.S4, V14.S4, V2.S4
-	FMOVQ 32(R4), F6
-	WORD $0x4e21d94e // SCVTF v14.4s, v10.4s
-	VFMLA V8.S4, V14.S4, V6.S4
-	FMOVQ 48(R3), F8
-	FMOVQ 48(R4), F10
-	WORD $0x4e21d86e // SCVTF v14.4s, v3.4s
-	VFMLA V8.S4, V14.S4, V10.S4
-	FMOVQ 48(R4), F3
-	WORD $0x4e21d8ee // SCVTF v14.4s, v7.4s
-	VFMLA V8.S4, V14.S4, V3.S4
-	FMOVQ 48(R4), F7
-	WORD $0x4e21d96e // SCVTF v14.4s, v11.4s
-	VFMLA V8.S4, V14.S4, V7.S4
-	MOVD relu+192(FP), R3
-	CMP $0, R3
-	BEQ skip29
-	VMOVI $0, V8.B16
-	WORD $0x4e28c5ad // FMAXNM v13.4s, v13.4s, v8.4s
-	WORD $0x4e28c58c // FMAXNM v12.4s, v12.4s, v8.4s
-	WORD $0x4e28c529 // FMAXNM v9.4s, v9.4s, v8.4s
-	WORD $0x4e28c54a // FMAXNM v10.4s, v10.4s, v8.4s
-	WORD $0x4e28c400 // FMAXNM v0.4s, v0.4s, v8.4s
-	WORD $0x4e28c421 // FMAXNM v1.4s, v1.4s, v8.4s
-	WORD $0x4e28c442 // FMAXNM v2.4s, v2.4s, v8.4s
-	WORD $0x4e28c463 // FMAXNM v3.4s, v3.4s, v8.4s
-	WORD $0x4e28c484 // FMAXNM v4.4s, v4.4s, v8.4s
-	WORD $0x4e28c4a5 // FMAXNM v5.4s, v5.4s, v8.4s
-	WORD $0x4e28c4c6 // FMAXNM v6.4s, v6.4s, v8.4s
-	WORD $0x4e28c4e7 // FMAXNM v7.4s, v7.4s, v8.4s
-skip29:
-	MOVD cRow+152(FP), R3
-	LSL $2, R3
-	MOVD add+184(FP), R4
-	CMP $0, R4
-	BEQ skip30
-	MOVD R1, R4
-	FMOVQ 0(R4), F8
-	WORD $0x4e28d5ad // FADD v13.4s, v13.4s, v8.4s
-	FMOVQ 16(R4), F8
-	WORD $0x4e28d58c // FADD v12.4s, v12.4s, v8.4s
-	FMOVQ 32(R4), F8
-	WORD $0x4e28d529 // FADD v9.4s, v9.4s, v8.4s
-	FMOVQ 48(R4), F8
-	WORD $0x4e28d54a // FADD v10.4s, v10.4s, v8.4s
-	ADD R3, R4
-	FMOVQ 0(R4), F8
-	WORD $0x4e28d400 // FADD v0.4s, v0.4s, v8.4s
-	FMOVQ 16(R4), F8
-	WORD $0x4e28d421 // FADD v1.4s, v1.4s, v8.4s
-	FMOVQ 32(R4), F8
-	WORD $0x4e28d442 // FADD v2.4s, v2.4s, v8.4s
-	FMOVQ 48(R4), F8
-	WORD $0x4e28d463 // FADD v3.4s, v3.4s, v8.4s
-	ADD R3, R4
-	FMOVQ 0(R4), F8
-	WORD $0x4e28d484 // FADD v4.4s, v4.4s, v8.4s
-	FMOVQ 16(R4), F8
-	WORD $0x4e28d4a5 // FADD v5.4s, v5.4s, v8.4s
-	FMOVQ 32(R4), F8
-	WORD $0x4e28d4c6 // FADD v6.4s, v6.4s, v8.4s
-	FMOVQ 48(R4), F8
-	WORD $0x4e28d4e7 // FADD v7.4s, v7.4s, v8.4s
-	ADD R3, R4
-skip30:
-	FMOVQ F13, 0(R1)
-	FMOVQ F12, 16(R1)
-	FMOVQ F9, 32(R1)
-	FMOVQ F10, 48(R1)
-	ADD R3, R1
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD R3, R1
-	FMOVQ F4, 0(R1)
-	FMOVQ F5, 16(R1)
-	FMOVQ F6, 32(R1)
-	FMOVQ F7, 48(R1)
-	ADD R3, R1
-	B done
 skip24:
 	CMP $2, R6
 	BLT skip31
@@ -5356,13 +5880,13 @@ skip24:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD R0, R3
-	MOVD b_base+96(FP), R4
-	MOVD runs+136(FP), R7
+	MOVD b_base+144(FP), R4
+	MOVD runs+184(FP), R7
 	CMP $1, R7
 	BLT skip32
 loop33:
 	MOVD R3, R8
-	MOVD depth+144(FP), R9
+	MOVD depth+192(FP), R9
 	CMP $1, R9
 	BLT skip34
 loop35:
@@ -5382,95 +5906,134 @@ loop35:
 	WORD $0x4e8a9586 // SDOT v6.4s, v12.4s, v10.4s
 	WORD $0x4e8b9587 // SDOT v7.4s, v12.4s, v11.4s
 	ADD $4, R8
-	ADD R5, R4
+	ADD $64, R4
 	SUB $1, R9
 	CMP $0, R9
 	BGT loop35
 skip34:
-	MOVD aRun+168(FP), R8
+	MOVD aRun+216(FP), R8
 	LSL $2, R8
 	ADD R8, R3
 	SUB $1, R7
 	CMP $0, R7
 	BGT loop33
 skip32:
-	MOVD scales_base+24(FP), R2
-	MOVD bias_base+48(FP), R3
-	FMOVQ 0(R2), F8
-	FMOVQ 0(R3), F9
+	MOVD steps_base+24(FP), R2
+	MOVD totals_base+48(FP), R3
+	MOVD bias_base+72(FP), R4
+	MOVD rangeRow+224(FP), R7
+	LSL $2, R7
+	VLD1R (R5), [V8.S4]
+	ADD $4, R5, R8
+	VLD1R (R8), [V9.S4]
 	WORD $0x4e21d80a // SCVTF v10.4s, v0.4s
-	VFMLA V8.S4, V10.S4, V9.S4
 	FMOVQ 0(R3), F0
-	WORD $0x4e21d88a // SCVTF v10.4s, v4.4s
-	VFMLA V8.S4, V10.S4, V0.S4
-	FMOVQ 16(R2), F4
-	FMOVQ 16(R3), F8
+	VFMLA V0.S4, V9.S4, V10.S4
+	FMOVQ 0(R2), F0
+	WORD $0x6e20dd0b // FMUL v11.4s, v8.4s, v0.4s
+	FMOVQ 0(R4), F0
+	VFMLA V11.S4, V10.S4, V0.S4
 	WORD $0x4e21d82a // SCVTF v10.4s, v1.4s
-	VFMLA V4.S4, V10.S4, V8.S4
 	FMOVQ 16(R3), F1
-	WORD $0x4e21d8aa // SCVTF v10.4s, v5.4s
-	VFMLA V4.S4, V10.S4, V1.S4
-	FMOVQ 32(R2), F4
-	FMOVQ 32(R3), F5
+	VFMLA V1.S4, V9.S4, V10.S4
+	FMOVQ 16(R2), F1
+	WORD $0x6e21dd0b // FMUL v11.4s, v8.4s, v1.4s
+	FMOVQ 16(R4), F1
+	VFMLA V11.S4, V10.S4, V1.S4
 	WORD $0x4e21d84a // SCVTF v10.4s, v2.4s
-	VFMLA V4.S4, V10.S4, V5.S4
 	FMOVQ 32(R3), F2
-	WORD $0x4e21d8ca // SCVTF v10.4s, v6.4s
-	VFMLA V4.S4, V10.S4, V2.S4
-	FMOVQ 48(R2), F4
-	FMOVQ 48(R3), F6
+	VFMLA V2.S4, V9.S4, V10.S4
+	FMOVQ 32(R2), F2
+	WORD $0x6e22dd0b // FMUL v11.4s, v8.4s, v2.4s
+	FMOVQ 32(R4), F2
+	VFMLA V11.S4, V10.S4, V2.S4
 	WORD $0x4e21d86a // SCVTF v10.4s, v3.4s
-	VFMLA V4.S4, V10.S4, V6.S4
 	FMOVQ 48(R3), F3
+	VFMLA V3.S4, V9.S4, V10.S4
+	FMOVQ 48(R2), F3
+	WORD $0x6e23dd09 // FMUL v9.4s, v8.4s, v3.4s
+	FMOVQ 48(R4), F3
+	VFMLA V9.S4, V10.S4, V3.S4
+	ADD R7, R5
+	VLD1R (R5), [V8.S4]
+	ADD $4, R5, R8
+	VLD1R (R8), [V9.S4]
+	WORD $0x4e21d88a // SCVTF v10.4s, v4.4s
+	FMOVQ 0(R3), F4
+	VFMLA V4.S4, V9.S4, V10.S4
+	FMOVQ 0(R2), F4
+	WORD $0x6e24dd0b // FMUL v11.4s, v8.4s, v4.4s
+	FMOVQ 0(R4), F4
+	VFMLA V11.S4, V10.S4, V4.S4
+	WORD $0x4e21d8aa // SCVTF v10.4s, v5.4s
+	FMOVQ 16(R3), F5
+	VFMLA V5.S4, V9.S4, V10.S4
+	FMOVQ 16(R2), F5
+	WORD $0x6e25dd0b // FMUL v11.4s, v8.4s, v5.4s
+	FMOVQ 16(R4), F5
+	VFMLA V11.S4, V10.S4, V5.S4
+	WORD $0x4e21d8ca // SCVTF v10.4s, v6.4s
+	FMOVQ 32(R3), F6
+	VFMLA V6.S4, V9.S4, V10.S4
+	FMOVQ 32(R2), F6
+	WORD $0x6e26dd0b // FMUL v11.4s, v8.4s, v6.4s
+	FMOVQ 32(R4), F6
+	VFMLA V11.S4, V10.S4, V6.S4
 	WORD $0x4e21d8ea // SCVTF v10.4s, v7.4s
-	VFMLA V4.S4, V10.S4, V3.S4
-	MOVD relu+192(FP), R2
+	FMOVQ 48(R3), F7
+	VFMLA V7.S4, V9.S4, V10.S4
+	FMOVQ 48(R2), F7
+	WORD $0x6e27dd09 // FMUL v9.4s, v8.4s, v7.4s
+	FMOVQ 48(R4), F7
+	VFMLA V9.S4, V10.S4, V7.S4
+	ADD R7, R5
+	MOVD relu+240(FP), R2
 	CMP $0, R2
 	BEQ skip36
-	VMOVI $0, V4.B16
-	WORD $0x4e24c529 // FMAXNM v9.4s, v9.4s, v4.4s
-	WORD $0x4e24c508 // FMAXNM v8.4s, v8.4s, v4.4s
-	WORD $0x4e24c4a5 // FMAXNM v5.4s, v5.4s, v4.4s
-	WORD $0x4e24c4c6 // FMAXNM v6.4s, v6.4s, v4.4s
-	WORD $0x4e24c400 // FMAXNM v0.4s, v0.4s, v4.4s
-	WORD $0x4e24c421 // FMAXNM v1.4s, v1.4s, v4.4s
-	WORD $0x4e24c442 // FMAXNM v2.4s, v2.4s, v4.4s
-	WORD $0x4e24c463 // FMAXNM v3.4s, v3.4s, v4.4s
+	VMOVI $0, V8.B16
+	WORD $0x4e28c400 // FMAXNM v0.4s, v0.4s, v8.4s
+	WORD $0x4e28c421 // FMAXNM v1.4s, v1.4s, v8.4s
+	WORD $0x4e28c442 // FMAXNM v2.4s, v2.4s, v8.4s
+	WORD $0x4e28c463 // FMAXNM v3.4s, v3.4s, v8.4s
+	WORD $0x4e28c484 // FMAXNM v4.4s, v4.4s, v8.4s
+	WORD $0x4e28c4a5 // FMAXNM v5.4s, v5.4s, v8.4s
+	WORD $0x4e28c4c6 // FMAXNM v6.4s, v6.4s, v8.4s
+	WORD $0x4e28c4e7 // FMAXNM v7.4s, v7.4s, v8.4s
 skip36:
-	MOVD cRow+152(FP), R2
+	MOVD cRow+200(FP), R2
 	LSL $2, R2
-	MOVD add+184(FP), R3
+	MOVD add+232(FP), R3
 	CMP $0, R3
 	BEQ skip37
 	MOVD R1, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e24d529 // FADD v9.4s, v9.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x4e24d508 // FADD v8.4s, v8.4s, v4.4s
-	FMOVQ 32(R3), F4
-	WORD $0x4e24d4a5 // FADD v5.4s, v5.4s, v4.4s
-	FMOVQ 48(R3), F4
-	WORD $0x4e24d4c6 // FADD v6.4s, v6.4s, v4.4s
+	FMOVQ 0(R3), F8
+	WORD $0x4e28d400 // FADD v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R3), F8
+	WORD $0x4e28d421 // FADD v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R3), F8
+	WORD $0x4e28d442 // FADD v2.4s, v2.4s, v8.4s
+	FMOVQ 48(R3), F8
+	WORD $0x4e28d463 // FADD v3.4s, v3.4s, v8.4s
 	ADD R2, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x4e24d421 // FADD v1.4s, v1.4s, v4.4s
-	FMOVQ 32(R3), F4
-	WORD $0x4e24d442 // FADD v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R3), F4
-	WORD $0x4e24d463 // FADD v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R3), F8
+	WORD $0x4e28d484 // FADD v4.4s, v4.4s, v8.4s
+	FMOVQ 16(R3), F8
+	WORD $0x4e28d4a5 // FADD v5.4s, v5.4s, v8.4s
+	FMOVQ 32(R3), F8
+	WORD $0x4e28d4c6 // FADD v6.4s, v6.4s, v8.4s
+	FMOVQ 48(R3), F8
+	WORD $0x4e28d4e7 // FADD v7.4s, v7.4s, v8.4s
 	ADD R2, R3
 skip37:
-	FMOVQ F9, 0(R1)
-	FMOVQ F8, 16(R1)
-	FMOVQ F5, 32(R1)
-	FMOVQ F6, 48(R1)
-	ADD R2, R1
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
+	ADD R2, R1
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	FMOVQ F6, 32(R1)
+	FMOVQ F7, 48(R1)
 	ADD R2, R1
 	B done
 skip31:
@@ -5481,13 +6044,13 @@ skip31:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD R0, R2
-	MOVD b_base+96(FP), R0
-	MOVD runs+136(FP), R3
+	MOVD b_base+144(FP), R0
+	MOVD runs+184(FP), R3
 	CMP $1, R3
 	BLT skip39
 loop40:
 	MOVD R2, R4
-	MOVD depth+144(FP), R6
+	MOVD depth+192(FP), R6
 	CMP $1, R6
 	BLT skip41
 loop42:
@@ -5501,65 +6064,84 @@ loop42:
 	WORD $0x4e869502 // SDOT v2.4s, v8.4s, v6.4s
 	WORD $0x4e879503 // SDOT v3.4s, v8.4s, v7.4s
 	ADD $4, R4
-	ADD R5, R0
+	ADD $64, R0
 	SUB $1, R6
 	CMP $0, R6
 	BGT loop42
 skip41:
-	MOVD aRun+168(FP), R4
+	MOVD aRun+216(FP), R4
 	LSL $2, R4
 	ADD R4, R2
 	SUB $1, R3
 	CMP $0, R3
 	BGT loop40
 skip39:
-	MOVD scales_base+24(FP), R0
-	MOVD bias_base+48(FP), R2
-	FMOVQ 0(R0), F4
-	FMOVQ 0(R2), F5
+	MOVD steps_base+24(FP), R0
+	MOVD totals_base+48(FP), R2
+	MOVD bias_base+72(FP), R3
+	MOVD rangeRow+224(FP), R4
+	LSL $2, R4
+	VLD1R (R5), [V4.S4]
+	ADD $4, R5, R6
+	VLD1R (R6), [V5.S4]
 	WORD $0x4e21d806 // SCVTF v6.4s, v0.4s
-	VFMLA V4.S4, V6.S4, V5.S4
-	FMOVQ 16(R0), F0
-	FMOVQ 16(R2), F4
+	FMOVQ 0(R2), F0
+	VFMLA V0.S4, V5.S4, V6.S4
+	FMOVQ 0(R0), F0
+	WORD $0x6e20dc87 // FMUL v7.4s, v4.4s, v0.4s
+	FMOVQ 0(R3), F0
+	VFMLA V7.S4, V6.S4, V0.S4
 	WORD $0x4e21d826 // SCVTF v6.4s, v1.4s
-	VFMLA V0.S4, V6.S4, V4.S4
-	FMOVQ 32(R0), F0
-	FMOVQ 32(R2), F1
+	FMOVQ 16(R2), F1
+	VFMLA V1.S4, V5.S4, V6.S4
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc87 // FMUL v7.4s, v4.4s, v1.4s
+	FMOVQ 16(R3), F1
+	VFMLA V7.S4, V6.S4, V1.S4
 	WORD $0x4e21d846 // SCVTF v6.4s, v2.4s
-	VFMLA V0.S4, V6.S4, V1.S4
-	FMOVQ 48(R0), F0
-	FMOVQ 48(R2), F2
+	FMOVQ 32(R2), F2
+	VFMLA V2.S4, V5.S4, V6.S4
+	FMOVQ 32(R0), F2
+	WORD $0x6e22dc87 // FMUL v7.4s, v4.4s, v2.4s
+	FMOVQ 32(R3), F2
+	VFMLA V7.S4, V6.S4, V2.S4
 	WORD $0x4e21d866 // SCVTF v6.4s, v3.4s
-	VFMLA V0.S4, V6.S4, V2.S4
-	MOVD relu+192(FP), R0
+	FMOVQ 48(R2), F3
+	VFMLA V3.S4, V5.S4, V6.S4
+	FMOVQ 48(R0), F3
+	WORD $0x6e23dc85 // FMUL v5.4s, v4.4s, v3.4s
+	FMOVQ 48(R3), F3
+	VFMLA V5.S4, V6.S4, V3.S4
+	ADD R4, R5
+	MOVD relu+240(FP), R0
 	CMP $0, R0
 	BEQ skip43
-	VMOVI $0, V0.B16
-	WORD $0x4e20c4a5 // FMAXNM v5.4s, v5.4s, v0.4s
-	WORD $0x4e20c484 // FMAXNM v4.4s, v4.4s, v0.4s
-	WORD $0x4e20c421 // FMAXNM v1.4s, v1.4s, v0.4s
-	WORD $0x4e20c442 // FMAXNM v2.4s, v2.4s, v0.4s
+	VMOVI $0, V4.B16
+	WORD $0x4e24c400 // FMAXNM v0.4s, v0.4s, v4.4s
+	WORD $0x4e24c421 // FMAXNM v1.4s, v1.4s, v4.4s
+	WORD $0x4e24c442 // FMAXNM v2.4s, v2.4s, v4.4s
+	WORD $0x4e24c463 // FMAXNM v3.4s, v3.4s, v4.4s
 skip43:
-	MOVD cRow+152(FP), R0
+	MOVD cRow+200(FP), R0
 	LSL $2, R0
-	MOVD add+184(FP), R2
+	MOVD add+232(FP), R2
 	CMP $0, R2
 	BEQ skip44
 	MOVD R1, R2
-	FMOVQ 0(R2), F0
-	WORD $0x4e20d4a5 // FADD v5.4s, v5.4s, v0.4s
-	FMOVQ 16(R2), F0
-	WORD $0x4e20d484 // FADD v4.4s, v4.4s, v0.4s
-	FMOVQ 32(R2), F0
-	WORD $0x4e20d421 // FADD v1.4s, v1.4s, v0.4s
-	FMOVQ 48(R2), F0
-	WORD $0x4e20d442 // FADD v2.4s, v2.4s, v0.4s
+	FMOVQ 0(R2), F4
+	WORD $0x4e24d400 // FADD v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R2), F4
+	WORD $0x4e24d421 // FADD v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R2), F4
+	WORD $0x4e24d442 // FADD v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4e24d463 // FADD v3.4s, v3.4s, v4.4s
 	ADD R0, R2
 skip44:
-	FMOVQ F5, 0(R1)
-	FMOVQ F4, 16(R1)
-	FMOVQ F1, 32(R1)
-	FMOVQ F2, 48(R1)
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
 	ADD R0, R1
 	B done
 skip38:
@@ -5568,13 +6150,13 @@ skip1:
 done:
 	RET
 
-// func narrowToBytesNEON(dst []int8, x []float32, scale, shift float32)
-TEXT ·narrowToBytesNEON(SB), NOSPLIT, $0-56
+// func narrowToBytesNEON(dst []int32, x []float32, scale, shift float32)
+TEXT narrowToBytesNEON<>(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
 	FMOVS scale+48(FP), F0
 	VDUP V0.S[0], V1.S4
-	MOVD dst_len+8(FP), R2
+	MOVD x_len+32(FP), R2
 	CMP $16, R2
 	BLT skip1
 loop2:
@@ -5612,3 +6194,219 @@ loop2:
 	BGT loop2
 skip1:
 	RET
+
+TEXT ·panel(SB), NOSPLIT, $0-168
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP panelNEON<>(SB)
+	JMP ·panelGo(SB)
+
+TEXT ·fmaRounds(SB), NOSPLIT, $0-12
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP fmaRoundsNEON<>(SB)
+	JMP ·fmaRoundsGo(SB)
+
+TEXT ·add(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP addNEON<>(SB)
+	JMP ·addGo(SB)
+
+TEXT ·mul(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP mulNEON<>(SB)
+	JMP ·mulGo(SB)
+
+TEXT ·div(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP divNEON<>(SB)
+	JMP ·divGo(SB)
+
+TEXT ·axpy(SB), NOSPLIT, $0-52
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP axpyNEON<>(SB)
+	JMP ·axpyGo(SB)
+
+TEXT ·affine(SB), NOSPLIT, $0-56
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP affineNEON<>(SB)
+	JMP ·affineGo(SB)
+
+TEXT ·relu(SB), NOSPLIT, $0-48
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP reluNEON<>(SB)
+	JMP ·reluGo(SB)
+
+TEXT ·gated(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP gatedNEON<>(SB)
+	JMP ·gatedGo(SB)
+
+TEXT ·exp(SB), NOSPLIT, $0-48
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP expNEON<>(SB)
+	JMP ·expGo(SB)
+
+TEXT ·gelu(SB), NOSPLIT, $0-48
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP geluNEON<>(SB)
+	JMP ·geluGo(SB)
+
+TEXT ·log(SB), NOSPLIT, $0-48
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP logNEON<>(SB)
+	JMP ·logGo(SB)
+
+TEXT ·adam(SB), NOSPLIT, $0-120
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP adamNEON<>(SB)
+	JMP ·adamGo(SB)
+
+TEXT ·widen(SB), NOSPLIT, $0-48
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP widenNEON<>(SB)
+	JMP ·widenGo(SB)
+
+TEXT ·interleave(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP interleaveNEON<>(SB)
+	JMP ·interleaveGo(SB)
+
+TEXT ·deinterleave(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP deinterleaveNEON<>(SB)
+	JMP ·deinterleaveGo(SB)
+
+TEXT ·dot(SB), NOSPLIT, $0-52
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP dotNEON<>(SB)
+	JMP ·dotGo(SB)
+
+TEXT ·squaredDistance(SB), NOSPLIT, $0-52
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP squaredDistanceNEON<>(SB)
+	JMP ·squaredDistanceGo(SB)
+
+TEXT ·sum(SB), NOSPLIT, $0-28
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP sumNEON<>(SB)
+	JMP ·sumGo(SB)
+
+TEXT ·largest(SB), NOSPLIT, $0-28
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP largestNEON<>(SB)
+	JMP ·largestGo(SB)
+
+TEXT ·smallest(SB), NOSPLIT, $0-28
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP smallestNEON<>(SB)
+	JMP ·smallestGo(SB)
+
+TEXT ·transpose(SB), NOSPLIT, $0-80
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP transposeNEON<>(SB)
+	JMP ·transposeGo(SB)
+
+TEXT ·taper(SB), NOSPLIT, $0-72
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP taperNEON<>(SB)
+	JMP ·taperGo(SB)
+
+TEXT ·sumRuns(SB), NOSPLIT, $0-96
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP sumRunsNEON<>(SB)
+	JMP ·sumRunsGo(SB)
+
+TEXT ·polyphase(SB), NOSPLIT, $0-112
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP polyphaseNEON<>(SB)
+	JMP ·polyphaseGo(SB)
+
+TEXT ·expLanes(SB), NOSPLIT, $0-80
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP expLanesNEON<>(SB)
+	JMP ·expLanesGo(SB)
+
+TEXT ·butterflies(SB), NOSPLIT, $0-64
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP butterfliesNEON<>(SB)
+	JMP ·butterfliesGo(SB)
+
+TEXT ·separate(SB), NOSPLIT, $0-104
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP separateNEON<>(SB)
+	JMP ·separateGo(SB)
+
+TEXT ·shortPanel(SB), NOSPLIT, $0-248
+	JMP ·shortPanelGo(SB)
+
+TEXT ·narrowToShorts(SB), NOSPLIT, $0-56
+	JMP ·narrowToShortsGo(SB)
+
+TEXT ·bytePanel(SB), NOSPLIT, $0-248
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP bytePanelNEON<>(SB)
+	JMP ·bytePanelGo(SB)
+
+TEXT ·narrowToBytes(SB), NOSPLIT, $0-56
+	MOVBU ·active(SB), R0
+	CMP $const_NEON, R0
+	BNE 2(PC)
+	JMP narrowToBytesNEON<>(SB)
+	JMP ·narrowToBytesGo(SB)
