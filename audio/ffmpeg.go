@@ -20,7 +20,7 @@ const (
 	// ffmpegFormats are the containers that ffmpeg may take a file for. None of
 	// them names other files or addresses, as a playlist does.
 	ffmpegFormats = "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dts,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts," +
-		"nistsphere,ogg,shn,tta,voc,w64,wav,wv"
+		"mxf,nistsphere,ogg,shn,tta,voc,w64,wav,wv"
 	// ffmpegSeekSeconds is from where on a restart is cheaper than decoding.
 	ffmpegSeekSeconds = 30
 )

@@ -29,6 +29,11 @@ type mp3Decoder struct {
 	// end is where the padding starts, and tagged where the tag says the MP3 frames stop.
 	end, tagged int64
 	reservoir   []byte // only appended to, since packets share it
+
+	// The frames so far tell how many a damaged stretch held.
+	frames, bytes int
+	variable      bool    // their bit rate
+	lostSize      float64 // of a lost frame, by the tag's count; negative if it gives none
 }
 
 func openMP3(s *source) (*track, error) {
@@ -116,7 +121,11 @@ func (d *mp3Decoder) nextFrame() (frame []byte, passed int) {
 				return frame, passed
 			}
 			d.truncated = true
-		case skipID3(s):
+		case h.Valid() && startsMP3Run(s.peek(3*mp3.MaxFrameBytes), 3):
+			d.track.followed = true
+			return nil, passed
+		case skipID3(s), skipClosingTag(s):
+			passed = 0 // what came before was the body of a tag, or a file's loose end
 		case passed == 0 && s.hasPrefix("TAG"):
 			s.skip(128)
 		default:
@@ -125,6 +134,24 @@ func (d *mp3Decoder) nextFrame() (frame []byte, passed int) {
 		}
 	}
 	return nil, passed
+}
+
+// skipClosingTag passes an APE tag, or the end of one or of lyrics that have no header.
+func skipClosingTag(s *source) bool {
+	const apeBytes, isHeader = 32, 1 << 29
+	switch b := s.peek(apeBytes); {
+	case len(b) == apeBytes && hasAt(b, 0, "APETAGEX"):
+		size := int64(apeBytes)
+		if binary.LittleEndian.Uint32(b[20:])&isHeader != 0 {
+			size += int64(binary.LittleEndian.Uint32(b[12:]))
+		}
+		s.skip(size)
+	case hasAt(b, 0, "LYRICS200"), hasAt(b, 0, "LYRICSEND"):
+		s.skip(int64(len("LYRICSEND")))
+	default:
+		return false
+	}
+	return true
 }
 
 // remember keeps the end of a frame's data, in which the next frames' may start.
@@ -136,11 +163,16 @@ func (d *mp3Decoder) remember(frame []byte) {
 // bridge is called before each frame. It counts the samples that the passed
 // bytes probably held, so that later times stay right.
 func (d *mp3Decoder) bridge(passed, frameBytes int) int64 {
+	d.frames, d.bytes = d.frames+1, d.bytes+frameBytes
+	d.variable = d.variable || math.Abs(float64(d.bytes)/float64(d.frames)-float64(frameBytes)) > 1
 	if d.frame == d.tagged { // another file was joined on, and follows where the padding started
 		d.frame, d.end, d.tagged = d.end, unknown, math.MaxInt64
 		return 0
 	}
-	lost := int64((passed+frameBytes/2)/frameBytes) * int64(d.format.Samples())
+	if passed == 0 {
+		return 0
+	}
+	lost := int64(math.Round(float64(passed)/d.lostFrameBytes(passed))) * int64(d.format.Samples())
 	if lost > maxGapSeconds*int64(d.track.rate) {
 		return 0 // more likely a picture
 	}
@@ -150,10 +182,32 @@ func (d *mp3Decoder) bridge(passed, frameBytes int) int64 {
 	return max(min(lost, d.tagged-max(d.frame, 0)-int64(d.format.Samples())), 0)
 }
 
+// lostFrameBytes is the mean size of the frames that damage took. At a variable
+// bit rate only the tag's count tells it, less the frames that are still to come.
+func (d *mp3Decoder) lostFrameBytes(passed int) float64 {
+	if d.variable && d.lostSize == 0 {
+		d.lostSize = -1
+		gaps, missing := 1, (d.tagged-d.frame)/int64(d.format.Samples())-1
+		if s, here := d.source, d.source.offset; s.seeker != nil && d.track.frames != unknown {
+			for frame, more := d.nextFrame(); frame != nil; frame, more = d.nextFrame() {
+				passed, gaps, missing = passed+more, gaps+min(more, 1), missing-1
+			}
+			if s.seek(here); missing > 0 && !d.truncated {
+				d.lostSize = float64(passed) / float64(missing)
+			}
+		}
+		d.track.lossGuessed = d.lostSize < 0 || gaps > 1
+	}
+	if d.lostSize > 0 {
+		return d.lostSize
+	}
+	return float64(d.bytes) / float64(d.frames)
+}
+
 func (d *mp3Decoder) nextPacket() (packet, error) {
 	frame, passed := d.nextFrame()
 	if frame == nil {
-		d.truncated = d.truncated || d.frame < d.end
+		d.truncated = d.truncated || d.frame < d.end && !d.track.lossGuessed
 		return packet{}, io.EOF
 	}
 	lost := d.bridge(passed, len(frame))
@@ -189,7 +243,9 @@ func (d *mp3Decoder) seek(frame int64) (int64, error) {
 }
 
 func (d *mp3Decoder) countFrames() int64 {
-	d.walk(maxSeconds*int64(d.track.rate) + 1)
+	if d.walk(maxSeconds*int64(d.track.rate) + 1); d.track.followed {
+		return unknown
+	}
 	return d.reached()
 }
 

@@ -17,6 +17,8 @@ const (
 	maxOpusPacketTicks = 5760
 	// opusWarmUpTicks are decoded before a seek's target, for the decoder to settle.
 	opusWarmUpTicks = opusTickRate / 2
+	// opusJitterTicks of a timestamp are the rounding of another container's, and no hole.
+	opusJitterTicks = opusTickRate * 15 / 1000
 )
 
 type opusDecoder struct {
@@ -37,6 +39,7 @@ type opusLink struct {
 	origin           int64 // the granule at which the stream starts
 	tick             int64 // of the next packet, from the origin
 	end              int64 // the frame at which to trim, or unknown
+	hole             int64 // ticks that the page's granule has over its packets
 	started, ended   bool
 	opens            bool // no packet has been taken
 	lost             bool // pages are missing before the next granule
@@ -143,6 +146,8 @@ func (d *opusDecoder) nextPage() error {
 		from := max(d.frameAt(d.tick), 0)
 		d.tick += gap
 		d.gap = max(d.frameAt(d.tick), 0) - from
+	} else if d.started && gap > opusJitterTicks {
+		d.hole = min(gap, (maxSeconds+1)*opusTickRate)
 	}
 	if page.last {
 		d.end = max(d.frameAt(page.granule-d.origin), 0)
@@ -161,10 +166,14 @@ func (d *opusDecoder) nextPacket() (packet, error) {
 			return packet{}, err
 		}
 	}
-	ticks := opusTicks(d.packets[0])
+	ticks, hole := opusTicks(d.packets[0]), int64(0)
+	if len(d.packets) == 1 { // writers end a page with the packet that leaps in time
+		hole = d.frameAt(d.tick+d.hole) - d.frameAt(d.tick)
+		d.tick, d.hole = d.tick+d.hole, 0
+	}
 	p := packet{
 		data: bytes.Clone(d.packets[0]), frames: int(ticks / d.ticksPerFrame),
-		first: d.frameAt(d.tick), end: d.end, gap: d.gap, gain: d.gain, opens: d.opens,
+		first: d.frameAt(d.tick), end: d.end, gap: d.gap, hole: hole, gain: d.gain, opens: d.opens,
 	}
 	d.packets, d.tick, d.gap, d.opens = d.packets[1:], d.tick+ticks, 0, false
 	return p, nil

@@ -28,8 +28,8 @@ type packet struct {
 	frames int
 	// first and end say what to keep of it, as for trim.
 	first, end int64
-	// gap is the number of frames that are missing before it.
-	gap int64
+	// gap is the number of frames that are missing before it, and hole of those that were never recorded.
+	gap, hole int64
 	// bandwidth is the track's, when the packet was read.
 	bandwidth int
 
@@ -94,7 +94,8 @@ func (r *packetReader) nextBlock() error {
 	if p.gap > 0 {
 		t.lose(r.yielded, p.gap)
 	}
-	r.silence, r.pending = p.gap*int64(t.channels), trim(p.samples, t.channels, p.first, p.end)
+	r.yielded += p.hole
+	r.silence, r.pending = (p.gap+p.hole)*int64(t.channels), trim(p.samples, t.channels, p.first, p.end)
 	kept := int64(len(r.pending) / t.channels)
 	if p.lost {
 		t.lose(r.yielded+p.gap, kept)

@@ -2,16 +2,17 @@ package audio
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"slices"
 	"testing"
 )
 
 // Joining a file to itself makes one that is decoded in runs, each copy of which
-// should sound as the copies in the opening do.
+// should sound as the copies in the opening do, but for the rounding of Opus's filters.
 func TestRunsSoundAsTheOpeningDoes(t *testing.T) {
 	const copies = (openingSeconds + 3*runSeconds) / 3
-	for path, tolerance := range map[string]float64{opusPath: 1e-4, mp3Path: 0} {
+	for path, decibels := range map[string]float64{opusPath: -50, mp3Path: math.Inf(-1)} {
 		t.Run(path, func(t *testing.T) {
 			file := must(os.ReadFile(path))
 			three, long := decode(t, bytes.Repeat(file, 3), Options{}), bytes.Repeat(file, copies)
@@ -20,7 +21,8 @@ func TestRunsSoundAsTheOpeningDoes(t *testing.T) {
 			wantWarning(t, together, "")
 			wantClose(t, together.Samples, alone.Samples, 0)
 			last := three.Samples[len(three.Samples)-period:]
-			wantClose(t, together.Samples, slices.Concat(three.Samples, slices.Repeat(last, copies-3)), tolerance)
+			want := slices.Concat(three.Samples, slices.Repeat(last, copies-3))
+			wantSameSound(t, together.Samples, want, decibels)
 		})
 	}
 }

@@ -26,7 +26,12 @@ func Probe(path string) (Info, error) {
 	t := s.track
 	frames := t.frames
 	if frames == unknown && t.measure != nil {
-		frames = t.measure()
+		if frames = t.measure(); frames == unknown { // and the decoder is used up
+			if s, err = Open(path, Options{Channel: 1}); err != nil {
+				return Info{}, err
+			}
+			defer s.Close()
+		}
 	}
 	if frames <= 0 {
 		scratch := make([]float32, 4096)
@@ -51,7 +56,7 @@ func HasExtension(path string) bool {
 	case ".wav", ".wave", ".bwf", ".rf64", ".w64", ".sph", ".nist", ".wv1", ".wv2", ".aif", ".aiff", ".aifc",
 		".flac", ".mp3", ".mp2", ".opus", ".ogg", ".oga", ".spx", ".m4a", ".m4b", ".aac", ".ac3", ".amr",
 		".ape", ".au", ".snd", ".caf", ".mka", ".shn", ".wma", ".wv",
-		".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv":
+		".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".webm", ".wmv":
 		return true
 	}
 	return false

@@ -101,6 +101,7 @@ var signatures = [...]struct {
 	{0, "\x1a\x45\xdf\xa3", "Matroska or WebM", true},
 	{8, "AVI ", "AVI", true},
 	{0, "\x30\x26\xb2\x75", formatWindowsMedia, true},
+	{0, "\x06\x0e\x2b\x34", "MXF", true},
 	{0, "FLV\x01", "Flash video", true},
 	{0, "\x00\x00\x01\xba", "MPEG video", true},
 	{0, "riff\x2e\x91", "Wave64", true},

@@ -56,9 +56,10 @@ type Stream struct {
 
 	output   Reader
 	mono     decoder
-	frame    int64 // the next that mono yields
-	position int64 // the next sample that output yields
-	first    int64 // the samples wanted of output
+	joined   *track // the one that mono reads, if it is not the first
+	frame    int64  // the next that mono yields
+	position int64  // the next sample that output yields
+	first    int64  // the samples wanted of output
 	end      int64
 	err      error
 }
@@ -88,7 +89,7 @@ func describe(name string, err error) error {
 	if pathErr, ok := err.(*fs.PathError); ok && pathErr.Path == name {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot read %s: %w", name, err)
+	return &fs.PathError{Op: "cannot read", Path: name, Err: err}
 }
 
 func (s *Stream) start() (*Stream, error) {
@@ -161,6 +162,11 @@ func (m monoReader) Rate() int { return m.track.readRate }
 
 func (m monoReader) Read(dst []float32) (int, error) {
 	n, err := m.mono.read(dst)
+	for err == io.EOF && cmp.Or(m.joined, m.track).followed {
+		if err = m.openJoined(); err == nil {
+			n, err = m.mono.read(dst)
+		}
+	}
 	m.frame += int64(n)
 	if err == nil {
 		return n, m.track.checkLength(m.frame)
@@ -243,7 +249,13 @@ func (s *Stream) SourceRate() int { return s.track.rate }
 
 // Warnings tell what is wrong with the recording, though it could be read.
 // They are complete once Read has returned io.EOF.
-func (s *Stream) Warnings() []string { return s.track.report(s.frame) }
+func (s *Stream) Warnings() []string {
+	warnings := s.track.report(s.track.seconds(s.frame))
+	if s.joined != nil {
+		warnings = append(warnings, s.joined.report(s.track.seconds(s.frame))...)
+	}
+	return warnings
+}
 
 // Close frees the stream's file, and ends ffmpeg if that is running.
 func (s *Stream) Close() error {

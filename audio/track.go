@@ -57,11 +57,15 @@ type track struct {
 	jobs    int // as in Options
 	// bandwidth, if not 0, is the frequency in Hz above which a codec may leave sound out.
 	bandwidth int
+	// followed says that an MP3 at another rate was joined on, and origin when such a one starts, in seconds.
+	followed bool
+	origin   float64
 
 	warnings     []string
 	truncated    bool
 	lostFrames   int64 // replaced by silence
 	firstLostAt  int64
+	lossGuessed  bool  // nothing tells just how many were lost
 	wrongSamples int64 // not finite, or absurdly large
 }
 
@@ -103,18 +107,21 @@ func (t *track) lose(at, count int64) {
 	t.lostFrames += count
 }
 
-// report words what was wrong, once decoding has reached the given frame.
-func (t *track) report(reached int64) []string {
+// report words what was wrong, once decoding has reached the given second.
+func (t *track) report(reached float64) []string {
 	warnings := t.warnings[:len(t.warnings):len(t.warnings)]
 	if t.lostFrames > 0 {
-		warnings = append(warnings, fmt.Sprintf("the audio is damaged: %.2f s of it, first at %.2f s, are read as silence",
-			t.seconds(t.lostFrames), t.seconds(t.firstLostAt)))
+		damage := fmt.Sprintf("the audio is damaged: %.2f s of it, first at %.2f s, are read as silence", t.seconds(t.lostFrames), t.origin+t.seconds(t.firstLostAt))
+		if t.lossGuessed {
+			damage += "; at a variable bit rate that length is an estimate, so later times may be shifted"
+		}
+		warnings = append(warnings, damage)
 	}
 	if t.wrongSamples > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d samples are not numbers or lie far beyond full scale, and are read as silence", t.wrongSamples))
 	}
 	if t.truncated {
-		warnings = append(warnings, fmt.Sprintf("the file is truncated: its audio breaks off at %.2f s", t.seconds(reached)))
+		warnings = append(warnings, fmt.Sprintf("the file is truncated: its audio breaks off at %.2f s", reached))
 	}
 	return warnings
 }
