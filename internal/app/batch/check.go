@@ -120,7 +120,7 @@ func examine(u corpus.Utterance, probe func() (audio.Info, error), m *model.Mode
 	name := audioName("", u)
 	var reading model.Reading
 	var t corpus.Transcript
-	textErr := safely(func() (err error) {
+	textErr := parallel.Contain(func() (err error) {
 		if t, err = u.Transcript(o.Input); err == nil {
 			reading, err = m.Read(t, o.For(u))
 		}
@@ -133,7 +133,7 @@ func examine(u corpus.Utterance, probe func() (audio.Info, error), m *model.Mode
 		v.warnings = append(v.warnings, Finding{transcriptName(u), "language", w.Message})
 	}
 	var info audio.Info
-	audioErr := safely(func() (err error) {
+	audioErr := parallel.Contain(func() (err error) {
 		info, err = probe()
 		return err
 	})

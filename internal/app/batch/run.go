@@ -123,7 +123,7 @@ func (r *run) process(ctx context.Context, u corpus.Utterance) (row Row, resumed
 	path := filepath.Join(r.OutDir, filepath.FromSlash(e.Output))
 	leave, err := r.inspect(path, u, e)
 	if err == nil && !leave {
-		err = safely(func() error { return r.produce(ctx, path, u, e) })
+		err = parallel.Contain(func() error { return r.produce(ctx, path, u, e) })
 	}
 	if err != nil {
 		return Row{Status: Failed, Input: e.Input, Details: r.reason(u, err)}, false
@@ -158,8 +158,7 @@ func (r *run) inspect(path string, u corpus.Utterance, e *entry) (leave bool, er
 		return true, nil
 	case isTranscript || r.Overwrite && r.inputs()[walk.RealPath(path)]:
 		return false, fault.Remedy(fmt.Errorf("its output %s would replace an input", e.Output), "choose another folder for the outputs", "-o")
-	// A power cut can leave a file that was just renamed without its content.
-	case r.Overwrite || listed && len(content) == 0:
+	case r.Overwrite || listed && len(content) == 0: // as a power cut may leave it, where the disk ignores a sync
 		return false, nil
 	case earlier != nil:
 		e.Details = "its audio, transcript or settings have changed since the output was made"

@@ -34,7 +34,7 @@ func Stream(ctx context.Context, c *corpus.Corpus, align func(context.Context, c
 	mine, jobs := s.Shard.utterances(c), parallel.Jobs(s.Jobs)
 	resultOf := func(u corpus.Utterance) Result {
 		r := Result{ID: u.ID, Input: u.Audio, Speaker: u.Speaker, Offset: u.Start}
-		err := safely(func() (err error) {
+		err := parallel.Contain(func() (err error) {
 			r.Alignment, err = align(ctx, u, jobsForEach(jobs, len(mine)))
 			return err
 		})

@@ -1,4 +1,4 @@
-// Package atomicfile writes files so that a reader, or a kill, sees the old
+// Package atomicfile writes files so that a reader, a kill or a power cut sees the old
 // content or the new and never a part.
 package atomicfile
 
@@ -48,7 +48,7 @@ func replace(path string, write func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return fill(device, write)
+		return errors.Join(fill(device, write), device.Close())
 	}
 	if exists {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
@@ -60,24 +60,38 @@ func replace(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	err = fill(file, write)
-	if err == nil && exists {
-		err = os.Chmod(part, old.Mode().Perm())
+	if exists {
+		err = file.Chmod(old.Mode().Perm())
 	}
 	if err == nil {
+		err = fill(file, write)
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
 		err = os.Rename(part, path)
 	}
 	if err != nil {
 		os.Remove(part)
+		return err
 	}
-	return err
+	syncFolder(filepath.Dir(path))
+	return nil
+}
+
+// syncFolder makes a new name last. Windows and some network file systems cannot, and the file is whole all the same.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync()
+		folder.Close()
+	}
 }
 
 func fill(file *os.File, write func(io.Writer) error) error {
 	buffered := bufio.NewWriter(file)
-	err := write(buffered)
-	if err == nil {
-		err = buffered.Flush()
+	if err := write(buffered); err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	return buffered.Flush()
 }

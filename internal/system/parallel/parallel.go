@@ -73,7 +73,7 @@ func Each(ctx context.Context, count, jobs int, progress func(done, total int), 
 func Contain(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a fault in taualign stopped the alignment; please report it: %v", cause)
+			err = fmt.Errorf("taualign has a fault, which this input brings out; please report it: %v", cause)
 		}
 	}()
 	return step()
