@@ -1,15 +1,12 @@
 package recipe
 
 // What is heard behind speech, and in its place: the user's recordings of noise
-// and music, and babble mixed from the corpus's own voices. All are kept as band
-// energies, to which speech is simply added.
+// and music, and babble mixed from the corpus's own voices.
 
 import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
-	"sync"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
@@ -17,103 +14,85 @@ import (
 )
 
 const (
-	// mostNoiseSeconds bounds the memory, at 45 kB a second.
+	// mostNoiseSeconds bounds the memory, at 64 kB a second.
 	mostNoiseSeconds = 3600
-	// pieceFrames is the longest stretch that an example takes, with its context.
-	pieceFrames  = 3 * exampleFrames
-	babblePieces = 150
-	// Fewer voices than leastVoices can be followed, and must not be learnt as silence.
-	leastVoices, mostVoices = 4, 8
+	// Fewer voices than leastVoices can be followed, so none of them is a background.
+	leastVoices, mostVoices = 3, 8
 )
 
-// backgrounds holds rows of band energies, at least pieceFrames of each kind, or none.
-type backgrounds struct{ noise, babble []float32 }
+type backgrounds struct {
+	// noise joins the recordings, each at a mean square of 1.
+	noise  []float32
+	voices []*clip
+	store  store
+}
 
 func (r *run) loadNoise() error {
 	for _, path := range r.Noise {
-		left := mostNoiseSeconds - features.Seconds(float64(len(r.backgrounds.noise)/bands), features.Hop)
+		left := mostNoiseSeconds - float64(len(r.noise))/features.Rate
 		recording, err := audio.ReadFile(path, audio.Options{Rate: features.Rate, End: max(left, 0) + 1})
 		if err != nil {
 			return err
 		}
-		if float64(len(recording.Samples)) > left*features.Rate {
+		samples := recording.Samples
+		if float64(len(samples)) > left*features.Rate {
 			return fmt.Errorf("%s: training takes at most %d minutes of noise in all; give less", path, mostNoiseSeconds/60)
 		}
-		if len(recording.Samples) < features.Rate/2 || kernel.Dot(recording.Samples, recording.Samples) == 0 {
+		if len(samples) < features.Rate/2 || kernel.Dot(samples, samples) == 0 {
 			return fmt.Errorf("%s: it is silent, or shorter than half a second, and can teach nothing of noise; leave it out", path)
 		}
-		r.backgrounds.noise = appendEnergies(r.backgrounds.noise, recording.Samples)
+		kernel.Affine(samples, samples, float32(math.Sqrt(float64(len(samples))))/size(samples), 0)
+		r.noise = append(r.noise, samples...)
 	}
 	return nil
 }
 
-// completeBackgrounds repeats a short noise, and mixes the babble.
-func (r *run) completeBackgrounds(clips []*clip) error {
-	rng := rand.New(rand.NewPCG(r.Seed, 4))
-	r.backgrounds.noise = slices.Repeat(r.backgrounds.noise, pieceFrames*bands/len(r.backgrounds.noise)+1)
-	mix, voice := make([]float32, pieceFrames*features.Hop), make([]float32, pieceFrames*features.Hop)
-	for range babblePieces {
-		clear(mix)
-		for range leastVoices + rng.IntN(mostVoices-leastVoices+1) {
-			for at := 0; at < len(voice); {
-				e := clips[rng.IntN(len(clips))].extent
-				part := voice[at:min(at+e.Length, len(voice))]
-				if err := r.store.read(part, e, rng.IntN(e.Length-len(part)+1)); err != nil {
-					return err
-				}
-				at += len(part)
+// backgroundsOf returns the noise, and the clips as voices for babble.
+func (r *run) backgroundsOf(clips []*clip) backgrounds { return backgrounds{r.noise, clips, r.store} }
+
+// loop sets m.other to a sound from a random place on, starting it again if need be.
+func (m *mixer) loop(sound []float32) {
+	for done := copy(m.other, sound[m.IntN(len(sound)):]); done < len(m.other); {
+		done += copy(m.other[done:], sound)
+	}
+}
+
+// babble sets m.other to some voices at one level.
+func (m *mixer) babble(b backgrounds) error {
+	clear(m.other)
+	for range leastVoices + m.IntN(mostVoices-leastVoices+1) {
+		for left := m.spare; len(left) > 0; {
+			e := b.voices[m.IntN(len(b.voices))].extent
+			part := left[:min(e.Length, len(left))]
+			if err := b.store.read(part, e, m.IntN(e.Length-len(part)+1)); err != nil {
+				return err
 			}
-			kernel.Axpy(mix, float32(1/math.Sqrt(float64(kernel.Dot(voice, voice))+1e-9)), voice)
+			left = left[len(part):]
 		}
-		r.backgrounds.babble = appendEnergies(r.backgrounds.babble, mix)
+		kernel.Axpy(m.other, 1/size(m.spare), m.spare)
 	}
 	return nil
 }
 
-// appendEnergies brings a recording to a mean loudness of 1, so that one may run into the next.
-func appendEnergies(rows, samples []float32) []float32 {
-	had := len(rows)
-	unwarped := warpedBanks()[usualWarps]
-	rows = unwarped.Energies(rows, samples, features.Hop, 0, features.Count(len(samples), features.Hop))
-	if level := loudness(rows[had:]); level > 0 {
-		kernel.Affine(rows[had:], rows[had:], 1/level, 0)
+// addOther adds m.other with a random tilt, so many decibels under the samples.
+// Its bass is cut, which would count for more than it masks.
+func (m *mixer) addOther(samples []float32, underDB float64) {
+	tilt := uniform(m.Rand, -0.6, 0.6)
+	m.filter(m.other, func(hz float64) float64 { return math.Pow(hz/700, tilt) / (1 + math.Pow(120/hz, 4)) })
+	if own := size(m.other); own > 0.1 { // or else it is digital silence, which no gain should raise
+		kernel.Axpy(samples, amplitude(-underDB)*size(samples)/own, m.other)
 	}
-	return rows
 }
 
-// deemphasis undoes the front end's first difference in the wide bands, down to
-// 200 Hz, so that a bass line does not count for more than it masks.
-var deemphasis = sync.OnceValue(func() (weights [bands]float32) {
-	for band := range features.WideBands {
-		gain := 2 * math.Sin(math.Pi*max(features.BandHz(band), 200)/features.Rate)
-		weights[band] = float32(1 / (gain * gain))
-	}
-	return weights
-})
-
-// loudness is the mean square of the sound that some rows describe.
-func loudness(rows []float32) (total float32) {
-	weights := deemphasis()
-	for row := range slices.Chunk(rows, bands) {
-		total += kernel.Dot(row, weights[:])
-	}
-	return total / float32(max(len(rows)/bands, 1))
-}
-
-// addBackground adds a random stretch of a background, at a loudness and with a random tilt.
-func addBackground(rows, background []float32, level float32, rng *rand.Rand) {
-	piece := background[rng.IntN((len(background)-len(rows))/bands+1)*bands:][:len(rows)]
-	own := loudness(piece)
-	if own < 1e-4 {
-		return // digital silence, which no gain should raise
-	}
-	var gain, heard [bands]float32
-	tilt := uniform(rng, -0.6, 0.6)
-	for band := range gain {
-		gain[band] = level / own * float32(math.Pow(features.BandHz(band)/700, tilt))
-	}
-	for at := 0; at < len(rows); at += bands {
-		kernel.Mul(heard[:], gain[:], piece[at:][:bands])
-		kernel.Add(rows[at:][:bands], rows[at:][:bands], heard[:])
+// withoutSpeech sets samples to a background, steady noise or digital silence.
+func withoutSpeech(samples []float32, b backgrounds, rng *rand.Rand) {
+	m := mixer{Rand: rng, other: samples}
+	switch {
+	case b.noise != nil && rng.IntN(6) > 0:
+		m.loop(b.noise)
+	case rng.IntN(4) > 0:
+		m.steadyNoise()
+	default:
+		clear(samples)
 	}
 }

@@ -51,8 +51,13 @@ func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err 
 			return nil, err
 		}
 	}
+	main := groupByLanguage(sources)[0]
 	for i, s := range sources {
 		own := cut(s, labels[i], false)
+		for _, c := range own {
+			_, inMain := slices.BinarySearch(main, i)
+			c.minor = !c.given && !inMain
+		}
 		if len(own) == 0 {
 			r.skip(s.Utterance, ErrPoorFit)
 			continue

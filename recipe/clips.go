@@ -24,6 +24,9 @@ type clip struct {
 	// given says that the boundaries came with the corpus, and were not made here.
 	given bool
 	inIPA bool
+	// minor says that they were made here, and not for the corpus's main language, which has the best labeller.
+	minor    bool
+	reserved bool
 	// timed, if it has intervals, is what the weights learn from in place of labels.
 	timed timed
 }
@@ -43,7 +46,7 @@ func cut(s *source, labels []label, asWritten bool) (clips []*clip) {
 			continue
 		}
 		first, end := int(start*features.Rate), min(int(l.End*features.Rate), s.extent.Length)
-		c := &clip{origin: origin{s.ID, s.Audio}, speaker: s.Speaker, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled(), inIPA: s.notation == phone.IPA}
+		c := &clip{origin: origin{s.ID, s.Audio}, speaker: s.Speaker, reserved: s.reserved, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled(), inIPA: s.notation == phone.IPA}
 		for _, own := range labels[from : i+1] {
 			c.labels = append(c.labels, label{Unit: own.Unit, Start: own.Start - start, End: own.End - start})
 		}
@@ -79,7 +82,15 @@ func speakersOf(clips []*clip) []string {
 }
 
 func givenOnly(clips []*clip) []*clip {
-	return slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !c.given })
+	return only(clips, func(c *clip) bool { return c.given })
+}
+
+// targets returns the labels that the network learns.
+func (c *clip) targets() []label {
+	if len(c.softened) > 0 {
+		return c.softened
+	}
+	return c.labels
 }
 
 func (c *clip) hasWordTimes() bool { return c.timed.Words && len(c.timed.Intervals) > 0 }
@@ -90,7 +101,7 @@ func bestLabelled(clips []*clip) []*clip {
 	const enoughSeconds = 60
 	pool := givenOnly(clips)
 	if totalSeconds(pool) < enoughSeconds {
-		pool = slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !c.given && !c.hasWordTimes() })
+		pool = only(clips, func(c *clip) bool { return c.given || c.hasWordTimes() })
 	}
 	if len(pool) == 0 {
 		return slices.Clone(clips)
@@ -99,9 +110,9 @@ func bestLabelled(clips []*clip) []*clip {
 }
 
 // holdOut parts the clips into those for the network and those for the weights:
-// a quarter of the speakers with given boundaries, or of their clips where
+// the reserved ones, or a quarter of the speakers with given boundaries, or of their clips where
 // speakers are few, and at most heldOutSeconds.
-func holdOut(clips []*clip, rng *rand.Rand) (rest, held []*clip, bySpeaker bool) {
+func holdOut(clips []*clip, rng *rand.Rand) (rest, held []*clip) {
 	const heldOutSeconds = 900
 	pool := bestLabelled(clips)
 	rng.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
@@ -119,18 +130,24 @@ func holdOut(clips []*clip, rng *rand.Rand) (rest, held []*clip, bySpeaker bool)
 			}
 		}
 	}
-	bySpeaker = len(held) > 0
-	if !bySpeaker {
+	if reserved := only(clips, func(c *clip) bool { return c.reserved }); len(reserved) > 0 {
+		held = bestLabelled(reserved)
+	} else if len(held) == 0 {
 		held = pool[:(len(pool)+2)/4]
 	}
 	isHeld := map[*clip]bool{}
 	for _, c := range held {
 		isHeld[c] = true
 	}
-	rest = slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return isHeld[c] })
+	rest = only(clips, func(c *clip) bool { return !isHeld[c] && !c.reserved })
 	rng.Shuffle(len(held), func(i, j int) { held[i], held[j] = held[j], held[i] })
 	for seconds := totalSeconds(held); seconds > heldOutSeconds && len(held) > 1; held = held[1:] {
 		seconds -= held[0].extent.seconds()
 	}
-	return rest, held, bySpeaker
+	return rest, held
+}
+
+// only returns the clips of which keep is true.
+func only(clips []*clip, keep func(*clip) bool) []*clip {
+	return slices.DeleteFunc(slices.Clone(clips), func(c *clip) bool { return !keep(c) })
 }

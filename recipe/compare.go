@@ -48,18 +48,11 @@ func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utter
 	if err != nil {
 		return nil, err
 	}
-	reserved := map[origin]bool{}
+	isHeld := map[origin]bool{}
 	for _, u := range forWeights {
-		reserved[origin{u.ID, u.Audio}] = true
+		isHeld[origin{u.ID, u.Audio}] = true
 	}
-	var rest, held []*clip
-	for _, c := range clips {
-		if reserved[c.origin] {
-			held = append(held, c)
-		} else {
-			rest = append(rest, c)
-		}
-	}
+	rest, held := only(clips, func(c *clip) bool { return !isHeld[c.origin] }), only(clips, func(c *clip) bool { return isHeld[c.origin] })
 	if len(rest) == 0 || len(held) == 0 {
 		return nil, errors.New("a comparison needs usable utterances for the network, and others for the weights")
 	}

@@ -112,6 +112,11 @@ func learningBand(m *engine.Model, path []alignment.Segment) []alignment.Boundar
 	return m.Band(path)
 }
 
+// sides returns the phones that meet at boundary i.
+func (e *example) sides(i int) (left, right acoustic.Side) {
+	return e.roles[e.path[i-1].Phone].Closes, e.roles[e.path[i].Phone].Opens
+}
+
 // withLoss offers the example to package learn.
 func (e *example) withLoss(loss alignment.Loss) learn.Example[[]int] {
 	if e.readings != nil {
@@ -148,7 +153,8 @@ func outcomes(examples []*example, w []float64, c modelfile.Calibration) (all []
 		times, evidence := e.model.Solve(e.blind, e.path, e.shares, w, c)
 		for i, truth := range e.truth {
 			if !math.IsNaN(truth) {
-				all = append(all, outcome{e.model.FrontEnd.Seconds(times[i] - truth), evidence[i], e.roles[e.path[i-1].Phone].Closes, e.roles[e.path[i].Phone].Opens})
+				left, right := e.sides(i)
+				all = append(all, outcome{e.model.FrontEnd.Seconds(times[i] - truth), evidence[i], left, right})
 			}
 		}
 	}

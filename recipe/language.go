@@ -3,7 +3,6 @@ package recipe
 // The languages of the transcripts, and the one that the model is to keep.
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/taualign/taualign/corpus"
@@ -17,7 +16,9 @@ import (
 func (r *run) keepLanguage(utterances []corpus.Utterance) error {
 	name := r.Language
 	if name == "" && r.base != nil && r.base.Language != "" {
-		r.model.Sections = maps.Clone(r.base.Sections)
+		if rules := r.base.Sections[modelfile.RulesSection]; rules != nil {
+			r.model.SetSection(modelfile.RulesSection, rules)
+		}
 		return nil
 	}
 	if name == "" && len(utterances) > 0 {
@@ -40,7 +41,7 @@ func (r *run) keepLanguage(utterances []corpus.Utterance) error {
 	}
 	r.model.Language = choice.Code
 	if choice.Rules != "" {
-		r.model.Sections = map[string][]byte{modelfile.RulesSection: []byte(choice.Rules)}
+		r.model.SetSection(modelfile.RulesSection, []byte(choice.Rules))
 	}
 	return nil
 }

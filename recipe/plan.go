@@ -17,6 +17,10 @@ type plan struct {
 	batch                int
 	rate, dropout, decay float64
 	conditions           conditions
+	// hardShare is the share of examples that get hardConditions instead.
+	hardShare float64
+	// givenShare is the least share of examples that have given boundaries, in a mixed corpus.
+	givenShare float64
 	// The steps with some speech held out, and then with all of it.
 	firstSteps, lastSteps int
 	// lastRuns is how many times an adaptation takes the last steps; at most 3.
@@ -44,8 +48,8 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 			CoarseDilations: []int{1, 2, 4}, FineDilations: []int{1, 2}, States: 3, Classes: phone.NumClasses,
 		},
 		batch: 8, rate: 3e-3, dropout: between(0.3, 0.05), decay: between(0.5, 0.06),
-		conditions: conditions{reverb: 0.2, noise: between(0.6, 0.4), narrowBand: between(0.2, 0.15)},
-		lastRuns:   1, lastRate: between(1, 0.3), boundaryWeight: 8,
+		conditions: conditions{reverb: 0.2, noise: between(0.6, 0.4), narrowBand: between(0.2, 0.15), noSpeech: 0.01},
+		lastRuns:   1, lastRate: between(1, 0.3), boundaryWeight: 8, givenShare: 0.15,
 	}
 	if seconds > 3600 {
 		p.batch = 16
@@ -66,17 +70,26 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 		if seconds < 900 {
 			p.lastRuns = 3
 		}
-		p.conditions = conditions{reverb: 0.05, noise: 0.25, narrowBand: 0.05}
+		p.conditions = conditions{reverb: 0.05, noise: 0.25, narrowBand: 0.05, noSpeech: 0.01}
 	}
 	steps := heard / features.Seconds(float64(p.batch*exampleFrames), features.Hop)
 	p.firstSteps, p.lastSteps = int(steps*(1-lastShare))+1, int(steps*lastShare)+1
 	return p
 }
 
+// inTwoRounds is for a corpus that is large enough for the network to improve its labels.
+func (p plan) inTwoRounds() plan {
+	steps := p.firstSteps + p.lastSteps
+	p.firstSteps = steps * 3 / 10
+	p.lastSteps, p.lastRate = steps-p.firstSteps, 0.8
+	return p
+}
+
 // hardened is for a corpus that comes with noise. A voice is told from what is
 // behind it only over several syllables, so a new network gets a wider reach.
 func (p plan) hardened() plan {
-	p.conditions = p.conditions.hardened()
+	p.hardShare = 0.35
+	p.conditions.reverb, p.conditions.noise, p.conditions.narrowBand = 0.1, 0.3, 0.1
 	p.shape.CoarseDilations = append(slices.Clone(p.shape.CoarseDilations), 8)
 	return p
 }

@@ -1,8 +1,7 @@
 package recipe
 
-// Training examples for the network: random stretches of the clips, at a random
-// speed and in a random voice. A change of hop and a warped filter bank stand
-// in for resampling.
+// Training examples for the network: random stretches of the clips, in random
+// voices and conditions.
 
 import (
 	"math/rand/v2"
@@ -17,26 +16,23 @@ import (
 
 const (
 	exampleFrames = 320
-	// givenShare is the least share of examples that have given boundaries, in a mixed corpus.
-	givenShare = 0.15
-	// buriedShare of its weight is left to a boundary under loud noise.
-	buriedShare = 0.25
+	// hardWeight is the share of its weight that a boundary keeps in hard conditions, where it is partly guesswork.
+	hardWeight = 0.2
 )
 
 type sampler struct {
 	model *engine.Model
-	store store
 	plan
-	backgrounds backgrounds
-	teachers    teachers
-	clips       []*clip
-	odds        []float64 // cumulative
+	backgrounds
+	teachers teachers
+	clips    []*clip
+	odds     []float64 // cumulative
 }
 
 func (r *run) newSampler(clips []*clip) *sampler {
 	given, boost := totalSeconds(givenOnly(clips)), 1.0
-	if given > 0 {
-		boost = max(1, givenShare/(1-givenShare)*(totalSeconds(clips)-given)/given)
+	if share := r.plan.givenShare; given > 0 {
+		boost = max(1, share/(1-share)*(totalSeconds(clips)-given)/given)
 	}
 	odds, total := make([]float64, len(clips)), 0.0
 	for i, c := range clips {
@@ -47,56 +43,101 @@ func (r *run) newSampler(clips []*clip) *sampler {
 		total += weight
 		odds[i] = total
 	}
-	return &sampler{r.model, r.store, r.plan, r.backgrounds, teachersOf(clips), clips, odds}
+	return &sampler{r.model, r.plan, r.backgroundsOf(clips), r.teachers, clips, odds}
 }
 
-type drawSpace struct{ samples, rows []float32 }
+// take is a spoilt piece of a clip.
+type take struct {
+	samples []float32
+	// said holds its labels, in the clip's own time.
+	said         *clip
+	hard, babble bool
+	plain, rows  []float32 // scratch
+}
 
-var drawPool = sync.Pool{New: func() any { return new(drawSpace) }}
+var takePool = sync.Pool{New: func() any { return new(take) }}
+
+func (s *sampler) pick(rng *rand.Rand) *clip {
+	index, _ := slices.BinarySearch(s.odds, rng.Float64()*s.odds[len(s.odds)-1])
+	return s.clips[index]
+}
 
 func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
-	index, _ := slices.BinarySearch(s.odds, rng.Float64()*s.odds[len(s.odds)-1])
-	c := s.clips[index]
+	c := s.pick(rng)
 	if s.model.Recipe == modelfile.Paper {
 		return s.drawCepstra(e, c, rng)
 	}
-	bank, hop := s.conditions.voice(rng)
-	part := stretch{hop: hop}
+	world := s.worldFor(c, rng)
+	bank, hop := world.voice(rng)
+	part, before, after := randomStretch(c, hop, rng)
+	edge, count := features.Reach/hop+1, before+part.frames+after
+	t := takePool.Get().(*take)
+	defer takePool.Put(t)
+	if err := s.record(t, c, world, part.origin-(before+edge)*hop, (count+2*edge)*hop, rng); err != nil {
+		return err
+	}
+	t.rows = bank.Energies(t.rows[:0], t.samples, hop, edge, count)
+	features.Normalise(t.rows)
+	s.setExample(e, t, t.rows[before*bands:][:part.frames*bands], part, rng)
+	return nil
+}
+
+func (s *sampler) worldFor(c *clip, rng *rand.Rand) conditions {
+	share := s.hardShare
+	if c.given && s.teachers != oneKind {
+		share /= 2 // they are few, and needed for the boundaries
+	}
+	if rng.Float64() < share {
+		return hardConditions
+	}
+	return s.conditions
+}
+
+// record fills a take with so many samples of a clip, from first on, as they sound in some conditions.
+func (s *sampler) record(t *take, c *clip, world conditions, first, length int, rng *rand.Rand) (err error) {
+	t.samples, t.said, t.hard = resized(t.samples, length), c, world.severe
+	if err := s.store.read(t.samples, c.extent, first); err != nil {
+		return err
+	}
+	if rng.Float64() < world.noSpeech {
+		withoutSpeech(t.samples, s.backgrounds, rng)
+		t.said, world.babble = new(clip), 0
+	} else if rng.Float64() < world.drawnOut {
+		t.plain = append(t.plain[:0], t.samples...)
+		t.said = &clip{labels: drawOut(t.samples, t.plain, first, c.targets(), s.model.Phones, rng)}
+	}
+	t.babble, err = world.spoil(t.samples, s.backgrounds, rng)
+	return err
+}
+
+// setExample makes an example of the normalised rows of a part of a take.
+func (s *sampler) setExample(e *acoustic.Example, t *take, rows []float32, part stretch, rng *rand.Rand) {
+	e.Input = append(e.Input[:0], rows...)
+	colour(e.Input, rng)
+	maskBands(e.Input, rng)
+	s.setTargets(e, t.said, part)
+	for i := 0; t.hard && i < len(e.Marks); i++ {
+		e.Marks[i].Weight *= hardWeight
+	}
+	if t.babble {
+		ignorePauses(e.States)
+	}
+}
+
+// randomStretch also returns how many frames around it the normalisation is to see.
+func randomStretch(c *clip, hop int, rng *rand.Rand) (part stretch, before, after int) {
 	// Now and then the audio lies in digital silence, as an edited file's does.
 	padding := 0
 	if rng.IntN(12) == 0 {
-		padding = rng.IntN(exampleFrames) * part.hop
+		padding = rng.IntN(exampleFrames) * hop
 	}
 	from, to := -padding, c.extent.Length+padding
-	part.frames = max(min(exampleFrames, (to-from)/part.hop), 1)
-	span := part.frames * part.hop
-	part.origin = max(min(from-span/2+rng.IntN(to-from), to-span), from) - rng.IntN(part.hop)
-
-	// The normalisation sees a random amount of what lies around.
-	before := min(rng.IntN(exampleFrames), max(part.origin-from, 0)/part.hop)
-	after := min(rng.IntN(exampleFrames), max(to-part.origin-span, 0)/part.hop)
-	space := drawPool.Get().(*drawSpace)
-	defer drawPool.Put(space)
-	edge, count := features.Reach/part.hop+1, before+part.frames+after
-	space.samples = slices.Grow(space.samples[:0], (count+2*edge)*part.hop)[:(count+2*edge)*part.hop]
-	if err := s.store.read(space.samples, c.extent, part.origin-(before+edge)*part.hop); err != nil {
-		return err
-	}
-	space.rows = bank.Energies(space.rows[:0], space.samples, part.hop, edge, count)
-	if rng.Float64() < max(s.conditions.noSpeech, 0.01) {
-		withoutSpeech(space.rows, s.backgrounds, rng)
-		c = new(clip)
-	}
-	buried := s.conditions.apply(space.rows, s.backgrounds, rng)
-	features.Normalise(space.rows)
-	e.Input = append(e.Input[:0], space.rows[before*bands:][:part.frames*bands]...)
-	colour(e.Input, rng)
-	maskBands(e.Input, rng)
-	s.setTargets(e, c, part)
-	for i := 0; buried && i < len(e.Marks); i++ {
-		e.Marks[i].Weight *= buriedShare
-	}
-	return nil
+	part = stretch{hop: hop, frames: max(min(exampleFrames, (to-from)/hop), 1)}
+	span := part.frames * hop
+	part.origin = max(min(from-span/2+rng.IntN(to-from), to-span), from) - rng.IntN(hop)
+	before = min(rng.IntN(exampleFrames), max(part.origin-from, 0)/hop)
+	after = min(rng.IntN(exampleFrames), max(to-part.origin-span, 0)/hop)
+	return part, before, after
 }
 
 // drawCepstra is draw for the papers' frame classifier, which has neither

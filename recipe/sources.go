@@ -34,6 +34,8 @@ type source struct {
 	words    [][][]string
 	notation phone.Notation
 	extent   extent
+	// reserved says that the network must never hear it.
+	reserved bool
 }
 
 func (s *source) labelled() bool { return len(s.phones) > 0 }

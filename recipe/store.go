@@ -15,6 +15,7 @@ import (
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/kernel"
 )
 
 // longestRecording is the most seconds that training takes in one utterance.
@@ -121,10 +122,7 @@ func (s store) read(dst []float32, e extent, from int) error {
 	if _, err := s.file.ReadAt(raw, int64(2*(e.Offset+first))); err != nil {
 		return fmt.Errorf("cannot read the decoded audio back: %w", err)
 	}
-	dst = dst[first-from : last-from]
-	for i := range dst {
-		dst[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:]))) * (1.0 / (1 << 15))
-	}
+	kernel.Widen(dst[first-from:last-from], raw)
 	return nil
 }
 

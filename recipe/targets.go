@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
@@ -19,9 +21,13 @@ const (
 	markReach = 20
 	// lightWeight is how many frames a boundary counts as where better labels teach the same.
 	lightWeight = 1
+	// minorWeight is the share of its weight that is left to a boundary of a minor clip.
+	minorWeight = 0.3
 	// A label's standard deviation in frames: at a sharp change, and within a gliding sound.
 	sharpSpread, glidingSpread = 1, 2.5
 )
+
+var taughtWeight float32 = 4
 
 // stretch is a run of frames at some hop, whose frame 0 starts at a sample of a clip.
 type stretch struct{ origin, hop, frames int }
@@ -45,30 +51,36 @@ const (
 	givenForeign
 )
 
-// teachersOf takes given labels for another language's if they lack a phone
-// that is common in the rest.
 func teachersOf(clips []*clip) teachers {
-	const commonShare = 0.02
-	given, made, total := map[int]bool{}, map[int]float64{}, 0.0
-	for _, c := range clips {
+	var counts []float64
+	total := 0.0
+	for _, c := range only(clips, func(c *clip) bool { return !c.given }) {
 		for _, l := range c.labels {
-			if c.given {
-				given[l.Unit] = true
-			} else {
-				made[l.Unit]++
-				total++
-			}
+			counts = append(counts, make([]float64, max(l.Unit+1-len(counts), 0))...)
+			counts[l.Unit]++
+			total++
 		}
 	}
-	if len(given) == 0 || len(made) == 0 {
+	given := givenOnly(clips)
+	if len(given) == 0 || total == 0 {
 		return oneKind
 	}
-	for unit, count := range made {
-		if !given[unit] && count > commonShare*total {
-			return givenForeign
-		}
+	if floats.Scale(1/total, counts); lacksCommonPhone(given, counts) {
+		return givenForeign
 	}
 	return givenLead
+}
+
+// lacksCommonPhone tells clips of another language than that whose units have these shares.
+func lacksCommonPhone(clips []*clip, shares []float64) bool {
+	const commonShare = 0.02
+	for unit, share := range shares {
+		has := func(c *clip) bool { return slices.ContainsFunc(c.labels, func(l label) bool { return l.Unit == unit }) }
+		if share > commonShare && !slices.ContainsFunc(clips, has) {
+			return true
+		}
+	}
+	return false
 }
 
 // isHabitual is true of a boundary that each school of labellers places in its own way.
@@ -108,10 +120,7 @@ func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
 			e.Marks = append(e.Marks, mark)
 		}
 	}
-	labels := c.labels
-	if c.softened != nil {
-		labels = c.softened
-	}
+	labels := c.targets()
 	for i, l := range labels {
 		start, end := part.at(l.Start), part.at(l.End)
 		for t := max(int(math.Ceil(start-0.5)), 0); t < part.frames && float64(t)+0.5 < end; t++ {
@@ -119,12 +128,29 @@ func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
 		}
 		if i > 0 {
 			mark := s.teachers.boundaryMark(m.Phones.Side(labels[i-1].Unit), m.Phones.Side(l.Unit), c.given, s.boundaryWeight)
+			if mark.Weight == lightWeight && c.softened != nil {
+				mark.Weight = taughtWeight
+			}
+			if c.minor {
+				mark.Weight *= minorWeight
+			}
 			addMark(mark, start, int(start)-markReach, int(start)+markReach+1)
 		}
 		within := func(burst float64) bool { return l.Start <= burst && burst < l.End }
 		if b := slices.IndexFunc(c.bursts, within); b >= 0 {
 			mark := acoustic.Mark{Event: acoustic.Event{Burst: true}, Weight: s.boundaryWeight, Spread: sharpSpread}
 			addMark(mark, part.at(c.bursts[b]), int(start)-2, int(end)+3)
+		}
+	}
+}
+
+// ignorePauses takes the loss off pauses, but for their edges. It is for babble: a
+// network that learns that as silence takes speech in a room for silence too.
+func ignorePauses(states []int) {
+	const edgeFrames = 16
+	for t := range states {
+		if near := states[max(t-edgeFrames, 0):min(t+edgeFrames+1, len(states))]; slices.Max(near) <= inventory.Silence {
+			states[t] = -1
 		}
 	}
 }

@@ -21,18 +21,19 @@ import (
 // run is the state of one call of Train.
 type run struct {
 	Settings
-	base   *engine.Model // nil when training from scratch
-	model  *engine.Model
-	phones *phoneSet
-	plan   plan
-	report Report
-	held   []*clip // those that the weights are learnt on
+	base     *engine.Model // nil when training from scratch
+	model    *engine.Model
+	phones   *phoneSet
+	plan     plan
+	teachers teachers
+	report   Report
+	held     []*clip // those that the weights are learnt on
 	// baseGlides come from the first model, to which all the given clips are new.
 	baseGlides []glide
 
-	work        workDir
-	store       store
-	backgrounds backgrounds
+	work  workDir
+	store store
+	noise []float32
 	// key grows to cover all that the work so far depends on.
 	key fingerprint
 }
@@ -136,6 +137,7 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 	if err := r.vetWordTimes(sources); err != nil {
 		return err
 	}
+	r.reserve(sources)
 	if r.WeightsOnly {
 		err = r.reweigh(ctx, sources)
 	} else if clips, failure := r.prepare(ctx, sources); failure != nil {
@@ -165,16 +167,17 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	if len(clips) == 0 {
 		return nil, errNothingUsable
 	}
+	r.teachers = teachersOf(clips)
 	r.plan = newPlan(totalSeconds(clips), totalSeconds(givenOnly(clips)), r.Effort, r.base != nil)
 	if r.Recipe == Paper {
 		r.plan = r.plan.forPaper(totalSeconds(clips), r.Effort)
 	}
 	if len(r.Noise) > 0 {
-		if err := r.completeBackgrounds(clips); err != nil {
-			return nil, err
-		}
 		r.plan = r.plan.hardened()
-		r.key = r.key.with(kernel.Dot(r.backgrounds.noise, r.backgrounds.noise))
+		r.key = r.key.with(kernel.Dot(r.noise, r.noise))
+	}
+	if slices.ContainsFunc(clips, func(c *clip) bool { return c.reserved }) {
+		r.plan = r.plan.inTwoRounds()
 	}
 	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau)
 	for _, s := range sources {
@@ -188,11 +191,12 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	return clips, nil
 }
 
-// teach trains the network without the held-out clips, learns the weights on
-// those, and then, except in the paper's recipe, trains the network on them all.
-func (r *run) teach(ctx context.Context, clips []*clip) error {
+// teach trains the network without the held-out clips, and learns the weights on those.
+// Then, except in the paper's recipe, it trains the network on all that is not reserved.
+func (r *run) teach(ctx context.Context, all []*clip) error {
 	m := r.model
-	rest, held, bySpeaker := holdOut(clips, rand.New(rand.NewPCG(r.Seed, 1)))
+	clips := only(all, func(c *clip) bool { return !c.reserved })
+	rest, held := holdOut(all, rand.New(rand.NewPCG(r.Seed, 1)))
 	first := slices.Clone(m.Network.Params)
 	var saved checkpoint
 	if r.work.load(networkFile, r.key, &saved) {
@@ -201,34 +205,42 @@ func (r *run) teach(ctx context.Context, clips []*clip) error {
 	} else {
 		saved = checkpoint{}
 	}
+	unseen := len(held) > 0 && !slices.Contains(speakersOf(rest), held[0].speaker)
 	if len(held) == 0 {
 		held = rest
 		r.notef("one short utterance leaves nothing to hold out, so the confidences will be too high")
 	}
 	if saved.Phase == 0 {
-		if err := r.fit(ctx, "training the network", rest, r.plan.firstSteps, r.plan.rate, &saved); err != nil {
-			return err
-		}
-		r.interpolate(first)
-		examples, err := r.examples(ctx, held, clips)
+		err := r.fit(ctx, "training the network", rest, r.plan.firstSteps, r.plan.rate, &saved)
 		if err != nil {
 			return err
 		}
-		if saved.Learnt, err = r.learnFrom(ctx, examples); err != nil {
+		r.interpolate(first)
+		if saved.Learnt, err = r.learnOn(ctx, held, clips); err != nil {
 			return err
 		}
 		saved.Phase++
 	}
-	r.adopt(saved.Learnt, held, bySpeaker)
+	r.adopt(saved.Learnt, held, unseen)
 	if r.Recipe == Paper {
 		r.recordUnheard(rest)
 		return nil
 	}
 	r.recordUnheard(clips)
-	if r.base != nil {
+	switch {
+	case r.base != nil:
 		return r.averageRuns(ctx, clips, first, &saved)
+	case len(clips) == len(all):
+		return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
 	}
-	return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
+	if err := r.trainOnOwnLabels(ctx, clips, &saved); err != nil {
+		return err
+	}
+	final, err := r.learnOn(ctx, held, clips)
+	if err == nil {
+		r.adopt(final, held, unseen)
+	}
+	return err
 }
 
 // adopt gives the model what was learnt on the held clips.

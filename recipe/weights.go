@@ -12,6 +12,7 @@ import (
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/learn"
 )
@@ -27,10 +28,19 @@ type learnt struct {
 // mostCalibrated is how many examples the calibration and the validation use.
 const mostCalibrated = 1000
 
-// examples scores the held clips.
+// learnOn fits all that follows the network on the held clips. The others give wrong text.
+func (r *run) learnOn(ctx context.Context, held, others []*clip) (learnt, error) {
+	examples, err := r.examples(ctx, held, others)
+	if err != nil {
+		return learnt{}, err
+	}
+	return r.learnFrom(ctx, examples)
+}
+
+// examples scores the held clips with the network as it now is.
 func (r *run) examples(ctx context.Context, held, all []*clip) ([]*example, error) {
+	r.model = engine.New(r.model.Contents)
 	examples, failures := make([]*example, len(held)), make([]error, len(held))
-	foreign := teachersOf(all) == givenForeign
 	err := parallel.Try(len(held), r.Jobs, func(i int) error {
 		c := held[i]
 		samples, err := r.store.samples(c.extent)
@@ -51,8 +61,8 @@ func (r *run) examples(ctx context.Context, held, all []*clip) ([]*example, erro
 		if e == nil {
 			return ctx.Err()
 		}
-		if foreign && len(c.timed.Intervals) == 0 {
-			r.ignoreHabits(e, c.labels)
+		if c.given && r.teachers == givenForeign {
+			e.ignoreHabits()
 		}
 		if i >= mostCalibrated {
 			e.blind, e.path, e.shares = nil, nil, nil
@@ -79,9 +89,9 @@ func (r *run) examples(ctx context.Context, held, all []*clip) ([]*example, erro
 
 // ignoreHabits keeps the weights from the boundaries that the detectors were
 // kept from. At those the frame scores would seem the better witness.
-func (r *run) ignoreHabits(e *example, labels []label) {
-	for i := 1; i < len(labels); i++ {
-		if isHabitual(r.model.Phones.Side(labels[i-1].Unit), r.model.Phones.Side(labels[i].Unit)) {
+func (e *example) ignoreHabits() {
+	for i := 1; i < len(e.path); i++ {
+		if isHabitual(e.sides(i)) {
 			e.learnable[i] = math.NaN()
 		}
 	}

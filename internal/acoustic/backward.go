@@ -30,6 +30,8 @@ type Mark struct {
 // lane computes one example's gradient.
 type lane struct {
 	Workspace
+	example                  Example
+	loss                     float64
 	gradient                 []float32
 	dFine, dCoarse, dBranch  matrix
 	detector, timing, target []float32

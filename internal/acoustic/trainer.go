@@ -35,8 +35,8 @@ type Trainer struct {
 	net        *Network
 	settings   Settings
 	targets    stateTargets
-	lanes      []lane
-	examples   []Example
+	lanes      []lane // one for each thread, so that its activations stay in the cache
+	total      []float32
 	transposed []float32
 	masks      []float32
 	ties       ties
@@ -53,10 +53,10 @@ const (
 func NewTrainer(net *Network, s Settings) *Trainer {
 	t := &Trainer{
 		net: net, settings: s, ties: newTies(net, s.Traits),
-		lanes: make([]lane, s.Batch), examples: make([]Example, s.Batch),
-		transposed: make([]float32, len(net.Params)),
-		targets:    newStateTargets(net.Shape.Outputs(), s.Present, s.Smoothing),
-		masks:      make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride)),
+		lanes: make([]lane, min(parallel.Jobs(s.Jobs), s.Batch)),
+		total: make([]float32, len(net.Params)), transposed: make([]float32, len(net.Params)),
+		targets: newStateTargets(net.Shape.Outputs(), s.Present, s.Smoothing),
+		masks:   make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride)),
 	}
 	t.Moments = make([]float32, 2*(len(net.Params)+len(t.ties.gradient)))
 	for _, layer := range net.layers() {
@@ -95,22 +95,32 @@ func newStateTargets(outputs int, present []bool, smoothing float64) stateTarget
 func (t *Trainer) Step(step int, rate float64, draw func(*Example, *rand.Rand) error) (float64, error) {
 	layers := t.net.layers()[1:]
 	parallel.Do(len(layers), t.settings.Jobs, func(i int) { layers[i].transpose(t.transposed, t.net.Params) })
-	losses := make([]float64, len(t.lanes))
-	err := parallel.Try(len(t.lanes), t.settings.Jobs, func(i int) error {
-		rng := rand.New(rand.NewPCG(t.settings.Seed, uint64(step*len(t.lanes)+i)))
-		if err := draw(&t.examples[i], rng); err != nil {
-			return err
-		}
-		t.lanes[i].dropout = func(length int) []float32 { return t.masks[rng.IntN(len(t.masks)/2):][:length] }
-		losses[i] = t.lanes[i].backward(t.net, t.transposed, &t.targets, &t.examples[i])
-		return nil
-	})
-	if err != nil {
-		return 0, err
-	}
+	// A trace of gradient keeps the moments of idle parameters clear of denormals.
+	kernel.Affine(t.total, t.total, 0, 1e-11)
 	loss, frames := 0.0, 0
-	for i := range losses {
-		loss, frames = loss+losses[i], frames+len(t.examples[i].States)
+	for done := 0; done < t.settings.Batch; done += len(t.lanes) {
+		lanes := t.lanes[:min(len(t.lanes), t.settings.Batch-done)]
+		err := parallel.Try(len(lanes), len(lanes), func(i int) error {
+			l, rng := &lanes[i], rand.New(rand.NewPCG(t.settings.Seed, uint64(step*t.settings.Batch+done+i)))
+			if err := draw(&l.example, rng); err != nil {
+				return err
+			}
+			l.dropout = func(length int) []float32 { return t.masks[rng.IntN(len(t.masks)/2):][:length] }
+			l.loss = l.backward(t.net, t.transposed, &t.targets, &l.example)
+			return nil
+		})
+		if err != nil {
+			return 0, err
+		}
+		parallel.Do(len(lanes), len(lanes), func(part int) {
+			from, to := part*len(t.total)/len(lanes), (part+1)*len(t.total)/len(lanes)
+			for i := range lanes {
+				kernel.Add(t.total[from:to], t.total[from:to], lanes[i].gradient[from:to])
+			}
+		})
+		for i := range lanes {
+			loss, frames = loss+lanes[i].loss, frames+len(lanes[i].example.States)
+		}
 	}
 	t.update(step, rate, frames)
 	return loss / float64(frames), nil
@@ -123,24 +133,15 @@ func (t *Trainer) update(step int, rate float64, frames int) {
 		Beta1: beta1, Beta2: beta2, Epsilon: 1e-6,
 		Decay: float32(rate * t.settings.Decay), GradScale: 1 / float32(frames),
 	}
-	params, total := t.net.Params, t.lanes[0].gradient
+	params, total := t.net.Params, t.total
 	mean, square := t.Moments[:len(t.Moments)/2], t.Moments[len(t.Moments)/2:]
-	sum := func(from, to int) {
-		for _, l := range t.lanes[1:] {
-			kernel.Add(total[from:to], total[from:to], l.gradient[from:to])
-		}
-		// A trace of gradient keeps the moments of idle parameters clear of denormals.
-		kernel.Affine(total[from:to], total[from:to], 1, 1e-11)
-	}
 	parallel.Do(len(t.hidden)+1, t.settings.Jobs, func(i int) {
 		from, to := t.net.output.weights, len(params)
 		if i < len(t.hidden) {
 			layer := t.hidden[i].layer
-			sum(layer.weights, layer.bias)
 			t.hidden[i].step(params, mean, total, float32(rate), adam.Decay)
 			from, to = layer.bias, layer.bias+layer.out
 		}
-		sum(from, to)
 		kernel.Adam(params[from:to], mean[from:to], square[from:to], total[from:to], adam)
 	})
 	t.ties.step(params, total, mean[len(params):], square[len(params):], adam)

@@ -28,6 +28,17 @@ const headerSection, networkSection, dictionarySection = "header", "network", "d
 // RulesSection holds the user's own rules for letters, with which the model was trained.
 const RulesSection = "rules"
 
+// ReservedSection names the training utterances that the network never heard: on each line a speaker, a tab and an ID.
+const ReservedSection = "reserved"
+
+// SetSection adds a section, or replaces it. Copies of c are left as they were.
+func (c *Contents) SetSection(name string, content []byte) {
+	sections := map[string][]byte{}
+	maps.Copy(sections, c.Sections)
+	sections[name] = content
+	c.Sections = sections
+}
+
 // SecondOpinionSection holds the file of another model, for the audio that this one is unsure of.
 const SecondOpinionSection = "second opinion"
 
