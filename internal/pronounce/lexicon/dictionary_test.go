@@ -62,7 +62,7 @@ func TestEnglishIsWhole(t *testing.T) {
 		t.Errorf("the: %q", got)
 	}
 	const text = "42 splongs"
-	if got, want := New(d).Words(text), New(English()).Words(text); !reflect.DeepEqual(got, want) {
+	if got, want := New(d).Words(text), New(English()).Words(text); !slices.EqualFunc(got, want, saidAlike) {
 		t.Errorf("a stored copy gives %v, want %v", got, want)
 	}
 }

@@ -28,6 +28,8 @@ func spell(pronunciations [][]string) []string {
 	return list
 }
 
+func saidAlike(a, b Word) bool { return reflect.DeepEqual(a.Pronunciations, b.Pronunciations) }
+
 func only(t *testing.T, l *Lexicon, text string) Word {
 	t.Helper()
 	words := l.Words(text)
@@ -278,7 +280,7 @@ func TestResultsAreIndependent(t *testing.T) {
 		group.Go(func() {
 			words := l.Words(text)
 			words[0].Pronunciations[0][0] = "changed"
-			if !reflect.DeepEqual(words[1:], want[1:]) {
+			if !slices.EqualFunc(words[1:], want[1:], saidAlike) {
 				t.Errorf("got %v, want %v", words[1:], want[1:])
 			}
 		})

@@ -160,7 +160,7 @@ func (r *Page) graphemeAt(t tape, at int) (grapheme, bool) {
 }
 
 // rewrite applies rules in turn; tidy is called on whatever one has changed.
-func rewrite(rules []*rule, variants []variant, tidy func(tape) tape) []variant {
+func rewrite(rules []*Rule, variants []variant, tidy func(tape) tape) []variant {
 	for _, r := range rules {
 		if !slices.ContainsFunc(variants, r.applies) {
 			continue
@@ -181,7 +181,7 @@ func rewrite(rules []*rule, variants []variant, tidy func(tape) tape) []variant 
 	return variants
 }
 
-func (r *rule) applies(v variant) bool {
+func (r *Rule) applies(v variant) bool {
 	for at := range len(v.tape) + 1 {
 		if _, ok := r.matchAt(v.tape, at); ok {
 			return true
@@ -194,7 +194,7 @@ func replace(t tape, m match, symbols tape) tape {
 	return slices.Concat(t[:m.start], symbols, t[m.end:])
 }
 
-func (r *rule) applyOnce(variants []variant, v variant) []variant {
+func (r *Rule) applyOnce(variants []variant, v variant) []variant {
 	before := len(variants)
 	for at := len(v.tape); at >= 0; at-- {
 		if m, ok := r.matchAt(v.tape, at); ok {
@@ -210,7 +210,7 @@ func (r *rule) applyOnce(variants []variant, v variant) []variant {
 }
 
 // applyEverywhere goes through a word, each change being seen by the next.
-func (r *rule) applyEverywhere(variants []variant, v variant) []variant {
+func (r *Rule) applyEverywhere(variants []variant, v variant) []variant {
 	type branch struct {
 		variant
 		at int
@@ -266,8 +266,6 @@ func likeliest(variants []variant) []variant {
 	}
 	return kept
 }
-
-const stressMarks = "ˈˌ"
 
 // isDiacritic reports whether a symbol has no letter of its own: ː, ʲ, a tone.
 func isDiacritic(symbol string) bool {

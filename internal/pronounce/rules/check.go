@@ -49,8 +49,8 @@ func (r *Page) Check() error {
 	return r.checkSounds()
 }
 
-func (r *rule) idle(cause error) error {
-	return fmt.Errorf("line %d: this rule can never apply: %w", r.line, cause)
+func (r *Rule) idle(cause error) error {
+	return fmt.Errorf("line %d: this rule can never apply: %w", r.Line, cause)
 }
 
 func (r *Page) checkSounds() error {
@@ -63,7 +63,7 @@ func (r *Page) checkSounds() error {
 		}
 	}
 	unmade := func(symbol string) error {
-		if !made[withoutDiacritics(symbol)] {
+		if !made[withoutDiacritics(symbol)] && !isBuiltInClass(symbol) {
 			return fmt.Errorf("no rule before it makes the phone %s; rules under [sounds] are about phones, with spaces between them", symbol)
 		}
 		return nil
@@ -86,7 +86,7 @@ func withoutDiacritics(symbol string) string {
 	}, norm.NFD.String(symbol))
 }
 
-func addResults(symbols map[string]bool, r *rule, keyOf func(string) string) {
+func addResults(symbols map[string]bool, r *Rule, keyOf func(string) string) {
 	for _, e := range slices.Concat(r.results...) {
 		for _, symbol := range slices.Concat(e.members...) {
 			symbols[keyOf(symbol)] = true
@@ -96,8 +96,8 @@ func addResults(symbols map[string]bool, r *rule, keyOf func(string) string) {
 
 // check says why the target, or every context, cannot be met. It is given the
 // reason that a symbol cannot occur.
-func (r *rule) check(absent func(symbol string) error) error {
-	if r.line == 0 {
+func (r *Rule) check(absent func(symbol string) error) error {
+	if r.Line == 0 {
 		return nil
 	}
 	if err := unmet(r.target, absent); err != nil {
@@ -144,11 +144,11 @@ func noMember(members []tape, absent func(symbol string) error) (err error) {
 
 // overruled reports a rule of [letters] whose every spelling is taken by an
 // earlier one, in the same contexts.
-func (r *Page) overruled(later *rule) error {
-	if later.line == 0 {
+func (r *Page) overruled(later *Rule) error {
+	if later.Line == 0 {
 		return nil
 	}
-	var earlier *rule
+	var earlier *Rule
 	for _, letters := range later.target[0].members {
 		rivals := r.graphemes[letters[0]]
 		earlier = rivals[slices.IndexFunc(rivals, func(g grapheme) bool {
@@ -158,5 +158,5 @@ func (r *Page) overruled(later *rule) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("line %d reads its letters first; give it a context, or write variants in one rule, as \"a | b\"", earlier.line)
+	return fmt.Errorf("line %d reads its letters first; give it a context, or write variants in one rule, as \"a | b\"", earlier.Line)
 }

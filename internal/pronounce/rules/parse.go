@@ -34,7 +34,7 @@ type Page struct {
 	// Numbers is the [numbers] section, as written.
 	Numbers []Line
 
-	spelling, letters, sounds []*rule
+	spelling, letters, sounds []*Rule
 	graphemes                 map[string][]grapheme // by first letter, in the order to try
 	words                     map[string][][]string
 	alphabet                  map[rune]bool
@@ -51,7 +51,7 @@ type Line struct {
 type grapheme struct {
 	letters tape
 	phones  []tape
-	rule    *rule
+	rule    *Rule
 	depth   int // of the include that it came by
 }
 
@@ -62,7 +62,7 @@ var (
 	sections = []string{"spelling", "letters", "sounds", "words", "readings", "numbers"}
 	settings = []string{
 		"name", "code", "include", "marks", "numbers", "decimal", "ordinal", "letter-names",
-		"apostrophe", "liaison", "unspaced", "fitted", "respell",
+		"apostrophe", "liaison", "decimal-sign", "onsets", "diphthongs", "stress", "accents", "unspaced", "fitted", "respell",
 	}
 )
 
@@ -83,19 +83,21 @@ func (p *parser) ownLine() int {
 	return p.lineNumber
 }
 
-// Parse reads rules. An error gives the line's number.
-func Parse(text string, source Source) (*Page, error) {
-	if len(text) > MaxBytes {
-		return nil, fmt.Errorf("it has over %d bytes, which is too many for rules", MaxBytes)
-	}
-	p := parser{source: source, classes: map[string][]string{}, Page: &Page{
+func newParser(source Source) *parser {
+	page := &Page{
 		Settings: map[string]string{}, Readings: map[string][]string{}, graphemes: map[string][]grapheme{},
 		words: map[string][][]string{}, alphabet: map[rune]bool{}, marks: map[string]bool{},
-	}}
-	p.letterSets = map[string]element{}
-	p.phoneSets = map[string]element{}
-	p.phones = map[string]string{}
-	if err := p.file(text); err != nil {
+	}
+	return &parser{
+		Page: page, source: source, classes: map[string][]string{}, phones: map[string]string{},
+		letterSets: map[string]element{}, phoneSets: map[string]element{},
+	}
+}
+
+// Parse reads a language's rules. An error gives the line's number.
+func Parse(text string, source Source) (*Page, error) {
+	p := newParser(source)
+	if err := p.file(text, "letters"); err != nil {
 		return nil, err
 	}
 	for _, graphemes := range p.graphemes {
@@ -112,8 +114,11 @@ func Parse(text string, source Source) (*Page, error) {
 // HasLetters reports whether any rule turns letters into phones.
 func (r *Page) HasLetters() bool { return len(r.graphemes) > 0 }
 
-func (p *parser) file(text string) error {
-	p.section = "letters"
+func (p *parser) file(text, section string) error {
+	if len(text) > MaxBytes {
+		return fmt.Errorf("it has over %d bytes, which is too many for rules", MaxBytes)
+	}
+	p.section = section
 	for number, line := range textfile.Lines(norm.NFC.String(text)) {
 		p.lineNumber = number
 		line, _, _ = strings.Cut(line, "//")
@@ -127,6 +132,9 @@ func (p *parser) file(text string) error {
 func (p *parser) line(line string) error {
 	if line == "" {
 		return nil
+	}
+	if p.section == speechSection {
+		return p.speechLine(line)
 	}
 	if name, ok := bracketed(line); ok && !strings.ContainsAny(name, " ]") {
 		if !slices.Contains(sections, name) {
@@ -143,7 +151,7 @@ func (p *parser) line(line string) error {
 		return p.entries(line)
 	}
 	if left, right, ok := strings.Cut(strings.Replace(line, "→", "->", 1), "->"); ok {
-		return p.rule(left, right)
+		return p.rule(&Rule{}, left, right)
 	}
 	if key, value, ok := strings.Cut(line, ":"); ok && !strings.ContainsAny(key, " =") {
 		return p.setting(key, strings.TrimSpace(value))
@@ -192,7 +200,7 @@ func (p *parser) include(name string) error {
 	}
 	inner := *p
 	inner.depth++
-	return inner.file(text)
+	return inner.file(text, "letters")
 }
 
 func isClassName(name string) bool {
@@ -201,7 +209,7 @@ func isClassName(name string) bool {
 }
 
 func (p *parser) class(name, text string) error {
-	if !isClassName(name) {
+	if !isClassName(name) && p.section != speechSection {
 		return fmt.Errorf("%.40q cannot name a class, which starts with a capital; a rule has an arrow, ->, and a whole word belongs under [words]", name)
 	}
 	members, err := p.members(text)
@@ -209,6 +217,14 @@ func (p *parser) class(name, text string) error {
 	clear(p.letterSets)
 	clear(p.phoneSets)
 	return err
+}
+
+// looksLikeClass allows for ARPAbet's capitals in the rules of running speech.
+func (p *parser) looksLikeClass(name string) bool {
+	if p.section == speechSection {
+		return len(name) > 3 && spelling.IsASCII(name) && spelling.Every(name, unicode.IsLetter)
+	}
+	return isClassName(name)
 }
 
 // members lists a set, with the classes in it spelled out.
@@ -220,7 +236,9 @@ func (p *parser) members(text string) ([]string, error) {
 			return nil, fmt.Errorf("a set may have %d members", maxClassMembers)
 		case defined:
 			members = append(members, class...)
-		case isClassName(field):
+		case builtInClass(field) != nil && (p.section == "sounds" || p.section == speechSection):
+			members = append(members, loose+field)
+		case p.looksLikeClass(field):
 			return nil, fmt.Errorf("there is no class %.40s above this line; define it, as in \"V = a e i\", or write letters small and phones in IPA", field)
 		default:
 			members = append(members, field)
@@ -236,8 +254,11 @@ func (p *parser) members(text string) ([]string, error) {
 func (p *parser) entries(line string) error {
 	for entry := range strings.SplitSeq(line, ";") {
 		key, value, ok := strings.Cut(entry, "=")
+		if strings.TrimSpace(key) == "" { // the sign = itself
+			key, value, ok = "=", strings.TrimPrefix(strings.TrimSpace(value), "="), strings.Contains(value, "=")
+		}
 		key = strings.ToLower(spelling.Plain(strings.TrimSpace(key)))
-		if !ok || key == "" || strings.TrimSpace(value) == "" {
+		if !ok || strings.TrimSpace(value) == "" {
 			return fmt.Errorf("%.40q is not an entry of [%s]; write the spelling, then =, then how it is said", entry, p.section)
 		}
 		var readings []string

@@ -6,6 +6,7 @@ package rules
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // A tape is a word as letters or as phones.
@@ -28,6 +29,7 @@ type element struct {
 type sieve [2]uint64
 
 func bitOf(symbol string) (word int, bit uint64) {
+	symbol = unstressed(symbol)
 	hash := len(symbol) * 37
 	if symbol != "" {
 		hash += int(symbol[len(symbol)-1]) + 11*int(symbol[0])
@@ -37,11 +39,11 @@ func bitOf(symbol string) (word int, bit uint64) {
 
 func sieveOf(members []tape) (s sieve) {
 	for _, member := range members {
-		if len(member) == 0 {
+		if len(member) == 0 || slices.ContainsFunc(member, isBuiltInClass) {
 			return sieve{math.MaxUint64, math.MaxUint64}
 		}
 		for _, symbol := range member {
-			word, bit := bitOf(symbol)
+			word, bit := bitOf(strings.TrimPrefix(symbol, loose))
 			s[word] |= bit
 		}
 	}
@@ -60,11 +62,15 @@ func (s *sieve) excludes(t tape, at int) bool {
 // A context is what must stand on both sides of a target, each read outwards.
 type context struct{ before, after []element }
 
-type rule struct {
+// A Rule is one line that has an arrow.
+type Rule struct {
+	// Name and Conditions stand before a colon and in round brackets, in a rule of running speech.
+	Name, Conditions string
+	Line             int // 0 if it was included
+
 	target   []element
 	results  [][]element
 	contexts []context // any one will do
-	line     int       // 0 if it was included
 	once     bool      // apply at one place only, with a variant for each place
 	backward bool      // go through the word from its end
 }
@@ -76,14 +82,14 @@ type match struct {
 }
 
 // matchAt finds the rule's target, in its context, at a place.
-func (r *rule) matchAt(t tape, start int) (match, bool) {
+func (r *Rule) matchAt(t tape, start int) (match, bool) {
 	if r.target[0].symbols.excludes(t, start) {
 		return match{}, false
 	}
 	return r.matchFrom(t, r.target, match{start: start, end: start})
 }
 
-func (r *rule) matchFrom(t tape, rest []element, m match) (match, bool) {
+func (r *Rule) matchFrom(t tape, rest []element, m match) (match, bool) {
 	if len(rest) == 0 {
 		return m, r.allows(t, m.start, m.end)
 	}
@@ -103,12 +109,12 @@ func (r *rule) matchFrom(t tape, rest []element, m match) (match, bool) {
 }
 
 func hasAt(t tape, at int, symbols tape) bool {
-	return at >= 0 && at+len(symbols) <= len(t) && slices.Equal(t[at:at+len(symbols)], symbols)
+	return at >= 0 && at+len(symbols) <= len(t) && slices.EqualFunc(symbols, t[at:at+len(symbols)], fits)
 }
 
-func (r *rule) allows(t tape, start, end int) bool {
+func (r *Rule) allows(t tape, start, end int) bool {
 	for _, c := range r.contexts {
-		left, right := walker{t, t[start:end], -1}, walker{t, t[start:end], 1}
+		left, right := walker{t, t[start:end], -1, r.Name != ""}, walker{t, t[start:end], 1, r.Name != ""}
 		if right.matches(c.after, end) && left.matches(c.before, start) {
 			return true
 		}
@@ -120,6 +126,7 @@ func (r *rule) allows(t tape, start, end int) bool {
 type walker struct {
 	tape, target tape
 	direction    int
+	anyStress    bool // for =
 }
 
 func (w walker) matches(elements []element, at int) bool {
@@ -138,6 +145,9 @@ func (w walker) matches(elements []element, at int) bool {
 	members := e.members
 	if e.same {
 		members = []tape{w.target}
+		if w.anyStress && len(w.target) == 1 {
+			members = []tape{{loose + unstressed(w.target[0])}}
+		}
 	} else if !atEdge && e.symbols.excludes(w.tape, at+min(w.direction, 0)) {
 		members = nil
 	}

@@ -39,6 +39,7 @@ func TestRules(t *testing.T) {
 		{"backward", "[sounds]\nbackward [b d] -> [p t] / _ [p t k]", "abdk", "a p t k"},
 		{"forward", "[sounds]\n[b d] -> [p t] / _ [p t k]", "abdk", "a b t k"},
 		{"once", "[sounds]\nonce a -> ˈa\na -> ə", "baba", "b ə b a | b a b ə"},
+		{"built-in classes", "[sounds]\n[Stop s] -> = ʰ / Nasal _ Vowel", "tanta", "t a n tʰ a"},
 		{"marks", "marks: ·\n' -> ·\n[sounds]\nd -> t / _ ·", "ad'a", "a t a"},
 		{"no diacritic on a mark", "marks: ·\n' -> · ː", "a'", "a"},
 		{"Turkish capitals", "ı -> ɯ", "ISİ", "ɯ s i"},

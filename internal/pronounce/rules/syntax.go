@@ -47,7 +47,7 @@ func (p *parser) splitPhones(member string) (tape, error) {
 	}
 	phones := strings.Split(strings.ReplaceAll(member, "◌", ""), "+")
 	for i, symbol := range phones {
-		if p.marks[symbol] {
+		if p.marks[symbol] || isBuiltInClass(symbol) {
 			continue
 		}
 		if plain, checked := p.phones[symbol]; checked {
@@ -85,16 +85,18 @@ func (p *parser) wholePhones(text string) (tape, error) {
 	return phones, nil
 }
 
-func (p *parser) rule(left, right string) error {
+func (p *parser) rule(r *Rule, left, right string) error {
 	read, written := splitter{p.splitLetters, p.letterSets}, splitter{p.splitPhones, p.phoneSets}
 	switch p.section {
 	case "spelling":
 		written = read
 	case "sounds":
 		read = written
+	case speechSection:
+		read.split, written.split = splitSaid(loose), splitSaid("")
 	}
-	r := &rule{line: p.ownLine()}
-	if p.section != "letters" {
+	r.Line = p.ownLine()
+	if p.section == "spelling" || p.section == "sounds" {
 		left, r.once = strings.CutPrefix(left, "once ")
 		left, r.backward = strings.CutPrefix(left, "backward ")
 	}
@@ -125,8 +127,8 @@ func (p *parser) rule(left, right string) error {
 	return p.add(r)
 }
 
-func (p *parser) add(r *rule) error {
-	if p.section == "sounds" {
+func (p *parser) add(r *Rule) error {
+	if p.section == "sounds" || p.section == speechSection {
 		p.sounds = append(p.sounds, r)
 		return nil
 	}
@@ -198,6 +200,8 @@ func (p *parser) result(text string, target []element, split splitter) ([]elemen
 		switch {
 		case e.onlyForContexts():
 			return nil, errors.New("#, !, *, + and ? belong in the context, after the /")
+		case slices.ContainsFunc(slices.Concat(e.members...), isBuiltInClass):
+			return nil, errors.New("a built-in class cannot be a result; write a phone, or = for what was matched")
 		case !e.isSet:
 		case len(sets) == 0:
 			return nil, errors.New("a set after the arrow needs one before it; write variants as \"a | b\"")
@@ -285,13 +289,13 @@ func (p *parser) element(item string, split splitter) (element, error) {
 	if len(item) > 1 {
 		item, e.negated = strings.CutPrefix(item, "!")
 	}
-	e.edge = item == "#"
+	e.edge = item == Edge && p.section != speechSection // where it is a symbol of the phrase
 	e.same = item == "="
 	if e.edge || e.same {
 		return e, nil
 	}
 	_, isList := bracketed(item)
-	if !isList && strings.ContainsAny(item, "[]#") {
+	if !isList && item != Edge && strings.ContainsAny(item, "[]#") {
 		return e, fmt.Errorf("put spaces between the items of %.40q", item)
 	}
 	set, known := split.known[item]
@@ -302,7 +306,7 @@ func (p *parser) element(item string, split splitter) (element, error) {
 		}
 		split.known[item] = set
 	}
-	set.isSet = isList || isClassName(item)
+	set.isSet = isList || p.classes[item] != nil || builtInClass(item) != nil
 	set.negated = e.negated
 	return set, nil
 }

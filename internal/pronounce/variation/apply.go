@@ -7,6 +7,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/rules"
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // mostVariants bounds those of one pronunciation, and so the search. The cheapest are kept.
@@ -25,6 +28,7 @@ type Site struct {
 	Rule     int // index in Rules
 	From, To int // positions in the word
 	Applied  bool
+	result   []string
 }
 
 // Variant is one way to say a word.
@@ -45,60 +49,38 @@ func (v Variant) changes(site Site) bool {
 	return slices.ContainsFunc(v.Sites, func(other Site) bool { return other.Applied && other.overlaps(site) })
 }
 
-func (s Site) overlaps(other Site) bool { return s.From < other.To && other.From < s.To }
+func (s Site) overlaps(other Site) bool {
+	return s.From < other.To && other.From < s.To || s.From == other.From && s.To == other.To // or both insert
+}
 
-// Matcher applies rules. It remembers the phones that it meets, and is for one goroutine.
+// Matcher applies rules. It is for one goroutine.
 type Matcher struct {
 	*Rules
-	sounds map[string]sound
-	phrase []sound
+	phrase []string
 }
 
 // NewMatcher returns a matcher of the rules.
-func NewMatcher(r *Rules) *Matcher { return &Matcher{Rules: r, sounds: map[string]sound{}} }
-
-func (m *Matcher) layOut(w Word) {
-	m.phrase = m.phrase[:0]
-	for _, part := range [...][]string{w.Before, {Edge}, w.Symbols, {Edge}, w.After} {
-		for _, symbol := range part {
-			s, known := m.sounds[symbol]
-			if !known {
-				s = newSound(symbol)
-				m.sounds[symbol] = s
-			}
-			m.phrase = append(m.phrase, s)
-		}
-	}
-}
+func NewMatcher(r *Rules) *Matcher { return &Matcher{Rules: r} }
 
 // sites lists those of the rules that go by length, or of the others.
 func (m *Matcher) sites(w Word, byLength bool) (sites []Site) {
-	m.layOut(w)
-	offset, text := len(w.Before)+1, foldWord(w.Text)
-	for r := range m.Rules.Rules {
-		rule := &m.Rules.Rules[r]
+	m.phrase = m.phrase[:0]
+	for _, part := range [...][]string{w.Before, {rules.Edge}, w.Symbols, {rules.Edge}, w.After} {
+		m.phrase = append(m.phrase, part...)
+	}
+	offset, text := len(w.Before)+1, spelling.Fold(w.Text)
+	for r, rule := range m.Rules.Rules {
 		if rule.UnderSeconds > 0 != byLength || rule.words != nil && !slices.Contains(rule.words, text) {
 			continue
 		}
-		for from := 0; from+len(rule.from) <= len(w.Symbols); from++ {
-			at, to := offset+from, from+len(rule.from)
-			if m.follows(rule.from, at, 1, at) && m.follows(rule.left, at-1, -1, at) && m.follows(rule.right, offset+to, 1, offset+to-1) {
-				sites = append(sites, Site{Rule: r, From: from, To: to})
+		for from := range len(w.Symbols) + 1 {
+			results, end := rule.At(m.phrase, offset+from)
+			for _, result := range results {
+				sites = append(sites, Site{Rule: r, From: from, To: end - offset, result: result})
 			}
 		}
 	}
 	return sites
-}
-
-// follows matches elements with the phrase from a place on, in a direction.
-func (m *Matcher) follows(elements []element, at, direction, changing int) bool {
-	for _, e := range elements {
-		if at < 0 || at >= len(m.phrase) || !e.matches(m.phrase[at], m.phrase[changing]) {
-			return false
-		}
-		at += direction
-	}
-	return true
 }
 
 // Variants returns the ways to say a word with these pronunciations, cheapest
@@ -108,7 +90,7 @@ func (m *Matcher) Variants(w Word, pronunciations [][]string) (all []Variant) {
 		w.Symbols = symbols
 		for _, v := range m.combinations(m.sites(w, false)) {
 			v.Origin = origin
-			m.spell(&v, symbols)
+			v.spell(symbols)
 			same := slices.IndexFunc(all, func(other Variant) bool { return slices.Equal(other.Symbols, v.Symbols) })
 			switch {
 			case len(v.Symbols) == 0:
@@ -161,21 +143,28 @@ func (m *Matcher) combinations(sites []Site) []Variant {
 	return variants
 }
 
-func (m *Matcher) spell(v *Variant, symbols []string) {
-	for at := 0; at < len(symbols); at++ {
-		i := slices.IndexFunc(v.Sites, func(s Site) bool { return s.Applied && s.From == at })
-		if i < 0 {
-			v.Symbols = append(v.Symbols, symbols[at])
-			v.Sources = append(v.Sources, at)
-			v.places = append(v.places, at)
+// spell fills in the variant's symbols from the dictionary's.
+func (v *Variant) spell(symbols []string) {
+	add := func(symbol string, source, place int) {
+		v.Symbols = append(v.Symbols, symbol)
+		v.Sources = append(v.Sources, source)
+		v.places = append(v.places, place)
+	}
+	done := 0
+	for _, site := range slices.SortedFunc(slices.Values(v.Sites), func(a, b Site) int { return cmp.Or(a.From-b.From, a.To-b.To) }) {
+		if !site.Applied {
 			continue
 		}
-		for _, symbol := range m.Rules.Rules[v.Sites[i].Rule].To {
-			v.Symbols = append(v.Symbols, symbol)
-			v.Sources = append(v.Sources, -1)
-			v.places = append(v.places, at)
+		for ; done < site.From; done++ {
+			add(symbols[done], done, done)
 		}
-		at = v.Sites[i].To - 1
+		for _, symbol := range site.result {
+			add(symbol, -1, site.From)
+		}
+		done = site.To
+	}
+	for ; done < len(symbols); done++ {
+		add(symbols[done], done, done)
 	}
 }
 
@@ -188,10 +177,10 @@ func (m *Matcher) ByLength(w Word, chosen Variant, seconds []float64) ([]string,
 	left := len(symbols)
 	for _, site := range m.sites(w, true) {
 		rule, at := m.Rules.Rules[site.Rule], site.From
-		drops := len(rule.To) == 0
+		drops := len(site.result) == 0
 		site.Applied = seconds[at] < rule.UnderSeconds && symbols[at] == w.Symbols[at] && !(drops && left == 1)
 		if site.Applied {
-			symbols[at] = strings.Join(rule.To, "")
+			symbols[at] = strings.Join(site.result, "")
 		}
 		if site.Applied && drops {
 			left--

@@ -25,7 +25,7 @@ type Choice struct {
 }
 
 // learntMark opens the line that says where a file's costs came from.
-const learntMark = commentMark + " These costs were learnt "
+const learntMark = "These costs were learnt "
 
 // Learn returns the rules with costs learnt from the choices, under a line that says how.
 func (r *Rules) Learn(ctx context.Context, choices []Choice) (*Rules, error) {
@@ -39,11 +39,11 @@ func (r *Rules) Learn(ctx context.Context, choices []Choice) (*Rules, error) {
 			labelled++
 		}
 	}
-	heading := fmt.Sprintf("%sfrom the sound of %d words, with no labelled phones.", learntMark, len(choices))
+	heading := fmt.Sprintf("// %sfrom the sound of %d words, with no labelled phones.", learntMark, len(choices))
 	if labelled > 0 {
-		heading = fmt.Sprintf("%sfrom the sound of %d words, and by direct loss from the labelled phones of %d.", learntMark, len(choices), labelled)
+		heading = fmt.Sprintf("// %sfrom the sound of %d words, and by direct loss from the labelled phones of %d.", learntMark, len(choices), labelled)
 	}
-	lines := slices.DeleteFunc(r.withCosts(costs), func(line string) bool { return strings.HasPrefix(line, learntMark) })
+	lines := slices.DeleteFunc(r.withCosts(costs), func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "/; "), learntMark) })
 	return Parse(heading + "\n" + strings.Join(lines, "\n"))
 }
 

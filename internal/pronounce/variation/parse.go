@@ -8,89 +8,43 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/taualign/taualign/internal/pronounce/rules"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const (
-	commentMark = ";"
-	nothing     = "-"
-	mostRules   = 500
-	mostCost    = 100
-	// mostAlternatives bounds a class, since classes may be built of classes.
-	mostAlternatives = 1000
-
-	form = "write it as in `t-deletion: T > - / Consonant _ # (cost 1)`"
+	mostRules = 500
+	mostCost  = 100
 )
 
 // Parse reads a file of rules. Its errors name the line.
 func Parse(text string) (*Rules, error) {
-	r := &Rules{lines: strings.Split(strings.TrimRight(norm.NFC.String(text), "\n"), "\n")}
-	classes := classes{}
-	for i, line := range r.lines {
-		if err := r.parseLine(i, line, classes); err != nil {
-			return nil, fmt.Errorf("line %d: %w", i+1, err)
-		}
+	parsed, err := rules.ParseSpeech(text)
+	if err != nil {
+		return nil, err
 	}
-	if len(r.Rules) == 0 {
-		return nil, errors.New("there is no rule; " + form)
+	if len(parsed) > mostRules {
+		return nil, fmt.Errorf("line %d: a file has at most %d rules", parsed[mostRules].Line, mostRules)
+	}
+	r := &Rules{}
+	for number, line := range textfile.Lines(text) {
+		r.lines = append(r.lines, make([]string, number-1-len(r.lines))...) // the blank ones
+		r.lines = append(r.lines, line)
+	}
+	for _, pattern := range parsed {
+		rule := Rule{Rule: pattern, line: pattern.Line - 1}
+		err := rule.parseConditions(pattern.Conditions)
+		if err == nil && rule.UnderSeconds > 0 && (!rule.Renames() || rule.Cost != 0) {
+			err = errors.New("a rule with a length turns one phone into one other or drops it, and has no cost")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", pattern.Line, err)
+		}
+		r.Rules = append(r.Rules, rule)
 	}
 	return r, nil
-}
-
-func (r *Rules) parseLine(number int, line string, classes classes) error {
-	line, _, _ = strings.Cut(line, commentMark)
-	fields := strings.Fields(line)
-	switch {
-	case len(fields) == 0:
-		return nil
-	case len(fields) > 2 && fields[1] == "=":
-		class, err := classes.element(strings.Join(fields[2:], ","))
-		classes[fields[0]] = class
-		return err
-	case len(r.Rules) == mostRules:
-		return fmt.Errorf("a file has at most %d rules", mostRules)
-	}
-	rule, err := parseRule(line, classes)
-	rule.line = number
-	r.Rules = append(r.Rules, rule)
-	return err
-}
-
-func parseRule(line string, classes classes) (Rule, error) {
-	name, body, named := strings.Cut(line, ":")
-	body, conditions, _ := strings.Cut(body, "(")
-	change, context, hasContext := strings.Cut(body, "/")
-	from, to, changes := strings.Cut(strings.Replace(change, "->", ">", 1), ">")
-	left, right, placed := strings.Cut(context, "_")
-	rule := Rule{Name: strings.TrimSpace(name), To: strings.Fields(to)}
-	if !named || !changes || placed != hasContext || strings.TrimSpace(from) == "" || len(rule.To) == 0 {
-		return rule, errors.New("this is neither a rule nor a class; " + form)
-	}
-	if rule.Name == "" || strings.ContainsFunc(rule.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
-		return rule, fmt.Errorf("%.40q cannot name a rule; use letters, digits and hyphens", rule.Name)
-	}
-	var fromErr, leftErr, rightErr error
-	rule.from, fromErr = classes.elements(from)
-	rule.left, leftErr = classes.elements(left)
-	rule.right, rightErr = classes.elements(right)
-	slices.Reverse(rule.left)
-	if slices.Equal(rule.To, []string{nothing}) {
-		rule.To = nil
-	}
-	if err := errors.Join(fromErr, leftErr, rightErr, rule.parseConditions(conditions)); err != nil {
-		return rule, err
-	}
-	switch {
-	case slices.ContainsFunc(rule.from, func(e element) bool { return e.edge || e.same }):
-		return rule, errors.New("a rule changes phones of one word; # and = belong after the /")
-	case slices.ContainsFunc(rule.To, func(symbol string) bool { return strings.ContainsAny(symbol, ",#=>") || symbol == nothing }):
-		return rule, errors.New("a rule has one result, of phones or a single -; give each result a line, under the same name")
-	case rule.UnderSeconds > 0 && (len(rule.from) != 1 || len(rule.To) > 1 || rule.Cost != 0):
-		return rule, errors.New("a rule with a length turns one phone into one other or drops it, and has no cost")
-	}
-	return rule, nil
 }
 
 // parseConditions reads what follows the opening bracket, as in "cost 1 in of,the)".
@@ -115,7 +69,7 @@ func (rule *Rule) parseConditions(text string) error {
 			}
 			rule.UnderSeconds = length.Seconds()
 		case "in":
-			rule.words = strings.Split(foldWord(value), ",")
+			rule.words = strings.Split(spelling.Fold(value), ",")
 		default:
 			return fmt.Errorf("there is no condition %.40q; use cost, under or in", key)
 		}
@@ -130,7 +84,7 @@ func (r *Rules) withCosts(costs []float64) []string {
 		if rule.UnderSeconds > 0 {
 			continue
 		}
-		code, comment, commented := strings.Cut(lines[rule.line], commentMark)
+		code, comment := rules.CutComment(lines[rule.line])
 		body, conditions, _ := strings.Cut(code, "(")
 		conditions, _, _ = strings.Cut(conditions, ")")
 		kept := []string{strings.Replace(fmt.Sprintf("cost %.1f", costs[i]), "-0.0", "0.0", 1)}
@@ -140,10 +94,7 @@ func (r *Rules) withCosts(costs []float64) []string {
 			}
 		}
 		code = strings.TrimSuffix(body, " ") + " (" + strings.Join(kept, " ") + ") "
-		if commented {
-			code += commentMark + comment
-		}
-		lines[rule.line] = strings.TrimRight(code, " ")
+		lines[rule.line] = strings.TrimRight(code+comment, " ")
 	}
 	return lines
 }

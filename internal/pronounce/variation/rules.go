@@ -1,5 +1,5 @@
 // Package variation holds the rules by which running speech departs from a
-// dictionary's pronunciations. docs/reference/said.md gives the form of a file of them.
+// dictionary's pronunciations. docs/reference/rules.md gives the form of a file of them.
 //
 // A rule with a cost offers the search another pronunciation. A rule with a
 // length renames or drops a phone that turned out short, for a difference that a model
@@ -11,22 +11,21 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/taualign/taualign/internal/pronounce/rules"
 )
 
 // Rule is one line of a file.
 type Rule struct {
-	// Name is shared by the rules that are counted together.
-	Name string
-	// To replaces what from matches. It is empty for a deletion.
-	To []string
+	// Its Name is shared by the rules that are counted together.
+	*rules.Rule
 	// Cost is the log odds against the rule's applying.
 	Cost float64
 	// UnderSeconds, if not zero, makes the rule apply just where its phone is shorter.
 	UnderSeconds float64
 
-	from, left, right []element // left runs away from the phones that change
-	words             []string  // that it is limited to, in lower case
-	line              int       // in Rules.lines
+	words []string // that it is limited to, in lower case
+	line  int      // in Rules.lines
 }
 
 // Rules is a file of rules. It is safe for concurrent use.
@@ -41,11 +40,11 @@ type Rules struct {
 var englishText string
 
 var english = sync.OnceValue(func() *Rules {
-	rules, err := Parse(englishText)
+	parsed, err := Parse(englishText)
 	if err != nil {
 		panic("the built-in rules: " + err.Error())
 	}
-	return rules
+	return parsed
 })
 
 // Of returns the built-in rules of a language, or nil.
@@ -67,7 +66,7 @@ func (r *Rules) With(own *Rules) *Rules {
 	joined := &Rules{lines: slices.Concat(r.lines, own.lines)}
 	for _, rule := range r.Rules {
 		if slices.ContainsFunc(own.Rules, func(other Rule) bool { return other.Name == rule.Name }) {
-			joined.lines[rule.line] = commentMark + " replaced: " + r.lines[rule.line]
+			joined.lines[rule.line] = "// replaced: " + r.lines[rule.line]
 		} else {
 			joined.Rules = append(joined.Rules, rule)
 		}

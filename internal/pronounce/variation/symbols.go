@@ -15,9 +15,7 @@ import (
 func (r *Rules) CheckSymbols(phones []string) error {
 	var named []string
 	for _, rule := range r.Rules[r.firstOwn:] {
-		for _, e := range rule.from {
-			named = append(named, e.symbols...)
-		}
+		named = append(named, rule.Phones()...)
 	}
 	if areARPAbet(named) && areIPA(phones) || areIPA(named) && areARPAbet(phones) {
 		return fmt.Errorf("the rules of running speech name phones such as %s, and the words have phones such as %s, so no rule could apply; "+

@@ -2,6 +2,7 @@ package variation
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,10 @@ func TestVariants(t *testing.T) {
 		{"x: AA R > ER0 (in our)", "| AA1 R |", "AA1 R: "},
 		{"x: AH0 > -", "| AH0 |", "AH0: x=0"},
 		{"x: AE1 > AH0\nx: AE1 > IH0 ; two results, one site", "| AE1 T |", "AE1 T: x=0, AH0 T: x=1, IH0 T: x=1"},
+		{"x: ∅ -> T / N _ S (cost 1) // a stop comes in", "| W AH1 N S |", "W AH1 N S: x=0, W AH1 N T S: x=1"},
+		{"x: [S Z] -> [SH ZH] | HH / !Consonant _ # Y, _ K (cost 1)", "| IH1 Z | Y UW1", "IH1 Z: x=0, IH1 ZH: x=1, IH1 HH: x=1"},
+		{"x: T -> ∅ / Vowel Consonant+ _ #", "| T EH1 K S T |", "T EH1 K S T: x=0, T EH1 K S: x=1"},
+		{"hiss = s,z ʃ\nx: hiss,f>-/Vowel,r_", "| a f |", "a f: x=0, a: x=1"},
 		{"Hiss = s z\nx: Hiss > h / Vowel _ Stop", "| ˈe s t a |", "ˈe s t a: x=0, ˈe h t a: x=1"},
 	} {
 		rules, w := mustParse(t, c.rules), wordOf("Are", c.phrase)
@@ -46,6 +51,21 @@ func TestVariants(t *testing.T) {
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s on %s: got %q, want %q", c.rules, c.phrase, got, c.want)
 		}
+	}
+}
+
+func TestAFileInTheFirstSyntaxMeansTheSame(t *testing.T) {
+	stored, err := os.ReadFile("testdata/first-syntax.rules")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := wordOf("and", "W IH1 Z | AE1 N D | Y UW1")
+	var got []string
+	for _, v := range NewMatcher(mustParse(t, string(stored))).Variants(w, [][]string{w.Symbols}) {
+		got = append(got, strings.Join(v.Symbols, " "))
+	}
+	if want := "AE1 N,AE1 N D,AH0 N,IH0 N,AH0 N D,AE1 N JH,IH0 N D,AH0 N JH,IH0 N JH"; strings.Join(got, ",") != want {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -106,13 +126,13 @@ func TestAPlaceIsCountedOnceAfterADeletion(t *testing.T) {
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"T > D":                       "neither a rule",
-		"x: T >":                      "neither a rule",
-		"x: T > D / Vowel":            "neither a rule",
+		"x: T >":                      "result is missing",
+		"x: T > D / Vowel":            "needs one _",
 		"a b: T > D":                  "cannot name",
-		"x: T > D / Vowl _":           "not a phone or a class",
-		"x: T > D / S, Z _":           "empty alternative",
+		"x: T > D / Vowl _":           "no class Vowl",
+		"x: T > D / S, Z _":           "needs one _",
 		"x: T # > D":                  "one word",
-		"x: T > D,DX":                 "one result",
+		"x: T > D,DX":                 "write variants",
 		"x: T > D Z (under 50ms)":     "one phone into one other",
 		"x: T > D (under 50)":         "not a length",
 		"x: T > D (cost NaN)":         "not a number",
@@ -128,7 +148,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 func TestCostsAreRewrittenInPlace(t *testing.T) {
 	base := mustParse(t, "a: T > D\nb: T > D (in to) ; note\nc: T > D (in cost cost 9)\nd: T > D (under 5ms)\ne: T > Q")
 	joined := base.With(mustParse(t, "e: T > - (cost 2)"))
-	const want = "a: T > D (cost 1.0)\nb: T > D (cost 0.0 in to) ; note\nc: T > D (cost -3.0 in cost)\nd: T > D (under 5ms)\n; replaced: e: T > Q\ne: T > - (cost 5.0)\n"
+	const want = "a: T > D (cost 1.0)\nb: T > D (cost 0.0 in to) ; note\nc: T > D (cost -3.0 in cost)\nd: T > D (under 5ms)\n// replaced: e: T > Q\ne: T > - (cost 5.0)\n"
 	if got := strings.Join(joined.withCosts([]float64{1, -0.01, -3, 4, 5}), "\n") + "\n"; got != want {
 		t.Errorf("got\n%s", got)
 	}
