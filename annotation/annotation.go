@@ -56,8 +56,8 @@ func isTextTier(name string) bool {
 
 func (a *Annotation) typed(name string) []Interval { return a.merged(name) }
 
-// Kind returns [WordTier], [SyllableTier], [PhoneTier] or [BurstTier] if that
-// is the tier's Level, or if it has one of the usual names for that, such as
+// Kind returns [WordTier], [SyllableTier], [PhoneTier], [BurstTier] or [RuleTier]
+// if that is the tier's Level, or if it has one of the usual names for that, such as
 // "phone", "MAU" or "Anna - words"; and otherwise "".
 func (t Tier) Kind() string {
 	kind, _ := t.role()
@@ -85,7 +85,7 @@ func (t Tier) role() (level, speaker string) {
 		level = WordTier
 	case "bursts", "burst":
 		level = BurstTier
-	case SyllableTier, SentenceTier, LineTier, MarkTier:
+	case SyllableTier, RuleTier, SentenceTier, LineTier, MarkTier:
 		level = name
 	}
 	if level == "" || t.Points != (level == BurstTier) {
@@ -122,7 +122,7 @@ func (a *Annotation) tiersOf(kind string) []int {
 		}
 	}
 	// Beside speakers' tiers, a plain one is a summary of them or their source.
-	if slot, ok := slots[""]; ok && len(chosen) > 1 {
+	if slot, ok := slots[""]; ok && len(chosen) > 1 && !strings.Contains(a.Tiers[chosen[slot]].Name, speakerSeparator) {
 		chosen = slices.Delete(chosen, slot, slot+1)
 	}
 	return chosen

@@ -15,6 +15,8 @@ const (
 	SyllableTier = "syllables"
 	PhoneTier    = "phones"
 	BurstTier    = "bursts"
+	// RuleTier says which rules of running speech could apply to a word, and which did: "flap=1 t-deletion=0".
+	RuleTier = "rules"
 )
 
 // The levels in [Annotation.TextTiers].
@@ -45,6 +47,8 @@ type Annotation struct {
 	Start      float64 // where a TextGrid's time begins, nearly always 0
 	Duration   float64 // the time at which the recording ends
 	Confidence float64
+	// Match is the share of the text's words that are believed to be this recording's.
+	Match float64
 	// Tiers are the user's own, and each speaker's words, syllables, phones and bursts.
 	Tiers []Tier
 	// TextTiers give a transcript of words back as it was typed: a tier each of
@@ -161,14 +165,6 @@ func NewTier(level, speaker string) Tier {
 		tier.Name = speaker + speakerSeparator + level
 	}
 	return tier
-}
-
-// Warning marks a stretch of an alignment that should not be trusted.
-type Warning struct {
-	Kind    string  `json:"kind"`
-	Message string  `json:"message"`
-	Start   float64 `json:"start"`
-	End     float64 `json:"end"`
 }
 
 // Input says what a transcript consists of.

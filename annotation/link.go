@@ -27,7 +27,7 @@ var parts = []struct {
 }{
 	{LineTier, []string{WordTier, MarkTier}},
 	{SentenceTier, []string{WordTier, MarkTier}},
-	{WordTier, []string{SyllableTier, PhoneTier, BurstTier}},
+	{WordTier, []string{SyllableTier, PhoneTier, BurstTier, RuleTier}},
 	{SyllableTier, []string{PhoneTier}},
 }
 
@@ -44,7 +44,7 @@ func (a *Annotation) Link() {
 		}
 	}
 	levels := map[string][]*Interval{}
-	for _, level := range []string{LineTier, SentenceTier, MarkTier, WordTier, SyllableTier, PhoneTier, BurstTier} {
+	for _, level := range []string{LineTier, SentenceTier, MarkTier, WordTier, SyllableTier, PhoneTier, BurstTier, RuleTier} {
 		for interval, speaker := range a.members(level) {
 			interval.Speaker = cmp.Or(interval.Speaker, speaker)
 		}
@@ -126,11 +126,11 @@ func (w wholes) around(part *Interval) *Interval {
 // those of their phones, and those of its sentences and lines to their words'
 // and marks'. What has no part that lasts stays as it is.
 func (a *Annotation) FollowPhones() {
-	follow := func(level string, partLevels ...string) {
+	follow := func(level, counted string, partLevels ...string) {
 		spans := map[int][2]float64{}
 		for _, partLevel := range partLevels {
 			for part := range a.members(partLevel) {
-				if number := *part.number(level); number != 0 && part.End > part.Start {
+				if number := *part.number(counted); number != 0 && part.End > part.Start {
 					span, seen := spans[number]
 					if !seen {
 						span = [2]float64{part.Start, part.End}
@@ -140,13 +140,14 @@ func (a *Annotation) FollowPhones() {
 			}
 		}
 		for whole := range a.members(level) {
-			if span, ok := spans[*whole.number(level)]; ok {
+			if span, ok := spans[*whole.number(counted)]; ok {
 				whole.Start, whole.End = span[0], span[1]
 			}
 		}
 	}
-	follow(SyllableTier, PhoneTier)
-	follow(WordTier, PhoneTier)
-	follow(SentenceTier, WordTier, MarkTier)
-	follow(LineTier, WordTier, MarkTier)
+	follow(SyllableTier, SyllableTier, PhoneTier)
+	follow(WordTier, WordTier, PhoneTier)
+	follow(RuleTier, WordTier, PhoneTier)
+	follow(SentenceTier, SentenceTier, WordTier, MarkTier)
+	follow(LineTier, LineTier, WordTier, MarkTier)
 }

@@ -17,7 +17,7 @@ import (
 
 // Align finds when each phone of the transcript starts. It reads r to its end.
 // The result has a phone tier and, for a transcript of words, a word tier.
-func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, o Options) (*annotation.Annotation, error) {
+func (m *Model) Align(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
 	request, err := m.newRequest(t, o)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t corpus.Transcript, 
 	}
 	if source, ok := r.(interface{ Warnings() []string }); ok {
 		for _, message := range source.Warnings() {
-			a.Warnings = append(a.Warnings, annotation.Warning{Kind: AudioFault, Message: message, End: a.Duration})
+			a.Warnings = append(a.Warnings, annotation.Warning{Kind: annotation.AudioFault, Message: message, End: a.Duration})
 		}
 	}
 	request.label(a)
@@ -97,26 +97,26 @@ func naming(err error, audioPath, transcriptPath string) error {
 
 // Reading is what a model makes of a transcript, without its audio.
 type Reading struct {
-	Input   corpus.Input // Phones or Words
-	Phones  int          // the fewest that it can be said with
-	Guessed []string     // the words that no dictionary has, in order
-	// Warnings has one of the kind [NotEnglish], if the text plainly is not.
+	Input   annotation.Input // Phones or Words
+	Phones  int              // the fewest that it can be said with
+	Guessed []string         // the words that no dictionary has, in order
+	// Warnings has one of the kind [annotation.NotEnglish], if the text plainly is not.
 	Warnings []annotation.Warning
 }
 
 // Read goes through a transcript, and returns the error that aligning it would
 // meet first: an unknown phone, say.
-func (m *Model) Read(t corpus.Transcript, o Options) (Reading, error) {
+func (m *Model) Read(t annotation.Annotation, o Options) (Reading, error) {
 	request, err := m.newRequest(t, o)
 	if err != nil {
 		return Reading{}, err
 	}
-	s, err := m.engine.Compiler(request.Script).Compile(turns.WholeText(t), t.Input)
+	s, err := m.engine.Compiler(request.Script).Compile(t.WholeText(), t.Input)
 	if err != nil {
 		return Reading{}, request.explain(err)
 	}
 	reading := Reading{Input: s.Input, Phones: s.FewestPhones(0, len(s.Entries))}
-	if s.Input == corpus.Words {
+	if s.Input == annotation.Words {
 		reading.Warnings = request.warnings()
 	}
 	for _, e := range s.Entries {

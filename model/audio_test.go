@@ -131,7 +131,7 @@ func TestTruncatedFile(t *testing.T) {
 	file := wav(rate, s.samples)
 	a := alignFile(t, file[:len(file)-rate], s.text, model.Options{})
 	checkSameTimes(t, a.Words(), clean(t, austen()).Words(), 0)
-	if len(warningsOf(a, model.AudioFault)) != 1 {
+	if len(warningsOf(a, annotation.AudioFault)) != 1 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }

@@ -26,7 +26,7 @@ func TestAnotherFilesTranscript(t *testing.T) {
 		}
 	}
 	a := align(t, join(silence(70), austen()).saying(strings.Repeat(unrelatedText, 4)), model.Options{})
-	if len(warningsOf(a, model.Mismatch)) != 1 {
+	if len(warningsOf(a, annotation.Mismatch)) != 1 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }
@@ -82,11 +82,11 @@ func checkLocal(t *testing.T, before, passage, after speech, want []annotation.I
 		t.Errorf("only %.2f of the edges stay; warnings: %+v", share, a.Warnings)
 	}
 	start, end, flagged := before.seconds(), before.seconds()+passage.seconds(), 0.0
-	for _, w := range warningsOf(a, model.Untranscribed) {
+	for _, w := range warningsOf(a, annotation.Untranscribed) {
 		flagged += max(0, min(w.End, end)-max(w.Start, start))
 	}
 	near := func(w annotation.Warning) bool { return w.Start < end+2 && w.End > start-2 }
-	if flagged < 0.7*passage.seconds() || added > 0 && !slices.ContainsFunc(warningsOf(a, model.Unspoken), near) {
+	if flagged < 0.7*passage.seconds() || added > 0 && !slices.ContainsFunc(warningsOf(a, annotation.Unspoken), near) {
 		t.Errorf("%g to %g s is not flagged: %+v", start, end, a.Warnings)
 	}
 }
@@ -144,7 +144,7 @@ func TestSentenceSaidEarly(t *testing.T) {
 
 func TestWordsAreNotCrammedInWithoutAWarning(t *testing.T) {
 	a := align(t, austen().cut(1.2, 2.9).saying("an ill purple elephants disposed young man"), model.Options{})
-	if len(warningsOf(a, model.WrongWord))+len(warningsOf(a, model.Unspoken)) == 0 || math.Signbit(a.Words()[0].Start) {
+	if len(warningsOf(a, annotation.WrongWord))+len(warningsOf(a, annotation.Unspoken)) == 0 || math.Signbit(a.Words()[0].Start) {
 		t.Errorf("got %+v", a.Words())
 	}
 }

@@ -14,15 +14,8 @@ import (
 	"github.com/taualign/taualign/internal/system/fault"
 )
 
-// NotEnglish is the kind of [annotation.Warning] for a text that was read as
-// English, since no language was named, and plainly is not.
-const NotEnglish = "not-english"
-
-// Language describes a built-in language, and how well it is known to work.
-type Language = languages.Description
-
 // Languages lists the built-in languages, by code.
-func Languages() []Language { return languages.Describe() }
+func Languages() []languages.Description { return languages.Describe() }
 
 // For returns the options for one utterance, to which a manifest may have given
 // a language. That holds, unless o.Language says how to read it: as a variety
@@ -39,17 +32,17 @@ type request struct {
 	doubt    string // a warning that it is not English, or empty
 }
 
-func (m *Model) newRequest(t corpus.Transcript, o Options) (request, error) {
+func (m *Model) newRequest(t annotation.Annotation, o Options) (request, error) {
 	r := request{Options: o.forAligning()}
 	var err error
 	r.Script, r.language, err = r.Script.InLanguage(&m.engine.Contents, o.Language, t.Language)
 	if err == nil && r.language == "" && m.engine.Dictionary == nil {
 		r.language = languages.English
-		if t.Input != corpus.Phones && o.Input != corpus.Phones {
-			r.doubt = languages.Doubt(turns.WholeText(t), r.Script.Dictionaries)
+		if t.Input != annotation.Phones && o.Input != annotation.Phones {
+			r.doubt = languages.Doubt(t.WholeText(), r.Script.Dictionaries)
 		}
 	}
-	if err == nil && (o.AsSpoken || o.Rules != nil) && !m.engine.Compiler(r.Script).IsPhones(turns.WholeText(t), t.Input) {
+	if err == nil && (o.AsSpoken || o.Rules != nil) && !m.engine.Compiler(r.Script).IsPhones(t.WholeText(), t.Input) {
 		r.Script.Rules, err = o.rulesFor(r.language)
 	}
 	return r, err
@@ -74,11 +67,11 @@ func (r request) label(a *annotation.Annotation) {
 		return
 	}
 	for i, w := range a.Warnings {
-		if w.Kind == Mismatch {
+		if w.Kind == annotation.Mismatch {
 			a.Warnings[i].Message = "read as English, the transcript does not match the audio, so these times are unreliable"
 		}
 	}
-	a.Warnings = slices.Insert(a.Warnings, 0, annotation.Warning{Kind: NotEnglish, Message: r.doubt, End: a.Duration})
+	a.Warnings = slices.Insert(a.Warnings, 0, annotation.Warning{Kind: annotation.NotEnglish, Message: r.doubt, End: a.Duration})
 }
 
 // A Pronunciation is a word as typed, and the ways to say it.
@@ -92,12 +85,12 @@ type Pronunciation struct {
 
 // Pronounce returns what aligning would try for each word of a text.
 func (m *Model) Pronounce(text string, o Options) ([]Pronunciation, []annotation.Warning, error) {
-	o.Input = corpus.Words
-	r, err := m.newRequest(corpus.Transcript{Text: text}, o)
+	o.Input = annotation.Words
+	r, err := m.newRequest(annotation.Annotation{Text: text}, o)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := m.engine.Compiler(r.Script).Compile(text, corpus.Words)
+	s, err := m.engine.Compiler(r.Script).Compile(text, annotation.Words)
 	if err != nil {
 		return nil, nil, r.explain(err)
 	}
@@ -116,5 +109,5 @@ func (r request) warnings() []annotation.Warning {
 	if r.doubt == "" {
 		return nil
 	}
-	return []annotation.Warning{{Kind: NotEnglish, Message: r.doubt}}
+	return []annotation.Warning{{Kind: annotation.NotEnglish, Message: r.doubt}}
 }

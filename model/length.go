@@ -6,8 +6,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -22,7 +22,7 @@ const (
 )
 
 // checkLength returns a reader of all r's samples, unless they are far too few for the text.
-func checkLength(ctx context.Context, r audio.Reader, t corpus.Transcript) (audio.Reader, error) {
+func checkLength(ctx context.Context, r audio.Reader, t annotation.Annotation) (audio.Reader, error) {
 	size := len(t.Text)
 	for _, turn := range t.Turns {
 		size += len(turn.Text)

@@ -3,9 +3,8 @@ package model
 import (
 	"io"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/engine"
-	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/script"
 	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
@@ -14,7 +13,7 @@ import (
 // Options steer an alignment. The zero value is the command line's default.
 type Options struct {
 	// Input says whether transcripts are phones or words.
-	Input corpus.Input
+	Input annotation.Input
 	// Language is that of transcripts of words: a BCP 47 code that [Languages]
 	// lists, "und" for any script, the path of a file of rules, or "espeak:CODE".
 	// If it is empty, it is what the transcript states, or the model's, or English.
@@ -29,7 +28,7 @@ type Options struct {
 	// IPA spells the pronunciations of words in IPA instead of ARPAbet.
 	IPA bool
 	// AsSpoken lets the phones of words be dropped, flapped or reduced as they were
-	// said, by the language's rules, and adds a [RuleTier].
+	// said, by the language's rules, and adds a [annotation.RuleTier].
 	AsSpoken bool
 	// Rules are added to the language's, and replace those of the same names. They imply AsSpoken.
 	Rules *Rules
@@ -49,7 +48,7 @@ type Options struct {
 }
 
 func (o Options) forAligning() turns.Options {
-	text := script.Options{Input: o.Input, Encoding: o.Encoding, Strict: o.Strict, IPA: o.IPA, ShortestPause: max(o.ShortestPause, 0)}
+	text := script.Options{Input: o.Input, Encoding: o.Encoding, Strict: o.Strict, Trust: o.Trust, IPA: o.IPA, ShortestPause: max(o.ShortestPause, 0)}
 	for _, d := range o.Dictionaries {
 		if d != nil {
 			text.Dictionaries = append(text.Dictionaries, (*lexicon.Dictionary)(d))
@@ -74,28 +73,5 @@ func DecodeDictionary(r io.Reader) (*Dictionary, error) {
 	return (*Dictionary)(d), err
 }
 
-// The kinds of [annotation.Warning] that an alignment can have.
-const (
-	// Mismatch: the transcript seems to belong to another recording.
-	Mismatch = result.Mismatch
-	// Untranscribed: speech that the transcript lacks was stepped over.
-	Untranscribed = result.Untranscribed
-	// Unspoken: text that the audio lacks was skipped.
-	Unspoken = result.Unspoken
-	// WrongWord: a word is plainly not what was said.
-	WrongWord = result.WrongWord
-	// UnmarkedPause: a long pause falls where a phone transcript allows none.
-	UnmarkedPause = result.UnmarkedPause
-	// UnknownWords: some words could not even be guessed.
-	UnknownWords = script.UnknownWords
-	// GuessedInput: the transcript could be words or phones.
-	GuessedInput = script.GuessedInput
-	// NarrowBand: the audio lacks the high frequencies that exact times need.
-	NarrowBand = result.NarrowBand
-	// AudioFault: the file is cut short or damaged, and what is there was used.
-	AudioFault = "audio"
-	// Overlap: two speakers talk at once on one channel.
-	Overlap = turns.Overlap
-	// FailedUtterance: one utterance of a TextGrid of them could not be aligned.
-	FailedUtterance = turns.FailedTurn
-)
+// Mismatch is [annotation.Mismatch].
+const Mismatch = annotation.Mismatch

@@ -52,7 +52,7 @@ func jumble(seed int) (speech, corpus.Input) {
 			case 5:
 				part = join(ramble(random.Uint64(), length, phrases())...).saying(map[corpus.Input]string{corpus.Words: "男", corpus.Phones: "spn"}[input])
 			case 6:
-				part = part.saying(map[corpus.Input]string{corpus.Words: pick("a", "1984", "zyxwv"), corpus.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
+				part = part.saying(map[corpus.Input]string{corpus.Words: pick("a", "1984th", "zyxwv"), corpus.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
 			}
 		}
 		parts = append(parts, part)

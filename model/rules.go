@@ -7,20 +7,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/decode/result"
-	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/pronounce/variation"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
-
-// RuleTier is the tier that [Options.AsSpoken] adds. Each word where a rule
-// could apply has an interval, labelled as in "flap=1 t-deletion=0".
-const RuleTier = result.RuleTier
 
 // Rules say how running speech departs from the dictionary; docs/reference/said.md gives
 // their form. They are safe for concurrent use.
@@ -93,7 +88,7 @@ func (m *Model) LearnRules(ctx context.Context, utterances []corpus.Utterance, o
 }
 
 func (m *Model) choices(u corpus.Utterance, o Options) (*variation.Rules, []variation.Choice, error) {
-	t, err := u.Transcript(corpus.Words)
+	t, err := u.Transcript(annotation.Words)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -101,12 +96,12 @@ func (m *Model) choices(u corpus.Utterance, o Options) (*variation.Rules, []vari
 	if err != nil {
 		return nil, nil, err
 	}
-	t.Input = corpus.Words
+	t.Input = annotation.Words
 	request, err := m.newRequest(t, o.For(u))
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := m.engine.Compiler(request.Script).Compile(turns.WholeText(t), corpus.Words)
+	s, err := m.engine.Compiler(request.Script).Compile(t.WholeText(), annotation.Words)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -31,7 +31,7 @@ func TestRightWordsFit(t *testing.T) {
 
 func TestAWrongWordIsWarnedOf(t *testing.T) {
 	a := align(t, austen().saying(strings.Replace(austen().text, "young", "tall", 1)), model.Options{})
-	worst, warnings := worstFit(a.Words()), warningsOf(a, model.WrongWord)
+	worst, warnings := worstFit(a.Words()), warningsOf(a, annotation.WrongWord)
 	if worst.Label != "tall" || len(warnings) != 1 || !strings.Contains(warnings[0].Message, `"tall"`) || warnings[0].Start != worst.Start {
 		t.Errorf("the worst word is %+v, and the warnings %v", worst, a.Warnings)
 	}
@@ -74,7 +74,7 @@ func TestAsSpokenTakesUsersRules(t *testing.T) {
 		want string
 	}{{false, "NG M"}, {true, "ŋ m"}} {
 		a := align(t, s, model.Options{Rules: rules, IPA: c.ipa, Dictionaries: []*model.Dictionary{dictionary}})
-		outcomes := strings.Join(labels(a.Tier(model.RuleTier).Intervals), " ")
+		outcomes := strings.Join(labels(a.Tier(annotation.RuleTier).Intervals), " ")
 		if got := strings.Join(labels(a.Phones()), " "); !strings.Contains(got, c.want) {
 			t.Errorf("got %s", got)
 		}
@@ -123,7 +123,7 @@ func TestAsSpokenRefusesWhereNoRuleCouldApply(t *testing.T) {
 		checkError(t, err, "no rule could apply")
 	}
 	a := align(t, austen(), model.Options{Language: "en-GB", Rules: inIPA})
-	if outcomes := labels(a.Tier(model.RuleTier).Intervals); len(outcomes) != 1 || !strings.HasPrefix(outcomes[0], "x=") {
+	if outcomes := labels(a.Tier(annotation.RuleTier).Intervals); len(outcomes) != 1 || !strings.HasPrefix(outcomes[0], "x=") {
 		t.Errorf("got %q", outcomes)
 	}
 }
@@ -159,7 +159,7 @@ func TestMeasureRatesGivenBursts(t *testing.T) {
 func TestMeasureDoubtsAnotherRecordingsAlignment(t *testing.T) {
 	other := join(clips()[1:3]...)
 	got := must(english().Measure(t.Context(), other.reader(), timesOf(clean(t, austen()).Tiers), model.Options{}))
-	if len(warningsOf(got, model.Mismatch)) != 1 || slices.ContainsFunc(got.Words(), func(w annotation.Interval) bool { return w.Fit > 0.1 }) {
+	if len(warningsOf(got, annotation.Mismatch)) != 1 || slices.ContainsFunc(got.Words(), func(w annotation.Interval) bool { return w.Fit > 0.1 }) {
 		t.Errorf("got %v, %v", got.Words(), got.Warnings)
 	}
 }

@@ -68,14 +68,15 @@ func TestATranscriptMayNameTheChannel(t *testing.T) {
 func TestChannelsThatAreAlikeAreMixed(t *testing.T) {
 	s := join(austen(), clips()[1])
 	a := alignStereo(t, s, s, 0, corpus.Transcript{Text: "ANNA: " + austen().text + "\nBEN: " + clips()[1].text})
-	checkTierNames(t, a, "words", "phones")
+	checkTierNames(t, a, "ANNA - words", "ANNA - phones", "BEN - words", "BEN - phones")
+	checkSameTimes(t, a.Words(), clean(t, s).Words(), 0)
 }
 
 func TestOverlapIsFlagged(t *testing.T) {
 	anna, ben := austen(), clips()[1]
 	a := alignTurns(t, blend(anna, join(silence(2), ben), 1), 0,
 		corpus.Turn{Speaker: "Anna", Text: anna.text, End: 3}, corpus.Turn{Speaker: "Ben", Text: ben.text, Start: 2, End: 2 + ben.seconds()})
-	if w := warningsOf(a, model.Overlap); len(w) != 1 || w[0].Start < 2 || w[0].End > 3 || len(warningsOf(a, model.Untranscribed)) > 0 {
+	if w := warningsOf(a, annotation.Overlap); len(w) != 1 || w[0].Start < 2 || w[0].End > 3 || len(warningsOf(a, annotation.Untranscribed)) > 0 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }
@@ -87,7 +88,7 @@ func TestAnothersTurnIsNotUntranscribed(t *testing.T) {
 	for _, bens := range [][2]float64{{anna.seconds(), anna.seconds() + ben.seconds()}, {0, s.seconds()}} {
 		a := alignTurns(t, s, 0, corpus.Turn{Speaker: "Anna", Text: anna.text + " " + anna.text, End: s.seconds()},
 			corpus.Turn{Speaker: "Ben", Text: ben.text, Start: bens[0], End: bens[1]})
-		if w := a.Warnings; len(w) != 1 || w[0].Kind != model.Untranscribed || w[0].Start < from-0.3 {
+		if w := a.Warnings; len(w) != 1 || w[0].Kind != annotation.Untranscribed || w[0].Start < from-0.3 {
 			t.Errorf("got %+v, want one warning, from %g s", w, from)
 		}
 	}

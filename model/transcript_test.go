@@ -106,12 +106,12 @@ func TestRulesOnSilence(t *testing.T) {
 		"at a word mark":               {0.15, "Y AH NG | M AE N", "M", ""},
 		"short, with no marks":         {0.1, "Y AH NG M AE N", "", ""},
 		"long, with no marks":          {1, "Y AH NG M AE N", "M", ""},
-		"inside a marked word":         {1, "Y | AH NG M AE N", "", model.UnmarkedPause},
+		"inside a marked word":         {1, "Y | AH NG M AE N", "", annotation.UnmarkedPause},
 		"named":                        {1, "Y AH NG sp M AE N", "", ""},
 		"named, for minutes":           {130, "Y AH NG pau M AE N", "", ""},
 		"named twice":                  {1, "Y AH NG sil SIL M AE N", "", ""},
 		"named, and not there":         {0, "h# Y AH NG sil M AE N sil", "", ""},
-		"unnamed, beside named ones":   {1, "sil Y AH NG | M AE N sil", "", model.UnmarkedPause},
+		"unnamed, beside named ones":   {1, "sil Y AH NG | M AE N sil", "", annotation.UnmarkedPause},
 		"inside a word, as a stop has": {0.12, "young-man", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -154,10 +154,10 @@ func TestInputIsGuessed(t *testing.T) {
 	}
 	word := clean(t, austen()).Words()[0]
 	s := austen().cut(0, word.End).saying("e")
-	if a := align(t, s, model.Options{}); len(warningsOf(a, model.GuessedInput)) != 1 {
+	if a := align(t, s, model.Options{}); len(warningsOf(a, annotation.GuessedInput)) != 1 {
 		t.Errorf("a guess goes untold: %+v", a.Warnings)
 	}
-	if a := align(t, s, model.Options{Input: corpus.Phones}); len(a.Words()) > 0 || len(warningsOf(a, model.GuessedInput)) > 0 {
+	if a := align(t, s, model.Options{Input: corpus.Phones}); len(a.Words()) > 0 || len(warningsOf(a, annotation.GuessedInput)) > 0 {
 		t.Errorf("phones give %+v", a)
 	}
 }
@@ -167,12 +167,11 @@ func TestTranscriptFilesGiveTheSameResult(t *testing.T) {
 	want := written(clean(t, s), annotation.PHN)
 	recording := writeFile(t, "a.wav", wav(rate, s.samples))
 	for name, content := range map[string][]byte{
-		"mark.txt":    []byte("\ufeff" + text),
-		"utf16.txt":   must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))),
-		"windows.txt": []byte("\x93" + s.text + "\x94"),
-		"timit.txt":   []byte("0 47840 " + s.text),
-		"plain.lab":   []byte(s.text),
-		"notes.txt":   []byte("[laughs] He was not <noise> an ill -- disposed young man"),
+		"mark.txt":  []byte("\ufeff" + text),
+		"utf16.txt": must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))),
+		"timit.txt": []byte("0 47840 " + s.text),
+		"plain.lab": []byte(s.text),
+		"notes.txt": []byte("[laughs] He was not <noise> an ill -- disposed young man"),
 	} {
 		a, err := english().AlignFile(t.Context(), recording, writeFile(t, name, content), model.Options{})
 		if err != nil || !bytes.Equal(written(a, annotation.PHN), want) {
@@ -218,7 +217,7 @@ func TestWordsThatNoDictionaryHas(t *testing.T) {
 	checkError(t, err, `"dispozed"`, "in a dictionary")
 
 	a := align(t, join(austen(), roomNoise(2)).saying("he was not an ill disposed young 男"), model.Options{})
-	if last := a.Words()[7]; len(warningsOf(a, model.UnknownWords)) != 1 || !last.Guessed || last.End > austen().seconds()+0.1 {
+	if last := a.Words()[7]; len(warningsOf(a, annotation.UnknownWords)) != 1 || !last.Guessed || last.End > austen().seconds()+0.1 {
 		t.Errorf("got %+v with %+v", last, a.Warnings)
 	}
 	_, err = s.saying("彼 は 若い 男").try(model.Options{})

@@ -24,7 +24,7 @@ func TestAMovedPassageCostsOnlyItself(t *testing.T) {
 	if share := shareWithin(t, got[:len(want)], want, opening.seconds(), 0.05); share < 0.95 {
 		t.Errorf("only %.2f of the edges stay; warnings: %+v", share, a.Warnings)
 	}
-	if len(warningsOf(a, model.Untranscribed)) == 0 || len(warningsOf(a, model.Unspoken)) == 0 {
+	if len(warningsOf(a, annotation.Untranscribed)) == 0 || len(warningsOf(a, annotation.Unspoken)) == 0 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }
@@ -59,7 +59,7 @@ func TestTrustedTextIsAllPlaced(t *testing.T) {
 				t.Errorf("%d words came back for %d", got, want)
 			}
 			checkTiles(t, a)
-			if slices.ContainsFunc(a.Words(), func(w annotation.Interval) bool { return w.Skipped }) || len(warningsOf(a, model.Mismatch)) == 0 {
+			if slices.ContainsFunc(a.Words(), func(w annotation.Interval) bool { return w.Skipped }) || len(warningsOf(a, annotation.Mismatch)) == 0 {
 				t.Errorf("warnings: %+v", a.Warnings)
 			}
 		})
@@ -75,7 +75,7 @@ func TestANarrowBandIsNotWrongText(t *testing.T) {
 	for sampleRate, narrow := range map[int]bool{5000: true, 8000: false} {
 		r := audio.Resample(austen().reader(), sampleRate)
 		a := must(english().Align(t.Context(), r, corpus.Transcript{Text: austen().text}, model.Options{}))
-		if warned := len(warningsOf(a, model.NarrowBand)); (warned == 1) != narrow || warned != len(a.Warnings) {
+		if warned := len(warningsOf(a, annotation.NarrowBand)); (warned == 1) != narrow || warned != len(a.Warnings) {
 			t.Errorf("at %d Hz the warnings are %+v", sampleRate, a.Warnings)
 		}
 	}
@@ -84,7 +84,7 @@ func TestANarrowBandIsNotWrongText(t *testing.T) {
 func TestSteadyNoiseIsNoNarrowBand(t *testing.T) {
 	random, peak := rand.New(rand.NewPCG(1, 2)), austen().peak()
 	noisy := austen().mapped(func(x float32) float32 { return x + peak/12*float32(random.NormFloat64()) })
-	if a := align(t, noisy, model.Options{}); len(warningsOf(a, model.NarrowBand)) > 0 {
+	if a := align(t, noisy, model.Options{}); len(warningsOf(a, annotation.NarrowBand)) > 0 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }
@@ -122,7 +122,7 @@ func TestUnfamiliarVoicesAreBelieved(t *testing.T) {
 			all := must(corpus.Scan(filepath.Join(testenv.Data(t, "unheard"), voices), corpus.Options{})).Utterances
 			isDoubted := func(u corpus.Utterance) bool {
 				a, err := english().AlignUtterance(t.Context(), u, model.Options{Input: corpus.Words})
-				return err != nil || len(warningsOf(a, model.Mismatch))+len(warningsOf(a, model.Unspoken)) > 0
+				return err != nil || len(warningsOf(a, annotation.Mismatch))+len(warningsOf(a, annotation.Unspoken)) > 0
 			}
 			believed, doubted := 0, 0
 			for i, u := range all {

@@ -51,7 +51,7 @@ func TestTextGridOfUtterances(t *testing.T) {
 	checkLabels(t, anna[8:10], "never said")
 	checkSameTimes(t, anna[10:], want, last)
 	checkSameTimes(t, a.Tier("Ben - words").Intervals, clean(t, second).Words(), two)
-	if w := a.Warnings; len(w) != 1 || w[0].Kind != model.FailedUtterance || w[0].Start != 10 || w[0].End != 12 || !anna[8].Skipped {
+	if w := a.Warnings; len(w) != 1 || w[0].Kind != annotation.FailedUtterance || w[0].Start != 10 || w[0].End != 12 || !anna[8].Skipped {
 		t.Errorf("warnings: %+v", w)
 	}
 }

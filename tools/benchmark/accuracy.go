@@ -12,7 +12,6 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/system/parallel"
-	"github.com/taualign/taualign/model"
 )
 
 func (b *bench) accuracy() error {
@@ -64,7 +63,7 @@ func (b *bench) foreign() error {
 	cases, doubted := b.alignEach(b.model, german, ipa), 0
 	b.addAccuracy(&t, cases, ipa, string(ipa))
 	for _, c := range cases {
-		if c.Hypothesis == nil || slices.ContainsFunc(c.Hypothesis.Warnings, func(w annotation.Warning) bool { return w.Kind != model.UnmarkedPause }) {
+		if c.Hypothesis == nil || slices.ContainsFunc(c.Hypothesis.Warnings, func(w annotation.Warning) bool { return w.Kind != annotation.UnmarkedPause }) {
 			doubted++
 		}
 	}
@@ -139,7 +138,7 @@ func (b *bench) swapped() error {
 				if highest, lowest = max(highest, a.Confidence), min(lowest, a.Confidence); len(a.Warnings) > 0 {
 					warned++
 				}
-				if slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == model.Mismatch }) {
+				if slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }) {
 					mismatched++
 				}
 			}
@@ -217,9 +216,9 @@ func (b *bench) tryEdit(clip *audio.Clip, spoken []recording, s spelling, before
 			}
 		}
 	}
-	kind := model.Untranscribed
+	kind := annotation.Untranscribed
 	if e.add != nil {
-		kind = model.Unspoken
+		kind = annotation.Unspoken
 	}
 	flagged = slices.ContainsFunc(warnings, func(w annotation.Warning) bool {
 		return w.Kind == kind && math.Abs(w.Start-start) <= 1 && math.Abs(w.End-end) <= 1

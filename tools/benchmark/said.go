@@ -83,7 +83,7 @@ type agreement [len(variables)]struct{ words, labelled, found, both int }
 
 func (counts *agreement) add(a *annotation.Annotation, words, phones []annotation.Interval) {
 	aligned := a.Words()
-	for _, outcomes := range a.Tier(model.RuleTier).Intervals {
+	for _, outcomes := range a.Tier(annotation.RuleTier).Intervals {
 		w := slices.IndexFunc(aligned, func(w annotation.Interval) bool { return w.Start == outcomes.Start && !w.Skipped })
 		labelled := plainLabels(slices.DeleteFunc(slices.Clone(phones), func(p annotation.Interval) bool { return p.End <= words[w].Start || p.Start >= words[w].End }))
 		for i, v := range variables {

@@ -13,7 +13,6 @@ import (
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/measure"
-	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/judge/goodness"
 	"github.com/taualign/taualign/internal/judge/logistic"
@@ -68,7 +67,7 @@ func (t tester) gather(root string, take func(recording) (examples, error)) (all
 // align returns nil for a text that the aligner refuses, or finds to be another recording's.
 func (t tester) align(r recording, labels []string, input corpus.Input) *annotation.Annotation {
 	a, err := turns.Align(t.ctx, t.model, r.clip.Reader(), corpus.Transcript{Text: strings.Join(labels, " "), Input: input}, turns.Options{Engine: engine.Options{Jobs: 1}})
-	if err != nil || slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == result.Mismatch }) {
+	if err != nil || slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }) {
 		return nil
 	}
 	return a

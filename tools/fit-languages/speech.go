@@ -163,6 +163,6 @@ func believes(m *model.Model, code, path, text string) bool {
 	defer stream.Close()
 	a, err := m.Align(context.Background(), stream, corpus.Transcript{Text: text, Input: corpus.Words}, model.Options{Language: code, Jobs: 1})
 	return err == nil && !slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool {
-		return w.Kind == model.Mismatch || w.Kind == model.Unspoken
+		return w.Kind == annotation.Mismatch || w.Kind == annotation.Unspoken
 	})
 }

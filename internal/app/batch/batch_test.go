@@ -16,7 +16,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/system/fault"
-	"github.com/taualign/taualign/model"
 )
 
 // fixture is a corpus whose recordings are empty files, with an aligner that goes by their names.
@@ -71,9 +70,9 @@ func (f *fixture) run() *Report {
 		case "fails":
 			return nil, fmt.Errorf("%s: no\nspeech", u.Audio)
 		case "m":
-			a.Warnings = []annotation.Warning{{Kind: model.Mismatch, Message: "another text", End: 2}}
+			a.Warnings = []annotation.Warning{{Kind: annotation.Mismatch, Message: "another text", End: 2}}
 		case "unspoken":
-			a.Warnings = []annotation.Warning{{Kind: model.Unspoken, Message: "not said", Start: 1, End: 1.5}}
+			a.Warnings = []annotation.Warning{{Kind: annotation.Unspoken, Message: "not said", Start: 1, End: 1.5}}
 		}
 		_, err := io.WriteString(w, u.ID+f.Fingerprint)
 		return a, err

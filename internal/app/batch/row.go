@@ -9,7 +9,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/phone"
-	"github.com/taualign/taualign/model"
 )
 
 // Status is what became of an input.
@@ -134,7 +133,7 @@ func sortWorstFirst(rows []Row, order Order) {
 			return 2 * slices.Index(Statuses[:], Done)
 		}
 		place := 2 * slices.Index(Statuses[:], r.Status)
-		if slices.Contains(r.Warnings, model.Mismatch) {
+		if slices.Contains(r.Warnings, annotation.Mismatch) {
 			place--
 		}
 		return place

@@ -27,7 +27,6 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/textfile"
-	"github.com/taualign/taualign/model"
 )
 
 // clipper saves clips. It is safe for concurrent use.
@@ -73,7 +72,7 @@ func intoPauses(stretches []annotation.Interval, a *annotation.Annotation) []ann
 	starts, ends := []float64{math.Inf(1)}, []float64{math.Inf(-1)}
 	sounds := slices.Concat(a.Words(), a.Marks())
 	for _, w := range a.Warnings {
-		if w.Kind == model.Untranscribed {
+		if w.Kind == annotation.Untranscribed {
 			sounds = append(sounds, annotation.Interval{Start: w.Start, End: w.End})
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/text/spelling"
@@ -148,7 +147,7 @@ func textToPronounce(c *cli.Context, args []string) (string, error) {
 		return args[0], nil
 	}
 	t, err := corpus.Utterance{TranscriptFile: args[0], Encoding: c.String("encoding")}.Transcript(corpus.Words)
-	return turns.WholeText(t), err
+	return t.WholeText(), err
 }
 
 // distinctWords keeps each word once, with the variants of all its places.

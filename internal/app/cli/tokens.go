@@ -136,7 +136,7 @@ func measureTokens(c *cli.Context, m *model.Model, r alignedRecording, alone boo
 	}
 	r.Audio, err = filepath.Abs(r.Audio) // so that Praat finds it from any folder
 	table.rows = tokens.Rows(r.Utterance, measured)
-	table.mismatched = slices.ContainsFunc(measured.Warnings, func(w annotation.Warning) bool { return w.Kind == model.Mismatch })
+	table.mismatched = slices.ContainsFunc(measured.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch })
 	return table, err
 }
 

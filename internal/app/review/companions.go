@@ -13,7 +13,7 @@ import (
 
 // role returns which companion of words a tier is by its name, or "".
 func (t tier) role() string {
-	for _, role := range []string{annotation.SentenceTier, annotation.LineTier, annotation.MarkTier, model.RuleTier} {
+	for _, role := range []string{annotation.SentenceTier, annotation.LineTier, annotation.MarkTier, annotation.RuleTier} {
 		if t.Kind == otherKind && (t.Name == role || strings.HasSuffix(t.Name, " - "+role)) {
 			return role
 		}
@@ -48,7 +48,7 @@ func isRule(p span) bool { return strings.Contains(p.Label, "=") }
 func (s *Server) optionsFor(labels *sheet) model.Options {
 	o := s.settings.Options
 	for _, l := range labels.lanes() {
-		o.AsSpoken = o.AsSpoken || slices.ContainsFunc(labels.companion(l, model.RuleTier), isRule)
+		o.AsSpoken = o.AsSpoken || slices.ContainsFunc(labels.companion(l, annotation.RuleTier), isRule)
 	}
 	return o
 }
@@ -151,8 +151,8 @@ func (s *sheet) followText(l lane, before, fresh *sheet, c *comparison, changes 
 		switch s.Tiers[at].role() {
 		case annotation.MarkTier:
 			spans = c.marksAfter(spans, words)
-		case model.RuleTier:
-			spans = c.rulesAfter(spans, fresh.companion(freshLane, model.RuleTier), words, changes)
+		case annotation.RuleTier:
+			spans = c.rulesAfter(spans, fresh.companion(freshLane, annotation.RuleTier), words, changes)
 		default:
 			spans = c.sentencesAfter(spans, spokenOnly(before.wordsOf(l)), spokenOnly(s.wordsOf(l)))
 		}

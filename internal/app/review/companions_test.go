@@ -66,7 +66,7 @@ func TestSentencesFollowTheirWords(t *testing.T) {
 
 func TestOwnTiersWithTheSameNamesStayAsTheyAre(t *testing.T) {
 	dir, a := newFolder(t, "austen"), alignFixture("austen")
-	for name, label := range map[string]string{annotation.SentenceTier: "Er war kein übler junger Mann.", annotation.MarkTier: "creaky", model.RuleTier: "see notes"} {
+	for name, label := range map[string]string{annotation.SentenceTier: "Er war kein übler junger Mann.", annotation.MarkTier: "creaky", annotation.RuleTier: "see notes"} {
 		a.Tiers = append(a.Tiers, annotation.Tier{Name: name, Intervals: []annotation.Interval{{End: 0.05}, {Start: 0.05, End: 0.1}, {Label: label, Start: 0.1, End: 2.9}}})
 	}
 	writeGrid(t, filepath.Join(dir, "austen.TextGrid"), a)
@@ -108,7 +108,7 @@ func TestRulesFollowTheirWords(t *testing.T) {
 	writeGrid(t, filepath.Join(dir, "leisure.TextGrid"), must(must(model.English()).AlignFile(t.Context(), audioPath, textPath, model.Options{AsSpoken: true})))
 	c := serve(t, Settings{Dir: dir})
 	ruleOf := func(w window, word string) span {
-		rules := w.tierNamed(model.RuleTier)
+		rules := w.tierNamed(annotation.RuleTier)
 		for _, rule := range rules {
 			if i := boundaryAt(w.words(), rule.Start); i < 0 || w.words()[i].End != rule.End {
 				t.Errorf("%+v is no word's", rule)
@@ -118,13 +118,13 @@ func TestRulesFollowTheirWords(t *testing.T) {
 	}
 	w := c.open("leisure")
 	if w.Foreign || len(w.pins()) > 0 || !isRule(ruleOf(w, "And")) {
-		t.Fatalf("%+v, pins %v, rules %+v", w.summary, w.pins(), w.tierNamed(model.RuleTier))
+		t.Fatalf("%+v, pins %v, rules %+v", w.summary, w.pins(), w.tierNamed(annotation.RuleTier))
 	}
 	first := ruleOf(w, "And").Label
 	c.nudge("leisure", boundaryAt(w.phones(), w.word("And").End), 0.01)
 	w = c.retype("leisure", strings.Replace(string(must(os.ReadFile(textPath))), "much", "most", 1))
 	if ruleOf(w, "And").Label != first || !isRule(ruleOf(w, "most")) {
-		t.Errorf("the rules are %+v", w.tierNamed(model.RuleTier))
+		t.Errorf("the rules are %+v", w.tierNamed(annotation.RuleTier))
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/pronounce/phone"
-	"github.com/taualign/taualign/model"
 )
 
 const (
@@ -256,7 +255,7 @@ func shifted(a *annotation.Annotation, start, end float64) *annotation.Annotatio
 		shift(&a.Warnings[i].Start)
 		shift(&a.Warnings[i].End)
 	}
-	a.Warnings = slices.DeleteFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == model.AudioFault })
+	a.Warnings = slices.DeleteFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.AudioFault })
 	a.Start, a.Duration = start, end
 	return a
 }

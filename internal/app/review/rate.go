@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/model"
 )
 
 const (
@@ -134,7 +133,7 @@ func (s *sheet) mismatches(l lane) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		phones := s.phonesOf(l)
 		for _, w := range s.Warnings {
-			for i := nearest(phones, w.Start); w.Kind == model.Mismatch && i < len(phones) && phones[i].Start <= w.End; i++ {
+			for i := nearest(phones, w.Start); w.Kind == annotation.Mismatch && i < len(phones) && phones[i].Start <= w.End; i++ {
 				if !yield(i) {
 					return
 				}

@@ -14,6 +14,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
 
@@ -82,7 +83,7 @@ func (f *file) transcript() (corpus.Transcript, error) {
 // transcript states, or else the one in which the sheet's text was read.
 func (f *file) typedTranscript(s *sheet, text string, input corpus.Input) corpus.Transcript {
 	own, _ := f.transcript() // it need not have one
-	if own.Language == "" && slices.ContainsFunc(model.Languages(), func(l model.Language) bool { return l.Code == s.Language }) {
+	if own.Language == "" && slices.ContainsFunc(languages.Describe(), func(l languages.Description) bool { return l.Code == s.Language }) {
 		own.Language = s.Language
 	}
 	return corpus.Transcript{Text: text, Input: input, Language: own.Language}

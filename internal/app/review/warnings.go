@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/model"
 )
 
 // speechIn returns for how many seconds of a stretch a lane speaks.
@@ -43,10 +42,10 @@ func (s *sheet) takeWarnings(l lane, fresh *sheet) {
 	}
 	s.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w annotation.Warning) bool {
 		isInside := w.Start >= fresh.Start-sameSeconds && w.End <= fresh.Duration+sameSeconds
-		return isInside && w.Kind != model.AudioFault && w.Kind != model.Overlap && !isOthers(w)
+		return isInside && w.Kind != annotation.AudioFault && w.Kind != annotation.Overlap && !isOthers(w)
 	})
 	for _, w := range fresh.Warnings {
-		if w.Kind != model.Untranscribed || !isOthers(w) {
+		if w.Kind != annotation.Untranscribed || !isOthers(w) {
 			s.Warnings = append(s.Warnings, w)
 		}
 	}

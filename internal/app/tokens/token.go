@@ -10,7 +10,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/phone"
-	"github.com/taualign/taualign/model"
 )
 
 const (
@@ -78,8 +77,8 @@ func speakersOf(a *annotation.Annotation) []*speaker {
 // ruleIntervals merges the speakers' tiers of rules.
 func ruleIntervals(a *annotation.Annotation) (all []annotation.Interval) {
 	for _, tier := range a.Tiers {
-		owner, owned := strings.CutSuffix(tier.Name, " - "+model.RuleTier)
-		if !owned && tier.Name != model.RuleTier {
+		owner, owned := strings.CutSuffix(tier.Name, " - "+annotation.RuleTier)
+		if !owned && tier.Name != annotation.RuleTier {
 			continue
 		}
 		for _, interval := range tier.Intervals {

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/judge/goodness"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
-
-// WrongWord is the kind of warning for a word that is plainly not what was said.
-const WrongWord = "wrong-word"
 
 // No word of several phones is said at the crammed rate, and so its fit is scaled down.
 const (
@@ -27,7 +25,7 @@ func (r *result) judge(segments []segment) {
 	bySpeaker, speaker := map[string][]*segment{}, ""
 	for i := range segments {
 		if segments[i].InWord() {
-			speaker = r.Entries[segments[i].Word].Speaker
+			speaker = r.speakerOf(segments[i].Word)
 		}
 		bySpeaker[speaker] = append(bySpeaker[speaker], &segments[i])
 	}
@@ -97,7 +95,7 @@ func (r *result) warnOfWrongWords() {
 		texts = append(texts, word.Label)
 		if !isWrong(i + 1) {
 			message := fmt.Sprintf("%.80q does not sound like what was said; listen, and correct the transcript or the pronunciation", strings.Join(texts, " "))
-			r.warn(WrongWord, r.words[i+1-len(texts)].Start, word.End, message)
+			r.warn(annotation.WrongWord, r.words[i+1-len(texts)].Start, word.End, message)
 			texts = nil
 		}
 	}

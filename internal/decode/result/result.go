@@ -9,19 +9,12 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/script"
 )
 
-// The kinds of warning.
-const (
-	Mismatch      = "mismatch"
-	Untranscribed = "untranscribed"
-	Unspoken      = "unspoken"
-	UnmarkedPause = "unmarked-pause"
-	NarrowBand    = "narrow-band"
-)
+// The kinds of warning that training passes over.
+const NarrowBand, WrongWord = annotation.NarrowBand, annotation.WrongWord
 
 // MismatchConfidence scales the confidences of a transcript that was forced.
 const MismatchConfidence = 0.1
@@ -40,6 +33,7 @@ type span struct{ from, to int }
 // result gathers an annotation.
 type result struct {
 	*engine.Decoding
+	*page
 	words, phones, bursts []annotation.Interval
 	warnings              []annotation.Warning
 	rules                 []annotation.Interval
@@ -54,7 +48,7 @@ func newResult(d *engine.Decoding) (*result, []segment) {
 	for i := range segments {
 		segments[i].Placed = &d.Segments[i]
 	}
-	return &result{Decoding: d}, segments
+	return &result{Decoding: d, page: settle(d)}, segments
 }
 
 // Bare returns a decoding's tiers with no fits and no verdict. What has no segment is skipped.
@@ -81,13 +75,13 @@ func Annotate(d *engine.Decoding) (*annotation.Annotation, error) {
 			r.found, d.Spoken(), d.Input, duration, r.refusalAdvice())
 	}
 	if d.Narrow {
-		r.warn(NarrowBand, 0, duration, "the audio has nothing above 3 kHz, so the times are less exact; use the original recording if there is one")
+		r.warn(annotation.NarrowBand, 0, duration, "the audio has nothing above 3 kHz, so the times are less exact; use the original recording if there is one")
 	}
 	for _, guess := range d.Guessed {
-		r.warn(Mismatch, r.Seconds(float64(guess.Start)), r.Seconds(float64(guess.End)), "some of the trusted text could not be found here, so its times are only a guess")
+		r.warn(annotation.Mismatch, r.Seconds(float64(guess.Start)), r.Seconds(float64(guess.End)), "some of the trusted text could not be found here, so its times are only a guess")
 	}
 	if d.Mismatch {
-		r.warn(Mismatch, 0, duration, "the transcript does not match the audio, so these times are unreliable; check that the two belong together")
+		r.warn(annotation.Mismatch, 0, duration, "the transcript does not match the audio, so these times are unreliable; check that the two belong together")
 		for _, tier := range [][]annotation.Interval{r.words, r.phones} {
 			for i := range tier {
 				tier[i].Confidence *= MismatchConfidence
@@ -102,7 +96,7 @@ func Annotate(d *engine.Decoding) (*annotation.Annotation, error) {
 	r.warnOfWrongWords()
 	for _, pause := range d.Covered {
 		start, end := r.Seconds(float64(pause.Start)), r.Seconds(float64(pause.End))
-		r.warn(UnmarkedPause, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phone before it covers it; write sil there", end-start))
+		r.warn(annotation.UnmarkedPause, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phone before it covers it; write sil there", end-start))
 	}
 	return r.annotation(), nil
 }
@@ -182,38 +176,45 @@ func (r *result) word(segments []segment, end float64) {
 	if e.Kind.IsMark() && first.Phone == r.Graph.Noise {
 		return
 	}
+	word := r.wordOf(first.Word)
+	word.Start, word.End = own.start, end
+	word.Confidence, word.Fit = confidenceOf(segments), float64(first.wordFit)
+	if e.Readings != nil {
+		word.Said = e.Readings[first.Pronunciation]
+	}
+	if r.isWord(first.Word) {
+		r.words = append(r.words, word)
+	}
 	for _, p := range segments {
 		own.phones++
 		own.confidence += p.OnsetConfidence
 		phone := annotation.Interval{
-			Label: cmp.Or(p.label, e.Labels[p.Pronunciation][p.Position]), Start: r.Seconds(p.Onset), End: r.Seconds(p.Offset), Confidence: p.OnsetConfidence,
+			Label: cmp.Or(p.label, e.Labels[p.Pronunciation][p.Position]), Start: r.Seconds(p.Onset), End: r.Seconds(p.Offset),
+			Speaker: word.Speaker, Place: word.Place, Confidence: p.OnsetConfidence, EndConfidence: p.OffsetConfidence, Fit: float64(p.fit),
 		}
-		phone.Fit = float64(p.fit)
 		phone.Heard = Heard(r.Model, phone.Label, p.Sound, phone.Fit)
 		if !math.IsNaN(p.Burst) {
 			burst := r.Seconds(p.Burst)
 			if e.Release != "" || p.Release.Marked(phone.Label) {
-				r.bursts = append(r.bursts, annotation.Interval{Label: cmp.Or(e.Release, phone.Label), Start: burst, End: burst, Confidence: float64(p.Release.Probability)})
+				r.bursts = append(r.bursts, annotation.Interval{
+					Label: cmp.Or(e.Release, phone.Label), Start: burst, End: burst, Speaker: word.Speaker, Place: word.Place, Confidence: float64(p.Release.Probability),
+				})
 			}
 			if e.Release != "" {
 				closure := phone
 				closure.End, phone.Start = burst, burst
 				phone.Label = e.Release
-				phone.Confidence = p.BurstConfidence
+				closure.EndConfidence, phone.Confidence = p.BurstConfidence, p.BurstConfidence
 				r.phones = append(r.phones, closure)
 			}
 		}
 		r.phones = append(r.phones, phone)
 	}
 	r.phones[len(r.phones)-1].End = end
-	if r.Input == corpus.Words && !e.Kind.IsMark() {
-		r.words = append(r.words, annotation.Interval{
-			Label: e.Text, Text: r.Transcript.Typed(e.Token), Start: own.start, End: end,
-			Confidence: confidenceOf(segments), Fit: float64(first.wordFit), Speaker: e.Speaker, Guessed: e.Guessed,
-		})
-	}
 	if r.IsSpoken(first.Word) {
 		r.found++
+	}
+	if !r.Quiet(first.Word) && !e.Kind.IsMark() {
 		r.explained += r.Seconds(last.Offset) - r.Seconds(first.Onset)
 	}
 }
@@ -227,7 +228,7 @@ func (r *result) gap(segments []segment, left span) {
 	}
 	start, end := r.Seconds(float64(segments[0].SpeechFrom)), r.Seconds(float64(segments[len(segments)-1].SpeechTo))
 	for w := max(left.from-1, 0); w <= left.to && w < len(r.extents) && r.OnlyMarks(left.from, left.to); w++ {
-		if own := &r.extents[w]; r.Entries[w].Kind.IsMark() {
+		if own := &r.extents[w]; r.takesSound(w) {
 			if own.end == own.start {
 				own.start = start
 			}
@@ -242,7 +243,7 @@ func (r *result) gap(segments []segment, left span) {
 // UntranscribedWarning is for speech that the text lacks.
 func UntranscribedWarning(start, end float64) annotation.Warning {
 	message := fmt.Sprintf("%.1f s of speech or noise is not in the transcript, and was stepped over", end-start)
-	return annotation.Warning{Kind: Untranscribed, Message: message, Start: start, End: end}
+	return annotation.Warning{Kind: annotation.Untranscribed, Message: message, Start: start, End: end}
 }
 
 // skip returns entries that were not found with no length, in the gap where they belong.
@@ -250,12 +251,12 @@ func (r *result) skip(words span, start, end float64) {
 	var texts []string
 	for w := words.from; w < words.to; w++ {
 		e := r.Entries[w]
-		if e.Kind.IsMark() {
+		if r.text != nil && !r.isWord(w) {
 			continue
 		}
-		skipped := annotation.Interval{Label: e.Text, Start: start, End: start, Skipped: true, Speaker: e.Speaker, Guessed: e.Guessed}
-		if r.Input == corpus.Words {
-			skipped.Text = r.Transcript.Typed(e.Token)
+		skipped := r.wordOf(w)
+		skipped.Start, skipped.End, skipped.Skipped = start, start, true
+		if r.text != nil {
 			r.words = append(r.words, skipped)
 		} else {
 			if e.Release != "" {
@@ -271,7 +272,7 @@ func (r *result) skip(words span, start, end float64) {
 		if count > 8 {
 			texts = slices.Concat(texts[:4], []string{"…"}, texts[count-3:])
 		}
-		r.warn(Unspoken, start, end, fmt.Sprintf("%d of the transcript's %s could not be found in the audio: %s", count, r.Input, strings.Join(texts, " ")))
+		r.warn(annotation.Unspoken, start, end, fmt.Sprintf("%d of the transcript's %s could not be found in the audio: %s", count, r.Input, strings.Join(texts, " ")))
 	}
 }
 
@@ -292,21 +293,25 @@ func (r *result) confidence() float64 {
 
 func (r *result) annotation() *annotation.Annotation {
 	slices.SortStableFunc(r.warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
-	a := &annotation.Annotation{Duration: r.Duration, Confidence: r.confidence(), Warnings: r.warnings}
-	if r.Input == corpus.Words {
-		a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.WordTier, Intervals: r.words})
-		ofTokens := make([]extent, len(r.Transcript.Tokens))
-		for w, e := range r.Entries {
-			ofTokens[e.Token] = r.extents[w]
+	a := &annotation.Annotation{Input: r.Input, Duration: r.Duration, Confidence: r.confidence(), Warnings: r.warnings}
+	add := func(level string, intervals []annotation.Interval, wanted bool) {
+		if tier := annotation.NewTier(level, ""); wanted {
+			tier.Intervals = intervals
+			a.Tiers = append(a.Tiers, tier)
 		}
-		a.TextTiers = textTiers(r.Transcript, ofTokens)
 	}
-	a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.PhoneTier, Intervals: r.phones})
-	if r.Bursts {
-		a.Tiers = append(a.Tiers, annotation.Tier{Name: annotation.BurstTier, Points: true, Intervals: r.bursts})
-	}
-	if r.Variation != nil {
-		a.Tiers = append(a.Tiers, annotation.Tier{Name: RuleTier, Intervals: r.rules})
+	add(annotation.WordTier, r.words, r.text != nil)
+	add(annotation.PhoneTier, r.phones, true)
+	add(annotation.BurstTier, r.bursts, r.Bursts)
+	add(annotation.RuleTier, r.rules, r.Variation != nil)
+	if r.text != nil {
+		ofTokens := make([]extent, len(r.text.Tokens))
+		for w, e := range r.extents {
+			if e.end > e.start && (r.isWord(w) || r.takesSound(w)) {
+				ofTokens[r.tokens[w]] = e
+			}
+		}
+		a.TextTiers = r.textTiers(ofTokens)
 	}
 	return a
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/variation"
 )
 
-// RuleTier names the tier that says, for each word, which rules could apply and which did.
-const RuleTier = "rules"
-
 // wordsOf cuts a placed path into its words, and its gaps one by one.
 func wordsOf(segments []segment) (words [][]segment) {
 	for from, to := 0, 1; to <= len(segments); to++ {
@@ -29,7 +26,7 @@ func (r *result) applyRules(segments []segment) (kept []segment) {
 	}
 	words, matcher := wordsOf(segments), variation.NewMatcher(r.Variation.Rules)
 	variant := func(i int) variation.Variant {
-		if i < 0 || i == len(words) || !words[i][0].InWord() || r.Entries[words[i][0].Word].Kind.IsMark() {
+		if i < 0 || i == len(words) || !words[i][0].InWord() || r.Variation.Variants[words[i][0].Word] == nil {
 			return variation.Variant{}
 		}
 		return r.Variation.Variants[words[i][0].Word][words[i][0].Pronunciation]
@@ -50,7 +47,8 @@ func (r *result) applyRules(segments []segment) (kept []segment) {
 		kept = append(kept, r.respelled(phones, symbols)...)
 		if outcomes := matcher.Describe(sites); outcomes != "" {
 			start, end := r.Seconds(phones[0].Onset), r.Seconds(phones[len(phones)-1].Offset)
-			r.rules = append(r.rules, annotation.Interval{Label: outcomes, Start: start, End: end, Speaker: entry.Speaker})
+			own := r.wordOf(phones[0].Word)
+			r.rules = append(r.rules, annotation.Interval{Label: outcomes, Start: start, End: end, Speaker: own.Speaker, Place: own.Place})
 		}
 	}
 	return kept

@@ -4,19 +4,32 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/alignment"
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/pronounce/phone"
-	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // Compile is Pronounce, and then adds the marks and finds the model's unit for each symbol.
-func (c Compiler) Compile(text string, input corpus.Input) (*Script, error) {
-	t, err := c.Pronounce(text, input)
+func (c Compiler) Compile(text string, input annotation.Input) (*Script, error) {
+	return c.compile(c.Pronounce(text, input))
+}
+
+// Offer is Compile for turns that are said one after another. It leaves to the
+// search what the text cannot settle.
+func (c Compiler) Offer(turns []annotation.Turn, input annotation.Input) (*Script, error) {
+	c, err := c.withLanguages(turns)
+	if err != nil {
+		return nil, err
+	}
+	return c.compile(c.pronounce(turns, input, true))
+}
+
+func (c Compiler) compile(t Text, err error) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +37,7 @@ func (c Compiler) Compile(text string, input corpus.Input) (*Script, error) {
 		t.Entries = c.withMarks(t)
 	}
 	link := c.link
-	if c.Rules != nil && t.Input == corpus.Words {
+	if c.Rules != nil && t.Input == annotation.Words {
 		link = c.linkAsSpoken
 	}
 	s, err := link(t)
@@ -36,7 +49,7 @@ func (c Compiler) Compile(text string, input corpus.Input) (*Script, error) {
 
 // CompileExactly returns the script of some phones, with no silence but those among them.
 func (c Compiler) CompileExactly(symbols []string) (*Script, error) {
-	s, err := c.link(Text{Input: corpus.Phones, Entries: phoneEntries(symbols)})
+	s, err := c.link(Text{Input: annotation.Phones, Entries: phoneEntries(symbols)})
 	if err == nil {
 		s.ForbidPauses()
 	}
@@ -45,7 +58,7 @@ func (c Compiler) CompileExactly(symbols []string) (*Script, error) {
 
 func (c Compiler) link(t Text) (*Script, error) {
 	s, link := newScript(c.phones, t), c.linkWords
-	if t.Input == corpus.Phones {
+	if t.Input == annotation.Phones {
 		link = c.linkPhones
 	}
 	if err := link(s); err != nil {
@@ -61,14 +74,11 @@ func (c Compiler) link(t Text) (*Script, error) {
 	}
 	for w, e := range s.Entries {
 		s.Graph.Words[w].PauseCost = e.Pause.Cost
-		if e.Kind == transcript.Sound { // it may have been heard under the words
-			s.Graph.Words[w].Omissions = []alignment.Omission{{Words: 1}}
-			s.Graph.Words[w].Costs = []float32{soundCost}
-		}
 		if t.ShortestPause > 0 { // the engine closes longer ones last, so that no start moves
 			s.Entries[w].Pause.Shortest = min(e.Pause.Shortest, t.ShortestPause)
 		}
 	}
+	s.allowOmissions()
 	return s, nil
 }
 
@@ -120,7 +130,7 @@ func (s *Script) phoneIn(set symbolSet, symbol string) (int, error) {
 func (s *Script) symbolPhone(symbol string, n phone.Notation, part stopPart) (int, error) {
 	unit, ok := unitFor(s.phones, symbol, n)
 	switch {
-	case ok && (symbol != UnknownSpeech || s.Input == corpus.Phones):
+	case ok && (symbol != UnknownSpeech || s.Input == annotation.Phones):
 		s.Foreign = s.Foreign || n == phone.IPA && s.phones.Units[unit].Notation == phone.IPA
 		return s.phoneOf(unit, part), nil
 	case symbol == UnknownSpeech:
@@ -181,9 +191,8 @@ func (c Compiler) linkPhones(s *Script) error {
 	return nil
 }
 
-// linkWords keeps one of the pronunciations that the model cannot tell apart.
-func (c Compiler) linkWords(s *Script) error {
-	var sets []symbolSet
+// symbolSets has one for each dictionary, and then one for the language's own phones.
+func (c Compiler) symbolSets(s *Script) (sets []symbolSet) {
 	for _, dictionary := range c.Dictionaries {
 		symbols := slices.DeleteFunc(dictionary.Phones(), func(symbol string) bool { return symbol == UnknownSpeech })
 		sets = append(sets, s.newSymbolSet(symbols, c.phones.Notation(symbols)))
@@ -191,19 +200,33 @@ func (c Compiler) linkWords(s *Script) error {
 	if c.Language != nil {
 		sets = append(sets, s.newSymbolSet(nil, phone.IPA))
 	}
+	return sets
+}
+
+// linkWords keeps one of the pronunciations that the model cannot tell apart.
+func (c Compiler) linkWords(s *Script) error {
+	byLanguage := map[string][]symbolSet{"": c.symbolSets(s)}
+	for _, code := range slices.Sorted(maps.Keys(c.others)) {
+		byLanguage[code] = c.others[code].symbolSets(s)
+	}
 	for i := range s.Entries {
 		e := &s.Entries[i]
+		sets, readings := byLanguage[e.Language], e.Readings
+		e.Readings = readings[:0]
 		var w alignment.Word
 		offered := e.Labels
 		e.Labels = offered[:0]
-		for _, symbols := range offered {
-			phones, err := c.linkPronunciation(s, sets, symbols)
+		for n, symbols := range offered {
+			phones, err := s.linkPronunciation(sets, symbols, c.IPA || e.Language != "")
 			if err != nil {
 				return fmt.Errorf("in the dictionary's entry for %q: %w", e.Text, err)
 			}
 			if !slices.ContainsFunc(w.Pronunciations, func(other []int) bool { return slices.Equal(other, phones) }) {
 				w.Pronunciations = append(w.Pronunciations, phones)
 				e.Labels = append(e.Labels, symbols)
+				if readings != nil {
+					e.Readings = append(e.Readings, readings[n])
+				}
 			}
 		}
 		s.Graph.Words = append(s.Graph.Words, w)
@@ -212,7 +235,7 @@ func (c Compiler) linkWords(s *Script) error {
 }
 
 // linkPronunciation returns the symbols' phones, and respells them in place if IPA is wanted.
-func (c Compiler) linkPronunciation(s *Script, sets []symbolSet, symbols []string) ([]int, error) {
+func (s *Script) linkPronunciation(sets []symbolSet, symbols []string, toIPA bool) ([]int, error) {
 	whole := slices.IndexFunc(sets, func(set symbolSet) bool {
 		return !slices.ContainsFunc(symbols, func(symbol string) bool { return !set.has(symbol) })
 	})
@@ -230,7 +253,7 @@ func (c Compiler) linkPronunciation(s *Script, sets []symbolSet, symbols []strin
 			return nil, err
 		}
 		phones[i] = index
-		if c.IPA && sets[from].notation == phone.ARPAbet {
+		if toIPA && sets[from].notation == phone.ARPAbet {
 			symbols[i] = phone.ToIPA(symbol)
 		}
 	}

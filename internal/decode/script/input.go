@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // guessInput goes by the shares of the opening tokens that are phones, and that the lexicon has.
-func (c Compiler) guessInput(text string) (input corpus.Input, sure bool) {
+func (c Compiler) guessInput(text string) (input annotation.Input, sure bool) {
 	const sample = 200
 	var tokens []string
 	for token := range strings.FieldsSeq(text) {
@@ -23,30 +23,30 @@ func (c Compiler) guessInput(text string) (input corpus.Input, sure bool) {
 	}
 	phones, words := c.countPhones(tokens), 0
 	if 4*phones < 3*len(tokens) {
-		return corpus.Words, true
+		return annotation.Words, true
 	}
 	if c.Language != nil && (len(tokens) < 4 || phones < len(tokens) && !hasIPALetter(text)) {
-		return corpus.Words, true // many a short word could be a phone
+		return annotation.Words, true // many a short word could be a phone
 	}
 	for _, token := range tokens {
 		if c.lexicon.Knows(token) {
 			words++
 		} else if phones == len(tokens) {
-			return corpus.Phones, true
+			return annotation.Phones, true
 		}
 	}
 	switch {
 	case phones == len(tokens) && len(tokens) < 3:
-		return corpus.Words, false
+		return annotation.Words, false
 	case phones == len(tokens):
 		// A dictionary has letters and sounds such as "ah", but people seldom say a mixture.
 		isLetter := func(token string) bool { return len(token) == 1 }
 		letters := len(tokens) - len(slices.DeleteFunc(slices.Clone(tokens), isLetter))
-		return corpus.Phones, 0 < letters && letters < len(tokens)
+		return annotation.Phones, 0 < letters && letters < len(tokens)
 	case phones > words || len(tokens) >= 8:
-		return corpus.Phones, true // with a slip, which deserves its error
+		return annotation.Phones, true // with a slip, which deserves its error
 	}
-	return corpus.Words, true
+	return annotation.Words, true
 }
 
 func (c Compiler) countPhones(symbols []string) (count int) {

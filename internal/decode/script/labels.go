@@ -3,14 +3,14 @@ package script
 import (
 	"slices"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // LinkLabels returns a script without entries, and the phone in its graph for
 // each label of a tier. A label that is no phone, such as a note, is noise.
 func (c Compiler) LinkLabels(labels []string) (*Script, []int) {
-	s := newScript(c.phones, Text{Input: corpus.Phones})
+	s := newScript(c.phones, Text{Input: annotation.Phones})
 	different := slices.Compact(slices.Sorted(slices.Values(labels)))
 	set := s.newSymbolSet(different, c.notation(different))
 	phones := map[string]int{}

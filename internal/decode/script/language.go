@@ -3,12 +3,16 @@ package script
 // The language that a model reads a text in.
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // InLanguage returns the options for reading a text, and the code of its
@@ -20,7 +24,9 @@ func (o Options) InLanguage(m *modelfile.Contents, asked, stated string) (Option
 	if err != nil {
 		return o, "", err
 	}
-	o.Language = choice.Language
+	plain := o
+	o.stated = func(code string) (Options, string, error) { return plain.InLanguage(m, "", code) }
+	o.code, o.Language = choice.Code, choice.Language
 	o.Dictionaries = slices.Clip(o.Dictionaries)
 	switch {
 	case m.Dictionary == nil || choice.Code == "":
@@ -32,6 +38,44 @@ func (o Options) InLanguage(m *modelfile.Contents, asked, stated string) (Option
 		o.Dictionaries = append(o.Dictionaries, lexicon.English())
 	}
 	return o, choice.Code, nil
+}
+
+// withLanguages adds a compiler for each other language that a turn or a token
+// states. One that is not built in is read as any script is.
+func (c Compiler) withLanguages(turns []annotation.Turn) (Compiler, error) {
+	var codes []string
+	for _, turn := range turns {
+		codes = append(codes, turn.Language)
+		for _, token := range turn.Tokens {
+			codes = append(codes, token.Language)
+		}
+	}
+	c.others = map[string]Compiler{}
+	for _, stated := range slices.Compact(slices.Sorted(slices.Values(codes))) {
+		if stated == "" || c.stated == nil {
+			continue
+		}
+		o, code, err := c.stated(stated)
+		if _, unknown := errors.AsType[*languages.UnknownError](err); unknown {
+			o, code, err = c.stated(languages.Undetermined)
+		}
+		if err != nil {
+			return c, err
+		}
+		if code != "" && languages.ForRow(code, cmp.Or(c.code, languages.English)) != cmp.Or(c.code, languages.English) {
+			c.others[code], c.IPA = NewCompiler(c.phones, c.own, o), true
+			c.others[stated] = c.others[code]
+		}
+	}
+	return c, nil
+}
+
+// languageOf returns the language that a token states, if that is another.
+func (c Compiler) languageOf(t *transcript.Transcript, token transcript.Token) string {
+	if len(c.others) == 0 {
+		return ""
+	}
+	return c.others[t.LanguageOf(token)].code
 }
 
 func (o Options) chooseLanguage(m *modelfile.Contents, asked, stated string) (languages.Choice, error) {

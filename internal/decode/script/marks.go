@@ -1,11 +1,13 @@
 package script
 
-// Marks among the words. One that may be heard is an entry that stands for any
-// sound, and the engine gives it up again if it takes none.
+// Marks and offers among the words. A mark that may be heard is an entry that
+// stands for any sound, and the engine gives it up again if it takes none. An
+// offer is a run of entries that the search may leave out.
 
 import (
 	"slices"
 
+	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -13,39 +15,69 @@ import (
 // soundCost keeps a note such as [laughs] from taking the slurred edge of a word.
 const soundCost = 20
 
+// offerCosts are in frame scores, by the odds that the run was said.
+var offerCosts = [...]struct{ said, unsaid float32 }{
+	transcript.Rare:     {45, 1},
+	transcript.Unlikely: {25, 1},
+	transcript.Even:     {0, 5},
+	transcript.Likely:   {0, 30},
+}
+
 // typedPause is free, since the transcriber heard it.
 var typedPause = Pause{Shortest: wordPause.Shortest}
 
 // withMarks returns the entries of a text of words, with those for its marks among them.
 func (c Compiler) withMarks(t Text) []Entry {
 	tokens := t.Transcript.Tokens
-	if !slices.ContainsFunc(tokens, func(token transcript.Token) bool { return token.Kind.IsMark() }) {
-		return t.Entries
-	}
 	entries := make([]Entry, 0, len(tokens))
 	words, pause := t.Entries, wordPause
-	for i, token := range tokens {
-		var e Entry
-		if token.Kind == transcript.Word {
-			e, words = words[0], words[1:]
-		} else if token.Kind.IsMark() {
-			e = c.markEntry(token)
-		}
+	add := func(e Entry, token int) {
 		if e.Kind == transcript.Pause {
 			pause = typedPause
 		} else if e.Labels != nil {
-			e.Token = i
-			e.Pause = pause
+			e.Token, e.Pause, pause = token, pause, wordPause
 			entries = append(entries, e)
-			pause = wordPause
+		}
+	}
+	for i, token := range tokens {
+		offer := token.Offer
+		if len(words) > 0 && words[0].Token == i {
+			add(words[0], i)
+			words = words[1:]
+		} else if token.Kind.IsMark() && offer.Presumed() {
+			add(c.markEntry(token), i)
+		}
+		if !offer.Presumed() && offer.Otherwise() == transcript.Sound && (i+1 == len(tokens) || tokens[i+1].Offer != offer) {
+			add(Entry{Kind: transcript.Sound, Labels: [][]string{{UnknownSpeech}}}, i) // for the note that it more likely is
 		}
 	}
 	return entries
 }
 
+// allowOmissions lets the search leave out each offer, and each note, which may have been heard under the words.
+func (s *Script) allowOmissions() {
+	for w, e := range s.Entries {
+		word := &s.Graph.Words[w]
+		if e.Kind == transcript.Sound {
+			word.Omissions, word.Costs = []alignment.Omission{{Words: 1}}, []float32{soundCost}
+		}
+		if e.Offer == nil || w > 0 && s.Entries[w-1].Offer == e.Offer {
+			continue
+		}
+		run, costs := 1, offerCosts[e.Offer.Odds]
+		for w+run < len(s.Entries) && s.Entries[w+run].Offer == e.Offer {
+			run++
+		}
+		word.Omissions = append(word.Omissions, alignment.Omission{Words: run, Cost: costs.unsaid})
+		if costs.said > 0 {
+			word.Costs = slices.Repeat([]float32{costs.said}, len(word.Pronunciations))
+		}
+	}
+}
+
 // markEntry has no labels if the mark is not heard.
 func (c Compiler) markEntry(token transcript.Token) Entry {
-	e := Entry{Text: token.Text(), Speaker: token.Speaker, Kind: token.Kind}
+	e := Entry{Text: token.Text(), Kind: token.Kind, Offer: token.Offer}
 	defined := c.lexicon.Mark(token)
 	heard := slices.DeleteFunc(slices.Clone(defined), func(phones []string) bool { return phone.IsSilence(phones[0]) })
 	switch {
@@ -60,7 +92,7 @@ func (c Compiler) markEntry(token transcript.Token) Entry {
 	return e
 }
 
-// OnlyMarks reports whether the entries in a range, if any, are all marks.
+// OnlyMarks reports whether the entries in a range, if any, are all marks or offers.
 func (s *Script) OnlyMarks(from, to int) bool {
-	return from >= to || !slices.ContainsFunc(s.Entries[from:to], func(e Entry) bool { return !e.Kind.IsMark() })
+	return from >= to || !slices.ContainsFunc(s.Entries[from:to], func(e Entry) bool { return !e.isOptional() })
 }

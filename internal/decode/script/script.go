@@ -11,7 +11,6 @@ import (
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/pronounce/phone"
@@ -21,11 +20,11 @@ import (
 // Text is a transcript as symbols.
 type Text struct {
 	// Input is Phones or Words.
-	Input corpus.Input
+	Input annotation.Input
 	// Entries are its words. In a phone transcript each phone is an entry.
 	Entries  []Entry
 	Warnings []annotation.Warning
-	// Transcript is nil for phones.
+	// Transcript is nil for phones. If it has offers, so have the entries.
 	Transcript *transcript.Transcript
 	// ShortestPause is that of the options.
 	ShortestPause float64
@@ -33,11 +32,16 @@ type Text struct {
 
 // Entry is a word or a mark, and the ways it may be said.
 type Entry struct {
-	Text, Speaker string
-	Guessed       bool
-	Kind          transcript.Kind
-	Token         int        // in the Transcript
-	Labels        [][]string // each pronunciation's phones, as they are to be returned
+	Text    string
+	Guessed bool
+	Kind    transcript.Kind
+	Token   int               // in the Transcript
+	Offer   *transcript.Offer // if the search may leave it out, with the rest of its run
+	Labels  [][]string        // each pronunciation's phones, as they are to be returned
+	// Readings, unless nil, has the words that each pronunciation says.
+	Readings []string
+	// Language is empty for the text's own.
+	Language string
 	// Release, if set, is a second label, which starts at the burst of the entry's one phone.
 	Release string
 	// Pause is what may come before it.
@@ -110,7 +114,7 @@ func newScript(phones *inventory.Inventory, t Text) *Script {
 
 // OfUnits returns the script of exactly these units.
 func OfUnits(phones *inventory.Inventory, units []int) *Script {
-	s := newScript(phones, Text{Input: corpus.Phones, Entries: make([]Entry, len(units))})
+	s := newScript(phones, Text{Input: annotation.Phones, Entries: make([]Entry, len(units))})
 	for _, unit := range units {
 		s.Graph.Words = append(s.Graph.Words, alignment.Word{Pronunciations: [][]int{{s.phoneOf(unit, asTrained)}}})
 	}
@@ -157,8 +161,10 @@ func (s *Script) Quiet(w int) bool {
 	return s.Graph.Words[w].Pronunciations[0][0] == s.Graph.Pause
 }
 
-// IsSpoken reports whether entry w is neither a silence nor a mark.
-func (s *Script) IsSpoken(w int) bool { return !s.Quiet(w) && !s.Entries[w].Kind.IsMark() }
+// IsSpoken reports whether entry w must be said: it is no silence, mark or offer.
+func (s *Script) IsSpoken(w int) bool { return !s.Quiet(w) && !s.Entries[w].isOptional() }
+
+func (e Entry) isOptional() bool { return e.Kind.IsMark() || e.Offer != nil }
 
 // Spoken counts the entries for which IsSpoken holds.
 func (s *Script) Spoken() (count int) {

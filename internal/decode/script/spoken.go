@@ -17,7 +17,7 @@ const ScoresPerNat = 5.0
 // Variation is what a script keeps of the rules that it was compiled with.
 type Variation struct {
 	Rules *variation.Rules
-	// Variants parallels the entries, and each one's pronunciations. A mark has none.
+	// Variants parallels the entries, and each one's pronunciations. A mark has none, nor has a word of another language.
 	Variants [][]variation.Variant
 	toIPA    bool
 }
@@ -38,9 +38,10 @@ func (c Compiler) linkAsSpoken(t Text) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
+	varies := func(e Entry) bool { return !e.Kind.IsMark() && e.Language == "" }
 	citations := make([][]string, len(s.Entries)+2) // with a pause at each end, and for each mark
 	for w, e := range s.Entries {
-		if !e.Kind.IsMark() {
+		if varies(e) {
 			citations[w+1] = e.Labels[0]
 		}
 	}
@@ -52,7 +53,7 @@ func (c Compiler) linkAsSpoken(t Text) (*Script, error) {
 	s.Variation = &Variation{Rules: c.Rules, Variants: make([][]variation.Variant, len(s.Entries)), toIPA: wantsIPA && set.notation == phone.ARPAbet}
 	matcher := variation.NewMatcher(c.Rules)
 	for w, e := range s.Entries {
-		if e.Kind.IsMark() {
+		if !varies(e) {
 			continue
 		}
 		variants := matcher.Variants(variation.Word{Text: e.Text, Before: citations[w], After: citations[w+2]}, e.Labels)
@@ -68,7 +69,8 @@ func (s *Script) offer(w int, variants []variation.Variant, set symbolSet) error
 	word := s.Graph.Words[w]
 	cited := word.Pronunciations
 	word.Pronunciations, word.Costs = nil, nil
-	s.Entries[w].Labels = nil
+	readings := s.Entries[w].Readings
+	s.Entries[w].Labels, s.Entries[w].Readings = nil, nil
 	for _, v := range variants {
 		phones, labels := make([]int, len(v.Symbols)), make([]string, len(v.Symbols))
 		for i, symbol := range v.Symbols {
@@ -93,6 +95,9 @@ func (s *Script) offer(w int, variants []variation.Variant, set symbolSet) error
 		word.Pronunciations = append(word.Pronunciations, phones)
 		word.Costs = append(word.Costs, cost)
 		s.Entries[w].Labels = append(s.Entries[w].Labels, labels)
+		if readings != nil {
+			s.Entries[w].Readings = append(s.Entries[w].Readings, readings[v.Origin])
+		}
 		s.Variation.Variants[w] = append(s.Variation.Variants[w], v)
 	}
 	s.Graph.Words[w] = word

@@ -3,15 +3,15 @@
 package turns
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // Options are those of model.Options, with the dictionaries read.
@@ -20,22 +20,49 @@ type Options struct {
 	Engine engine.Options
 }
 
-// Align finds when each phone of the transcript starts.
-func Align(ctx context.Context, m *engine.Model, r audio.Reader, t corpus.Transcript, o Options) (*annotation.Annotation, error) {
-	c := &conversation{model: m, compiler: m.Compiler(o.Script), input: corpus.Words, options: o}
-	if len(t.Turns) > 0 {
-		return c.alignTimed(ctx, r, t)
+// Align finds when each phone of a document starts, and returns the document with those tiers after its own.
+func Align(ctx context.Context, m *engine.Model, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
+	c := &conversation{model: m, compiler: m.Compiler(o.Script), input: annotation.Words, options: o}
+	align := c.alignRunning
+	if t.Timed() {
+		align = c.alignTimed
 	}
-	// The mix serves, unless the speakers do better on channels of their own.
-	compile := func() (*script.Script, error) { return c.compiler.Compile(t.Text, t.Input) }
-	a, err := alignScript(ctx, m, r, compile, o.Engine)
+	a, err := align(ctx, r, t)
+	if err != nil {
+		return nil, err
+	}
+	a.Text, a.Turns = t.WholeText(), t.Turns
+	a.Tiers = bySpeaker(a.Tiers, t.Turns)
+	for interval := range intervals(a) {
+		interval.Turn = min(interval.Turn, len(t.Turns)) // running text has none
+	}
+	a.Link()
+	if t.Timed() {
+		a.Tiers = append(usersTiers(&t), a.Tiers...)
+		a.Duration = max(a.Duration, t.Duration)
+	}
+	return a, nil
+}
+
+// Of returns a document's turns, or its running text as one.
+func Of(t annotation.Annotation) []annotation.Turn {
+	switch {
+	case len(t.Turns) == 0:
+		return []annotation.Turn{{Text: t.Text}}
+	case t.Timed():
+		return transcript.WithOverlaps(t.Turns)
+	}
+	return t.Turns
+}
+
+// alignRunning uses the mix, unless the speakers do better on channels of their own.
+func (c *conversation) alignRunning(ctx context.Context, r audio.Reader, t annotation.Annotation) (*annotation.Annotation, error) {
+	compile := func() (*script.Script, error) { return c.compiler.Offer(Of(t), t.Input) }
+	a, err := alignScript(ctx, c.model, r, compile, c.options.Engine)
 	if apart := c.alignByChannel(ctx, r, t); apart != nil && (err != nil || apart.Confidence > a.Confidence) {
 		return apart, nil
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return a, err
+	return a, cmp.Or(ctx.Err(), err)
 }
 
 func alignScript(ctx context.Context, m *engine.Model, r audio.Reader, compile func() (*script.Script, error), o engine.Options) (*annotation.Annotation, error) {
@@ -44,16 +71,4 @@ func alignScript(ctx context.Context, m *engine.Model, r audio.Reader, compile f
 		return nil, err
 	}
 	return result.Annotate(decoded)
-}
-
-// WholeText joins a transcript's turns, if it has any.
-func WholeText(t corpus.Transcript) string {
-	if len(t.Turns) == 0 {
-		return t.Text
-	}
-	texts := make([]string, len(t.Turns))
-	for i, turn := range t.Turns {
-		texts[i] = turn.Text
-	}
-	return strings.Join(texts, "\n")
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/kernel"
@@ -214,12 +213,12 @@ func (m *meteredReader) Read(dst []float32) (int, error) {
 // alignByChannel aligns a text that has speakers' labels and no times, if its
 // speakers have channels of their own; otherwise it returns nil. Each speaker's
 // text is then one turn, as long as the recording. It does not read r itself.
-func (c *conversation) alignByChannel(ctx context.Context, r audio.Reader, t corpus.Transcript) *annotation.Annotation {
+func (c *conversation) alignByChannel(ctx context.Context, r audio.Reader, t annotation.Annotation) *annotation.Annotation {
 	if stream, ok := r.(*audio.Stream); !ok || stream.Channels() < 2 {
 		return nil
 	}
-	speakers, texts := c.compiler.BySpeaker(t.Text, t.Input)
-	if len(speakers) < 2 || len(speakers) > mostChannels {
+	speakers := c.compiler.Read(Of(t)).Presumed().Speakers()
+	if len(speakers) < 2 || len(speakers) > mostChannels || c.compiler.IsPhones(t.WholeText(), t.Input) {
 		return nil
 	}
 	stream := separateChannels(ctx, r, untimedLikeness)
@@ -229,7 +228,7 @@ func (c *conversation) alignByChannel(ctx context.Context, r audio.Reader, t cor
 	}
 	turns := make([]turn, len(speakers))
 	for i, speaker := range speakers {
-		turns[i].Turn = corpus.Turn{Speaker: speaker, Text: texts[i], End: seconds}
+		turns[i] = turn{Turn: annotation.Turn{Speaker: speaker, End: seconds}, text: Of(t), only: &speaker}
 	}
 	if c.chooseChannels(ctx, stream, turns) != nil || !slices.ContainsFunc(turns, func(t turn) bool { return t.channel != turns[0].channel }) {
 		return nil

@@ -14,9 +14,6 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
-// Overlap is the kind of warning for speakers who talk at once on one channel.
-const Overlap = "overlap"
-
 const (
 	// leastOverlapSeconds is more than two boundaries are likely to be wrong by.
 	leastOverlapSeconds = 0.1
@@ -75,7 +72,7 @@ func reconcile(turns []turn) (warnings []annotation.Warning) {
 
 func (t *turn) untranscribed() (periods []period) {
 	for _, w := range t.result.Warnings {
-		if w.Kind == result.Untranscribed {
+		if w.Kind == annotation.Untranscribed {
 			periods = append(periods, period{w.Start, w.End})
 		}
 	}
@@ -96,7 +93,7 @@ func (t *turn) excuse(claimed []period) {
 	var kept []annotation.Warning
 	var explained, before, after float64
 	for _, w := range t.result.Warnings {
-		if w.Kind != result.Untranscribed {
+		if w.Kind != annotation.Untranscribed {
 			kept = append(kept, w)
 			continue
 		}
@@ -138,7 +135,7 @@ func overlaps(a, b *turn) (warnings []annotation.Warning) {
 	report := func() {
 		if seconds >= leastOverlapSeconds {
 			message := fmt.Sprintf("%.40q and %.40q speak at once for %.1f s, so the times are rough there", a.Speaker, b.Speaker, seconds)
-			warnings = append(warnings, annotation.Warning{Kind: Overlap, Message: message, Start: run.start, End: run.end})
+			warnings = append(warnings, annotation.Warning{Kind: annotation.Overlap, Message: message, Start: run.start, End: run.end})
 		}
 	}
 	for one, other := a.speech(), b.speech(); len(one) > 0 && len(other) > 0; {

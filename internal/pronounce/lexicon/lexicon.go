@@ -5,9 +5,11 @@
 package lexicon
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
@@ -53,7 +55,18 @@ func For(spoken pronounce.Language, dictionaries ...*Dictionary) *Lexicon {
 
 // Parse parts a text into the language's words.
 func (l *Lexicon) Parse(text string) *transcript.Transcript {
-	t := transcript.Parse(text, l.language.Orthography(l.dictionaries))
+	return l.Read([]annotation.Turn{{Text: text}}, nil).Presumed()
+}
+
+// Read is [transcript.Read] in this language, and in the others that the turns name.
+func (l *Lexicon) Read(turns []annotation.Turn, others map[string]*Lexicon) *transcript.Transcript {
+	orthographies := map[string]transcript.Orthography{}
+	t := transcript.Read(turns, func(code string) transcript.Orthography {
+		if own := cmp.Or(others[code], l); orthographies[code] == nil {
+			orthographies[code] = own.language.Orthography(own.dictionaries)
+		}
+		return orthographies[code]
+	})
 	t.DefineMarks(l.dictionaries.Users().Has)
 	return t
 }

@@ -11,7 +11,9 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // judgedBytes is how much of a text tells its notation.
@@ -55,6 +57,40 @@ func isConversation(text string) bool {
 		paired += 2 * count(!IsNote(pair[1]) && !IsNote(pair[2]))
 	}
 	return 2*paired >= strings.Count(text, "[")
+}
+
+var bracketed = textfile.Pattern(`(\[\d?)([^\[\]]*?)(\d?\])`) // [2 and 2] number an overlap
+
+// WithOverlaps returns timed turns in which the square brackets around
+// overlapping speech, as in CORAAL, are markup. Elsewhere they hold notes, so at
+// least half the turns that have any must run into another speaker's that does.
+func WithOverlaps(turns []annotation.Turn) []annotation.Turn {
+	const lookBack = 8 // turns
+	marked := slices.Clone(turns)
+	var found []int
+	paired := map[int]bool{}
+	for i, turn := range turns {
+		var brackets []annotation.Token
+		for _, at := range bracketed().FindAllStringSubmatchIndex(turn.Text, -1) {
+			if !IsNote(turn.Text[at[4]:at[5]]) {
+				brackets = append(brackets, annotation.Token{From: at[2], To: at[3], Kind: annotation.Markup}, annotation.Token{From: at[6], To: at[7], Kind: annotation.Markup})
+			}
+		}
+		if brackets == nil {
+			continue
+		}
+		marked[i].Tokens = append(brackets, turn.Tokens...)
+		for _, j := range found[max(0, len(found)-lookBack):] {
+			if other := turns[j]; other.Speaker != turn.Speaker && other.End > turn.Start && other.Text != turn.Text {
+				paired[i], paired[j] = true, true
+			}
+		}
+		found = append(found, i)
+	}
+	if 2*len(paired) < len(found) {
+		return turns
+	}
+	return marked
 }
 
 // IsNote reports whether what stands in square brackets is plainly no speech.

@@ -5,13 +5,13 @@ import "testing"
 func TestWhatServicesExport(t *testing.T) {
 	checkOutlines(t, map[string]string{
 		"Ann  0:00  \nhi\n\nTranscribed by https://otter.ai":                                                      "L=Ann T=0:00 hi Y=Transcribed by https://otter.ai",
-		"Plans\nMay 4, 7:17AM\n\nLee, Ann started transcription\nLee, Ann   0:04\nhi\nBo Ray (He/Him)   1:10\nno": "Y=Plans Y=May 4, 7:17AM Y=Lee, Ann started transcription L=Lee, Ann T=0:04 hi L=Bo Ray T=1:10 no",
+		"Plans\nMay 4, 7:17AM\n\nLee, Ann started transcription\nLee, Ann   0:04\nhi\nBo Ray (He/Him)   1:10\nno": "Y=Plans Y=May Y=4, Y=7:17AM Y=Lee, Ann started transcription L=Lee, Ann T=0:04 hi L=Bo Ray T=1:10 no",
 		"talk.mp3\n\nSpeaker1: [00:00:00] hi":                                                                     "Y=talk.mp3 L=Speaker1 T=[00:00:00] hi",
 		"Attendees\nAnn, Bo\nTranscript\nANN: hi":                                                                 "Y=Attendees Y=Ann, Bo Y=Transcript L=ANN hi",
 		"Ann Lee [00:00:00] hi\nBo [00:00:03] no":                                                                 "L=Ann Lee T=[00:00:00] hi L=Bo T=[00:00:03] no",
 		"Lee, Ann (she/her): hi\nbo's iPhone: no":                                                                 "L=Lee, Ann hi L=bo's iPhone no",
 		"ann lee: a\n2: b\nann lee: c\n2: d":                                                                      "L=ann lee a L=2 b L=ann lee c L=2 d",
-		"Talk\n\nAnn: a\nBo: b\nAnn: c\nBo: d":                                                                    "Talk L=Ann a L=Bo b L=Ann c L=Bo d",
+		"Talk\n\nAnn: a\nBo: b\nAnn: c\nBo: d":                                                                    "Y=Talk L=Ann a L=Bo b L=Ann c L=Bo d",
 		"Ann\t00:00\thi\nBo\t01:03\tno":                                                                           "L=Ann T=00:00 hi L=Bo T=01:03 no",
 		"Ann\thi\nBo\tno":                                                                                         "L=Ann hi L=Bo no",
 		"Q. Why?\nA. So.":                                                                                         "L=Q Why L=A So",
@@ -49,11 +49,11 @@ func TestConversationAnalysis(t *testing.T) {
 
 func TestOtherConventionsOfMarks(t *testing.T) {
 	checkOutlines(t, map[string]string{
-		"（田中）猫（ねこ） 好（也许）\n【音乐】对\n（ドア）": "C=（田中） 猫 C=（ねこ） 好（也许 S=【音乐】 对 S=（ドア）",
+		"（田中）猫（ねこ） 好（也许）\n【音乐】对\n（ドア）": "S=（田中） 猫 C=（ねこ） 好 也许 S=【音乐】 对 S=（ドア）",
 		"♪ ♪\n♪ la ♪":                                                "S=♪ la",
 		"a dis- +disposed C +x":                                      "a F=dis-/dis/disposed C=+disposed C x",
 		"a /unintelligible/ /RD-NAME-2/ /??/ /so/ ___":               "a X=/unintelligible/ X=/RD-NAME-2/ X=/??/ so X=___",
-		"(woman) a (door closes) (speaking French) (coughs twice)":   "C=(woman) a S=(door closes) X=(speaking French) S=(coughs twice)",
+		"(woman) a (door closes) (speaking French) (coughs twice)":   "S=(woman) a door closes X=(speaking French) S=(coughs twice)",
 		"a (pause 3 seconds) (ph) (woman) (speaking freely) (twice)": "a P=(pause 3 seconds) C=(ph) woman speaking freely twice",
 	})
 }

@@ -1,10 +1,8 @@
 package transcript
 
-// Speakers' labels. A name in capitals before a colon is always one. "Anna:"
-// could be "Note:", so it needs a time stamp on its line, or a dialogue: a text
-// that opens with a label, and either repeats this one or has labels on most
-// lines. A name with a time stamp and no colon may head a paragraph. The less
-// a name looks like one, the more the other lines must bear it out.
+// Speakers' labels. Whatever could be one is offered: a name before a colon or
+// a tab, or beside a time stamp. The more it looks like a name, and the more
+// the other lines bear it out, the less likely it is to have been said.
 
 import (
 	"iter"
@@ -51,76 +49,56 @@ const (
 // A head is the start of a line that says something, and may be a label.
 type head struct {
 	start, end int
-	line       string // from start on, without the tokens taken so far
 	name       string // empty if it can be none
 	form       headForm
 	alone      bool // the name is all that the line says
-	plain      bool // it is a label, whatever the other lines are
 	stamped    bool // a time stamp goes with the line
-	taken      bool
 }
 
 func (h head) isHeader() bool { return h.alone && h.stamped && h.form == byLine }
 
-func (h head) endsTitle() bool { return strings.Trim(h.line, " #*:") == "Transcript" }
+func (h head) isNamed() bool { return h.form == byColon || h.form == byFullStop }
 
-// A census counts what the heads of a text have in common.
-type census struct {
-	uses                     map[string]int // of each name
-	forms                    [looselyByColon + 1]int
-	stamped, headers, spoken int
-	recurring                int // the heads with a colon whose name was used before
-}
-
-func takeCensus(heads []head) census {
-	c := census{uses: map[string]int{}}
-	for i := range heads {
-		h := &heads[i]
-		if h.isHeader() && (i+1 == len(heads) || heads[i+1].stamped) {
-			h.alone = false // it heads nothing
-		}
-		hasColon := h.form == byColon || h.form == looselyByColon
-		c.recurring += count(hasColon && c.uses[h.name] > 0)
-		c.uses[h.name]++
-		c.forms[h.form]++
-		c.stamped += count(h.stamped)
-		c.headers += count(h.isHeader())
-		c.spoken += count(!hasColon || !h.alone)
-	}
-	return c
-}
-
-func (p *parser) takeLabels() {
+func (p *parser) offerLabels() {
 	heads := p.heads()
-	c := takeCensus(heads)
-	named, colons := c.forms[byColon], c.forms[byColon]+c.forms[looselyByColon]
-	opening := slices.IndexFunc(heads, func(h head) bool { return h.form == byColon })
-	takesTurns := c.recurring > 1 && 2*c.recurring >= colons && 4*colons > c.spoken
-	dialogue := named > 1 && (opening == 0 || heads[opening-1].endsTitle() || heads[opening].plain && heads[opening].stamped || takesTurns && opening <= maxTitleLines)
-	throughout := colons > 1 && 10*colons >= 9*c.spoken
-	headed := 2*c.headers > c.stamped && (c.headers > 1 || heads[0].isHeader())
+	uses, forms, stamped, spoken := map[string]int{}, map[headForm]int{}, 0, 0
 	for i, h := range heads {
-		recurs := c.uses[h.name] > 1
-		isLabel := h.plain
-		switch h.form {
-		case byColon:
-			isLabel = isLabel || dialogue && (recurs || 2*named > c.spoken) || throughout && named < colons
-		case looselyByColon:
-			isLabel = isLabel || throughout && (takesTurns || isCapitalised(h.name) && !isHeadingLabel(h.name))
-		case byLine:
-			isLabel = isLabel || h.isHeader() && headed && (recurs || unicode.IsUpper(spelling.FirstRune(h.name)))
-		case byStamp:
-			isLabel = isLabel || c.forms[byStamp] > 1 && 2*c.forms[byStamp] > c.stamped
-		case byFullStop:
-			isLabel = c.uses["Q"] > 0 && c.uses["A"] > 0
+		headsNothing := i+1 == len(heads) || heads[i+1].stamped
+		if h.form == byLine && !isNumberedRole(h.name) && !(h.stamped && (!headsNothing || isRole(h.name))) {
+			heads[i].form = nameless
 		}
-		if isLabel {
-			p.takeLabel(h.start, h.end, h.name)
-			heads[i].taken = true
-		}
+		uses[h.name]++
+		forms[heads[i].form]++
+		stamped += count(h.stamped)
+		spoken += count(!h.alone || heads[i].form == nameless)
 	}
-	p.takeTitle(heads)
-	p.takeLabelsInLines()
+	colons := forms[byColon] + forms[looselyByColon]
+	for i, h := range heads {
+		proper := isProper(h.name) && (isName(h.name) || isCapitalised(h.name))
+		usual := colons > 1 && 2*colons > spoken
+		if h.form != byColon && h.form != looselyByColon {
+			usual = 2*forms[h.form] > stamped && (isCapitalised(h.name) || uses[h.name] > 1)
+		}
+		odds := Even
+		switch {
+		case h.form == nameless, p.verbatim && !isCapitalised(h.name), h.form == byFullStop && (uses["Q"] == 0 || uses["A"] == 0):
+			continue
+		case isRole(h.name), h.form == byFullStop, uses[h.name] > 1 && (usual || proper):
+			odds = Rare
+		case usual && (isName(h.name) || isCapitalised(h.name)) && !isHeadingLabel(h.name), h.form == byColon && proper && (h.stamped || isShouted(h.name, p.Text[h.end:])):
+			odds = Unlikely
+		case !proper && !usual && (i > 0 || !isName(h.name)):
+			continue
+		}
+		p.offerLabel(h.start, h.end, h.name, odds)
+	}
+	p.offerLabelsInLines()
+}
+
+// isShouted reports a name in capitals. Where all is in capitals, HE SAID: is more likely speech.
+func isShouted(name, speech string) bool {
+	_, others, _ := strings.Cut(name, " ")
+	return spelling.IsCapitals(name) && (!strings.ContainsFunc(others, unicode.IsLetter) || !spelling.IsCapitals(speech[:min(len(speech), maxLabelBytes)]))
 }
 
 func count(condition bool) int {
@@ -133,10 +111,15 @@ func count(condition bool) int {
 // heads gives a time stamp that has a line to itself to the name above it, if
 // there is one, and otherwise to the line below.
 func (p *parser) heads() (heads []head) {
-	stamps := slices.DeleteFunc(slices.Clone(p.tokens), func(t Token) bool { return t.Kind != Time })
+	stamps := slices.DeleteFunc(slices.Clone(p.Tokens), func(t Token) bool { return t.Kind != Time })
 	slices.SortFunc(stamps, byStart)
 	for start, content := range lines(string(p.rest)) {
 		said := strings.TrimLeftFunc(content, isLeadIn)
+		if numbered := strings.TrimLeft(said, spelling.Digits+".→"); numbered != said && spelling.IsBlank(spelling.FirstRune(numbered)) {
+			if numbered = strings.TrimLeft(numbered, " \t→"); newHead(numbered, len(numbered)).isNamed() {
+				said = numbered // after the number of a line
+			}
+		}
 		if said == "" {
 			continue
 		}
@@ -159,7 +142,6 @@ func (p *parser) heads() (heads []head) {
 		if p.inConversation && h.form != byLine && h.end > 0 && spelling.IsWordRune(spelling.FirstRune(said[h.end:])) {
 			h = head{stamped: h.stamped} // we:ll
 		}
-		h.line = said
 		h.start += start
 		h.end += start
 		h.stamped = h.stamped || above
@@ -185,8 +167,6 @@ func newHead(line string, stamp int) head {
 			h.form = byColon
 		}
 		h.alone = strings.TrimFunc(speech, isLeadIn) == ""
-		besideStamp := h.stamped && stamp <= len(line)-len(strings.TrimLeftFunc(speech, isLeadIn))
-		h.plain = isRole(name) || h.form == byColon && isPlainLabel(name, speech) || besideStamp && isFullName(name)
 	case isExamination(line):
 		h.name, h.end = line[:1], len("Q.")
 		h.form = byFullStop
@@ -196,11 +176,9 @@ func newHead(line string, stamp int) head {
 			h.end = stamp
 		}
 		h.form, h.alone = byLine, true
-		h.plain = isRole(whole) && (h.stamped || isNumberedRole(whole))
 	case h.stamped && isName(before) && (isRole(before) || isProper(before) && !strings.HasSuffix(before, ".")):
 		h.name, h.end = before, stamp
 		h.form = byStamp
-		h.plain = isRole(before)
 	}
 	return h
 }
@@ -224,8 +202,8 @@ func trimName(text string) string {
 	return strings.TrimRightFunc(text, func(r rune) bool { return isLeadIn(r) || r == ',' || r == '·' || r == '•' })
 }
 
-// takeLabelsInLines takes each "Speaker 2:" that does not open its line.
-func (p *parser) takeLabelsInLines() {
+// offerLabelsInLines offers each "Speaker 2:" that does not open its line.
+func (p *parser) offerLabelsInLines() {
 	var starts [2]int // of the last two words
 	for i, c := range p.rest {
 		if i > 0 && c > ' ' && p.rest[i-1] <= ' ' {
@@ -237,14 +215,14 @@ func (p *parser) takeLabelsInLines() {
 		for _, start := range starts {
 			name := string(p.rest[start:i])
 			if len(name) > len("S1") && isNumberedRole(name) && !unicode.IsLower(spelling.FirstRune(name)) && !strings.Contains(name, "\n") {
-				p.takeLabel(start, i+1, name)
+				p.offerLabel(start, i+1, name, Rare)
 			}
 		}
 	}
 }
 
-func (p *parser) takeLabel(start, end int, name string) {
-	t := p.take(Label, start, end)
+func (p *parser) offerLabel(start, end int, name string, odds Odds) {
+	t := &p.offer(Label, start, end, odds).aside
 	t.from = strings.Index(t.raw, name)
 	t.to = t.from + len(name)
 	if t.from < 0 { // a note stood inside the name
@@ -276,18 +254,6 @@ func cutLabel(line string) (name, speech string) {
 		}
 	}
 	return "", line
-}
-
-func isPlainLabel(name, speech string) bool {
-	if isRole(name) {
-		return true
-	}
-	if !isName(name) || !spelling.IsCapitals(name) || isHeadingLabel(name) {
-		return false
-	}
-	// Where all is in capitals, HE SAID: is more likely speech than a name.
-	_, others, _ := strings.Cut(name, " ")
-	return !strings.ContainsFunc(others, unicode.IsLetter) || !spelling.IsCapitals(speech)
 }
 
 // Labelled puts a label before a line, in a form that any name may have. One without a letter or digit gives none.

@@ -22,8 +22,6 @@ const (
 		" lacht lachen gelächter seufzt hustet räuspert räuspern applaus musik ride risate gelach zucht śmiech smích skratt naurua" +
 		" смех смеётся смеется вздыхает кашель аплодисменты 笑 笑声 笑い 掌声 拍手 咳 웃음 박수 "
 	pauseWords   = " pause pauses silence sil sp sl pausa пауза "
-	sourceWords  = " alarm baby bell car crowd dog door doorbell engine footsteps glass gun horn people phone radio rain siren telephone thunder tires wind "
-	voiceWords   = " announcer boy child crowd girl man men narrator reporter voiceover woman women "
 	mannerWords  = " again twice times once piano guitar dramatic upbeat gentle tense distant heavy playing plays continues chatter all both audience crowd background clears clearing deep long short soft loud light nervous lip speech language and sich de fondo fond fundo "
 	secondWords  = " s sec secs second seconds "
 	commentWords = " sic ph phonetic sp? emphasis speaker_turn blank_audio "
@@ -49,9 +47,6 @@ func describe(inside string) (kind Kind, typical bool) {
 	words := noteWords(inside)
 	if len(words) == 2 && among(" speaking speaks ", words[0]) && unicode.IsUpper(spelling.FirstRune(inside[strings.LastIndexByte(inside, ' ')+1:])) {
 		return Placeholder, true // speaking French
-	}
-	if len(words) == 2 && among(sourceWords, words[0]) && (strings.HasSuffix(words[1], "s") || strings.HasSuffix(words[1], "ing")) {
-		return Sound, true // door closes
 	}
 	kind, typical = Word, true
 	for _, word := range words {
@@ -90,7 +85,7 @@ func noteKind(inside string) Kind {
 	return Sound
 }
 
-// roundNote returns the length of a note in round brackets, or 0 if they hold words that are said.
+// roundNote returns the length of a note in round brackets, or 0 if they hold words that may be said.
 func roundNote(before, note, inside, after string) (kind Kind, size int) {
 	opensLine := before == "" || isLineBreak(spelling.LastRune(strings.TrimRight(before[max(0, len(before)-4):], " -")))
 	trimmed := strings.TrimSpace(inside)
@@ -106,15 +101,12 @@ func roundNote(before, note, inside, after string) (kind Kind, size int) {
 		return Pause, len(note)
 	case strings.Contains(inside, meantMark) && !strings.Contains(inside, " "):
 		return Word, len(note)
-	case trimmed == "?", trimmed == "sic", trimmed == "ph", trimmed == "sp?", trimmed == "phonetic",
-		opensLine && among(voiceWords, trimmed), isNumberedRole(trimmed):
+	case trimmed == "?", trimmed == "sic", trimmed == "ph", trimmed == "sp?", trimmed == "phonetic", isNumberedRole(trimmed):
 		return Comment, len(note)
 	case strings.Trim(trimmed, "?") == "" && inside != "":
 		return Placeholder, len(note)
 	case typical:
 		return kind, len(note)
-	case isCaption(trimmed, before, after, opensLine):
-		return Sound, len(note)
 	}
 	return 0, 0
 }
@@ -132,17 +124,6 @@ func isTimedPause(inside string) bool {
 	}
 	whole, places, decimal := strings.Cut(strings.Replace(number, ",", ".", 1), ".")
 	return decimal && (len(whole) <= 2 || strings.Contains(whole, ":")) && len(places) <= 2 && (spelling.IsDigits(places) || strings.Trim(places, ".") == "")
-}
-
-// isCaption tells a subtitler's (DOOR SLAMS) from an acronym, and from an aside in a text that is all in capitals.
-func isCaption(inside, before, after string, opensLine bool) bool {
-	const near = 200 // bytes
-	if !spelling.IsCapitals(inside) || strings.ContainsAny(inside, spelling.Digits+".") || len(inside) < 4 {
-		return false
-	}
-	standsOut := strings.ContainsFunc(before[max(0, len(before)-near):], unicode.IsLower) || strings.ContainsFunc(after[:min(len(after), near)], unicode.IsLower)
-	verb := len(inside) > 4 && (strings.HasSuffix(inside, "S") || strings.HasSuffix(inside, "ING"))
-	return opensLine && (standsOut || verb) || standsOut && (verb || strings.Contains(inside, " "))
 }
 
 // markPlaceholders finds the marks that have no brackets: xxx, ???, &=laughs and *laughs*.
@@ -200,7 +181,7 @@ func (t *Transcript) DefineMarks(has func(key string) bool) {
 		from := len(token.raw) - len(strings.TrimLeft(token.raw, prose))
 		ends := []int{len(token.raw), max(token.to, len(strings.TrimRight(token.raw, prose)))}
 		if at := slices.IndexFunc(ends, func(to int) bool { return from < token.from && has(spelling.Fold(token.raw[from:to])) }); at >= 0 {
-			token.Kind = Sound
+			token.Kind, token.Offer = Sound, nil
 			token.from, token.to = from, ends[at]
 		}
 	}

@@ -15,26 +15,6 @@ const (
 	maxWrappedNoteBytes = 80 // for one that runs over a line break
 )
 
-// withoutMarkup drops the styling of subtitles, which may fall inside a word.
-func withoutMarkup(text string) string {
-	var b strings.Builder
-	copied := 0
-	for i := 0; i < len(text); i++ {
-		if text[i] != '<' && text[i] != '{' {
-			continue
-		}
-		if size := noteSize(text[i:]); size > 0 && isMarkup(text[i:i+size]) {
-			b.WriteString(text[copied:i])
-			copied = i + size
-			i = copied - 1
-		}
-	}
-	if copied == 0 {
-		return text
-	}
-	return b.String() + text[copied:]
-}
-
 func isMarkup(note string) bool {
 	if note[0] == '{' {
 		return note[1] == '\\' // {\an8}
@@ -47,16 +27,16 @@ func isMarkup(note string) bool {
 	return false
 }
 
-// takeNotes takes each [note], <note> and {note}, and the round brackets that hold no speech.
+// takeNotes takes each [note], <note> and {note}, and the round brackets that plainly hold no speech.
 func (p *parser) takeNotes() {
-	text := p.text
+	text := p.Text
 	opensLine := true // but for time stamps
 	for i := 0; i < len(text); i++ {
 		if p.rest[i] != text[i] { // it is taken
 			continue
 		}
 		kind, size := noteAt(text, i)
-		if p.inConversation {
+		if p.inConversation || p.verbatim {
 			kind, size = conversationNote(text[i:], kind, size)
 		}
 		if size == 0 {
@@ -67,13 +47,11 @@ func (p *parser) takeNotes() {
 		after := text[i+size:]
 		if opensLine && kind != Time && isBracketedLabel(inside, after) {
 			size += len(after) - len(strings.TrimPrefix(after, ":"))
-			p.takeLabel(i, i+size, inside)
+			p.offerLabel(i, i+size, inside, Rare)
+		} else if kind == Sound && text[i] == '[' && !IsNote(inside) { // an editor's words, or a transcriber's
+			p.offer(Sound, i, i+size, Rare)
 		} else {
-			t := p.take(kind, i, i+size)
-			t.cutOff = kind == Word
-			if kind == Time {
-				t.Seconds = stampSeconds(inside)
-			}
+			p.take(kind, i, i+size).cutOff = kind == Word
 		}
 		opensLine = opensLine && kind == Time
 		i += size - 1
@@ -111,29 +89,13 @@ func noteAt(text string, i int) (kind Kind, size int) {
 			if inside, ok := strings.CutPrefix(rest[:min(len(rest), maxWrappedNoteBytes)], pair[0]); ok {
 				if inside, _, ok = strings.Cut(inside, pair[1]); ok {
 					size = len(pair[0]) + len(inside) + len(pair[1])
-					return wideNote(text[:i], rest[:size], inside, rest[size:])
+					if pair[0] == "【" && inside != "" {
+						return noteKind(inside), size
+					}
+					return roundNote(text[:i], rest[:size], inside, rest[size:])
 				}
 			}
 		}
-	}
-	return 0, 0
-}
-
-// wideNote is [roundNote] for the brackets of Chinese and Japanese. Their
-// subtitles open a line with （a name） or （a sound）, and give a kanji's reading after it.
-func wideNote(before, note, inside, after string) (kind Kind, size int) {
-	if kind, size = roundNote(before, note, inside, after); size > 0 {
-		return kind, size
-	}
-	opensLine := before == "" || isLineBreak(spelling.LastRune(before))
-	isKana := func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) || r == 'ー' }
-	switch {
-	case inside == "":
-		return 0, 0
-	case strings.HasPrefix(note, "【"), strings.HasSuffix(inside, "音"), strings.HasSuffix(inside, "声"), opensLine && (after == "" || after[0] == '\n'):
-		return noteKind(inside), len(note)
-	case opensLine, unicode.Is(unicode.Han, spelling.LastRune(before)) && spelling.Every(inside, isKana):
-		return Comment, len(note)
 	}
 	return 0, 0
 }

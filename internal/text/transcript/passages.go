@@ -18,19 +18,21 @@ type Passage struct {
 }
 
 // Typed returns token i with its punctuation, also where a space parts the two: « Quoi ? »
-func (t *Transcript) Typed(i int) string {
-	from, to := t.withPunctuation(i)
-	return singleSpaced(t.Text[t.Tokens[from].Start:t.Tokens[to-1].End])
+func (t *Transcript) Typed(i int) Passage { return t.passage(t.withPunctuation(i)) }
+
+// isTag reports an aside that was typed onto the token before it, as in "not#2".
+func (t *Transcript) isTag(i int) bool {
+	return i > 0 && t.Tokens[i].Kind == Layout && t.Tokens[i-1].End == t.Tokens[i].Start
 }
 
 // withPunctuation returns the tokens that go with token i. Punctuation goes
 // with what precedes it on its line, up to the first sign that opens something.
 func (t *Transcript) withPunctuation(i int) (from, to int) {
 	beside := func(j int) bool {
-		return 0 <= j && j < len(t.Tokens) && t.Tokens[j].Line == t.Tokens[i].Line && !t.Tokens[j].Kind.isAside()
+		return 0 <= j && j < len(t.Tokens) && t.Tokens[j].Line == t.Tokens[i].Line && (!t.Tokens[j].Kind.isAside() || t.isTag(j))
 	}
 	from, to = i, i+1
-	for beside(to) && t.Tokens[to].Kind == Punctuation && !t.opens(to) {
+	for beside(to) && (t.Tokens[to].Kind == Punctuation && !t.opens(to) || t.isTag(to)) {
 		to++
 	}
 	for j := i - 1; ; j-- {
@@ -66,7 +68,7 @@ func singleSpaced(text string) string {
 func isPlainSpace(r rune) bool { return r == ' ' || r == '\t' || isLineBreak(r) }
 
 func (t *Transcript) passage(from, to int) Passage {
-	var text strings.Builder
+	var text []byte
 	label := ""
 	at := t.Tokens[from].Start
 	for _, token := range t.Tokens[from:to] {
@@ -74,16 +76,26 @@ func (t *Transcript) passage(from, to int) Passage {
 			label = token.Text() + ": "
 		}
 		if token.Kind.isAside() {
-			text.WriteString(t.Text[at:token.Start] + " ")
+			text = append(text, t.Text[at:token.Start]...)
 			at = token.End
 		}
 	}
-	text.WriteString(t.Text[at:t.Tokens[to-1].End])
-	p := Passage{From: from, To: to, Text: singleSpaced(text.String())}
+	p := Passage{From: from, To: to, Text: singleSpaced(string(text) + t.Text[at:t.Tokens[to-1].End])}
 	if label != "" {
 		p.Labelled = label + p.Text
 	}
 	return p
+}
+
+// Span returns the bytes of the turns' whole text that hold a passage, less the asides at its ends.
+func (t *Transcript) Span(p Passage) (from, to int) {
+	for p.To-p.From > 1 && t.Tokens[p.From].Kind.isAside() {
+		p.From++
+	}
+	for p.To-p.From > 1 && t.Tokens[p.To-1].Kind.isAside() {
+		p.To--
+	}
+	return t.typedOffset(t.Tokens[p.From].Start), t.typedOffset(t.Tokens[p.To-1].End-1) + 1
 }
 
 // Lines returns the typed lines that have a word or a mark. A label inside one starts another.
@@ -165,12 +177,9 @@ const sentenceOpeners = " A After And But He Her His How However I If In It My N
 // endsSentence reports whether the sentence that opened at token first ends between two tokens of speech.
 func (t *Transcript) endsSentence(first, last, next int) bool {
 	before, after := t.Tokens[last], t.Tokens[next]
-	if before.Speaker != after.Speaker {
-		return true
-	}
 	var stop rune
 	for i := last; i < next; i++ {
-		if t.Tokens[i+1].Line > t.Tokens[i].Line+1+strings.Count(t.Tokens[i].raw, "\n") {
+		if t.Tokens[i+1].Speaker != before.Speaker || t.Tokens[i+1].Line > t.Tokens[i].Line+1+strings.Count(t.Tokens[i].raw, "\n") {
 			return true
 		}
 		if stop == 0 {
@@ -191,28 +200,4 @@ func (t *Transcript) endsSentence(first, last, next int) bool {
 		return startsSmall(t.Tokens[first]) && !strings.ContainsAny(before.After(), `"”’»)`)
 	}
 	return true
-}
-
-// BySpeaker returns the speakers in the order in which they first speak, and
-// the lines of each, with their labels. Words before any label have the speaker "".
-func (t *Transcript) BySpeaker() (speakers, texts []string) {
-	own := map[string][]string{}
-	previous := ""
-	for _, line := range t.Lines() {
-		speaker := t.Tokens[line.To-1].Speaker
-		if own[speaker] == nil {
-			speakers = append(speakers, speaker)
-		} else if speaker != previous {
-			own[speaker] = append(own[speaker], "") // which ends a sentence
-		}
-		if line.Labelled != "" {
-			line.Text = Labelled(speaker, line.Text)
-		}
-		own[speaker] = append(own[speaker], line.Text)
-		previous = speaker
-	}
-	for _, speaker := range speakers {
-		texts = append(texts, strings.Join(own[speaker], "\n"))
-	}
-	return speakers, texts
 }

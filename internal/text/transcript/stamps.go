@@ -85,7 +85,7 @@ func (p *parser) takeBareStamps() {
 	for i, at := range doubtful {
 		seconds[i] = stampSeconds(text[at[0]:at[1]])
 	}
-	if slices.IsSorted(seconds) && (len(doubtful) > 2 || slices.ContainsFunc(p.tokens, isBareStamp)) {
+	if slices.IsSorted(seconds) && (len(doubtful) > 2 || slices.ContainsFunc(p.Tokens, isBareStamp)) {
 		for _, at := range doubtful {
 			p.takeStamp(at[0], at[1])
 		}
@@ -96,8 +96,8 @@ func (p *parser) takeBareStamps() {
 // takeRunningStamps takes the mm:ss that a player's key drops into the text:
 // two or more that rise from the first minute. One out of step is read aloud.
 func (p *parser) takeRunningStamps(clocks [][2]int) {
-	seconds := func(i int) float64 { return stampSeconds(p.text[clocks[i][0]:clocks[i][1]]) }
-	begun := slices.ContainsFunc(p.tokens, func(t Token) bool {
+	seconds := func(i int) float64 { return stampSeconds(p.Text[clocks[i][0]:clocks[i][1]]) }
+	begun := slices.ContainsFunc(p.Tokens, func(t Token) bool {
 		return isBareStamp(t) && strings.HasPrefix(t.raw, "00:") && len(t.raw) == len("00:03")
 	})
 	var rising [][2]int
@@ -119,14 +119,13 @@ func (p *parser) takeRunningStamps(clocks [][2]int) {
 func isBareStamp(t Token) bool { return t.Kind == Time && unicode.IsDigit(spelling.FirstRune(t.raw)) }
 
 func (p *parser) takeStamp(start, end int) {
-	seconds := stampSeconds(p.text[start:end])
-	if strings.HasPrefix(p.text[end:], ": ") && (start == 0 || p.text[start-1] == '\n') {
+	if strings.HasPrefix(p.Text[end:], ": ") && (start == 0 || p.Text[start-1] == '\n') {
 		end++
 	}
-	if strings.HasSuffix(p.text[:start], "\n@") || p.text[:start] == "@" {
+	if strings.HasSuffix(p.Text[:start], "\n@") || p.Text[:start] == "@" {
 		start--
 	}
-	p.take(Time, start, end).Seconds = seconds
+	p.take(Time, start, end)
 }
 
 // hasClock spares most lines the regular expression.
@@ -149,7 +148,7 @@ func placeOfStamp(before, after string) (atHead, sure bool) {
 	endsLine := strings.TrimLeft(after, " \t:") == ""
 	if name == "" {
 		label, speech := cutLabel(strings.TrimLeftFunc(after, isLeadIn))
-		return true, endsLine || label != "" && isPlainLabel(label, speech) || isRole(strings.TrimFunc(after, isLeadIn))
+		return true, endsLine || isRole(label) || isName(label) && isProper(label) && isShouted(label, speech) || isRole(strings.TrimFunc(after, isLeadIn))
 	}
 	if name, labelled := strings.CutSuffix(name, ":"); labelled {
 		return isName(name), false

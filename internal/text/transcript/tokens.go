@@ -25,12 +25,16 @@ func (t *Token) takeAfter() {
 	t.to += size
 }
 
-// splitTokens cuts a text at spaces, dashes and ellipses, and where the orthography parts words.
-func splitTokens(text string, o Orthography) []Token {
-	tokens := make([]Token, 0, len(text)/5)
-	start := 0
+// appendTokens cuts a text, which stands at an offset, at spaces, dashes and ellipses, and where the orthography parts words.
+func appendTokens(tokens []Token, text string, offset int, o Orthography) []Token {
+	first, start, verbatim := len(tokens), 0, isVerbatim(o)
 	for field := range strings.FieldsSeq(text) {
 		start += strings.Index(text[start:], field)
+		if verbatim {
+			tokens = append(tokens, verbatimToken(field, offset+start))
+			start += len(field)
+			continue
+		}
 		for field != "" {
 			size := tokenSize(field)
 			parts := o.Part(field[:size])
@@ -38,13 +42,13 @@ func splitTokens(text string, o Orthography) []Token {
 				parts = []string{field[:size]}
 			}
 			for _, part := range parts {
-				tokens = append(tokens, newToken(part, start))
+				tokens = append(tokens, newToken(part, offset+start))
 				start += len(part)
 			}
 			field = field[size:]
 		}
 	}
-	attachPunctuation(tokens, o)
+	attachPunctuation(tokens[first:], o)
 	return tokens
 }
 
@@ -76,6 +80,24 @@ func tokenSize(field string) int {
 
 func isClosing(r rune) bool { return unicode.In(r, unicode.Pe, unicode.Pf, unicode.Sentence_Terminal) }
 
+// verbatimToken leaves all but the punctuation of prose to the word.
+func verbatimToken(raw string, start int) Token {
+	const prose = `.,;!?…"“”«»()[]<>/|‖`
+	t := Token{Start: start, End: start + len(raw), raw: raw}
+	if strings.ContainsFunc(raw, spelling.IsWordRune) {
+		t.from, t.to = len(raw)-len(strings.TrimLeft(raw, prose)), len(strings.TrimRight(raw, prose))
+	}
+	return t
+}
+
+// isPhonetic reports the signs of tone and quality that phoneticians add to a word.
+func isPhonetic(r rune) bool { return '˂' <= r && r <= '˿' || '꜀' <= r && r <= '꜡' }
+
+// isSpelling reports what a word may end with, which a footnote's number is not.
+func isSpelling(r rune) bool {
+	return spelling.IsWordRune(r) && !spelling.IsSuperscript(r) || isPhonetic(r)
+}
+
 // newToken finds the word in raw: its letters and digits, and the signs that
 // are spoken with them.
 func newToken(raw string, start int) Token {
@@ -89,7 +111,7 @@ func newToken(raw string, start int) Token {
 		}
 		return t
 	}
-	t.from, t.to = first, len(strings.TrimRightFunc(raw, func(r rune) bool { return !spelling.IsWordRune(r) || spelling.IsSuperscript(r) }))
+	t.from, t.to = len(strings.TrimRightFunc(raw[:first], isPhonetic)), len(strings.TrimRightFunc(raw, func(r rune) bool { return !isSpelling(r) }))
 	if t.to-t.from <= 2 && strings.ContainsRune("²³", spelling.FirstRune(t.After())) {
 		t.takeAfter() // km², where a longer word would have a footnote
 	}

@@ -1,8 +1,9 @@
 // Package transcript holds what was typed, whole: the words, and the
 // punctuation, marks, times and speakers' labels around them, each in its place.
 //
-// Parsing blanks out, in turn, the markup, the layout, the marks, the time stamps
-// and the labels, and cuts what is left into words. It is linear in the text.
+// Parsing blanks out, in turn, the notices, the marks, the time stamps and the
+// labels, and cuts what is left into words. It is linear in the text. Where the
+// text cannot tell whether something was said, it makes an [Offer].
 package transcript
 
 import (
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -24,6 +26,8 @@ var ErrTooLong = fmt.Errorf("the transcript is longer than the limit of %d MiB, 
 type Transcript struct {
 	Text   string // as typed, less markup such as <i>
 	Tokens []Token
+
+	source
 }
 
 // Kind says what a token is.
@@ -34,7 +38,7 @@ const (
 	Punctuation      // with no word in it
 	Time             // [00:12]
 	Label            // ANNA:
-	Layout           // a title, a notice, or the number of a line
+	Layout           // a title, a notice, a tag, or the number of a line
 
 	// The rest are marks.
 
@@ -53,11 +57,11 @@ func (k Kind) isAside() bool { return k == Time || k == Label || k == Layout }
 // A Token is a stretch of the text.
 type Token struct {
 	Kind       Kind
-	cutOff     bool    // see Fragment
-	Start, End int     // in bytes of the text, punctuation included
-	Line       int     // counted from 0
-	Speaker    string  // from the last label
-	Seconds    float64 // of a Time
+	cutOff     bool   // see Fragment
+	Start, End int    // in bytes of the text, punctuation included
+	Line       int    // counted from 0
+	Speaker    string // its turn's, or else from the last label
+	Offer      *Offer // if it may not have been said
 
 	raw      string // from Start to End
 	from, to int    // of the word in raw
@@ -85,66 +89,117 @@ type Orthography interface {
 	OwnsFullStop(word, next Token) bool
 }
 
+// isVerbatim reports an orthography such as the IPA, whose signs are all part of its words.
+func isVerbatim(o Orthography) bool {
+	v, ok := o.(interface{ Verbatim() bool })
+	return ok && v.Verbatim()
+}
+
 // A parser takes tokens out of a text.
 type parser struct {
-	text   string
-	rest   []byte // the text, with spaces where tokens were taken
-	tokens []Token
+	*Transcript
+	rest        []byte // the text, with spaces where tokens were taken
+	offers      []*Offer
+	orthography func(language string) Orthography
 
+	verbatim       bool
 	inConversation bool // the text is in the notation of conversation analysis
 }
 
-// take makes a token of text[start:end].
-func (p *parser) take(kind Kind, start, end int) *Token {
+// blank takes text[start:end] out of the rest, and returns it as a token.
+func (p *parser) blank(kind Kind, start, end int) Token {
 	for i := start; i < end; i++ {
 		if p.rest[i] != '\n' {
 			p.rest[i] = ' '
 		}
 	}
-	p.tokens = append(p.tokens, Token{Kind: kind, Start: start, End: end, raw: p.text[start:end], to: end - start})
-	return &p.tokens[len(p.tokens)-1]
+	return p.token(kind, start, end)
 }
 
-// Parse reads any text. Callers refuse one of more than MaxBytes first.
+func (t *Transcript) token(kind Kind, start, end int) Token {
+	return Token{Kind: kind, Start: start, End: end, raw: t.Text[start:end], to: end - start}
+}
+
+// take makes a token of text[start:end].
+func (p *parser) take(kind Kind, start, end int) *Token {
+	p.Tokens = append(p.Tokens, p.blank(kind, start, end))
+	return &p.Tokens[len(p.Tokens)-1]
+}
+
+// split cuts what is left of text[start:end] into words, each stretch as its language does.
+func (p *parser) split(start, end int) {
+	for i := p.stretchAt(start); start < end; i++ {
+		language, to := p.stretches[i].language, end
+		for i+1 < len(p.stretches) && p.stretches[i+1].start < end && p.stretches[i+1].language == language {
+			i++
+		}
+		if i+1 < len(p.stretches) {
+			to = min(end, p.stretches[i+1].start)
+		}
+		p.Tokens = appendTokens(p.Tokens, string(p.rest[start:to]), start, p.orthography(language))
+		start = to
+	}
+}
+
+// Parse reads any text, and takes each offer for what it most likely is.
 func Parse(text string, o Orthography) *Transcript {
-	text = withoutMarkup(text)
-	p := &parser{text: text, rest: []byte(text), inConversation: isConversation(text)}
-	p.takeLineNumbers()
+	return Read([]annotation.Turn{{Text: text}}, func(string) Orthography { return o }).Presumed()
+}
+
+// Read reads turns as one text, in which the language "" is the document's.
+// What is offered is read as words. Callers refuse more than MaxBytes first.
+func Read(turns []annotation.Turn, orthography func(language string) Orthography) *Transcript {
+	t := join(turns)
+	p := &parser{Transcript: t, rest: []byte(t.Text), orthography: orthography, verbatim: isVerbatim(orthography(""))}
+	p.inConversation = !p.verbatim && isConversation(t.Text)
+	t.Tokens = make([]Token, 0, len(t.Text)/5)
 	p.takeNotices()
 	p.takeNotes()
 	p.takeBareStamps()
-	p.takeLabels()
-	tokens := merged(splitTokens(string(p.rest), o), p.tokens)
-	var previous Token
-	for i := range tokens {
-		t := &tokens[i]
-		t.Line = previous.Line + strings.Count(text[previous.Start:t.Start], "\n")
-		t.Speaker = previous.Speaker
-		if t.Kind == Label {
-			t.Speaker = t.Text()
-		}
-		previous = *t
+	for _, optional := range t.optional {
+		p.offer(Layout, optional[0], optional[1], Unlikely)
 	}
-	markPlaceholders(tokens)
-	markDelivery(tokens, p.inConversation)
-	markFragments(tokens)
-	return &Transcript{text, tokens}
+	if !p.verbatim {
+		p.offerFields()
+	}
+	p.offerLabels()
+	if !p.verbatim {
+		p.offerBrackets()
+		p.offerTags()
+	}
+	p.split(0, len(t.Text))
+	p.order()
+	markPlaceholders(t.Tokens)
+	if !p.verbatim {
+		markDelivery(t.Tokens, p.inConversation)
+		markFragments(t.Tokens)
+	}
+	t.offerNumbers()
+	t.offerTitles()
+	t.requireSomething()
+	return t
 }
 
-// merged puts other tokens among the words, but for those inside a label or a title.
-func merged(words, others []Token) []Token {
-	if len(others) == 0 {
-		return words
-	}
-	all := append(words, others...)
-	slices.SortStableFunc(all, byStart)
-	kept := all[:0]
-	for _, t := range all {
-		if len(kept) == 0 || t.Start >= kept[len(kept)-1].End {
-			kept = append(kept, t)
+// order sorts the tokens, and gives each its line and the outermost offer that it lies in.
+func (p *parser) order() {
+	slices.SortStableFunc(p.Tokens, byStart)
+	slices.SortFunc(p.offers, func(a, b *Offer) int { return cmp.Or(byStart(a.aside, b.aside), b.aside.End-a.aside.End) })
+	var previous Token
+	kept, offers := p.Tokens[:0], p.offers
+	for _, t := range p.Tokens {
+		if t.Start < previous.End { // it lies inside a label
+			continue
 		}
+		for len(offers) > 0 && offers[0].aside.End <= t.Start {
+			offers = offers[1:]
+		}
+		if len(offers) > 0 && offers[0].aside.Start <= t.Start {
+			t.Offer = offers[0]
+		}
+		t.Line = previous.Line + strings.Count(p.Text[previous.Start:t.Start], "\n")
+		kept, previous = append(kept, t), t
 	}
-	return kept
+	p.Tokens = kept
 }
 
 func byStart(a, b Token) int { return a.Start - b.Start }
@@ -153,7 +208,7 @@ func byStart(a, b Token) int { return a.Start - b.Start }
 func (t *Transcript) Words() []Token { return wordsOf(slices.Clone(t.Tokens)) }
 
 // SplitWords returns the words of a text that is taken to have no marks or labels.
-func SplitWords(text string, o Orthography) []Token { return wordsOf(splitTokens(text, o)) }
+func SplitWords(text string, o Orthography) []Token { return wordsOf(appendTokens(nil, text, 0, o)) }
 
 func wordsOf(tokens []Token) []Token {
 	return slices.DeleteFunc(tokens, func(t Token) bool { return t.Kind != Word })

@@ -51,13 +51,12 @@ func TestEverythingTypedKeepsItsPlace(t *testing.T) {
 	type place struct {
 		typed, speaker string
 		line           int
-		seconds        float64
 	}
 	var got []place
 	for _, token := range transcript.Tokens {
-		got = append(got, place{transcript.Text[token.Start:token.End], token.Speaker, token.Line, token.Seconds})
+		got = append(got, place{transcript.Text[token.Start:token.End], token.Speaker, token.Line})
 	}
-	want := []place{{"ANNA:", "ANNA", 0, 0}, {"“Hi,”", "ANNA", 0, 0}, {"[laughs]", "ANNA", 0, 0}, {"[01:02.5]", "ANNA", 2, 62.5}, {"我的", "ANNA", 2, 0}, {"书。", "ANNA", 2, 0}}
+	want := []place{{"ANNA:", "ANNA", 0}, {"“Hi,”", "ANNA", 0}, {"[laughs]", "ANNA", 0}, {"[01:02.5]", "ANNA", 2}, {"我的", "ANNA", 2}, {"书。", "ANNA", 2}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -174,7 +173,7 @@ func TestLinesAndWordsAsTyped(t *testing.T) {
 	var typed []string
 	for i, token := range transcript.Tokens {
 		if token.Kind == Word {
-			typed = append(typed, transcript.Typed(i))
+			typed = append(typed, transcript.Typed(i).Text)
 		}
 	}
 	if want := []string{"« Quoi ? »", "dit-il", "- Yes—", "“no.”"}; !slices.Equal(typed, want) {
@@ -222,8 +221,8 @@ func checkParse(t *testing.T, text string) {
 					continue
 				}
 				words++
-				if word := transcript.Tokens[i]; !strings.Contains(p.Text, singleSpaced(word.raw[word.from:word.to])) || transcript.Typed(i) == "" {
-					t.Fatalf("%q: %q lacks %q", text, p.Text, transcript.Typed(i))
+				if word := transcript.Tokens[i]; !strings.Contains(p.Text, singleSpaced(word.raw[word.from:word.to])) || transcript.Typed(i).Text == "" {
+					t.Fatalf("%q: %q lacks %q", text, p.Text, transcript.Typed(i).Text)
 				}
 			}
 		}
