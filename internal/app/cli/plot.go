@@ -71,6 +71,9 @@ func runPlot(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	options.NoFont = func(characters string) {
+		notef(c, "warning: no font on this computer has %s, so some labels are blank; install one, or plot to a .svg, which the viewer letters", characters)
+	}
 	var drawErr error
 	err = atomicfile.Write(output, func(w io.Writer) error {
 		drawErr = plot.Alignment(w, format, audioPath, labels, options)

@@ -23,6 +23,8 @@ type Options struct {
 	// Width is in pixels, from 600 to 16,000; 0 suits the length of the view.
 	Width int
 	Title string // "" is the recording's name
+	// NoFont, if not nil, is told of some of the characters that a PNG cannot show.
+	NoFont func(characters string)
 }
 
 // The layout, in points.
@@ -76,6 +78,9 @@ func Alignment(w io.Writer, f Format, audioPath string, labels *annotation.Annot
 		}
 		c.axisBelow(p.time, top, "time, s")
 		p.heading(o, rows, warned, height-topMargin/2+2)
+		if c.raster && len(c.missing) > 0 && o.NoFont != nil {
+			o.NoFont(string(c.missing))
+		}
 	})
 }
 

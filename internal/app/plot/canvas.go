@@ -9,10 +9,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/font"
@@ -63,15 +61,11 @@ func (c rgb) RGBA() (r, g, b, a uint32) {
 	return color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xff}.RGBA()
 }
 
-var typeface = sync.OnceValues(func() (*opentype.Font, error) {
-	return opentype.Parse(liberationsansregular.TTF)
-})
-
 // canvas adds plain drawing to gonum's.
 type canvas struct {
 	draw.Canvas
-	typeface *opentype.Font
-	raster   bool
+	*fontSet
+	raster bool
 }
 
 // render lets paint draw a picture of a size in points, and writes it.
@@ -89,7 +83,7 @@ func render(w io.Writer, f Format, width, height vg.Length, paint func(canvas)) 
 	default:
 		return fmt.Errorf("unknown picture format %q; use png or svg", f)
 	}
-	c := canvas{draw.New(target), face, f == PNG}
+	c := canvas{draw.New(target), &fontSet{loaded: []*opentype.Font{face}}, f == PNG}
 	c.fill(white, c.Rectangle)
 	paint(c)
 	if f == PNG {
@@ -133,8 +127,13 @@ const (
 	rightward = 0
 )
 
-func (c canvas) face(size vg.Length) *font.Face {
-	return &font.Face{Font: font.Font{Size: size}, Face: c.typeface}
+func (c canvas) face(r rune, size vg.Length) *font.Face {
+	return &font.Face{Font: font.Font{Size: size}, Face: c.fontFor(r)}
+}
+
+// isPlain reports whether the built-in font draws text as it is.
+func (c canvas) isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return isDiacritic(r) || !hasGlyph(c.loaded[0], r) })
 }
 
 // write centres a line of text on the height y.
@@ -142,15 +141,21 @@ func (c canvas) write(text string, x, y, size, alignment vg.Length, colour rgb) 
 	text = printable(text)
 	c.SetColor(colour)
 	origin := vg.Point{X: x - alignment*c.measure(text, size), Y: y - 0.33*size}
-	if c.raster && strings.ContainsFunc(text, isDiacritic) {
-		c.writeWithDiacritics(text, origin, size)
+	if c.raster && !c.isPlain(text) {
+		c.writeByCharacter(text, origin, size)
 	} else {
-		c.FillString(*c.face(size), origin, text)
+		c.FillString(*c.face(' ', size), origin, text)
 	}
 }
 
-func (c canvas) measure(text string, size vg.Length) vg.Length {
-	return c.face(size).Width(printable(text))
+func (c canvas) measure(text string, size vg.Length) (width vg.Length) {
+	if text = printable(text); c.isPlain(text) {
+		return c.face(' ', size).Width(text)
+	}
+	for _, r := range text {
+		width += c.face(r, size).Width(string(r))
+	}
+	return width
 }
 
 // writeUpright centres text, turned to read upwards, on a point.

@@ -13,7 +13,7 @@ import (
 
 func isDiacritic(r rune) bool { return unicode.Is(unicode.Mn, r) }
 
-func (c canvas) writeWithDiacritics(text string, origin vg.Point, size vg.Length) {
+func (c canvas) writeByCharacter(text string, origin vg.Point, size vg.Length) {
 	var letter vg.Rectangle // the last letter's ink, with its marks so far
 	for _, r := range text {
 		glyph, at := c.inkOf(r, size), origin
@@ -23,9 +23,9 @@ func (c canvas) writeWithDiacritics(text string, origin vg.Point, size vg.Length
 			letter.Min.Y, letter.Max.Y = min(letter.Min.Y, glyph.Min.Y), max(letter.Max.Y, glyph.Max.Y)
 		} else {
 			letter = glyph.Add(vg.Point{X: origin.X})
-			origin.X += c.face(size).Width(string(r))
+			origin.X += c.face(r, size).Width(string(r))
 		}
-		c.FillString(*c.face(size), at, string(r))
+		c.FillString(*c.face(r, size), at, string(r))
 	}
 }
 
@@ -51,8 +51,8 @@ func placeDiacritic(r rune, mark, letter vg.Rectangle, size vg.Length) vg.Point 
 // inkOf returns the bounds of a glyph drawn at the origin; they are empty if the font lacks it.
 func (c canvas) inkOf(r rune, size vg.Length) vg.Rectangle {
 	const em = 1000
-	glyph, _ := c.typeface.GlyphIndex(nil, r)
-	bounds, _, err := c.typeface.GlyphBounds(nil, glyph, fixed.I(em), font.HintingNone)
+	glyph, _ := c.fontFor(r).GlyphIndex(nil, r)
+	bounds, _, err := c.fontFor(r).GlyphBounds(nil, glyph, fixed.I(em), font.HintingNone)
 	if err != nil || glyph == 0 {
 		return vg.Rectangle{}
 	}

@@ -9,6 +9,6 @@
 // picture's width and not on the recording's length.
 //
 // Drawing uses gonum/plot's canvases and one font, which covers IPA, Latin,
-// Greek and Cyrillic. The root package of gonum/plot is left out on purpose: it
-// would link twelve fonts and a PDF writer, and parse the fonts at every start.
+// Greek and Cyrillic; other scripts come from the system's fonts. The root
+// package of gonum/plot would link twelve fonts and a PDF writer, and parse the fonts at every start.
 package plot

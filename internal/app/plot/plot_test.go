@@ -14,6 +14,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/eval"
+	"golang.org/x/image/font/opentype"
 )
 
 // beep writes silence with a 2 kHz tone in the sixth tenth of it.
@@ -157,7 +158,7 @@ func TestDiacriticsSitOnTheirLetters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := canvas{typeface: face}
+	c := canvas{fontSet: &fontSet{loaded: []*opentype.Font{face}}}
 	for _, symbol := range []string{"ɑ̃", "ɫ̩", "ɾ̃", "ŋ̍", "ə̥", "l̃"} {
 		runes := []rune(symbol)
 		letter := c.inkOf(runes[0], 10)
@@ -180,13 +181,13 @@ func TestCrowdedTiersStaySmall(t *testing.T) {
 
 func TestViews(t *testing.T) {
 	path := beep(t, 16000, 1)
-	for o, valid := range map[Options]bool{
+	for o, valid := range map[*Options]bool{
 		{View: View{Start: 0.5, End: 0.502}}: true, {View: View{End: 0.1}}: true,
 		{View: View{Start: 2}}: false, {View: View{Start: 0.5, End: 0.2}}: false, {View: View{Start: math.NaN()}}: false,
 		{View: View{TopHz: 8}}: false, {View: View{Channel: 2}}: false, {Width: 1 << 30}: false,
 	} {
 		var out bytes.Buffer
-		err := Alignment(&out, SVG, path, evenly(1, 0, "a"), o)
+		err := Alignment(&out, SVG, path, evenly(1, 0, "a"), *o)
 		if (err == nil) != valid || bytes.Contains(out.Bytes(), []byte(",NaN")) {
 			t.Errorf("%+v: %v", o, err)
 		}
@@ -217,5 +218,26 @@ func TestCurves(t *testing.T) {
 	}
 	if Curves(&out, PNG, []eval.System{system("a", eval.Exact), system("b", eval.Paper)}) == nil {
 		t.Error("two protocols were put in one plot")
+	}
+}
+
+func TestOtherScriptsAreDrawnOrReported(t *testing.T) {
+	draw := func(label string) (picture []byte, missing string) {
+		var out bytes.Buffer
+		if err := Alignment(&out, PNG, beep(t, 8000, 1), evenly(1, 0, label), Options{Title: "a", NoFont: func(s string) { missing = s }}); err != nil {
+			t.Fatal(err)
+		}
+		return out.Bytes(), missing
+	}
+	const unassignedByFonts = "\U000187f7" // Tangut
+	if _, missing := draw(unassignedByFonts); systemFont([]rune(unassignedByFonts)[0]) == nil && missing != unassignedByFonts {
+		t.Errorf("the characters without a font are %q", missing)
+	}
+	if systemFont('好') == nil {
+		t.Skip("no font has Chinese; install one, such as Debian's fonts-wqy-microhei")
+	}
+	one, missing := draw("好")
+	if other, _ := draw("你"); missing != "" || bytes.Equal(one, other) {
+		t.Errorf("two characters look the same, or %q has no font", missing)
 	}
 }
