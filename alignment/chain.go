@@ -97,7 +97,9 @@ func (l *link) accumulate(storage []float32, scores Scores, end int) []float32 {
 	var first, middle, last float32
 	for t := 1; t < n; t++ {
 		row := scores.Rows[(l.origin+t-1)*scores.Width:]
-		first, middle, last = first+row[l.Columns[0]], middle+row[l.Columns[1]], last+row[l.Columns[2]]
+		first += row[l.Columns[0]] + l.Offsets[0]
+		middle += row[l.Columns[1]] + l.Offsets[1]
+		last += row[l.Columns[2]] + l.Offsets[2]
 		l.opening[t], l.early[t], l.late[t], l.closing[t] = -first, first-middle, middle-last, last
 	}
 	return storage[4*n:]

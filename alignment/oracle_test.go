@@ -55,7 +55,7 @@ func randomProblem(seed, mostPhones, reach int) problem {
 		if rng.IntN(4) == 0 {
 			length.Longest = 1 + rng.IntN(2*reach)
 		}
-		p.phones[i] = Phone{[3]int{rng.IntN(width), rng.IntN(width), rng.IntN(width)}, length, -rng.Float64()}
+		p.phones[i] = Phone{[3]int{rng.IntN(width), rng.IntN(width), rng.IntN(width)}, length, -rng.Float64(), [3]float32(normals(rng, 3))}
 	}
 	frames := centres[len(p.phones)] + rng.IntN(reach)
 	p.scores = Scores{width, normals(rng, frames*width)}
@@ -115,12 +115,14 @@ func (p problem) addPhone(phi []float64, i, before, start, end int) {
 	phone, length := p.phones[i], float64(end-start)
 	for t := start; t < end; t++ {
 		third := int(3 * (float64(t-start) + 0.5) / length) // where the frame's middle lies
-		phi[FrameFeature] += float64(p.scores.Rows[t*p.scores.Width+phone.Columns[third]])
+		phi[FrameFeature] += float64(p.scores.Rows[t*p.scores.Width+phone.Columns[third]] + phone.Offsets[third])
 		phi[PriorFeature] -= phone.LogPrior
 	}
 	switch l := phone.Length; {
 	case l.Deviation == 0:
 		return
+	case l.Log && math.Log(length) > l.Mean+3*l.Deviation:
+		phi[LengthFeature] -= 4.5 + 9*math.Log((math.Log(length)-l.Mean)/l.Deviation/3) + math.Log(length)
 	case l.Log:
 		phi[LengthFeature] -= math.Pow((math.Log(length)-l.Mean)/l.Deviation, 2)/2 + math.Log(length)
 	default:

@@ -24,6 +24,8 @@ type Phone struct {
 	Length Length
 	// LogPrior is the log of its share of all frames, which the scores favour.
 	LogPrior float64
+	// Offsets are added by a [Chain] to each frame's score, third by third.
+	Offsets [3]float32
 }
 
 // Length is a distribution of lengths in frames. The zero value is flat.
@@ -37,6 +39,9 @@ type Length struct {
 
 func (l Length) flat() bool { return l.Deviation == 0 }
 
+// tail is the number of deviations past which a log-normal length falls off slowly, since a sound may be held.
+const tail = 3
+
 // logDensity leaves out the terms that do not depend on frames.
 func (l Length) logDensity(frames int) float64 {
 	if l.flat() {
@@ -48,6 +53,9 @@ func (l Length) logDensity(frames int) float64 {
 		jacobian = x
 	}
 	z := (x - l.Mean) / l.Deviation
+	if l.Log && z > tail { // it joins the parabola with the same slope
+		return -tail*tail*(0.5+math.Log(z/tail)) - jacobian
+	}
 	return -z*z/2 - jacobian
 }
 

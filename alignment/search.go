@@ -7,6 +7,8 @@ package alignment
 import (
 	"math"
 	"slices"
+
+	"github.com/taualign/taualign/internal/kernel"
 )
 
 // Search holds the first pass's settings.
@@ -42,7 +44,8 @@ type Lead struct {
 }
 
 // Run returns the best path, whose segments tile the frames, or nil if none
-// stays within the beam. Words that it lacks were skipped, or not reached.
+// stays within the beam. Words that it lacks were omitted, skipped, or not reached.
+// With skips there is always a path, though a narrow beam may leave it inside a word.
 func (s Search) Run(g *Graph, scores Scores) []Segment {
 	s.Step = max(s.Step, 1)
 	steps := scores.Len() / s.Step
@@ -57,11 +60,12 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 		}
 	}
 	for step := range steps {
-		if step%warmSteps == 0 {
-			t.warm(scores.Rows[step*s.Step*scores.Width : min(step+warmSteps, steps)*s.Step*scores.Width])
-		}
 		t.frame, t.stepsLeft = int32(step*s.Step), int32(steps-1-step)
-		t.width, t.rows = scores.Width, scores.Rows[step*s.Step*scores.Width:][:s.Step*scores.Width]
+		rows := scores.Rows[step*s.Step*scores.Width:][:s.Step*scores.Width]
+		t.row = append(t.row[:0], rows[:scores.Width]...)
+		for at := scores.Width; at < len(rows); at += scores.Width {
+			kernel.Add(t.row, t.row, rows[at:])
+		}
 		t.advance()
 		if len(t.live) == 0 {
 			return nil
@@ -75,57 +79,24 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 
 // Score is the most that a phone can score over a range of frames, by the way that it shares them among its thirds.
 func (s Search) Score(p Phone, scores Scores, start, end int) float32 {
-	var a, b, c float32 = 0, impossible, impossible
+	a, b, c, skip := token(0), dead, dead, fixed(s.StateSkipCost)
 	for t := start; t < end; {
 		if t > start {
-			b, c = max(b, a), max(c, b, a-s.StateSkipCost)
+			b, c = max(b, a), max(c, b, a-skip)
 		}
+		var x, y, z float32
 		for next := min(t+max(s.Step, 1), end); t < next; t++ {
 			row := scores.Rows[t*scores.Width:]
-			a, b, c = a+row[p.Columns[0]], b+row[p.Columns[1]], c+row[p.Columns[2]]
+			x, y, z = x+row[p.Columns[0]], y+row[p.Columns[1]], z+row[p.Columns[2]]
 		}
+		a, b, c = max(a, dead)+gain(x), b+gain(y), c+gain(z)
 	}
-	return max(c, b-s.StateSkipCost, a-2*s.StateSkipCost)
-}
-
-const warmSteps = 16
-
-// warm reads rows into the cache in order, which is far quicker than missing
-// them one by one as the nodes ask for their columns.
-func (t *trellis) warm(rows []float32) {
-	const line = 16
-	var seen uint32
-	for i := 0; i < len(rows); i += line {
-		seen |= math.Float32bits(rows[i])
-	}
-	t.warmed = seen
-}
-
-const impossible = -math.MaxFloat32
-
-// token is the head of a path. It links to the record of the phone that it last
-// entered, so there is no table of back pointers.
-type token struct {
-	score  float32
-	record int32
-}
-
-var dead = token{impossible, -1}
-
-func (t token) less(cost float32) token { return token{t.score - cost, t.record} }
-
-// better is written to compile without a branch, which would often be mispredicted.
-func better(a, b token) token {
-	record := a.record
-	if b.score > a.score {
-		record = b.record
-	}
-	return token{max(a.score, b.score), record}
+	return max(c, b-skip, a-2*skip).score()
 }
 
 // offer is a path that stands before a word.
 type offer struct {
-	token
+	path token
 	word int
 }
 
@@ -141,7 +112,7 @@ func (t *trellis) send(path token, word int) {
 // omit sends a path past each run that it may leave out from a word on.
 func (t *trellis) omit(path token, word int, runs []Omission) {
 	for _, run := range runs {
-		if past := path.less(run.Cost); past.score > t.floor && word+run.Words <= len(t.graph.Words) {
+		if past := path - fixed(run.Cost); past > t.floor && word+run.Words <= len(t.graph.Words) {
 			t.send(past, word+run.Words)
 		}
 	}
@@ -159,14 +130,14 @@ func (t *trellis) nextArrival() int {
 func (t *trellis) receive(best token, word int) token {
 	for t.nextArrival() == word {
 		last := len(t.arrivals) - 1
-		best, t.arrivals = better(best, t.arrivals[last].token), t.arrivals[:last]
+		best, t.arrivals = max(best, t.arrivals[last].path), t.arrivals[:last]
 	}
 	return best
 }
 
 // improve returns the better of two paths for a skip to start from.
 func (t *trellis) improve(o offer, from token, word int) offer {
-	if from.score > o.score-t.WordSkipCost*float32(word-o.word) {
+	if from > o.path-t.wordSkip*token(word-o.word) {
 		return offer{from, word}
 	}
 	return o
@@ -178,20 +149,20 @@ func (t *trellis) skip(o offer, word int) token {
 	if t.Reach > 0 {
 		count = min(count, t.Reach)
 	}
-	return o.less(t.SkipCost + t.WordSkipCost*float32(count))
+	return o.path - t.skipCost - t.wordSkip*token(count)
 }
 
 // jump is the token with which the best path that stands between two words reaches any landing.
 func (t *trellis) jump() token {
-	if t.JumpCost == 0 || t.SkipCost == 0 {
+	if t.JumpCost == 0 || t.best-fixed(t.JumpCost) <= t.floor {
 		return dead
 	}
 	best := dead
 	for _, at := range t.live {
 		s := &t.slots[at]
-		best = better(best, t.gapExit(s, s.exit))
+		best = max(best, t.gapExit(s, s.exit))
 	}
-	return best.less(t.JumpCost)
+	return best - fixed(t.JumpCost)
 }
 
 // findLandings lists the ranges of words that a skip may land on in this step.
@@ -226,21 +197,25 @@ const nowhere = math.MaxInt
 // advance takes one step. It visits, in order, the live slots and those that
 // they can reach, and hands on each one's exits as they were before the step.
 func (t *trellis) advance() {
-	if t.SkipCost > 0 {
+	skips := t.SkipCost > 0 && t.best-t.skipCost > t.floor // a narrow beam holds none
+	if skips {
 		t.findLandings()
 	}
-	was, from, arrival, word, landing := t.live, offer{token: dead}, dead, 0, nowhere
+	was, from, arrival, word, landing := t.live, offer{path: dead}, dead, 0, nowhere
 	if t.frame == 0 {
-		arrival, word = token{0, -1}, t.First
+		arrival, word = 0, t.First
 	} else {
 		word = t.slots[was[0]].word
 	}
-	jump := t.jump()
-	if jump.score > t.floor {
+	jump := dead
+	if skips {
+		jump = t.jump()
+	}
+	if jump > t.floor {
 		landing = t.nextLanding(0)
 		word = min(word, landing)
 	}
-	t.live, t.spare, t.best = t.spare[:0], t.live, impossible
+	t.live, t.spare, t.best = t.spare[:0], t.live, dead
 	for word != nowhere {
 		var at int32
 		if len(was) > 0 && t.slots[was[0]].word == word {
@@ -254,7 +229,7 @@ func (t *trellis) advance() {
 		t.omit(ready, word, s.omissions)
 		exit, entry := s.exit, ready
 		if word == landing {
-			entry = better(ready, better(t.skip(from, word), jump))
+			entry = max(ready, t.skip(from, word), jump)
 		}
 		if t.advanceSlot(s, arrival, entry) || word == landing {
 			t.live = append(t.live, at)
@@ -262,15 +237,15 @@ func (t *trellis) advance() {
 
 		next := t.nextArrival()
 		landing = nowhere
-		if t.SkipCost > 0 {
+		if skips {
 			from = t.improve(from, ready, word)
-			if max(from.score-t.SkipCost, jump.score) > t.floor {
+			if max(from.path-t.skipCost, jump) > t.floor {
 				landing = t.nextLanding(word + 1)
 				next = min(next, landing)
 			}
 		}
 		arrival = dead
-		if exit.score > t.floor {
+		if exit > t.floor {
 			next, arrival = word+1, exit
 		} else if len(was) > 0 {
 			next = min(next, t.slots[was[0]].word)
@@ -278,13 +253,13 @@ func (t *trellis) advance() {
 		word = next
 	}
 	if t.Beam > 0 {
-		t.floor = t.best - t.Beam
+		t.floor = max(t.best-fixed(t.Beam), lowest)
 	}
 }
 
 // gapExit is the best token that stands just before a slot's word.
 func (t *trellis) gapExit(s *slot, arrival token) token {
-	return better(arrival, better(t.nodes[s.from+pauseNode].exit, t.nodes[s.from+noiseNode].exit))
+	return max(arrival, t.nodes[s.from+pauseNode].exit, t.nodes[s.from+noiseNode].exit)
 }
 
 // advanceSlot reports whether the slot is still alive. It goes backwards, so
@@ -297,23 +272,23 @@ func (t *trellis) advanceSlot(s *slot, arrival, entry token) (alive bool) {
 		if !n.first {
 			in = t.nodes[i-1].exit
 		}
-		if (n.alive || in.score > t.floor) && t.update(i, in, n.cost) {
+		if (n.alive || in > t.floor) && t.update(i, in-n.cost) {
 			alive = true
 			if n.last {
-				s.exit = better(s.exit, n.exit)
+				s.exit = max(s.exit, n.exit)
 			}
 		}
 	}
-	pauseCost, noiseCost := s.pauseCost, t.NoiseCost
+	pauseCost, noiseCost := s.pauseCost, t.noiseCost
 	if t.frame == 0 && t.OpenStart {
 		pauseCost, noiseCost = 0, 0
 	}
 	pause, noise := &t.nodes[s.from+pauseNode], &t.nodes[s.from+noiseNode]
-	if in := better(arrival, pause.exit); t.NoiseCost != 0 && (noise.alive || in.score-noiseCost > t.floor) {
-		alive = t.update(s.from+noiseNode, in, noiseCost) || alive
+	if in := max(arrival, pause.exit); t.NoiseCost != 0 && (noise.alive || in-noiseCost > t.floor) {
+		alive = t.update(s.from+noiseNode, in-noiseCost) || alive
 	}
-	if pause.alive || arrival.score-pauseCost > t.floor {
-		alive = t.update(s.from+pauseNode, arrival, pauseCost) || alive
+	if pause.alive || arrival-pauseCost > t.floor {
+		alive = t.update(s.from+pauseNode, arrival-pauseCost) || alive
 	}
 	if t.best > best {
 		t.bestWord = s.word
@@ -322,52 +297,38 @@ func (t *trellis) advanceSlot(s *slot, arrival, entry token) (alive bool) {
 }
 
 // update moves a node's tokens on, and reports whether any is left.
-func (t *trellis) update(i int32, in token, cost float32) bool {
+func (t *trellis) update(i int32, entering token) bool {
 	n := &t.nodes[i]
-	if n.needs > t.stepsLeft {
-		n.states, n.exit, n.alive = [3]token{dead, dead, dead}, dead, false
-		return false
-	}
 	a, b, c := n.states[0], n.states[1], n.states[2]
-	c = better(better(c, b), a.less(t.StateSkipCost))
-	b = better(b, a)
-	if entering := in.score - cost; entering > a.score && entering > t.floor {
-		a = token{entering, int32(len(t.records))}
-		t.records = append(t.records, record{i, t.frame, in.record})
+	b, c = max(b, a), max(c, b, a-t.stateSkip)
+	if entering > max(a, t.floor) {
+		a = entering.withRecord(int32(len(t.records)))
+		t.records = append(t.records, record{i, t.frame, entering.record()})
 	}
-	n.alive = a.score > t.floor || c.score > t.floor || b.score > t.floor
+	n.alive = max(a, b, c) > t.floor && n.needs <= t.stepsLeft
 	if !n.alive {
 		n.states, n.exit = [3]token{dead, dead, dead}, dead
 		return false
 	}
-	for at, rows := 0, t.rows; at < len(rows); at += t.width {
-		a.score += rows[at+int(n.columns[0])]
-		b.score += rows[at+int(n.columns[1])]
-		c.score += rows[at+int(n.columns[2])]
-	}
-	if a.score > t.best || b.score > t.best || c.score > t.best {
-		t.best = max(a.score, b.score, c.score)
-	}
+	a, b, c = max(a, dead)+gain(t.row[n.columns[0]]), b+gain(t.row[n.columns[1]]), c+gain(t.row[n.columns[2]])
+	t.best = max(t.best, a, b, c)
 	n.states[0], n.states[1], n.states[2] = a, b, c
-	n.exit = better(c, better(b, a.less(t.StateSkipCost)).less(t.StateSkipCost))
+	n.exit = max(c, max(b, a-t.stateSkip)-t.stateSkip)
 	return true
 }
 
 // final is the token that the best path ends with.
 func (t *trellis) final() token {
-	end, from, last := dead, offer{token: dead}, len(t.graph.Words)
+	end, anywhere, from, last := dead, dead, offer{path: dead}, len(t.graph.Words)
 	for _, at := range t.live {
 		s := &t.slots[at]
-		if t.OpenEnd {
-			for _, n := range t.nodes[s.from:s.to] {
-				end = better(better(end, n.states[0]), better(n.states[1], n.states[2]))
-			}
-			continue
+		for _, n := range t.nodes[s.from:s.to] {
+			anywhere = max(anywhere, n.states[0], n.states[1], n.states[2])
 		}
 		t.send(t.gapExit(s, dead), s.word)
 		t.send(s.exit, min(s.word+1, last))
 	}
-	t.floor = impossible
+	t.floor = lowest
 	for word := t.nextArrival(); word != nowhere; word = t.nextArrival() {
 		if ready := t.receive(dead, word); word == last {
 			end = ready
@@ -377,13 +338,16 @@ func (t *trellis) final() token {
 		}
 	}
 	if t.SkipCost > 0 {
-		end = better(end, t.skip(from, last))
+		end = max(end, t.skip(from, last))
+	}
+	if t.OpenEnd || t.SkipCost > 0 && end <= lowest {
+		return anywhere
 	}
 	return end
 }
 
 func (t *trellis) trace(last token, scores Scores) (path []Segment) {
-	for at, end := last.record, scores.Len(); at >= 0; at = t.records[at].previous {
+	for at, end := last.record(), scores.Len(); at > 0 && last > lowest; at = t.records[at].previous {
 		p, start := t.places[t.records[at].node], int(t.records[at].frame)
 		path = append(path, Segment{
 			Phone: int(p.phone), Word: int(p.word), Pronunciation: int(p.pronunciation), Position: int(p.position),

@@ -13,7 +13,7 @@ type node struct {
 	columns [3]int32
 	// needs is the fewest steps after it in which the graph can be finished, if it must be.
 	needs       int32
-	cost        float32 // of entering it
+	cost        token // of entering it
 	states      [3]token
 	exit        token
 	first, last bool // in its pronunciation
@@ -28,7 +28,7 @@ type place struct{ phone, word, pronunciation, position int32 }
 type slot struct {
 	word      int
 	from, to  int32
-	pauseCost float32
+	pauseCost token
 	omissions []Omission
 	exit      token // from the word's last phones
 }
@@ -40,6 +40,8 @@ const leastRecordLimit = 1 << 14
 
 type trellis struct {
 	Search
+	stateSkip, noiseCost, skipCost, wordSkip token // its costs
+
 	graph  *Graph
 	slots  []slot
 	byWord map[int]int32
@@ -58,26 +60,26 @@ type trellis struct {
 
 	// The step being taken.
 	frame, stepsLeft int32
-	rows             []float32
-	width            int
-	warmed           uint32 // kept only so that the reads are not optimised away
-	best             float32
+	row              []float32 // the sum of its frames
+	best             token
 	bestWord         int
-	floor            float32 // tokens at or under it are dropped
+	floor            token // tokens at or under it are dropped
 }
 
 var trellises = sync.Pool{New: func() any { return &trellis{byWord: map[int]int32{}} }}
 
 func newTrellis(s Search, g *Graph) *trellis {
 	t := trellises.Get().(*trellis)
-	t.Search, t.graph, t.floor, t.bestWord, t.recordLimit = s, g, impossible, s.First, leastRecordLimit
+	t.Search, t.graph, t.floor, t.bestWord, t.recordLimit = s, g, lowest, s.First, leastRecordLimit
+	t.stateSkip, t.noiseCost, t.skipCost, t.wordSkip = fixed(s.StateSkipCost), fixed(s.NoiseCost), fixed(s.SkipCost), fixed(s.WordSkipCost)
+	t.best, t.records = 0, append(t.records, record{})
 	return t
 }
 
 func (t *trellis) release() {
 	clear(t.byWord)
 	clear(t.slots)
-	t.Search, t.graph, t.rows = Search{}, nil, nil
+	t.Search, t.graph = Search{}, nil
 	t.slots, t.nodes, t.places, t.needs, t.live, t.records = t.slots[:0], t.nodes[:0], t.places[:0], t.needs[:0], t.live[:0], t.records[:0]
 	trellises.Put(t)
 }
@@ -101,16 +103,16 @@ func (t *trellis) slotOf(word int) int32 {
 			}
 		}
 		if position == 0 && g.Words[word].Costs != nil {
-			n.cost = g.Words[word].Costs[pronunciation]
+			n.cost = fixed(g.Words[word].Costs[pronunciation])
 		}
 		t.nodes = append(t.nodes, n)
 		t.places = append(t.places, place{int32(phone), int32(word), int32(pronunciation), int32(position)})
 	}
-	s := slot{word: word, from: int32(len(t.nodes)), pauseCost: g.LastPauseCost, exit: dead}
+	s := slot{word: word, from: int32(len(t.nodes)), pauseCost: fixed(g.LastPauseCost), exit: dead}
 	add(g.Pause, -1, -1, -1)
 	add(g.Noise, -1, -1, -1)
 	if word < len(g.Words) {
-		s.pauseCost, s.omissions = g.Words[word].PauseCost, g.Words[word].Omissions
+		s.pauseCost, s.omissions = fixed(g.Words[word].PauseCost), g.Words[word].Omissions
 		for p, phones := range g.Words[word].Pronunciations {
 			for i, phone := range phones {
 				add(phone, p, i, len(phones)-1-i)
@@ -127,26 +129,21 @@ func (t *trellis) slotOf(word int) int32 {
 func (t *trellis) dropUnusedRecords() {
 	const unused, used = 0, 1
 	marks := append(t.renumbered[:0], make([]int32, len(t.records))...)
-	t.eachToken(func(token *token) {
-		for r := token.record; r >= 0 && marks[r] == unused; r = t.records[r].previous {
+	marks[0] = used
+	t.eachToken(func(head *token) {
+		for r := head.record(); marks[r] == unused; r = t.records[r].previous {
 			marks[r] = used
 		}
 	})
 	kept := t.records[:0]
 	for i, r := range t.records {
-		if marks[i] == unused {
-			continue
-		}
-		if r.previous >= 0 {
+		if marks[i] == used {
+			marks[i] = int32(len(kept))
 			r.previous = marks[r.previous] // which comes earlier, and so has its new number
+			kept = append(kept, r)
 		}
-		marks[i], kept = int32(len(kept)), append(kept, r)
 	}
-	t.eachToken(func(token *token) {
-		if token.record >= 0 {
-			token.record = marks[token.record]
-		}
-	})
+	t.eachToken(func(head *token) { *head = head.withRecord(marks[head.record()]) })
 	t.records, t.renumbered, t.recordLimit = kept, marks, max(leastRecordLimit, 4*len(kept))
 }
 

@@ -19,8 +19,10 @@ func TestAnotherFilesTranscript(t *testing.T) {
 	for i, clip := range clips() {
 		other := clips()[(i+2)%len(clips())]
 		for _, text := range []string{unrelatedText, inPhones(other).text} {
-			a := align(t, clip.saying(text), model.Options{})
-			if len(a.Warnings) == 0 || a.Confidence >= least {
+			a, err := clip.saying(text).try(model.Options{})
+			if err != nil && text != unrelatedText { // two of the clips share some words, which are found
+				checkError(t, err, "could be placed")
+			} else if a = must(a, err); len(a.Warnings) == 0 || a.Confidence >= least {
 				t.Errorf("clip %d with %q has confidence %g and the warnings %+v", i, text, a.Confidence, a.Warnings)
 			}
 		}

@@ -104,7 +104,6 @@ func TestARPAbetAndIPAMayBeMixed(t *testing.T) {
 	}
 }
 
-// Without its second network the built-in model takes such a turn for silence.
 func TestAQuietTurnIsStillSpeech(t *testing.T) {
 	loud := clips()[1]
 	quiet := austen().mapped(func(x float32) float32 { return x / 40 })

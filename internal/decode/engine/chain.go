@@ -1,47 +1,59 @@
 package engine
 
-// Choosing what to believe, for the whole recording at once. The first pass follows
+// Choosing among the placed words, for the whole recording at once. The first pass follows
 // the audio wherever in the text it leads, backwards too, so a word may have been
-// Placed several times, or by chance. What is kept is the chain of placed words, in
-// the order of the text, that gains most over chance. It costs n log n in the words.
+// placed several times, or by chance. What is kept is the chain of placed words, in
+// the order of the text, that gains most over the filler. It costs n log n in the words.
 
 import (
 	"math"
 	"slices"
+
+	"github.com/taualign/taualign/alignment"
 )
 
 // candidate is one placing of a word.
 type candidate struct {
-	word, from, to int // from and to index the placed segments
-	frames         int
-	gain           float32
+	word, from    int // from indexes the placed segments
+	score, filler float32
 	// afterBreak says that untranscribed speech parts it from the candidate before.
 	afterBreak bool
 }
 
-// boundedScore keeps one phone that had to cover a pause from outweighing its neighbours.
-func (p Placed) boundedScore() float32 { return max(p.Score, worstMisfit*p.chance) }
+// gain is what it scores above a share of the filler's score.
+func (c candidate) gain(share float32) float32 { return c.score - share*c.filler }
 
-// candidates lists the words among placed segments.
-func (s *Aligner) candidates(segments []Placed) (words []candidate) {
-	noise := 0
-	for i, p := range segments {
-		if !p.InWord() {
-			noise += p.SpeechTo - p.SpeechFrom
-			continue
+// placings follows the words as they are placed.
+type placings struct {
+	words []candidate
+	// next is the entry after the last placed, and anchor that after the last that is more than a chance likeness.
+	next, anchor int
+	runGain      float32 // of the words since the last break or skip
+	noiseFrames  int     // of speech since the last word
+}
+
+// note takes in a segment of the first pass, which is to be the next placed.
+func (d *decoder) note(segment alignment.Segment, f Frames) {
+	if segment.Position == 0 {
+		c := candidate{word: segment.Word, from: len(d.Segments), afterBreak: d.noiseFrames >= d.Model.FrontEnd.WholeFrames(breakSeconds)}
+		if c.afterBreak || d.skipped(d.next-1, c.word) != 0 {
+			d.runGain = 0
 		}
-		if p.Position == 0 || words == nil {
-			words = append(words, candidate{word: p.Word, from: i, afterBreak: noise >= s.Model.FrontEnd.WholeFrames(breakSeconds)})
-		}
-		noise = 0
-		last := &words[len(words)-1]
-		last.to = i + 1
-		if !s.Roles[p.Phone].Quiet {
-			last.frames += p.End - p.Start
-			last.gain += p.boundedScore() - gainShare*p.chance
-		}
+		d.words, d.next, d.noiseFrames = append(d.words, c), c.word+1, 0
 	}
-	return words
+	if segment.Phone == d.Graph.Noise {
+		d.noiseFrames += f.countSpeech(segment.Start, segment.End)
+	}
+	if d.Roles[segment.Phone].Quiet {
+		return
+	}
+	own := candidate{filler: d.filler(segment, f)}
+	own.score = max(segment.Score, worstShare*own.filler)
+	last := &d.words[len(d.words)-1]
+	last.score, last.filler = last.score+own.score, last.filler+own.filler
+	if d.runGain = max(d.runGain+own.gain(anchorShare), 0); d.runGain >= anchorGain {
+		d.anchor = d.next
+	}
 }
 
 // skipped counts the entries between two that should have been heard; it is negative for a step back.
@@ -49,30 +61,12 @@ func (s *Aligner) skipped(before, after int) (count int) {
 	if after <= before {
 		return -1
 	}
-	for w := before + 1; w < after && count <= reachPhones; w++ {
+	for w := before + 1; w < after && count <= nearPhones; w++ {
 		if s.IsSpoken(w) {
 			count++
 		}
 	}
 	return count
-}
-
-// lastAnchor returns the entry after the last run of words that is more than a chance likeness.
-// It returns anchor if the recent segments have none.
-func (s *Aligner) lastAnchor(recent []Placed, anchor int) int {
-	words := s.candidates(recent)
-	var run candidate
-	for i, c := range words {
-		if i > 0 && (c.afterBreak || s.skipped(words[i-1].word, c.word) != 0) {
-			run = candidate{}
-		}
-		run.frames += c.frames
-		run.gain += c.gain
-		if run.gain >= s.Model.CostOf(anchorGainSeconds) || run.frames >= s.Model.FrontEnd.WholeFrames(anchorSeconds) {
-			anchor = c.word + 1
-		}
-	}
-	return anchor
 }
 
 // link is the end of a chain: its total, and its last candidate or -1.
@@ -93,8 +87,6 @@ func betterLink(a, b link) link {
 
 // bestChain reports which candidates to keep.
 func (s *Aligner) bestChain(words []candidate) []bool {
-	m := s.Model
-	far := m.CostOf(leapSeconds)
 	stepCost := func(before, after int) float32 {
 		switch count := s.skipped(before, after); {
 		case count < 0:
@@ -102,26 +94,33 @@ func (s *Aligner) bestChain(words []candidate) []bool {
 		case count == 0:
 			return 0
 		case count*s.phonesPerEntry() <= nearPhones:
-			return m.CostOf(skipSeconds)
+			return skipCost
 		}
-		return far
+		return leapCost
 	}
 	// earlier is a Fenwick tree of the best chain that ends at or before each entry.
 	earlier := slices.Repeat([]link{{0, -1}}, len(s.Entries)+1)
-	chains, previous, best := make([]link, len(words)), make([]int, len(words)), link{-far, -1}
+	ending := map[int]link{} // the best at each entry
+	chains, previous, best := make([]link, len(words)), make([]int, len(words)), link{-leapCost, -1}
 	for i, c := range words {
 		from := link{0, -1}.less(stepCost(-1, c.word))
 		for at := c.word; at > 0; at &= at - 1 {
-			from = betterLink(from, earlier[at].less(far))
+			from = betterLink(from, earlier[at].less(leapCost))
+		}
+		if before, ok := ending[c.word-1]; ok {
+			from = betterLink(before.less(breakCost), from)
 		}
 		if i > 0 {
 			cost := stepCost(words[i-1].word, c.word)
 			if c.afterBreak {
-				cost = max(cost, m.CostOf(nearNoiseSeconds))
+				cost = max(cost, breakCost)
 			}
 			from = betterLink(chains[i-1].less(cost), from)
 		}
-		chains[i], previous[i] = link{from.total + c.gain, i}, from.last
+		chains[i], previous[i] = link{from.total + c.gain(chainShare), i}, from.last
+		if other, ok := ending[c.word]; !ok || chains[i].total > other.total {
+			ending[c.word] = chains[i]
+		}
 		for at := c.word + 1; at < len(earlier); at += at & -at {
 			earlier[at] = betterLink(earlier[at], chains[i])
 		}
@@ -135,15 +134,18 @@ func (s *Aligner) bestChain(words []candidate) []bool {
 }
 
 // keepBestChain turns the words that are off the best chain into untranscribed speech.
-func (s *Aligner) keepBestChain(segments []Placed) {
-	words := s.candidates(segments)
-	for i, kept := range s.bestChain(words) {
-		for j := words[i].from; !kept && j < words[i].to; j++ {
-			p := &segments[j]
-			if p.Phone != s.Graph.Pause {
+func (d *decoder) keepBestChain() {
+	for i, kept := range d.bestChain(d.words) {
+		if kept {
+			continue
+		}
+		first := d.Segments[d.words[i].from]
+		for j := range d.Graph.Words[first.Word].Pronunciations[first.Pronunciation] {
+			p := &d.Segments[d.words[i].from+j]
+			if p.Phone != d.Graph.Pause {
 				p.SpeechFrom, p.SpeechTo = int(p.Onset), int(p.Offset)
 			}
-			p.Phone, p.Pronunciation, p.Position = s.Graph.Noise, -1, -1
+			p.Phone, p.Pronunciation, p.Position = d.Graph.Noise, -1, -1
 		}
 	}
 }

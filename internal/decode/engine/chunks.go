@@ -13,11 +13,7 @@ import (
 
 // overlap is the context on each side of a chunk, in whole blocks of the normaliser and whole strides.
 func (m *Model) overlap() int {
-	reach := m.Network.Shape.Reach()
-	if m.hasOpinion() {
-		reach = max(reach, opinionFrames)
-	}
-	return features.NormaliseReach + (reach+19)/20*20
+	return features.NormaliseReach + (m.Network.Shape.Reach()+19)/20*20
 }
 
 // chunk is frames from to to of some samples; the rest is their context.

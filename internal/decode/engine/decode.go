@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"sort"
 	"sync"
@@ -63,43 +62,47 @@ func (d *Decoding) Seconds(frame float64) float64 {
 func (m *Model) Decode(ctx context.Context, r audio.Reader, compile func() (*script.Script, error), o Options) (*Decoding, error) {
 	compiled := sync.OnceValues(compile)
 	if parallel.Jobs(o.Jobs) > 1 {
-		go parallel.Contain(func() error { return m.prepare(compiled) }) // what fails here fails again where it is needed
+		go parallel.Contain(func() error { _, err := compiled(); return err }) // what fails here fails again where it is needed
 	}
-	pending := framesPool.Get().(*Frames)
-	d := &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, chanceLevel: 1, pending: pending.Slice(0, 0)}
-	defer func() {
-		*pending = d.pending
-		framesPool.Put(pending)
-	}()
+	d := m.newDecoder(o)
+	defer d.release()
 	counted := &samples.Counter{Reader: r}
-	count, err := m.Stream(ctx, counted, o.Jobs, func(f *Frames) error {
-		s, err := compiled()
-		if err != nil {
+	count, err := m.Stream(ctx, counted, o.Jobs, func(f *Frames) (err error) {
+		if d.Script, err = compiled(); err != nil {
 			return err
 		}
-		d.Script = s
 		return d.push(ctx, f)
 	})
 	if _, textErr := compiled(); textErr != nil || err != nil {
 		return nil, cmp.Or(textErr, err)
 	}
-	if count < features.Rate/50 {
-		return nil, errors.New("the audio is empty, or shorter than 20 ms; check the recording")
-	}
-	if count%m.FrontEnd.Hop() != 0 {
+	if count%m.FrontEnd.Hop() != 0 && d.pending.Len() > 0 {
 		d.pending = d.pending.Slice(0, d.pending.Len()-1) // no boundary may fall in a frame that is partly past the end
 	}
-	d.Frames = d.origin + d.pending.Len()
 	d.Duration = counted.Seconds()
-	d.Narrow = d.isNarrow()
 	return d.Decoding, d.finish()
 }
 
-// prepare does ahead of time what scoring would wait for. Another language mostly needs the second opinion.
-func (m *Model) prepare(compiled func() (*script.Script, error)) error {
-	s, err := compiled()
-	if err == nil && s.Foreign && m.hasOpinion() {
-		_, err = m.opinion()
-	}
-	return err
+// Score returns the whole frames of samples at 16 kHz, as Decode would have them.
+func (m *Model) Score(ctx context.Context, sound []float32) (f Frames, err error) {
+	clip := audio.Clip{Samples: sound, Rate: features.Rate}
+	_, err = m.Stream(ctx, clip.Reader(), 1, func(more *Frames) error { f.Append(*more); return nil })
+	return f.Slice(0, min(f.Len(), len(sound)/m.FrontEnd.Hop())), err
 }
+
+// DecodeFrames is Decode for what Score returned, which it leaves as it was.
+func (m *Model) DecodeFrames(ctx context.Context, f Frames, s *script.Script, o Options) (*Decoding, error) {
+	d := m.newDecoder(o)
+	defer d.release()
+	d.Script, d.Duration, d.borrowed = s, m.FrontEnd.Seconds(float64(f.Len())), true
+	if err := d.push(ctx, &f); err != nil {
+		return nil, err
+	}
+	return d.Decoding, d.finish()
+}
+
+func (m *Model) newDecoder(o Options) *decoder {
+	return &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, pending: framesPool.Get().(*Frames).Slice(0, 0)}
+}
+
+func (d *decoder) release() { framesPool.Put(new(d.pending)) }

@@ -14,29 +14,22 @@ import (
 	"github.com/taualign/taualign/alignment"
 )
 
-var errNoPath = errors.New("the search lost every path; the model may be damaged, so train or copy it again")
-
 // Stretch is a range of frames.
 type Stretch struct{ Start, End int }
 
 // decoder is a Decoding under way.
 type decoder struct {
 	*Decoding
-	index *textIndex // made when the text is first doubted
+	placings
+	index *textIndex // made for the first wide search
 
 	pending      Frames // from frame origin on
 	origin       int
-	next         int // the entry that pending opens with
-	anchor       int // the entry after the last that was surely found
 	silentFrames int // at the end of pending
 	speechFrames int
 	trebleFrames int
-
-	// chanceLevel is the misfit of the last decoy. doubted says that the last block needed one.
-	chanceLevel float32
-	doubted     bool
-	// plain says that the last block followed the text as right text plainly does.
-	plain bool
+	borrowed     bool // the frames that are pushed are not its to keep
+	leapt        bool // some block was searched with the wide beam
 }
 
 // inGap reports whether what is placed so far ends in silence or noise.
@@ -82,7 +75,7 @@ func (d *decoder) push(ctx context.Context, f *Frames) error {
 			held = d.pending.Len()
 		}
 	}
-	if d.pending.Len() == 0 && f.Len() != chunkFrames { // a short recording is not copied
+	if taken == 0 && d.pending.Len() == 0 && f.Len() != chunkFrames && !d.borrowed { // a short recording is not copied
 		d.pending, *f = *f, d.pending
 	} else {
 		take(f.Len())
@@ -107,25 +100,31 @@ func (d *decoder) omit(at, count int) {
 // finish decodes what is pending as the last block.
 func (d *decoder) finish() error {
 	f := d.pending
+	d.Frames, d.Narrow = d.origin+f.Len(), d.isNarrow()
+	if d.Frames < d.Model.FrontEnd.WholeFrames(leastAudioSeconds) {
+		return errors.New("the audio is empty, or shorter than 20 ms; check the recording")
+	}
 	if d.speechFrames < d.Model.FrontEnd.WholeFrames(leastSpeechSeconds) && !d.Trust {
 		return nil
 	}
-	path := d.firstPass(f, true)
-	if d.origin == 0 && !d.plain {
-		path = d.settleWhole(path, f)
-	}
-	if path == nil {
-		return errNoPath
+	path, wide := d.firstPass(f, true)
+	if wide && d.origin == 0 && d.isUnfound(path, f) {
+		if forced := d.Force(f); forced != nil {
+			path, wide = forced, false
+		}
 	}
 	path, covered := d.tidy(path, f, d.origin == 0 || d.inGap())
 	if err := d.commit(path, len(path), covered, f); err != nil {
 		return err
 	}
-	if d.Lenient {
-		d.keepBestChain(d.Segments)
+	if wide || d.leapt {
+		d.keepBestChain()
 	}
-	misfit := d.discountChance(d.Segments)
-	d.Mismatch = d.Mismatch || d.Lenient && misfit > mismatchMisfit
+	gain := float32(0)
+	for _, c := range d.words {
+		gain += c.gain(1)
+	}
+	d.Mismatch = gain < 0
 	if d.Trust {
 		if all, guessed := d.placeMissing(d.Segments); all != nil {
 			d.Segments, d.Guessed = all, guessed
@@ -134,49 +133,26 @@ func (d *decoder) finish() error {
 	return nil
 }
 
-// settleWhole decides what to make of a short recording whose text is in doubt. Unless a part
-// of the text plainly fits, too little is known to say which part is wrong, and all is forced.
-func (d *decoder) settleWhole(path []alignment.Segment, f Frames) []alignment.Segment {
-	if d.FewestPhones(0, len(d.Entries)) > d.speechFrames && !d.Trust {
-		return path
-	}
-	own := d.misfit(path, f) / d.chanceLevel
-	gain := float32(0)
+// isUnfound reports whether the path of a whole recording leaves out text that may yet
+// be there: it is trusted, or no part of it fits so well as to show that the rest does not.
+func (d *decoder) isUnfound(path []alignment.Segment, f Frames) bool {
+	trial, skips := decoder{Decoding: d.Decoding}, false
 	for _, segment := range path {
-		if !d.Roles[segment.Phone].Quiet {
-			gain += segment.Score - gainShare*d.chanceLevel*f.chance(segment.Start, segment.End)
-		}
+		skips = skips || segment.Position == 0 && d.skipped(trial.next-1, segment.Word) != 0
+		trial.note(segment, f)
 	}
-	skips, stray := d.departures(path, f, true)
-	found := path != nil && own < foundMisfit && gain > d.Model.CostOf(foundGainSeconds)
-	if found && !(d.Trust && skips) {
-		return path
-	}
-	forced := path
-	if skips || stray >= d.Model.FrontEnd.WholeFrames(LeastNoiseSeconds) {
-		forced = d.Force(f)
-	}
-	if forced == nil {
-		return path
-	}
-	d.Lenient, d.Mismatch = false, !d.beatsDecoys(forced, f)
-	if skips || d.Mismatch {
-		return forced
-	}
-	return path
+	skips = skips || d.skipped(trial.next-1, len(d.Entries)) != 0
+	return skips && (d.Trust || trial.anchor == 0 && d.Graph.FewestPhones(0, len(d.Entries)) <= d.speechFrames)
 }
 
 // decodeBlock commits the start of a block that more audio follows. It cuts
 // inside a gap or a named silence, or else at the start of a word.
 func (d *decoder) decodeBlock(f Frames) error {
 	s, margin := &d.Aligner, d.Model.FrontEnd.WholeFrames(cutMarginSeconds)
-	path := d.firstPass(f, false)
+	path, wide := d.firstPass(f, false)
 	limit := f.Len() - d.Model.FrontEnd.WholeFrames(lookAheadSeconds)
-	if d.doubted {
-		limit = f.Len() - d.Model.FrontEnd.WholeFrames(doubtedLookAheadSeconds)
-	}
-	if path == nil {
-		return errNoPath
+	if wide {
+		limit, d.leapt = f.Len()-d.Model.FrontEnd.WholeFrames(wideLookAheadSeconds), true
 	}
 	path, covered := s.tidy(path, f, d.origin == 0 || d.inGap())
 	at := slices.IndexFunc(path, func(segment alignment.Segment) bool { return segment.End > limit })
@@ -218,13 +194,9 @@ func (d *decoder) commit(path []alignment.Segment, count int, covered []Stretch,
 		d.Segments = make([]Placed, 0, max(count, s.FewestPhones(0, len(s.Entries))*9/8))
 	}
 	used, offset := int(math.Ceil(segments[count-1].Offset)), float64(d.origin)
-	had := len(d.Segments)
 	for i, p := range segments[:count] {
-		p.chance = d.chanceLevel * f.chance(p.Start, p.End)
-		p.Doubted = !d.plain
-		if p.InWord() {
-			d.next = p.Word + 1
-		} else if p.Phone == s.Graph.Noise {
+		d.note(p.Segment, f)
+		if !p.InWord() && p.Phone == s.Graph.Noise {
 			p.SpeechFrom, p.SpeechTo = speechWithin(f, p.Start, p.End)
 			p.SpeechFrom, p.SpeechTo = p.SpeechFrom+d.origin, p.SpeechTo+d.origin
 		}
@@ -239,7 +211,6 @@ func (d *decoder) commit(path []alignment.Segment, count int, covered []Stretch,
 		}
 		d.Segments = append(d.Segments, p)
 	}
-	d.anchor = s.lastAnchor(d.Segments[max(had-reachPhones, 0):], d.anchor)
 	for _, pause := range covered {
 		if pause.Start < used {
 			d.Covered = append(d.Covered, Stretch{pause.Start + d.origin, min(pause.End, used) + d.origin})

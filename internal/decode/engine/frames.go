@@ -2,21 +2,19 @@ package engine
 
 import (
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/kernel"
 )
 
 // Frames is all that decoding needs of some audio.
 type Frames struct {
-	// scores are relative to the best in their frame, so 0 is a perfect fit.
-	// The network's columns are followed by the filler's, and by the frame's chance score.
+	// scores are log likelihoods less the best in their frame, so 0 is a perfect fit. The network's
+	// columns are followed by the filler's, and by the mean over speech, which is low where the frame is sharp.
 	scores alignment.Scores
 	// details holds, for each frame, the network's hidden row and then the
 	// spectral distances across the frame's start.
@@ -37,6 +35,7 @@ func (f Frames) Slice(from, to int) Frames {
 func (f *Frames) Append(more Frames) {
 	f.scores = alignment.Scores{Width: more.scores.Width, Rows: append(f.scores.Rows, more.scores.Rows...)}
 	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
+	f.treble += more.treble
 }
 
 // reserve makes room for so many frames in all, as wide as some others.
@@ -69,7 +68,6 @@ var framesPool = sync.Pool{New: func() any { return new(Frames) }}
 
 type scoringSpace struct {
 	acoustic.Workspace
-	second        acoustic.Workspace
 	input, change []float32
 }
 
@@ -108,16 +106,6 @@ func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) e
 				part.details.Rows[t*part.details.Width+hiddenWidth+span] = change
 			}
 		}
-		if m.hasOpinion() && part.isUnsure(m.FrontEnd) {
-			second, err := m.opinion()
-			if err != nil {
-				return err
-			}
-			logits = logits[(start-first)*outputs : (end-first)*outputs]
-			first, last = max(start-opinionFrames, 0), min(end+opinionFrames, len(space.input)/inputs)
-			second.blend(logits, part.Len(), &space.second, space.input[first*inputs:last*inputs], start-first)
-			m.setScores(part.scores, logits)
-		}
 		finite = finite && part.finite()
 	}
 	if !finite {
@@ -126,55 +114,9 @@ func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) e
 	return nil
 }
 
-// setScores turns the network's logits into scores.
-func (m *Model) setScores(dst alignment.Scores, logits []float32) {
-	outputs, columns := m.Network.Shape.Outputs(), m.Phones.FillerColumn()
-	// In a loop of its own, since a vector load must wait for any narrower store under it.
-	for own := range slices.Chunk(logits, outputs) {
-		for unused := 1; unused < m.Network.Shape.States; unused++ {
-			own[unused] = own[inventory.Silence] // silence trains its first column alone
-		}
-	}
-	for t := range dst.Len() {
-		own, row := logits[t*outputs:][:columns], dst.Rows[t*dst.Width:][:dst.Width]
-		best := kernel.Max(own)
-		kernel.Affine(row[:columns], own, 1, -best)
-		row[columns+1] = kernel.Dot(own, m.chanceWeights) - chanceShare*best
-	}
-	Frames{scores: dst}.setFiller(m.usualFiller())
-}
-
-// speaking reports whether a frame is plainly not silence.
-func (f Frames) speaking(frame int) bool {
-	return f.scores.Rows[frame*f.scores.Width+inventory.Silence] < speakingScore
-}
-
-// silent reports whether silence is about the likeliest sound in a frame.
-func (f Frames) silent(frame int) bool {
-	return f.scores.Rows[frame*f.scores.Width+inventory.Silence] > silentScore
-}
-
 // finite reports whether the frames' values can safely be added up.
 func (f Frames) finite() bool {
 	return kernel.Dot(f.scores.Rows, f.scores.Rows)+kernel.Dot(f.details.Rows, f.details.Rows) < 1e20
-}
-
-func (f Frames) countSpeech(from, to int) (count int) {
-	for t := from; t < to; t++ {
-		if f.speaking(t) {
-			count++
-		}
-	}
-	return count
-}
-
-func (f Frames) countSilence() (count int) {
-	for t := range f.Len() {
-		if f.silent(t) {
-			count++
-		}
-	}
-	return count
 }
 
 func resize(s *alignment.Scores, rows, width int) {
@@ -196,13 +138,4 @@ func (m *Model) ScoreAll(samples []float32) Frames {
 	var f Frames
 	m.score(&f, m.Network, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
 	return f
-}
-
-// loosely scores a phone as the first pass about would, with each frame in the state that suits it.
-func (f Frames) loosely(p alignment.Phone, from, to int) (total float32) {
-	for t := from; t < to; t++ {
-		row := f.scores.Rows[t*f.scores.Width:]
-		total += max(row[p.Columns[0]], row[p.Columns[1]], row[p.Columns[2]])
-	}
-	return total
 }

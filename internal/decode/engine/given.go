@@ -45,7 +45,7 @@ func (s *Aligner) Rate(path []alignment.Segment, f Frames) []Placed {
 	for i := range path {
 		segment := &path[i]
 		segment.End = min(segment.End, f.Len())
-		segment.Score = f.loosely(s.Graph.Phones[segment.Phone], segment.Start, segment.End)
+		segment.Score = s.Score(*segment, f)
 	}
 	confidences := make([]float64, len(path)+1)
 	if c, err := s.Chain(path, m.Band(path), f); err == nil { // otherwise the times are past rating

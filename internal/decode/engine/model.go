@@ -13,10 +13,10 @@ import (
 // not change, nor its network once it has aligned something.
 type Model struct {
 	modelfile.Contents
-	FrontEnd      acoustic.FrontEnd
-	Phones        *inventory.Inventory
-	chanceWeights []float32
-	opinion       func() (*opinion, error)
+	FrontEnd acoustic.FrontEnd
+	Phones   *inventory.Inventory
+	// boosts, added to the network's log posteriors, give likelihoods. shares are of the frames of speech.
+	boosts, shares []float32
 	// Frozen returns the network as aligning runs it.
 	Frozen func() *acoustic.Frozen
 }
@@ -26,9 +26,9 @@ func New(c modelfile.Contents) *Model {
 	phones := inventory.New(c.Units, c.Network.Shape.States, c.Recipe != modelfile.Paper)
 	m := &Model{
 		Contents: c, FrontEnd: c.Recipe.FrontEnd(), Frozen: sync.OnceValue(c.Network.Freeze),
-		Phones: phones, chanceWeights: chanceWeights(phones),
+		Phones: phones,
 	}
-	m.opinion = sync.OnceValues(m.readOpinion)
+	m.setPriors()
 	return m
 }
 

@@ -21,8 +21,6 @@ type Placed struct {
 	OnsetConfidence, OffsetConfidence, BurstConfidence float64
 	// SpeechFrom and SpeechTo bound the speech inside noise; they are equal if it has none.
 	SpeechFrom, SpeechTo int
-	// chance is the score that wrong text would have in its frames.
-	chance float32
 	// Doubted says that its block did not plainly follow the text.
 	Doubted bool
 	// Sound and Release bear on whether it was said, and whether it has a burst.
@@ -59,6 +57,9 @@ func (s *Aligner) Chain(path []alignment.Segment, band []alignment.Boundary, f F
 	cues := make([]float32, size)
 	for i, segment := range path {
 		phones[i] = s.Graph.Phones[segment.Phone]
+		for third, column := range phones[i].Columns { // the weights were learnt on posteriors
+			phones[i].Offsets[third] = -s.Model.boosts[column]
+		}
 		if i == 0 {
 			continue
 		}

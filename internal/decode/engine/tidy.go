@@ -7,6 +7,7 @@ package engine
 import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // namedSilence reports whether a segment is a silence that the transcript names.
@@ -50,12 +51,11 @@ func (s *Aligner) tidy(path []alignment.Segment, f Frames, open bool) (kept []al
 			from, to = speechWithin(f, start, end)
 		}
 		if before != nil && s.namedSilence(*before) {
-			s.extend(before, before.Start, from, f)
-			start = from
+			before.End, start = from, from
 		}
 		if after != nil && s.namedSilence(*after) {
 			end = max(to, start)
-			s.extend(after, end, after.End, f)
+			after.Start = end
 		}
 		silence := end - start
 		if word < len(s.Entries) && s.Entries[word].Kind.IsMark() {
@@ -64,13 +64,16 @@ func (s *Aligner) tidy(path []alignment.Segment, f Frames, open bool) (kept []al
 		switch {
 		case start == end:
 		case phone == s.Graph.Noise, after == nil, before == nil && open, s.allowsPause(before, after.Word, silence):
-			kept = append(kept, s.gap(phone, word, start, end, f))
+			kept = append(kept, gap(phone, word, start, end))
 		default:
 			if end-start >= s.Model.FrontEnd.WholeFrames(longPauseSeconds) {
 				covered = append(covered, Stretch{start, end})
 			}
 			s.closeGap(before, after, start, f)
 		}
+	}
+	for i, segment := range kept {
+		kept[i].Score = s.Score(segment, f)
 	}
 	return kept, covered
 }
@@ -99,16 +102,9 @@ func (s *Aligner) closeGap(before, after *alignment.Segment, start int, f Frames
 		}
 	}
 	if before != nil {
-		s.extend(before, before.Start, split, f)
+		before.End = split
 	}
-	s.extend(after, split, after.End, f)
-}
-
-// extend moves a segment's edges outward, and adds the new frames to its score.
-func (s *Aligner) extend(segment *alignment.Segment, start, end int, f Frames) {
-	columns := s.Graph.Phones[segment.Phone].Columns
-	segment.Score += f.Sum(columns[0], start, segment.Start) + f.Sum(columns[2], segment.End, end)
-	segment.Start, segment.End = start, end
+	after.Start = split
 }
 
 // trimUnknownSpeech takes the silence from around each mark, and each word that has
@@ -119,7 +115,7 @@ func (s *Aligner) trimUnknownSpeech(path []alignment.Segment, f Frames) []alignm
 		start, end := segment.Start, segment.End
 		if segment.InWord() && segment.Phone == s.Graph.Noise && len(s.Graph.Words[segment.Word].Pronunciations[segment.Pronunciation]) == 1 {
 			if s.isSilentMark(segment, f) {
-				trimmed = append(trimmed, s.gap(s.Graph.Noise, segment.Word, start, end, f))
+				trimmed = append(trimmed, gap(s.Graph.Noise, segment.Word, start, end))
 				continue
 			}
 			if from, to := speechWithin(f, start, end); from < to {
@@ -127,23 +123,22 @@ func (s *Aligner) trimUnknownSpeech(path []alignment.Segment, f Frames) []alignm
 			}
 		}
 		if start < segment.Start {
-			trimmed = append(trimmed, s.gap(s.Graph.Pause, segment.Word, start, segment.Start, f))
+			trimmed = append(trimmed, gap(s.Graph.Pause, segment.Word, start, segment.Start))
 		}
 		trimmed = append(trimmed, segment)
 		if segment.End < end {
-			trimmed = append(trimmed, s.gap(s.Graph.Pause, segment.Word+1, segment.End, end, f))
+			trimmed = append(trimmed, gap(s.Graph.Pause, segment.Word+1, segment.End, end))
 		}
 	}
 	return trimmed
 }
 
-// speechWithin trims the silence from both ends of a range of frames.
-func speechWithin(f Frames, from, to int) (int, int) {
-	for from < to && !f.speaking(from) {
-		from++
+// isSilentMark reports a segment of any sound, for a mark, that holds too little. A note
+// must hold more than the slurred edge of a word; a placeholder says that there is speech.
+func (s *Aligner) isSilentMark(segment alignment.Segment, f Frames) bool {
+	kind, least := s.Entries[segment.Word].Kind, leastMarkSeconds
+	if kind == transcript.Placeholder {
+		least = leastSpeechSeconds
 	}
-	for from < to && !f.speaking(to-1) {
-		to--
-	}
-	return from, to
+	return kind.IsMark() && f.countSpeech(segment.Start, segment.End) < s.Model.FrontEnd.WholeFrames(least)
 }

@@ -44,6 +44,9 @@ func (s *Aligner) placeMissing(segments []Placed) (all []Placed, guessed []Stret
 // spread shares a stretch evenly among the phones of some entries.
 func (s *Aligner) spread(words span, from, to float64) (segments []Placed) {
 	for w := words.from; w < words.to; w++ {
+		if s.Entries[w].Offer != nil {
+			continue
+		}
 		choices := s.Graph.Words[w].Pronunciations
 		shortest := slices.MinFunc(choices, func(a, b []int) int { return len(a) - len(b) })
 		choice := slices.IndexFunc(choices, func(phones []int) bool { return len(phones) == len(shortest) })
