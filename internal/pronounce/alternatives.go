@@ -85,3 +85,6 @@ func Union(lists ...[]string) []string {
 	}
 	return readings
 }
+
+// First returns the first n of a list, or all if it has fewer.
+func First[T any](list []T, n int) []T { return slices.Clip(list[:min(n, len(list))]) }

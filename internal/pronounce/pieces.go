@@ -64,6 +64,11 @@ func FromPieces(word string, d Dictionaries, say func(pieces []string, i int) An
 // IsSign reports a piece that has no letter or digit.
 func IsSign(piece string) bool { return !strings.ContainsFunc(piece, spelling.IsWordRune) }
 
+// IsBetweenNumbers reports a piece with digits on both sides.
+func IsBetweenNumbers(pieces []string, i int) bool {
+	return i > 0 && i+1 < len(pieces) && unicode.IsDigit(spelling.LastRune(pieces[i-1])) && unicode.IsDigit(spelling.FirstRune(pieces[i+1]))
+}
+
 // Silence is the answer for a piece that is not said.
 func Silence() Answer { return Known([][]string{{}}) }
 

@@ -32,7 +32,7 @@ func (s sources) copyNumbers() error {
 		if err != nil {
 			return err
 		}
-		if err := s.write("numbers/"+code+".txt", text); err != nil {
+		if err := s.write("../../numbers/data/"+code+".txt", text); err != nil {
 			return err
 		}
 	}

@@ -14,10 +14,8 @@ import (
 type context struct {
 	amongCapitals bool // the text has no small letters, so capitals do not suggest an acronym
 	afterNumber   bool // 5 km
-	afterCue      bool // Chapter IV, Henry V
+	afterCue      bool // Chapter IV, Henry V, or a heading V
 	nearMonth     bool // May 5
-	beforeScale   bool // $5 million
-	currency      rune // of the amount before a scale word such as million
 	inCompound    bool
 }
 
@@ -31,35 +29,20 @@ func contextOf(tokens []transcript.Token, i int) context {
 	}
 	text := tokens[i].Text()
 	var c context
-	if strings.Trim(text, "IVXLivx.") == "" && text != "L." && i > 0 && tokens[i-1].After() == "" {
+	if strings.Trim(text, "IVXLivx.") == "" && text != "L." {
 		cue := strings.TrimSuffix(spelling.Lower(previous), ".")
-		c.afterCue = transcript.IsHeading(cue) || isRegnalName(cue)
+		opensLine, endsLine := i == 0 || tokens[i-1].Line < tokens[i].Line, next == "" || tokens[i+1].Line > tokens[i].Line
+		c.afterCue = opensLine && (endsLine || strings.ContainsAny(text+tokens[i].After(), ".:)")) ||
+			i > 0 && tokens[i-1].After() == "" && (transcript.IsHeading(cue) || isRegnalName(cue))
 	}
 	c.afterNumber = unicode.IsNumber(spelling.LastRune(previous)) && tokens[i-1].After() == ""
-	if c.afterNumber {
-		if at := strings.IndexFunc(previous, spelling.IsCurrency); at >= 0 && scale(spelling.Lower(text)) != "" {
-			c.currency = spelling.FirstRune(previous[at:])
-		}
-	}
-	if unicode.IsDigit(spelling.FirstRune(text)) {
-		c.nearMonth = isMonth(previous) || isMonth(next)
-	}
-	c.beforeScale = strings.ContainsFunc(text, spelling.IsCurrency) && scale(spelling.Lower(next)) != ""
+	isMonth := func(word string) bool { return numerals().IsMonth(strings.TrimSuffix(spelling.Lower(word), ".")) }
+	c.nearMonth = unicode.IsDigit(spelling.FirstRune(text)) && (isMonth(previous) || isMonth(next))
 	return c
 }
 
 func allInCapitals(tokens []transcript.Token) bool {
 	return len(tokens) > 1 && !slices.ContainsFunc(tokens, func(t transcript.Token) bool { return strings.ContainsFunc(t.Text(), unicode.IsLower) })
-}
-
-func isMonth(word string) bool {
-	key := strings.TrimSuffix(spelling.Lower(word), ".")
-	for _, month := range months {
-		if len(key) >= 3 && strings.HasPrefix(month, key) {
-			return true
-		}
-	}
-	return false
 }
 
 func isRegnalName(key string) bool {

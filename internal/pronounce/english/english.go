@@ -3,10 +3,15 @@
 package english
 
 import (
+	_ "embed"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/numbers"
+	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/pronounce/syllable"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
@@ -14,6 +19,17 @@ import (
 
 // Language is English, for a stack of dictionaries that holds the built-in one.
 type Language struct{}
+
+//go:embed numbers.rules
+var numberRules string
+
+var numerals = sync.OnceValue(func() *numbers.Reader {
+	page, err := rules.Parse(numberRules, nil)
+	if err != nil {
+		panic(err) // a broken build, which the tests rule out
+	}
+	return numbers.NewReader(page, func(string) bool { return false })
+})
 
 // A reader is English over one stack of dictionaries.
 type reader struct{ pronounce.Spaced }
@@ -49,6 +65,9 @@ func (Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 		}
 		answers[i] = a
 	}
+	if slices.ContainsFunc(keys, func(key string) bool { return strings.ContainsFunc(key, unicode.IsDigit) }) {
+		numerals().Join(numbers.Passage{Words: words, Answers: answers, Key: transcript.Token.Key, Say: r.say, Users: d.Users()})
+	}
 	return answers, nil
 }
 
@@ -77,6 +96,3 @@ func (r reader) OwnsFullStop(word, next transcript.Token) bool {
 
 // either lists readings; an empty one makes its slot optional.
 func either(readings ...string) []string { return readings }
-
-// Readings are combined on nearly every line of this package.
-var phrase, union = pronounce.Phrase, pronounce.Union

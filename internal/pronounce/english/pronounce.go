@@ -32,7 +32,7 @@ func (r reader) pronounce(word string, c context) pronounce.Answer {
 	inner := context{amongCapitals: c.amongCapitals, inCompound: true}
 	a := pronounce.FromPieces(word, r, func(pieces []string, i int) pronounce.Answer {
 		if pronounce.IsSign(pieces[i]) {
-			return r.sign(pieces[i], i == len(pieces)-1)
+			return r.sign(pieces, i)
 		}
 		piece := r.pronounce(pieces[i], inner)
 		inner.afterNumber = unicode.IsDigit(spelling.LastRune(pieces[i]))
@@ -48,10 +48,11 @@ func (r reader) pronounce(word string, c context) pronounce.Answer {
 func (r reader) say(readings []string) pronounce.Answer {
 	return pronounce.Say(readings, func(reading string) (string, [][]string) {
 		var slots [][][]string
-		words := strings.Fields(reading)
+		words := strings.Fields(strings.ReplaceAll(reading, "-", " "))
 		for i, word := range words {
-			found := r.LookUp(word)
-			if stem, plural := strings.CutSuffix(word, "'s"); plural {
+			found := r.LookUp(spelling.Lower(word))
+			if stem, plural := strings.CutSuffix(word, "s"); plural && (found == nil || strings.HasSuffix(stem, "'")) {
+				stem = strings.TrimSuffix(stem, "'")
 				found = pronounce.Merge(r.LookUp(stem+"s"), withEnding(r.LookUp(stem), "s"))
 			}
 			if found == nil {
@@ -81,10 +82,14 @@ func inWriting(word string) string {
 }
 
 // sign returns the ways to say a sign inside a word, where it may be silent.
-func (r reader) sign(sign string, last bool) pronounce.Answer {
+func (r reader) sign(pieces []string, i int) pronounce.Answer {
 	silent := pronounce.Silence()
-	switch {
-	case sign == "." && last:
+	switch sign := pieces[i]; {
+	case sign == "-" && pronounce.IsBetweenNumbers(pieces, i):
+		return pronounce.Either(r.say(either("to")), silent, r.say(numerals().Alone(sign)))
+	case strings.Contains(":,/", sign) && pronounce.IsBetweenNumbers(pieces, i):
+		return pronounce.Either(silent, r.say(numerals().Alone(sign)))
+	case sign == "." && i == len(pieces)-1, strings.Contains("-_:,'", sign):
 		return silent
 	case sign == "/":
 		return pronounce.Either(silent, r.say(either("slash", "or", "per")))
@@ -93,7 +98,7 @@ func (r reader) sign(sign string, last bool) pronounce.Answer {
 	case sign == "#":
 		return pronounce.Either(r.say(either("sharp", "number", "hash")), silent)
 	}
-	return pronounce.Either(r.say(symbol(sign)), silent)
+	return pronounce.Either(r.say(numerals().Alone(pieces[i])), silent)
 }
 
 // guess offers what an unknown word might be: what its letters suggest, two
@@ -110,9 +115,9 @@ func (r reader) guess(word string, c context) [][]string {
 	hasVowel := strings.ContainsAny(spelling.WithoutAccents(key), "aeiouy")
 	switch acronym := spelling.IsCapitals(word) && !c.amongCapitals; {
 	case !hasVowel && len(key) <= maxSpelled, acronym && len(key) <= 3:
-		return pronounce.Merge(r.say(spelled(key)).Pronunciations, guesses)
+		return pronounce.Merge(r.say(spelled(key, "")).Pronunciations, guesses)
 	case acronym && len(key) <= maxSpelled, len(key) <= 3, spelling.IsCapitals(word) && len(key) <= 4:
-		return pronounce.Merge(guesses, r.say(spelled(key)).Pronunciations)
+		return pronounce.Merge(guesses, r.say(spelled(key, "")).Pronunciations)
 	}
 	return guesses
 }

@@ -3,9 +3,12 @@ package english
 // The English readings of what is not written as it is said.
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/numbers"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -18,52 +21,50 @@ func wordReadings(word string, known bool, c context) (first, last []string) {
 	key := spelling.Lower(word)
 	bare := strings.TrimSuffix(key, ".")
 	dotted := bare != key
-	if strings.ContainsAny(key, spelling.Digits) {
-		return union(numeric(key, c), unit(bare)), nil
+	if strings.ContainsFunc(key, unicode.IsDigit) {
+		return numeric(numbers.ASCIIDigits(key), c), nil
 	}
-	if c.currency != 0 {
-		names := currencies[c.currency]
-		return phrase(either(scale(key)), union(names.plural(), names.singular(), either(""))), nil
+	if first = shortForms[key]; pronounce.IsSign(key) {
+		first = numerals().Alone(key)
 	}
-	first = union(symbol(key), shortForms[key])
 	if dotted || !known {
-		first = union(first, abbreviations[bare], titles[bare])
+		first = pronounce.Union(first, abbreviations[bare], titles[bare])
 	} else {
 		last = abbreviations[bare]
 	}
 	if dotted && (len(bare) > 1 || !spelling.IsCapitals(word)) {
-		first = union(first, numberLabels[bare])
+		first = pronounce.Union(first, numberLabels[bare])
 	}
 	if c.afterNumber && known && bare == "in" {
-		last = union(last, unit(bare))
+		last = pronounce.Union(last, numerals().Alone(bare))
 	} else if c.afterNumber || !known && (len(bare) > 1 && !strings.ContainsAny(bare, "aeiouy") || strings.ContainsAny(bare, "/°μ")) {
-		first = union(first, unit(bare))
+		first = pronounce.Union(first, numerals().Alone(bare))
 	}
 	if numeral := roman(strings.TrimSuffix(word, "."), known, c); known && (!c.afterCue || bare == "i") {
-		last = union(last, numeral)
+		last = pronounce.Union(last, numeral)
 	} else {
-		first = union(first, numeral)
+		first = pronounce.Union(first, numeral)
 	}
 	switch letters := strings.ReplaceAll(bare, ".", ""); {
 	case spelling.IsInitialism(key):
-		last = union(last, spelled(letters))
+		last = pronounce.Union(last, spelled(letters, ""))
 	case c.inCompound && spelling.IsCapitals(word) && (len(key) == 1 || len(key) == 2 && !c.amongCapitals):
-		first = union(spelled(key), first)
+		first = pronounce.Union(spelled(key, ""), first)
 	case known && len(key) > 2 && len(key) <= 6 && strings.HasSuffix(word, "s") && spelling.IsCapitals(word[:len(word)-1]): // NGOs
-		last = union(last, plural(spelled(key[:len(key)-1])))
+		last = pronounce.Union(last, spelled(key[:len(key)-1], "'s"))
 	case !known && first == nil, len(bare) < 2, len(bare) > 5:
 	case spelling.IsCapitals(word) && !c.amongCapitals, !known && !strings.ContainsAny(bare, "aeiou"), c.afterNumber && (bare == "ad" || bare == "bc"):
-		last = union(last, spelled(bare))
+		last = pronounce.Union(last, spelled(bare, ""))
 	}
 	return first, last
 }
 
 // spelled reads a word letter by letter; the dictionary names the letters "a.", "b."...
-func spelled(key string) []string {
+func spelled(key, ending string) []string {
 	if !spelling.IsASCII(key) || !spelling.Every(key, unicode.IsLetter) {
 		return nil
 	}
-	names := strings.Join(strings.Split(key, ""), ". ") + "."
+	names := strings.Join(strings.Split(key, ""), ". ") + "." + ending
 	if strings.Contains(key, "z") {
 		return either(names, strings.ReplaceAll(names, "z.", "zed"))
 	}
@@ -80,33 +81,29 @@ func roman(word string, known bool, c context) []string {
 	if !c.afterCue && (len(word) < 2 || known && (small || c.amongCapitals)) {
 		return nil
 	}
-	n := romanValue(strings.ToUpper(word))
-	if n == 0 {
+	digits, rest := numbers.CutRoman(strings.ToUpper(word))
+	switch {
+	case rest != "":
 		return nil
+	case len(digits) > 2:
+		return numerals().Varied(numerals().Cardinals(digits))
 	}
-	if n >= 100 {
-		return union(cardinal(n), inPairs(n))
-	}
-	return union(cardinal(n), phrase(either("the", ""), ordinal(n)))
+	return pronounce.Union(numerals().Cardinals(digits), pronounce.Phrase(either("the", ""), numerals().Ordinals(digits)))
 }
 
-// romanValue returns 0 unless the numeral is well formed.
-func romanValue(numeral string) int64 {
-	var n int64
-	for _, symbols := range []string{"M??", "CDM", "XLC", "IVX"} {
-		one, five, ten := symbols[:1], symbols[1:2], symbols[2:]
-		forms := []string{"", one, one + one, one + one + one, one + five, five, five + one, five + one + one, five + one + one + one, one + ten}
-		digit := 0
-		for d, form := range forms {
-			if strings.HasPrefix(numeral, form) && len(form) > len(forms[digit]) {
-				digit = d
-			}
-		}
-		n = 10*n + int64(digit)
-		numeral = numeral[len(forms[digit]):]
+// numeric reads a word with digits. Beside a month it may be a day, and 5'11 may be a height.
+func numeric(key string, c context) []string {
+	readings := numerals().Read(key, false)
+	if c.inCompound && len(key) == 2 && key[0] != '0' { // the 15 of 10-15 is not "one five"
+		return pronounce.First(readings, 1)
 	}
-	if numeral != "" {
-		return 0
+	day := strings.TrimRight(key, "stndrh")
+	if n, err := strconv.Atoi(day); err == nil && c.nearMonth && 1 <= n && n <= 31 {
+		nth := numerals().Ordinals(day)
+		return pronounce.Union(nth, readings, pronounce.Phrase(either("", "the"), nth, either("", "of")))
 	}
-	return n
+	if feet, inches, _ := strings.Cut(key, "'"); readings == nil {
+		return pronounce.Phrase(numerals().Cardinals(feet), either("foot", "feet", ""), numerals().Cardinals(inches), either("", "inches"))
+	}
+	return readings
 }

@@ -25,11 +25,11 @@ func (l *Language) vowelled(key string) [][]string {
 	guessed := l.letters(WithoutVowelSigns(key))
 	switch {
 	case isFullyVowelled(key):
-		return pronounce.Merge(nil, l.rules.Pronounce(key), first(guessed, 1))
+		return pronounce.Merge(nil, l.rules.Pronounce(key), pronounce.First(guessed, 1))
 	case strings.ContainsRune(key, fathatan): // the ending -an, which even plain text marks
 		guessed = pronounce.Merge(l.resound(l.withClitic(key)), guessed)
 	}
-	return pronounce.Merge(nil, guessed, first(l.rules.Pronounce(key), 2))
+	return pronounce.Merge(nil, guessed, pronounce.First(l.rules.Pronounce(key), 2))
 }
 
 // isFullyVowelled reports a sign wherever one is needed, and none that cannot be.

@@ -71,7 +71,7 @@ func (f *Fitted) exceptions(key string) [][]string {
 	var found [][]string
 	for _, phones := range f.find(key) {
 		if phones[0] == Regular {
-			found = pronounce.Merge(found, first(f.guess(key), 1))
+			found = pronounce.Merge(found, pronounce.First(f.guess(key), 1))
 		} else {
 			found = pronounce.Merge(found, [][]string{phones})
 		}
@@ -119,5 +119,5 @@ func (l *Language) resound(found [][]string) [][]string {
 	if respellsLetters {
 		return merged
 	}
-	return first(merged, maxResounded)
+	return pronounce.First(merged, maxResounded)
 }

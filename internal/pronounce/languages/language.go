@@ -7,7 +7,6 @@ package languages
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -31,7 +30,7 @@ type Language struct {
 	code    string
 	rules   *rules.Page
 	fitted  *Fitted // nil if rules are enough
-	numbers func() *numbers.Rules
+	numbers *numbers.Reader
 	isUsers bool // read from a user's file
 }
 
@@ -44,7 +43,9 @@ func parse(code, text string) (*Language, error) {
 	if l.fitted, err = openFitted(rules.Settings["fitted"]); err != nil {
 		return nil, err
 	}
-	l.numbers = sync.OnceValue(l.readNumbers)
+	l.numbers = numbers.NewReader(rules, func(ending string) bool {
+		return l.knows(spelling.FirstRune(ending)) && rules.Settings["unspaced"] == ""
+	})
 	return l, nil
 }
 
@@ -86,7 +87,8 @@ func (l *Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries)
 			answers[i] = answers[i-1]
 		}
 	}
-	r.joinPhrases(words, answers)
+	key := func(word transcript.Token) string { return l.key(spelling.Plain(l.typed(word))) }
+	l.numbers.Join(numbers.Passage{Words: words, Answers: answers, Key: key, Say: r.say, Users: d})
 	l.link(words, answers)
 	return answers, nil
 }
@@ -142,8 +144,8 @@ func (r *reader) pronounce(word string, c context) pronounce.Answer {
 			return pronounce.Answer{Pronunciations: found}
 		}
 	}
-	word = asciiDigits(strings.ReplaceAll(word, tatweel, ""))
-	if a := r.say(r.number(word, c)); a.Pronunciations != nil {
+	word = numbers.ASCIIDigits(strings.ReplaceAll(word, tatweel, ""))
+	if a := r.say(r.numbers.Read(r.key(word), c.beforeFullStop)); a.Pronunciations != nil {
 		return a
 	}
 	a := r.written(word, c)
@@ -151,9 +153,12 @@ func (r *reader) pronounce(word string, c context) pronounce.Answer {
 		a.Pronunciations = sayable(word, a.Pronunciations)
 		return pronounce.Either(expanded, a)
 	}
-	numeral := r.say(r.roman(word, c))
-	if numeral.Pronunciations != nil && isPlainlyRoman(word) {
-		return pronounce.Either(numeral, pronounce.Known(first(a.Pronunciations, 2)))
+	if c.amongCapitals {
+		return a
+	}
+	numeral := r.say(r.numbers.Roman(word))
+	if numeral.Pronunciations != nil && len(word)-len(strings.TrimLeft(word, "IVX")) > 1 { // I, DI and CD are more often words
+		return pronounce.Either(numeral, pronounce.Known(pronounce.First(a.Pronunciations, 2)))
 	}
 	return pronounce.Either(a, numeral)
 }
@@ -227,5 +232,3 @@ func (d ownWords) LookUp(key string) [][]string {
 	}
 	return d.Dictionaries.LookUp(key)
 }
-
-func first[T any](list []T, n int) []T { return list[:min(n, len(list)):min(n, len(list))] }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/pronounce/numbers"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
@@ -88,7 +89,7 @@ func TestSentencesAreReadByTheirLanguageAndByUnd(t *testing.T) {
 			words := read(t, code, row[1])
 			checkIPA(t, code, words)
 			for _, word := range words {
-				isNumber := strings.ContainsAny(asciiDigits(word.Text), "0123456789")
+				isNumber := strings.ContainsAny(numbers.ASCIIDigits(word.Text), "0123456789")
 				if (word.Guessed || len(word.Pronunciations) == 0) && !(isNumber && code == Undetermined) {
 					t.Errorf("%s cannot read %s", code, word.Text)
 				}

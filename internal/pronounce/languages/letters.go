@@ -32,7 +32,7 @@ func (l *Language) letters(word string) [][]string {
 		return l.rules.Pronounce(word)
 	}
 	if parted := l.resound(l.withClitic(key)); parted != nil {
-		return pronounce.Merge(parted, first(found, 2))
+		return pronounce.Merge(parted, pronounce.First(found, 2))
 	}
 	return found
 }
@@ -48,7 +48,7 @@ func (l *Language) withClitic(key string) [][]string {
 		if found := l.fitted.exceptions(key); found != nil {
 			return found
 		}
-		return pronounce.Merge(first(l.withClitic(key), 2), l.fitted.guess(key))
+		return pronounce.Merge(pronounce.First(l.withClitic(key), 2), l.fitted.guess(key))
 	}
 	letters := []rune(key)
 	for size := min(maxCliticLetters, len(letters)-shortestStem); size > 0; size-- {

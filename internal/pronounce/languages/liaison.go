@@ -22,7 +22,7 @@ func (l *Language) link(words []transcript.Token, answers []pronounce.Answer) {
 			continue
 		}
 		key := words[i].Key()
-		if cardinals := l.cardinals(key); len(cardinals) > 0 {
+		if cardinals := l.numbers.Cardinals(key); len(cardinals) > 0 {
 			key = cardinals[0]
 		}
 		own := answers[i].Pronunciations

@@ -192,7 +192,7 @@ func FromRules(name, text string) (Choice, error) {
 	if !l.rules.HasLetters() && l.fitted == nil && !l.respellsEnglish() {
 		return Choice{}, errors.New(`it has no rule for any letter; write one on each line, as in "ch -> tʃ"`)
 	}
-	if err := l.checkNumbers(); err != nil {
+	if err := l.numbers.Check(); err != nil {
 		return Choice{}, err
 	}
 	l.isUsers = true

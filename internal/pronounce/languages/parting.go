@@ -41,7 +41,7 @@ func (r *reader) OwnsApostrophe(key string) bool {
 
 func (r *reader) OwnsFullStop(word, next transcript.Token) bool {
 	key := r.key(word.Text())
-	if spelling.IsDigits(key) && r.marksOrdinals(".") && next.Text() != "" {
+	if spelling.IsDigits(key) && r.numbers.MarksOrdinals(".") && next.Text() != "" {
 		return len(key) <= 2 || unicode.IsLower(spelling.FirstRune(next.Text()))
 	}
 	return r.users.Has(key+".") || r.rules.Readings[key+"."] != nil
@@ -268,7 +268,7 @@ func (r *reader) joined(word string) [][]string {
 	case strings.HasSuffix(pieces[0], "っ"):
 		return inTurn
 	case r.isLoneKanji(pieces[0]):
-		return pronounce.Merge(nil, r.letters(word), first(inTurn, maxResounded))
+		return pronounce.Merge(nil, r.letters(word), pronounce.First(inTurn, maxResounded))
 	}
 	return r.letters(word)
 }

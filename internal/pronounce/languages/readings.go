@@ -5,7 +5,6 @@ package languages
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/taualign/taualign/internal/pronounce"
@@ -21,42 +20,27 @@ func (r *reader) expansions(key string, c context) []string {
 	if utf8.RuneCountInString(key) == 1 && !pronounce.IsSign(key) && !c.afterNumber {
 		return nil
 	}
-	readings := r.rules.Readings[key]
+	readings := r.numbers.Alone(key)
 	if readings == nil && utf8.RuneCountInString(key) > 2 {
-		readings = r.rules.Readings[strings.TrimSuffix(key, ".")]
+		readings = r.numbers.Alone(strings.TrimSuffix(key, "."))
 	}
 	if readings == nil && c.beforeFullStop {
-		readings = r.rules.Readings[key+"."]
+		readings = r.numbers.Alone(key + ".")
 	}
-	return withNumber(readings, []string{""})
+	return readings
 }
 
 // sign returns the ways to say a sign inside a word, where it may be silent.
 func (r *reader) sign(pieces []string, i int) pronounce.Answer {
-	betweenNumbers := i > 0 && i+1 < len(pieces) &&
-		unicode.IsDigit(spelling.LastRune(pieces[i-1])) && unicode.IsDigit(spelling.FirstRune(pieces[i+1]))
-	if strings.Contains("-:.,", pieces[i]) && !betweenNumbers {
+	if strings.Contains("-:.,", pieces[i]) && !pronounce.IsBetweenNumbers(pieces, i) {
 		return pronounce.Silence()
 	}
-	return pronounce.Either(r.say(withNumber(r.rules.Readings[pieces[i]], []string{""})), pronounce.Silence())
-}
-
-// withNumber puts numbers in the place, _, that readings keep for them, or else first.
-func withNumber(readings, numbers []string) []string {
-	var lists [][]string
-	for _, reading := range readings {
-		before, after, placed := strings.Cut(reading, "_")
-		if !placed {
-			before, after = "", reading
-		}
-		lists = append(lists, pronounce.Phrase([]string{before}, numbers, []string{after}))
-	}
-	return pronounce.Union(pronounce.Interleave(lists...))
+	return pronounce.Either(r.say(r.numbers.Alone(pieces[i])), pronounce.Silence())
 }
 
 // say returns the pronunciations of readings, which are words of the language.
 func (r *reader) say(readings []string) pronounce.Answer {
-	readings = first(readings, maxReadings)
+	readings = pronounce.First(readings, maxReadings)
 	return pronounce.Say(readings, func(reading string) (string, [][]string) {
 		share := max(2, pronounce.MaxPronunciations/len(readings))
 		var said [][]string
@@ -67,9 +51,9 @@ func (r *reader) say(readings []string) pronounce.Answer {
 				next = r.linkInWord(word, next, words[i+1])
 			}
 			if i > 0 {
-				next = pronounce.Chain(said, first(next, share))
+				next = pronounce.Chain(said, pronounce.First(next, share))
 			}
-			said = first(next, share)
+			said = pronounce.First(next, share)
 		}
 		return strings.Join(strings.FieldsFunc(reading, spelling.IsInvisible), ""), said
 	})

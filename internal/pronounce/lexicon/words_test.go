@@ -231,7 +231,7 @@ func TestUnknownWordsAreGuessedAndMarked(t *testing.T) {
 			t.Errorf("%q: got %+v, want %s", typed, w, want)
 		}
 	}
-	for _, typed := range []string{"Привет", "你好", "cat-кот", "٣", strings.Repeat("ab", 5000)} {
+	for _, typed := range []string{"Привет", "你好", "cat-кот", strings.Repeat("ab", 5000)} {
 		if w := only(t, l, typed); w.Guessed || w.Pronunciations != nil {
 			t.Errorf("%.20q: got %v, want nothing", typed, w.Pronunciations)
 		}

@@ -18,26 +18,26 @@ const sample = `
 0: =%%circle=`
 
 func TestSpelling(t *testing.T) {
-	r := New("ru", sample)
-	if err := r.Check(); err != nil {
+	r := newRuleSets("ru", sample)
+	if err := r.check(); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ got, want []string }{
-		{r.Cardinals(0), []string{"zero"}},
-		{r.Cardinals(23), []string{"three and twoty"}},
-		{r.Cardinals(100), []string{"hundred"}},
-		{r.Cardinals(112), []string{"hundreds ten two"}},
-		{r.Cardinals(1000), []string{"one mil"}},
-		{r.Cardinals(2001), []string{"two mila one"}},
-		{r.Cardinals(5000), []string{"five milov"}},
-		{r.Cardinals(1000000), nil},
-		{r.Years(1205), []string{"ten two hundred five"}},
-		{r.Ordinals(10), []string{"tenth"}},
-		{r.Ordinals(12), []string{"ten second"}},
-		{r.Ordinals(0), nil},
-		{r.Ordinals(20), nil},
-		{r.Minus(), []string{"minus"}},
-		{r.Point(), []string{"comma"}},
+		{r.cardinals(0), []string{"zero"}},
+		{r.cardinals(23), []string{"three and twoty"}},
+		{r.cardinals(100), []string{"hundred"}},
+		{r.cardinals(112), []string{"hundreds ten two"}},
+		{r.cardinals(1000), []string{"one mil"}},
+		{r.cardinals(2001), []string{"two mila one"}},
+		{r.cardinals(5000), []string{"five milov"}},
+		{r.cardinals(1000000), nil},
+		{r.years(1205), []string{"ten two hundred five"}},
+		{r.ordinals(10), []string{"tenth"}},
+		{r.ordinals(12), []string{"ten second"}},
+		{r.ordinals(0), nil},
+		{r.ordinals(20), nil},
+		{r.minus(), []string{"minus"}},
+		{r.point(), []string{"comma"}},
 	} {
 		if !slices.Equal(c.got, c.want) {
 			t.Errorf("got %q, want %q", c.got, c.want)
@@ -47,7 +47,7 @@ func TestSpelling(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for _, text := range []string{"1 one", "one: 1", "10/1: ten", "%spellout-ordinal\n1: first; 2: second"} {
-		if err := New("", text).Check(); err == nil {
+		if err := newRuleSets("", text).check(); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
 	}
@@ -56,7 +56,7 @@ func TestMistakes(t *testing.T) {
 func FuzzRules(f *testing.F) {
 	f.Add(sample, int64(1234))
 	f.Fuzz(func(t *testing.T, text string, n int64) {
-		if slices.Contains(New("pl", text).Cardinals(n), "") {
+		if slices.Contains(newRuleSets("pl", text).cardinals(n), "") {
 			t.Errorf("%d has an empty form", n)
 		}
 	})

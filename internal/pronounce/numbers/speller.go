@@ -1,4 +1,6 @@
-// Package numbers writes whole numbers in words, by rules in the syntax of
+package numbers
+
+// Writing whole numbers in words, by rules in the syntax of
 // Unicode's rule-based number format (CLDR's RBNF).
 //
 // A rule is "base: text;", and serves the numbers from its base to the next
@@ -6,8 +8,7 @@
 // ten in the base, >> for the remainder, and == for the number itself; each may
 // name another rule set, as in >%name>. What is in [brackets] is left out if the
 // remainder is 0, and [this|that] chooses by it. Rules for fractions and for
-// negative numbers give only their word: see [Rules.Point] and [Rules.Minus].
-package numbers
+// negative numbers give only their word: see point and minus.
 
 import (
 	"cmp"
@@ -21,32 +22,32 @@ import (
 // maxSteps bounds the rules applied to one number, since they may be circular.
 const maxSteps = 400
 
-// Cardinals returns the counting form of n, and then its other genders and cases.
-func (r *Rules) Cardinals(n int64) []string {
+// cardinals returns the counting form of n, and then its other genders and cases.
+func (r *ruleSets) cardinals(n int64) []string {
 	return r.forms(n, func(name string) bool {
 		others := []string{"ordinal", "year", "days", "financial"}
 		return !slices.ContainsFunc(others, func(other string) bool { return strings.Contains(name, other) })
 	})
 }
 
-// Ordinals returns every form of the ordinal of n.
-func (r *Rules) Ordinals(n int64) []string {
+// ordinals returns every form of the ordinal of n.
+func (r *ruleSets) ordinals(n int64) []string {
 	return r.forms(n, func(name string) bool { return strings.Contains(name, "ordinal") })
 }
 
-// Years returns the ways to say n as a year.
-func (r *Rules) Years(n int64) []string {
+// years returns the ways to say n as a year.
+func (r *ruleSets) years(n int64) []string {
 	return r.forms(n, func(name string) bool { return strings.Contains(name, "year") })
 }
 
-func (r *Rules) forms(n int64, wanted func(name string) bool) []string {
+func (r *ruleSets) forms(n int64, wanted func(name string) bool) []string {
 	var forms []string
 	for _, name := range r.names {
 		if strings.HasPrefix(name, privatePrefix) || !wanted(name) {
 			continue
 		}
-		s := speller{Rules: r}
-		form := strings.Join(strings.Fields(s.spell(name, n)), " ")
+		s := speller{ruleSets: r}
+		form := strings.Join(strings.Fields(strings.ReplaceAll(s.spell(name, n), ",", " ")), " ")
 		if !s.failed && form != "" && !slices.Contains(forms, form) {
 			forms = append(forms, form)
 		}
@@ -56,7 +57,7 @@ func (r *Rules) forms(n int64, wanted func(name string) bool) []string {
 
 // A speller writes one number. It fails where the rules fall back on digits.
 type speller struct {
-	*Rules
+	*ruleSets
 	steps  int
 	failed bool
 }

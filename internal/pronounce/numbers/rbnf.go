@@ -18,8 +18,8 @@ const (
 	lenientSet = "%%lenient-parse"
 )
 
-// Rules are the rule sets of one language. They are safe for concurrent use.
-type Rules struct {
+// ruleSets are those of one language. They are safe for concurrent use.
+type ruleSets struct {
 	code  string
 	sets  map[string]*ruleSet
 	names []string // as written
@@ -38,11 +38,11 @@ type rule struct {
 	text          string
 }
 
-// New finds the rule sets in some texts; a line that starts with % names one.
+// newRuleSets finds the rule sets in some texts; a line that starts with % names one.
 // Rules before a text's first name are of %spellout-numbering, and a later set
 // replaces an earlier one of its name. The language's code decides plural forms.
-func New(code string, texts ...string) *Rules {
-	r := &Rules{code: code, sets: map[string]*ruleSet{}}
+func newRuleSets(code string, texts ...string) *ruleSets {
+	r := &ruleSets{code: code, sets: map[string]*ruleSet{}}
 	for _, text := range texts {
 		for text != "" {
 			name := firstSet
@@ -63,7 +63,7 @@ func New(code string, texts ...string) *Rules {
 	return r
 }
 
-func (r *Rules) add(name, text string) {
+func (r *ruleSets) add(name, text string) {
 	if name == lenientSet || strings.TrimSpace(text) == "" {
 		return
 	}
@@ -73,8 +73,8 @@ func (r *Rules) add(name, text string) {
 	r.sets[name] = &ruleSet{text: text}
 }
 
-// Check returns the first mistake in the rules. A set that has one spells nothing.
-func (r *Rules) Check() error {
+// check returns the first mistake in the rules. A set that has one spells nothing.
+func (r *ruleSets) check() error {
 	for _, name := range r.names {
 		if err := r.set(name).err; err != nil {
 			return err
@@ -84,7 +84,7 @@ func (r *Rules) Check() error {
 }
 
 // set returns an empty set for an unknown name.
-func (r *Rules) set(name string) *ruleSet {
+func (r *ruleSets) set(name string) *ruleSet {
 	s := r.sets[name]
 	if s == nil {
 		return &ruleSet{}
@@ -154,13 +154,13 @@ func appendWord(words []string, text, before, after string) []string {
 	return append(words, word)
 }
 
-// Minus returns the words that make a number negative.
-func (r *Rules) Minus() []string { return r.collect(func(s *ruleSet) []string { return s.minus }) }
+// minus returns the words that make a number negative.
+func (r *ruleSets) minus() []string { return r.collect(func(s *ruleSet) []string { return s.minus }) }
 
-// Point returns the words for the decimal separator.
-func (r *Rules) Point() []string { return r.collect(func(s *ruleSet) []string { return s.point }) }
+// point returns the words for the decimal separator.
+func (r *ruleSets) point() []string { return r.collect(func(s *ruleSet) []string { return s.point }) }
 
-func (r *Rules) collect(wordsOf func(*ruleSet) []string) []string {
+func (r *ruleSets) collect(wordsOf func(*ruleSet) []string) []string {
 	var words []string
 	for _, name := range r.names {
 		for _, word := range wordsOf(r.set(name)) {

@@ -1,0 +1,202 @@
+package numbers
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/text/match"
+	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
+)
+
+// Numbers whose reading runs over several words, or takes them in another order.
+
+// A Passage is the words of a text, and their answers so far.
+type Passage struct {
+	Words   []transcript.Token
+	Answers []pronounce.Answer
+	// Key returns a word as the page spells it, with any sign that belongs to it.
+	Key func(word transcript.Token) string
+	// Say pronounces readings.
+	Say func(readings []string) pronounce.Answer
+	// Users has the words that keep their pronunciations.
+	Users pronounce.Dictionaries
+}
+
+type passage struct {
+	*Reader
+	Passage
+}
+
+// Join adds the readings that run over several words.
+func (r *Reader) Join(text Passage) {
+	p := passage{r, text}
+	for i := 0; i+1 < len(p.Words); i++ {
+		if strings.ContainsFunc(p.Words[i].Text(), spelling.IsCurrency) || strings.ContainsFunc(p.Words[i].After(), spelling.IsCurrency) {
+			p.moneyFirst(i)
+		}
+		if !unicode.IsDigit(spelling.FirstRune(p.Words[i].Text())) || p.Words[i].After() != "" {
+			continue
+		}
+		p.unitInside(i)
+		p.counted(i)
+		i += max(0, p.inParts(i, 3)-2)
+		if r.page.Settings["unspaced"] != "" { // where some put a space between all characters
+			i += max(0, p.inParts(i, 1)-2)
+		}
+	}
+}
+
+func (p passage) key(i int) string { return ASCIIDigits(p.Key(p.Words[i])) }
+
+// offer puts readings first, unless a dictionary has the word.
+func (p passage) offer(i int, a pronounce.Answer) {
+	if !p.Users.Has(p.Words[i].Key()) {
+		a.Pronunciations = pronounce.First(a.Pronunciations, pronounce.MaxPronunciations/2)
+		p.Answers[i] = pronounce.Either(a, p.Answers[i])
+	}
+}
+
+// share offers phones for the words from i on. The first of them stands for the whole reading.
+func (p passage) share(i int, words string, shares ...[]string) {
+	for at, phones := range shares {
+		p.offer(i+at, pronounce.Answer{Pronunciations: [][]string{phones}, Readings: []pronounce.Reading{{Words: words, Phones: phones}}})
+		words = pronounce.Unsaid
+	}
+}
+
+// moneyFirst reads "$2 billion" and "€ 5". The money is said last, so a sign alone keeps only the number's first phone.
+func (p passage) moneyFirst(i int) {
+	key := p.key(i)
+	currency := strings.TrimRight(key, spelling.Digits+".,")
+	if currency != key {
+		if scaled := p.scaled(p.key(i+1), currency); scaled != nil && p.Words[i].After() == "" {
+			p.offer(i, p.Say(p.Varied(p.amount(key[len(currency):]))))
+			p.offer(i+1, p.Say(scaled))
+		}
+		return
+	}
+	if i > 0 && unicode.IsDigit(spelling.LastRune(p.Words[i-1].Text())) || strings.ContainsAny(p.Words[i].After(), ".,;:?!") {
+		return
+	}
+	sum := p.Say(first(p.quantity(p.key(i+1), currency), 8))
+	for _, phones := range slices.Backward(pronounce.First(sum.Pronunciations, pronounce.MaxPronunciations/2)) {
+		if len(phones) > 1 {
+			p.share(i, sum.WordsOf(phones), phones[:1], phones[1:])
+		}
+	}
+}
+
+// unitInside reads "5,99 €" and "14:30 Uhr", whose unit may be said between the two
+// numbers. The second number then takes the unit's place.
+func (p passage) unitInside(i int) {
+	number, next := p.key(i), p.key(i+1)
+	at := strings.LastIndexAny(number, ".,:")
+	if at < 0 || len(number)-at != len(".99") || strings.HasSuffix(number, "00") {
+		return
+	}
+	whole, cents := p.ungrouped(number[:at]), first(p.Cardinals(number[at+1:]), 1)
+	var names []string
+	switch {
+	case strings.ContainsFunc(next, spelling.IsCurrency):
+		names = p.names(next, whole)
+		cents = union(cents, phrase(optional(p.page.Readings["<and>"]), cents, p.names("<cents>", number[at+1:])))
+	case p.isSaidInside(next):
+		names = []string{next}
+	}
+	if sum := first(withNumber(names, first(p.Cardinals(whole), 2)), 4); sum != nil {
+		p.offer(i, p.Say(sum))
+		p.offer(i+1, p.Say(cents))
+	}
+}
+
+// isSaidInside reports the word for hours, or the name of some money.
+func (p passage) isSaidInside(key string) bool {
+	return len(key) > 2 && slices.ContainsFunc([]string{":", "€", "$", "£"}, func(sign string) bool {
+		return slices.ContainsFunc(first(p.Alone(sign), 1), func(name string) bool { return spelling.Lower(name) == key })
+	})
+}
+
+// counted reads a number and its counter as [readings] has the two together, "1人 = ひと り". Where text
+// has no spaces, it also reads them as the one word that they make when the number is written out.
+func (p passage) counted(i int) {
+	for _, reading := range slices.Backward(p.page.Readings[p.key(i)+p.key(i+1)]) {
+		if count, counter, ok := strings.Cut(reading, " "); ok {
+			p.offer(i, p.Say([]string{count}))
+			p.offer(i+1, p.Say([]string{counter}))
+		}
+	}
+	count := first(p.Cardinals(p.key(i)), 1)
+	if p.page.Settings["counters"] == "" || count == nil || !unicode.Is(unicode.Han, spelling.FirstRune(p.key(i+1))) {
+		return
+	}
+	alone := [2][][]string{p.Answers[i].Pronunciations, p.Answers[i+1].Pronunciations}
+	for _, phones := range slices.Backward(pronounce.First(p.Say(suffixed(count, p.key(i+1))).Pronunciations, 4)) {
+		cut, least := 0, math.MaxInt
+		for at := 1; at < len(phones); at++ {
+			if edits := nearest(phones[:at], alone[0]) + nearest(phones[at:], alone[1]); edits < least {
+				cut, least = at, edits
+			}
+		}
+		if cut > 0 {
+			p.share(i, count[0], phones[:cut])
+			p.share(i+1, "", phones[cut:])
+		}
+	}
+}
+
+// nearest returns the fewest edits that make phones one of some pronunciations.
+func nearest(phones []string, pronunciations [][]string) int {
+	least := len(phones)
+	for _, other := range pronunciations {
+		least = min(least, match.Distance(phones, other))
+	}
+	return least
+}
+
+// inParts reads a number that spaces part into groups of some size, as in "10 000", and returns how many words that is.
+func (p passage) inParts(i, size int) int {
+	groups := []string{p.key(i)}
+	for next := i + 1; next < len(p.Words) && p.Words[next-1].After() == "" && p.Words[next].Line == p.Words[i].Line && size*len(groups) < maxDigits; next++ {
+		if len(p.key(next)) != size || !spelling.IsDigits(p.key(next)) {
+			break
+		}
+		groups = append(groups, p.key(next))
+	}
+	if len(groups) == 1 || len(groups[0]) > size || !spelling.IsDigits(groups[0]) {
+		return 0
+	}
+	for at := range groups {
+		p.offerGroup(i+at, groups[at:], strings.Repeat("0", size))
+	}
+	return len(groups)
+}
+
+// offerGroup reads the first group of a number. Each group of zeros that follows it shares the word for thousand or million.
+func (p passage) offerGroup(i int, groups []string, zero string) {
+	alone := p.Say(first(p.Cardinals(groups[0]), 1)).Pronunciations
+	scaled := p.Say(first(p.Cardinals(groups[0]+strings.Repeat(zero, len(groups)-1)), 1))
+	if groups[0] == zero || alone == nil || scaled.Pronunciations == nil {
+		return
+	}
+	zeros := 0
+	for zeros+1 < len(groups) && groups[zeros+1] == zero {
+		zeros++
+	}
+	phones := scaled.Pronunciations[0]
+	if zeros == 0 || len(phones) <= zeros || len(zero) == 1 { // in 1 0 5, the 0 is said
+		p.share(i, scaled.WordsOf(phones), phones)
+	}
+	if zeros == 0 || len(phones) <= zeros {
+		return
+	}
+	own := min(len(alone[0]), len(phones)-zeros)
+	shares, rest := [][]string{phones[:own]}, phones[own:]
+	for at := range zeros {
+		shares = append(shares, rest[at*len(rest)/zeros:(at+1)*len(rest)/zeros])
+	}
+	p.share(i, scaled.WordsOf(phones), shares...)
+}
