@@ -13,9 +13,10 @@ import (
 
 // Example is a stretch of speech and its labels.
 type Example struct {
-	Input  []float32 // rows of Inputs values
-	States []int     // each frame's output column; negative to leave it out
-	Marks  []Mark
+	Input   []float32 // rows of Inputs values
+	Encoded []float32 // a row of Encoded values for each Stride of those
+	States  []int     // each frame's output column; negative to leave it out
+	Marks   []Mark
 }
 
 // Mark says when an event happens, in frames.
@@ -46,7 +47,7 @@ type stateTargets struct {
 
 // backward sets l.gradient, and returns the summed loss.
 func (l *lane) backward(n *Network, transposed []float32, targets *stateTargets, e *Example) float64 {
-	n.Score(&l.Workspace, e.Input)
+	n.Score(&l.Workspace, e.Input, e.Encoded)
 	hidden := l.fine.top()
 	loss := l.stateLoss(targets, e.States)
 	n.output.parameterGradient(l.gradient, &l.scores, hidden)
@@ -65,6 +66,9 @@ func (l *lane) backward(n *Network, transposed []float32, targets *stateTargets,
 		l.backwardStack(&l.coarse, n.coarse, &l.dCoarse, transposed)
 		kernel.Gate(l.dCoarse.body(), l.dCoarse.body(), l.coarse.sum(0).body())
 		n.down.parameterGradient(l.gradient, &l.dCoarse, &l.first)
+		if n.Shape.Encoded > 0 {
+			n.join.parameterGradient(l.gradient, &l.dCoarse, &l.encoded)
+		}
 		n.down.addInputGradient(&l.dFine, &l.dCoarse, transposed)
 	}
 	kernel.Gate(l.dFine.body(), l.dFine.body(), l.first.body())

@@ -17,7 +17,7 @@ func TestGradientsMatchDifferences(t *testing.T) {
 	forEachShape(t, func(t *testing.T, s Shape) {
 		n, rng := scrambled(t, s), seeded(8)
 		present := slices.Repeat([]bool{true}, s.Units*s.States-2)
-		e := &Example{Input: normals(rng, frames*s.Inputs), Marks: []Mark{
+		e := &Example{Input: normals(rng, frames*s.Inputs), Encoded: encodedFor(s), Marks: []Mark{
 			{Event: Event{Left: Side{1, 0}, Right: Side{2, 1}}, At: 6.3, Spread: 1, From: 0, To: 15, Weight: 8},
 			{Event: Event{Left: Side{2, 1}, Right: Side{2, 2}}, At: 12.8, Spread: 1.5, From: 9, To: frames, Weight: 3},
 			{Event: Event{Burst: true}, At: 20, Spread: 1, From: 17, To: 23, Weight: 5},

@@ -9,6 +9,7 @@ import (
 // Workspace holds one pass's activations, to be used again by the next.
 type Workspace struct {
 	input, first, scores matrix
+	encoded, joined      matrix
 	coarse, fine         stack
 	scratch              kernel.Scratch
 	// dropout, in training, returns a mask of the given length.
@@ -65,16 +66,20 @@ func (w *Workspace) take(input []float32, s Shape) (frames, rows int) {
 	return frames, rows
 }
 
-// Score runs the network on rows of Inputs values. It returns a row of Outputs
-// state scores, which are logits, and a hidden row of Fine values for each.
-// Both belong to the workspace.
-func (n *Network) Score(w *Workspace, input []float32) (scores, hidden []float32) {
+// Score runs the network on rows of Inputs values, and a row of Encoded values for
+// each Stride of them. It returns a row of Outputs state scores, which are logits,
+// and a hidden row of Fine values for each. Both belong to the workspace.
+func (n *Network) Score(w *Workspace, input, encoded []float32) (scores, hidden []float32) {
 	s, keep := n.Shape, w.dropout != nil
 	frames, rows := w.take(input, s)
 	fine := w.fine.start(len(n.fine), rows, s.Fine, keep)
 	n.input.apply(&w.first, &w.input, n.Params, true)
 	if s.Coarse > 0 {
-		n.down.apply(w.coarse.start(len(n.coarse), rows/Stride, s.Coarse, keep), &w.first, n.Params, true)
+		coarse := w.coarse.start(len(n.coarse), rows/Stride, s.Coarse, keep)
+		n.down.apply(coarse, &w.first, n.Params, s.Encoded == 0)
+		if s.Encoded > 0 {
+			n.joinEncoder(w, coarse, encoded)
+		}
 		w.coarse.forward(n.coarse, n.Params, w.dropout)
 		n.up.apply(fine.folded(), w.coarse.top(), n.Params, false)
 		kernel.Add(fine.body(), fine.body(), w.first.body())
@@ -84,4 +89,18 @@ func (n *Network) Score(w *Workspace, input []float32) (scores, hidden []float32
 	w.fine.forward(n.fine, n.Params, w.dropout)
 	n.output.apply(&w.scores, w.fine.top(), n.Params, false)
 	return w.scores.body()[:frames*s.Outputs()], w.fine.top().body()[:frames*s.Fine]
+}
+
+// joinEncoder adds the encoder's part to the first slow layer, and then rectifies that.
+func (n *Network) joinEncoder(w *Workspace, coarse *matrix, encoded []float32) {
+	w.encoded.resize(coarse.rows, n.join.in)
+	if kept := w.encoded.body(); w.dropout != nil {
+		kernel.Mul(kept, encoded, w.dropout(len(kept)))
+	} else {
+		copy(kept, encoded[:len(kept)])
+	}
+	w.joined.resize(coarse.rows, coarse.cols)
+	n.join.apply(&w.joined, &w.encoded, n.Params, false)
+	kernel.Add(coarse.body(), coarse.body(), w.joined.body())
+	kernel.ReLU(coarse.body(), coarse.body())
 }

@@ -21,7 +21,7 @@ func (n *Network) freeze(precision kernel.Precision) *Frozen {
 	f := &Frozen{n, map[conv]*kernel.Layer{}}
 	for _, c := range n.layers() {
 		own := precision
-		if c == n.input { // where 8 bits cost more accuracy than in all the others
+		if c == n.input || c == n.join { // where 8 bits cost more accuracy than in all the others
 			own = kernel.Finer()
 		}
 		f.layers[c] = kernel.NewLayer(own, c.taps*c.in, n.Params[c.bias:][:c.out], func(dst []float32, output int) {
@@ -35,9 +35,9 @@ func (n *Network) freeze(precision kernel.Precision) *Frozen {
 }
 
 // Score is that of Network, but for rounding.
-func (f *Frozen) Score(w *Workspace, input []float32) (scores, hidden []float32) {
+func (f *Frozen) Score(w *Workspace, input, encoded []float32) (scores, hidden []float32) {
 	if f.layers == nil {
-		return f.Network.Score(w, input)
+		return f.Network.Score(w, input, encoded)
 	}
 	s := f.Shape
 	frames, rows := w.take(input, s)
@@ -49,7 +49,11 @@ func (f *Frozen) Score(w *Workspace, input []float32) (scores, hidden []float32)
 		})
 	}
 	apply(f.input, fine, &w.input, true, false)
-	apply(f.down, coarse, fine, true, false)
+	apply(f.down, coarse, fine, s.Encoded == 0, false)
+	if s.Encoded > 0 {
+		apply(f.join, coarse, &matrix{data: encoded}, false, true)
+		kernel.ReLU(coarse.body(), coarse.body())
+	}
 	for _, c := range f.coarse {
 		apply(c, coarse, coarse, true, true)
 	}

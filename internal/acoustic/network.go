@@ -25,6 +25,7 @@ type Shape struct {
 	Units           int
 	States          int // for each unit
 	Classes         int // broad classes, whose pairs have boundary vectors
+	Encoded         int // values that a pretrained encoder adds to the slow rate's input; 0 for none
 }
 
 // Outputs is the width of a row of state scores: unit u's are at u*States.
@@ -48,7 +49,7 @@ func (s Shape) validate() error {
 	ok := within(s.Inputs, 1, 1024) && within(s.InputTaps, 1, 2*margin+1) &&
 		within(s.Fine, 16, 1024) && s.Fine%16 == 0 && within(s.Coarse, 0, 2048) && s.Coarse%16 == 0 &&
 		within(s.Units, 1, MaxUnits) && within(s.States, 1, 3) && within(s.Classes, 1, 64) &&
-		len(s.CoarseDilations) <= 16 && len(s.FineDilations) <= 16
+		within(s.Encoded, 0, 128*s.Coarse) && s.Encoded%16 == 0 && len(s.CoarseDilations) <= 16 && len(s.FineDilations) <= 16
 	for _, d := range slices.Concat(s.CoarseDilations, s.FineDilations) {
 		ok = ok && within(d, 1, margin)
 	}
@@ -68,6 +69,7 @@ type Network struct {
 	Params []float32
 
 	input, down, up, output conv
+	join                    conv // from the encoder
 	coarse, fine            []conv
 	vectors                 int // offset of the boundary vectors, Fine each
 }
@@ -94,6 +96,9 @@ func (n *Network) layOut() int {
 		n.up = place(conv{in: s.Coarse, out: Stride * s.Fine, taps: 1, dilation: 1, stride: 1})
 	}
 	n.fine = residuals(s.Fine, s.FineDilations)
+	if s.Encoded > 0 {
+		n.join = place(conv{in: s.Encoded, out: s.Coarse, taps: 1, dilation: 1, stride: 1})
+	}
 	n.output = place(conv{in: s.Fine, out: s.Outputs(), taps: 1, dilation: 1, stride: 1})
 	n.vectors = size
 	return n.burstVector() + s.Fine
@@ -103,6 +108,9 @@ func (n *Network) layers() []conv {
 	layers := []conv{n.input}
 	if n.Shape.Coarse > 0 {
 		layers = slices.Concat(layers, []conv{n.down}, n.coarse, []conv{n.up})
+	}
+	if n.Shape.Encoded > 0 {
+		layers = append(layers, n.join)
 	}
 	return slices.Concat(layers, n.fine, []conv{n.output})
 }
@@ -170,6 +178,13 @@ func (n *Network) WithUnits(sources []int) (*Network, error) {
 	return grown, nil
 }
 
+// WithEncoder returns a copy that also reads so many values of an encoder, and as yet takes no notice of them.
+func (n *Network) WithEncoder(width int) (*Network, error) {
+	shape := n.Shape
+	shape.Encoded = width
+	return Load(shape, slices.Concat(n.Params[:n.output.weights], make([]float32, (width+1)*shape.Coarse), n.Params[n.output.weights:]))
+}
+
 // CopyClass makes the boundaries of one broad class start out as another's.
 func (n *Network) CopyClass(to, from int) {
 	for other := range n.Shape.Classes {
@@ -200,7 +215,7 @@ func (n *Network) FLOPs() int {
 	total := 0
 	for _, c := range n.layers() {
 		operations := 2 * c.taps * c.in * c.out
-		if c == n.down || c == n.up || slices.Contains(n.coarse, c) {
+		if c == n.down || c == n.up || c == n.join || slices.Contains(n.coarse, c) {
 			operations /= Stride
 		}
 		total += operations

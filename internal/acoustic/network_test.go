@@ -12,6 +12,7 @@ import (
 var smallShapes = map[string]Shape{
 	"two rates": {Inputs: 7, InputTaps: 5, Fine: 16, Coarse: 32, CoarseDilations: []int{1, 2}, FineDilations: []int{1, 2}, Units: 4, States: 3, Classes: 3},
 	"one rate":  {Inputs: 7, InputTaps: 4, Fine: 32, FineDilations: []int{3, 1}, Units: 4, States: 3, Classes: 3},
+	"encoded":   {Inputs: 7, InputTaps: 3, Fine: 16, Coarse: 16, Encoded: 48, CoarseDilations: []int{1}, Units: 4, States: 3, Classes: 3},
 	"shallow":   {Inputs: 7, InputTaps: 1, Fine: 16, Coarse: 16, Units: 12, States: 1, Classes: 3},
 }
 
@@ -24,6 +25,9 @@ func normals(rng *rand.Rand, count int) []float32 {
 	}
 	return values
 }
+
+// encodedFor is an encoder's output for more frames than any test has.
+func encodedFor(s Shape) []float32 { return normals(seeded(7), 60*s.Encoded) }
 
 func untrained(t testing.TB, shape Shape) *Network {
 	t.Helper()
@@ -82,12 +86,12 @@ func TestPiecesWithContextEqualTheWhole(t *testing.T) {
 	const frames, piece = 203, 5 * Stride
 	forEachShape(t, func(t *testing.T, s Shape) {
 		n, input := scrambled(t, s), normals(seeded(4), frames*s.Inputs)
-		wantScores, wantHidden := n.Score(new(Workspace), input)
+		wantScores, wantHidden := n.Score(new(Workspace), input, encodedFor(s))
 		var used Workspace
 		for start := 0; start < frames; start += piece {
 			end := min(start+piece, frames)
 			from, to := max(start-s.Reach(), 0), min(end+s.Reach(), frames)
-			scores, hidden := n.Score(&used, input[from*s.Inputs:to*s.Inputs])
+			scores, hidden := n.Score(&used, input[from*s.Inputs:to*s.Inputs], encodedFor(s)[from/Stride*s.Encoded:])
 			if !slices.Equal(scores[(start-from)*s.Outputs():(end-from)*s.Outputs()], wantScores[start*s.Outputs():end*s.Outputs()]) ||
 				!slices.Equal(hidden[(start-from)*s.Fine:(end-from)*s.Fine], wantHidden[start*s.Fine:end*s.Fine]) {
 				t.Fatalf("frames %d to %d differ", start, end)
@@ -101,8 +105,8 @@ func TestAWorkspaceKeepsNothing(t *testing.T) {
 	for _, frames := range []int{90, 0, 1, 37, 2, 64} {
 		for name, s := range smallShapes {
 			n, input := scrambled(t, s), normals(seeded(5), frames*s.Inputs)
-			want, _ := n.Score(new(Workspace), input)
-			if got, _ := n.Score(&used, input); len(got) != frames*s.Outputs() || !slices.Equal(got, want) {
+			want, _ := n.Score(new(Workspace), input, encodedFor(s))
+			if got, _ := n.Score(&used, input, encodedFor(s)); len(got) != frames*s.Outputs() || !slices.Equal(got, want) {
 				t.Fatalf("%s, %d frames: a used workspace gives other scores", name, frames)
 			}
 		}
@@ -115,17 +119,29 @@ func detector(n *Network, e Event) []float32 {
 	return vector
 }
 
+func TestANewEncoderChangesNothingYet(t *testing.T) {
+	n := scrambled(t, smallShapes["two rates"])
+	grown, err := n.WithEncoder(32)
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := normals(seeded(6), 21*n.Shape.Inputs)
+	if !slices.Equal(slices.Concat(grown.Score(new(Workspace), input, encodedFor(grown.Shape))), slices.Concat(n.Score(new(Workspace), input, nil))) {
+		t.Error("the scores changed")
+	}
+}
+
 func TestWithUnitsKeepsScores(t *testing.T) {
 	const frames = 21
 	forEachShape(t, func(t *testing.T, s Shape) {
 		n, input := scrambled(t, s), normals(seeded(6), frames*s.Inputs)
-		want, _ := n.Score(new(Workspace), input)
+		want, _ := n.Score(new(Workspace), input, encodedFor(s))
 		for _, sources := range [][]int{{2}, {0, 1, 2, 3, 3, 1, 0, 2, 2, 1, 3, 0, 1, 1, 2, 3, 0}} {
 			other, err := n.WithUnits(sources)
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, _ := other.Score(new(Workspace), input)
+			got, _ := other.Score(new(Workspace), input, encodedFor(s))
 			for unit, source := range sources {
 				for f := range frames {
 					if !slices.Equal(got[f*other.Shape.Outputs()+unit*s.States:][:s.States], want[f*s.Outputs()+source*s.States:][:s.States]) {
@@ -203,11 +219,11 @@ func BenchmarkScore(b *testing.B) {
 	const frames = 1000
 	s := Shape{Inputs: 56, InputTaps: 5, Fine: 64, Coarse: 128, CoarseDilations: []int{1, 2, 4}, FineDilations: []int{1, 2}, Units: 53, States: 3, Classes: 13}
 	n, input := scrambled(b, s), normals(seeded(7), frames*s.Inputs)
-	for name, score := range map[string]func(*Workspace, []float32) (_, _ []float32){"floats": n.Score, "frozen": n.Freeze().Score} {
+	for name, score := range map[string]func(*Workspace, []float32, []float32) (_, _ []float32){"floats": n.Score, "frozen": n.Freeze().Score} {
 		b.Run(name, func(b *testing.B) {
 			var w Workspace
 			for b.Loop() {
-				score(&w, input)
+				score(&w, input, nil)
 			}
 			b.ReportMetric(float64(n.FLOPs())*frames*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 		})

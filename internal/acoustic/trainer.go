@@ -56,7 +56,7 @@ func NewTrainer(net *Network, s Settings) *Trainer {
 		lanes: make([]lane, min(parallel.Jobs(s.Jobs), s.Batch)),
 		total: make([]float32, len(net.Params)), transposed: make([]float32, len(net.Params)),
 		targets: newStateTargets(net.Shape.Outputs(), s.Present, s.Smoothing),
-		masks:   make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride)),
+		masks:   make([]float32, 2*maxFrames*max(net.Shape.Fine, net.Shape.Coarse/Stride, net.Shape.Encoded/Stride)),
 	}
 	t.Moments = make([]float32, 2*(len(net.Params)+len(t.ties.gradient)))
 	for _, layer := range net.layers() {

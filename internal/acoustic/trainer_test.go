@@ -68,7 +68,7 @@ func TestTrainingLearnsStatesAndBoundaries(t *testing.T) {
 	for rng := seeded(99); marks < 100; {
 		var e Example
 		drawToy(&e, rng)
-		scores, hidden := n.Score(new(Workspace), e.Input)
+		scores, hidden := n.Score(new(Workspace), e.Input, nil)
 		for f, state := range e.States {
 			row := scores[f*toyShape.Outputs():][:spokenUnits]
 			if frames++; row[state] == slices.Max(row) {

@@ -11,6 +11,7 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/acoustic/whisper"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -112,6 +113,8 @@ func (c *Contents) validate(front acoustic.FrontEnd) error {
 	switch {
 	case c.Recipe != Neural && c.Recipe != Paper, front != c.Recipe.FrontEnd(), shape.Inputs != front.Width():
 		return fmt.Errorf("its recipe, %q, or its front end, %q, is unknown or does not fit the network", c.Recipe, front)
+	case shape.Encoded != 0 && (shape.Encoded != whisper.Width || c.Recipe != Neural):
+		return errors.New("its network does not fit the encoder")
 	case len(c.Units) != shape.Units, len(c.Units) < 2, shape.Classes != phone.NumClasses, slices.ContainsFunc(c.Units, isUnusable):
 		return errors.New("its phone set does not fit the network")
 	case len(c.Weights) != alignment.FirstCue+NumCues, slices.ContainsFunc(c.Weights, isWild):

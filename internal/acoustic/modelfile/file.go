@@ -16,8 +16,8 @@ import (
 
 const (
 	magic = "TAUALIGN"
-	// Version is that of the files that this release writes.
-	Version = 2
+	// Version is the newest. It adds only the encoder, so a model without one is written as plainVersion, which older releases read.
+	Version, plainVersion = 3, 2
 	// MaxBytes is the largest model file.
 	MaxBytes = 1 << 30
 )
@@ -60,7 +60,11 @@ func (c *Contents) Marshal() ([]byte, error) {
 			return nil, err
 		}
 	}
-	file := binary.LittleEndian.AppendUint32([]byte(magic), Version)
+	version := uint32(plainVersion)
+	if c.Network.Shape.Encoded > 0 {
+		version = Version
+	}
+	file := binary.LittleEndian.AppendUint32([]byte(magic), version)
 	for _, name := range slices.Sorted(maps.Keys(sections)) {
 		for _, field := range [][]byte{[]byte(name), sections[name]} {
 			file = binary.LittleEndian.AppendUint32(file, uint32(len(field)))

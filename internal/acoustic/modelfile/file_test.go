@@ -28,7 +28,7 @@ func TestFormatOneMigratesWhole(t *testing.T) {
 		if (old.Dictionary == nil) != (migrated.Dictionary == nil) || old.Dictionary != nil && old.Dictionary.Len() != migrated.Dictionary.Len() {
 			t.Errorf("%s: the dictionary changed", name)
 		}
-		old.Version, old.Dictionary = Version, migrated.Dictionary
+		old.Version, old.Dictionary = plainVersion, migrated.Dictionary
 		if !reflect.DeepEqual(old, migrated) {
 			t.Errorf("%s: it changed on the way to format %d", name, Version)
 		}

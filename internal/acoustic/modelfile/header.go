@@ -39,6 +39,7 @@ type shape1 struct {
 	Units           int   `json:"units"`
 	States          int   `json:"states"`
 	Classes         int   `json:"classes"`
+	Encoded         int   `json:"encoded,omitempty"` // from format 3 on
 }
 
 type unit1 struct {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"sync"
 
@@ -69,18 +70,23 @@ var framesPool = sync.Pool{New: func() any { return new(Frames) }}
 type scoringSpace struct {
 	acoustic.Workspace
 	input, change []float32
+	window        window
 }
 
 var scoringPool = sync.Pool{New: func() any { return new(scoringSpace) }}
 
 // network is an acoustic.Network, frozen or not.
 type network interface {
-	Score(w *acoustic.Workspace, input []float32) (scores, hidden []float32)
+	Score(w *acoustic.Workspace, input, encoded []float32) (scores, hidden []float32)
 }
 
 // score sets dst to frames from to to of the samples; the rest is their context.
 // from must be a multiple of acoustic.Stride.
 func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) error {
+	encoder, err := m.Encoder(context.Background())
+	if err != nil {
+		return err
+	}
 	space := scoringPool.Get().(*scoringSpace)
 	defer scoringPool.Put(space)
 	space.input = m.FrontEnd.Extract(space.input, samples)
@@ -90,11 +96,19 @@ func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) e
 
 	inputs, outputs, reach := m.Network.Shape.Inputs, m.Network.Shape.Outputs(), m.Network.Shape.Reach()
 	dst.treble = m.countTreble(space.input[from*inputs : to*inputs])
-	finite := true
-	for start := from; start < to; start += tileFrames {
-		end := min(start+tileFrames, to)
+	finite, tile := true, tileFrames
+	if encoder != nil {
+		tile, reach, space.window.last = windowFrames-2*windowContextFrames, min(reach, windowContextFrames), 0
+	}
+	for start := from; start < to; start += tile {
+		end := min(start+tile, to)
 		first, last := max(start-reach, 0), min(end+reach, len(space.input)/inputs)
-		logits, hidden := n.Score(&space.Workspace, space.input[first*inputs:last*inputs])
+		var encoded []float32
+		if encoder != nil {
+			space.window.move(encoder, samples, start)
+			encoded = space.window.from(first)
+		}
+		logits, hidden := n.Score(&space.Workspace, space.input[first*inputs:last*inputs], encoded)
 		part := dst.Slice(start-from, end-from)
 		m.setScores(part.scores, logits[(start-first)*outputs:(end-first)*outputs])
 		for t := range end - start {

@@ -42,7 +42,13 @@ type pipeline struct {
 // Stream reads r to its end, calls use with each chunk's frames in order, and
 // returns the number of samples at 16 kHz. Neither is called after it returns.
 func (m *Model) Stream(ctx context.Context, r audio.Reader, jobs int, use func(*Frames) error) (int, error) {
-	jobs = min(parallel.Jobs(jobs), mostJobs)
+	most := mostJobs
+	if encoder, err := m.Encoder(ctx); err != nil {
+		return 0, err
+	} else if encoder != nil {
+		most = mostEncodingJobs
+	}
+	jobs = min(parallel.Jobs(jobs), most)
 	p := &pipeline{
 		ctx: ctx, model: m, use: use, vacancies: jobs + slackChunks, waiting: map[int]scored{},
 		cutter: cutter{model: m, reader: audio.Resample(r, features.Rate)},
