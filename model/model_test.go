@@ -127,7 +127,9 @@ func TestExtremeModels(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e := must(modelfile.Unmarshal(englishFile()))
 			change(e)
-			alignIfItLoads(t, must(e.Marshal()), austen(), austen().text, austenTIMIT)
+			if aligned := alignIfItLoads(t, must(e.Marshal()), austen(), austen().text, austenTIMIT); aligned != 2 {
+				t.Errorf("%d of the 2 texts were aligned", aligned)
+			}
 		})
 	}
 }

@@ -19,19 +19,38 @@ import (
 // usualLevel is the root mean square to which every sound is first brought.
 const usualLevel = 0.05
 
+// condition is a test, with the least per cent of its words that the built-in model must start in time.
+type condition struct {
+	name  string
+	floor float64
+	scene
+}
+
+const conditionToleranceMs = 50
+
 func (b *bench) conditions() error {
 	if b.music == "" || b.babble == "" {
 		b.note("Hard conditions are left out: they need -music and -babble.")
 		return nil
 	}
+	all, err := b.hardConditions()
+	t := startsTable("Hard conditions", conditionToleranceMs)
+	for _, c := range all {
+		t.Rows = append(t.Rows, b.countStarts(c.scene, "", conditionToleranceMs).row(c.name))
+	}
+	b.fail(err)
+	return b.print(t)
+}
+
+func (b *bench) hardConditions() ([]condition, error) {
 	random := rand.New(rand.NewPCG(b.seed, 0))
 	music, err := readAll(filepath.Join(b.music, "*"))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	babble, err := mixBabble(b.babble, random)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var parts, uneven []scene
 	for i, r := range b.speech {
@@ -42,34 +61,22 @@ func (b *bench) conditions() error {
 	}
 	clean, third := joinScenes(parts...), len(parts)/3
 	overture, interlude := scene{samples: looped(music[0], 90*features.Rate)}, scene{samples: looped(music[len(music)-1], 15*features.Rate)}
-	narrow, err := clean.resampled(5000)
-	if err != nil {
-		return err
-	}
-	faster, err := clean.hurried(1.5)
-	if err != nil {
-		return err
-	}
-	t := startsTable("Hard conditions", 50)
-	for _, c := range []struct {
-		name string
-		scene
-	}{
-		{"clean", clean},
-		{"90 s of music before, and 15 s between", joinScenes(overture, joinScenes(parts[:third]...), interlude, joinScenes(parts[third:]...))},
-		{"music under, at 0 dB", clean.over(slices.Concat(music...), 0)},
-		{"babble of six voices, at 5 dB", clean.over(babble, -5)},
-		{"every other sentence 30 dB down", joinScenes(uneven...)},
-		{"sampled at 5 kHz", narrow},
-		{"half as high and as fast again", faster},
-		{"10 % of the words swapped for others", clean.misheard(0.1, random)},
-		{"30 % of them", clean.misheard(0.3, random)},
-		{"the opening sixth of the text typed at the end", scene{clean.samples, slices.Concat(clean.lines[third/2:], unscored(clean.lines[:third/2]))}},
-		{"the middle third of the text missing", scene{clean.samples, slices.Concat(clean.lines[:third], clean.lines[2*third:])}},
-	} {
-		t.Rows = append(t.Rows, b.countStarts(c.scene, "", 0.05).row(c.name))
-	}
-	return b.print(t)
+	room, lines := clean.inRoom(random), clean.lines
+	return []condition{
+		{"clean", 94.5, clean},
+		{"90 s of music before, and 15 s between", 93, joinScenes(overture, joinScenes(parts[:third]...), interlude, joinScenes(parts[third:]...))},
+		{"music under, at 0 dB", 85, clean.over(slices.Concat(music...), 0)},
+		{"babble of six voices, at 5 dB", 78, clean.over(babble, -5)},
+		{"in a room", 80, room},
+		{"in a room, with babble at 8 dB", 65, room.over(babble, -8)},
+		{"every other sentence 30 dB down", 88, joinScenes(uneven...)},
+		{"sampled at 5 kHz", 90, b.resampled(clean, 5000)},
+		{"half as high and as fast again", 93, b.hurried(clean, 1.5)},
+		{"10 % of the words swapped for others", 92, clean.misheard(0.1, random)},
+		{"30 % of them", 86, clean.misheard(0.3, random)},
+		{"the opening sixth of the text typed at the end", 92, scene{clean.samples, slices.Concat(lines[third/2:], unscored(lines[:third/2]))}},
+		{"the middle third of the text missing", 94, scene{clean.samples, slices.Concat(lines[:third], lines[2*third:])}},
+	}, b.err
 }
 
 // readAll returns the recordings that a pattern matches, at the usual level.
@@ -132,22 +139,30 @@ func (s scene) over(background []float32, decibels float64) scene {
 	return scene{mix, s.lines}
 }
 
+// inRoom adds as much sound again, in a tail of sparse echoes that falls by 60 dB in 0.7 s.
+func (s scene) inRoom(random *rand.Rand) scene {
+	const first, last, apart = features.Rate / 250, 0.7 * features.Rate, 16
+	tail := make([]float32, len(s.samples))
+	for at := first; at < last; at += 1 + random.IntN(2*apart) {
+		kernel.Axpy(tail[at:], float32(random.NormFloat64()*math.Pow(10, -3*float64(at)/last)), s.samples[:len(tail)-at])
+	}
+	return scene{levelled(s.over(tail, 0).samples, 0), s.lines}
+}
+
 // resampled goes to a rate and back.
-func (s scene) resampled(rate int) (scene, error) {
-	sound, err := readResampled(audio.Resample(s.clip().Reader(), rate))
-	return scene{sound, s.lines}, err
+func (b *bench) resampled(s scene, rate int) scene {
+	return scene{b.readResampled(audio.Resample(s.clip().Reader(), rate)), s.lines}
 }
 
 // hurried plays it faster, and so higher.
-func (s scene) hurried(speed float64) (scene, error) {
+func (b *bench) hurried(s scene, speed float64) scene {
 	played := audio.Clip{Samples: s.samples, Rate: int(speed * features.Rate)}
-	sound, err := readResampled(played.Reader())
-	return scene{sound, eachWord(s.lines, func(w *annotation.Interval) { w.Start /= speed })}, err
+	return scene{b.readResampled(played.Reader()), eachWord(s.lines, func(w *annotation.Interval) { w.Start /= speed })}
 }
 
-func readResampled(r audio.Reader) (sound []float32, err error) {
-	err = samples.Fill(&sound, audio.Resample(r, features.Rate), math.MaxInt)
-	return sound, err
+func (b *bench) readResampled(r audio.Reader) (sound []float32) {
+	b.fail(samples.Fill(&sound, audio.Resample(r, features.Rate), math.MaxInt))
+	return sound
 }
 
 // misheard swaps a share of the words for others of the text.

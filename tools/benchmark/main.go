@@ -1,5 +1,5 @@
-// Benchmark measures the figures of docs/reference/accuracy.md and docs/reference/performance.md,
-// and prints them as Markdown tables. Run it from a clone:
+// Benchmark measures the figures of docs/reference/accuracy.md, and prints
+// them as Markdown tables. Run it from a clone:
 //
 //	go run ./tools/benchmark [flags] TIMIT_FOLDER
 //
@@ -27,7 +27,7 @@ import (
 type bench struct {
 	ctx                       context.Context
 	out                       io.Writer
-	root, emodb, binary, dir  string
+	root, binary, dir         string
 	music, babble, songFolder string
 	voiceFolders              []string
 	modelName                 string
@@ -50,25 +50,15 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"accuracy", "the model from phones and from words, clean and degraded, and its confidences", (*bench).accuracy},
-		{"shares", "what the features add to the frame scores, and the learner to the features", (*bench).shares},
+		{"accuracy", "boundaries from phones and from words, and what the features add to the frame scores", (*bench).accuracy},
 		{"spoken", "the phones of words as spoken, against the labelled ones", (*bench).spoken},
 		{"bursts", "which stops are given a burst, and their voice onset times", (*bench).bursts},
-		{"joined", "the utterances as one recording", (*bench).joined},
-		{"swapped", "warnings on wrong transcripts", (*bench).swapped},
-		{"edited", "sentences dropped from the joined text, or added to it", (*bench).edited},
-		{"conditions", "the joined utterances under music, babble and wrong text (needs -music and -babble)", (*bench).conditions},
+		{"conditions", "the utterances joined, in hard audio and with wrong text (needs -music and -babble)", (*bench).conditions},
 		{"voices", "other voices and languages, joined (needs -voices)", (*bench).voices},
 		{"songs", "lyrics with accompaniment (needs -songs)", (*bench).songs},
-		{"foreign", "the model on German, from IPA (needs -emodb)", (*bench).foreign},
-		{"trained", "training from scratch, in three folds of speakers", (*bench).trained},
-		{"german", "training on German (needs -emodb)", (*bench).german},
+		{"trained", "adapting the model and training from scratch, in three folds of speakers", (*bench).trained},
 		{"curve", "accuracy against minutes of labels", (*bench).curve},
-		{"corrected", "adapting to 20 corrected utterances", (*bench).corrected},
-		{"folder", "speed on a folder, beside PocketSphinx", (*bench).folder},
-		{"cold", "time and memory for one short file", (*bench).cold},
-		{"long", "time and memory for an hour", (*bench).long},
-		{"cores", "two cores against one, on a corpus and on long files", (*bench).cores},
+		{"speed", "time and memory on a folder, a short file and an hour, beside PocketSphinx", (*bench).speed},
 	}
 }
 
@@ -90,10 +80,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.model, err = model.Load(b.modelName); err != nil {
-		return err
-	}
-	if err := b.loadTIMIT(); err != nil {
+	if err := b.load(); err != nil {
 		return err
 	}
 	if b.dir, err = os.MkdirTemp("", "taualign-benchmark"); err != nil {
@@ -115,7 +102,6 @@ func (b *bench) parse(args []string) (chosen []section, err error) {
 	flags := flag.NewFlagSet("benchmark", flag.ExitOnError)
 	names := flags.String("sections", "all", "the `sections` to run, with commas between")
 	flags.StringVar(&b.modelName, "model", model.BuiltIn, "the `model` to measure, and to adapt")
-	flags.StringVar(&b.emodb, "emodb", "", "a `folder` of EmoDB speakers, with a TextGrid beside each recording")
 	flags.StringVar(&b.music, "music", "", "a `folder` of music without voices")
 	flags.StringVar(&b.babble, "babble", "", "a `folder` of speakers to mix babble from")
 	flags.StringVar(&b.songFolder, "songs", "", "a `folder` of LANGUAGE/NAME.opus, each with a .txt and with its words' starts in a .words.tsv")

@@ -4,7 +4,6 @@ package main
 // phones, each file's given to it as a grammar of one path.
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -26,11 +25,8 @@ func hasSphinx() bool {
 }
 
 // sphinxJob aligns the WAV files that the folder has for the recordings.
-func (b *bench) sphinxJob(folder string) (job, error) {
-	dir, err := os.MkdirTemp(b.dir, "sphinx")
-	if err != nil {
-		return job{}, err
-	}
+func (b *bench) sphinxJob(folder string) job {
+	dir := b.dir
 	files, vocabulary := map[string]string{}, map[string]bool{}
 	for _, r := range b.speech {
 		phones := slices.DeleteFunc(strings.Fields(strings.ToUpper(text(arpabet, r))), func(p string) bool { return p == "SIL" })
@@ -43,14 +39,14 @@ func (b *bench) sphinxJob(folder string) (job, error) {
 	}
 	files["vocabulary"] = strings.Join(slices.Sorted(maps.Keys(vocabulary)), "\n") + "\n"
 	for name, content := range files {
-		err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+		b.fail(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
 	}
 	names, segments := filepath.Join(dir, "names"), filepath.Join(dir, "segments")
-	return job{cores: 1, output: segments, command: []string{
+	return job{name: "the folder, by PocketSphinx", cores: 1, audioSeconds: seconds(b.speech), output: segments, command: []string{
 		sphinxProgram, "-hmm", sphinxModel, "-dict", filepath.Join(dir, "vocabulary"), "-logfn", os.DevNull,
 		"-ctl", names, "-cepdir", folder, "-cepext", ".wav", "-adcin", "yes", "-adchdr", "44", "-remove_silence", "no",
 		"-fsgctl", names, "-fsgdir", dir, "-fsgext", ".fsg", "-bestpath", "no", "-hypseg", segments,
-	}}, err
+	}}
 }
 
 // checkSphinx makes sure that the timed job went through every file.

@@ -22,7 +22,7 @@ const (
 	module         = "github.com/taualign/taualign"
 )
 
-// usage is what one process took. Megabytes is 0 where the system does not say.
+// usage is what one process took. Megabytes is NaN where the system does not say.
 type usage struct{ Seconds, CPUSeconds, Megabytes float64 }
 
 // launch takes a number of cores and a command, runs it, and prints its usage.
@@ -46,20 +46,22 @@ func launch(args []string, out io.Writer) error {
 
 // job is a command on some cores, and a file or folder to clear before each run.
 type job struct {
-	cores   int
-	command []string
-	output  string
+	name         string
+	cores        int
+	audioSeconds float64
+	command      []string
+	output       string
 }
 
 // measure runs the jobs in turn, so that a busy moment harms them alike, and
 // returns the run of each with the median time.
-func (b *bench) measure(runs int, jobs ...job) ([]usage, error) {
+func (b *bench) measure(jobs []job) ([]usage, error) {
 	self, err := os.Executable()
 	if err := cmp.Or(b.err, err); err != nil {
 		return nil, err
 	}
 	usages := make([][]usage, len(jobs))
-	for range runs {
+	for range b.runs {
 		for i, j := range jobs {
 			if err := os.RemoveAll(j.output); err != nil {
 				return nil, err
@@ -78,7 +80,7 @@ func (b *bench) measure(runs int, jobs ...job) ([]usage, error) {
 	medians := make([]usage, len(jobs))
 	for i, all := range usages {
 		slices.SortFunc(all, func(a, b usage) int { return cmp.Compare(a.Seconds, b.Seconds) })
-		medians[i] = all[runs/2]
+		medians[i] = all[b.runs/2]
 	}
 	return medians, nil
 }

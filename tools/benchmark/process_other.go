@@ -2,9 +2,12 @@
 
 package main
 
-import "os"
+import (
+	"math"
+	"os"
+)
 
 // confine leaves it to GOMAXPROCS here.
 func confine(int) error { return nil }
 
-func peakMegabytes(*os.ProcessState) float64 { return 0 }
+func peakMegabytes(*os.ProcessState) float64 { return math.NaN() }

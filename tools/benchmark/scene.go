@@ -94,7 +94,8 @@ func (b *bench) alignScene(s scene, language string, score func(truth annotation
 // are over a second off, with a confidence of 0.5 or more and no warning.
 type starts struct{ all, right, sure, sureAndRight, hidden int }
 
-func (b *bench) countStarts(s scene, language string, tolerance float64) (n starts) {
+func (b *bench) countStarts(s scene, language string, toleranceMs float64) (n starts) {
+	tolerance := toleranceMs / 1000
 	b.alignScene(s, language, func(truth annotation.Interval, byLetter []annotation.Interval, warnings []annotation.Warning) {
 		n.all++
 		w := byLetter[0]
@@ -111,7 +112,7 @@ func (b *bench) countStarts(s scene, language string, tolerance float64) (n star
 		if w.Confidence >= 0.9 && off <= tolerance {
 			n.sureAndRight++
 		}
-		if off > 1 && w.Confidence >= 0.5 && len(touching(warnings, w.Start, w.Start)) == 0 {
+		if off > 1 && w.Confidence >= 0.5 && !slices.ContainsFunc(warnings, func(x annotation.Warning) bool { return x.Start <= w.Start && w.Start <= x.End }) {
 			n.hidden++
 		}
 	})
@@ -127,6 +128,8 @@ func startsTable(title string, toleranceMs int) eval.Table {
 	}
 }
 
+func (n starts) share() float64 { return 100 * float64(n.right) / float64(n.all) }
+
 func (n starts) row(name string) []string {
-	return []string{name, percent(n.right, n.all), fmt.Sprint(n.all), fmt.Sprintf("%d of %d", n.sureAndRight, n.sure), fmt.Sprint(n.hidden)}
+	return []string{name, decimals(n.share())[0], fmt.Sprint(n.all), fmt.Sprintf("%d of %d", n.sureAndRight, n.sure), fmt.Sprint(n.hidden)}
 }

@@ -3,6 +3,7 @@ package main
 // Labelled recordings in memory, and aligning and scoring them.
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -25,7 +26,6 @@ const (
 	arpabet spelling = "ARPAbet phones"
 	timit61 spelling = "TIMIT's 61 phones"
 	words   spelling = "words"
-	ipa     spelling = "IPA phones"
 )
 
 // tier is also the name of the input, and of the unit that is scored.
@@ -51,7 +51,10 @@ type recording struct {
 // name is the recording's ID as one file's name.
 func (r recording) name() string { return strings.ReplaceAll(r.ID, "/", "-") }
 
-func (b *bench) loadTIMIT() error {
+func (b *bench) load() (err error) {
+	if b.model, err = model.Load(b.modelName); err != nil {
+		return err
+	}
 	found, err := timit.Find(b.root)
 	if err != nil {
 		return err
@@ -66,8 +69,12 @@ func (b *bench) loadTIMIT() error {
 	}
 	b.description = scored.Description
 	for _, u := range all.Utterances {
-		r, labels, err := load(u)
-		if err != nil {
+		labels, err := u.Labels()
+		if err != nil || labels == nil {
+			return cmp.Or(err, fmt.Errorf("%s has no labels beside it", u.Audio))
+		}
+		r := recording{Utterance: u}
+		if r.clip, err = audio.ReadFile(u.Audio, audio.Options{Rate: features.Rate}); err != nil {
 			return err
 		}
 		r.labels = map[spelling][]annotation.Interval{timit61: labels.Phones(), arpabet: timit.ARPAbet.Fold(labels.Phones()), words: labels.Words()}
@@ -78,53 +85,6 @@ func (b *bench) loadTIMIT() error {
 		}
 	}
 	return nil
-}
-
-// loadGerman returns nil, with a note, if no EmoDB folder was given.
-func (b *bench) loadGerman() (all []recording, err error) {
-	if b.emodb == "" {
-		b.note("German is left out: it needs -emodb.")
-		return nil, nil
-	}
-	found, err := corpus.Scan(b.emodb, corpus.Options{})
-	if err != nil {
-		return nil, err
-	}
-	for _, u := range found.Utterances {
-		r, labels, err := load(u)
-		if err != nil {
-			return nil, err
-		}
-		r.labels = map[spelling][]annotation.Interval{ipa: withSilences(labels.Phones(), labels.Duration)}
-		all = append(all, r)
-	}
-	if len(speakersOf(all)) < 3 {
-		return nil, fmt.Errorf("%s needs a folder for each of three speakers or more", b.emodb)
-	}
-	return all, nil
-}
-
-func load(u corpus.Utterance) (recording, *annotation.Annotation, error) {
-	labels, err := u.Labels()
-	if err == nil && labels == nil {
-		err = fmt.Errorf("%s has no labels beside it", u.Audio)
-	}
-	if err != nil {
-		return recording{}, nil, err
-	}
-	clip, err := audio.ReadFile(u.Audio, audio.Options{Rate: features.Rate})
-	return recording{Utterance: u, clip: clip}, labels, err
-}
-
-func withSilences(phones []annotation.Interval, duration float64) (tiling []annotation.Interval) {
-	now := 0.0
-	for _, p := range append(phones, annotation.Interval{Start: duration}) {
-		if p.Start > now {
-			tiling = append(tiling, annotation.Interval{Label: "sil", Start: now, End: p.Start})
-		}
-		tiling, now = append(tiling, p), p.End
-	}
-	return tiling[:len(tiling)-1]
 }
 
 func speakersOf(recordings []recording) (speakers []string) {
@@ -172,10 +132,6 @@ func join(recordings []recording) *audio.Clip {
 	return &audio.Clip{Samples: slices.Concat(pieces...), Rate: features.Rate}
 }
 
-func (b *bench) align(m *model.Model, clip *audio.Clip, s spelling, text string) (*annotation.Annotation, error) {
-	return m.Align(b.ctx, clip.Reader(), corpus.Transcript{Text: text, Input: s.input()}, model.Options{})
-}
-
 func (r recording) reference(s spelling) eval.Case {
 	return eval.Case{ID: r.ID, Speaker: r.Speaker, Reference: s.annotation(r.labels[s], r.clip.Duration())}
 }
@@ -184,8 +140,9 @@ func (r recording) reference(s spelling) eval.Case {
 func (b *bench) alignEach(m *model.Model, recordings []recording, s spelling) []eval.Case {
 	cases := make([]eval.Case, len(recordings))
 	parallel.Do(len(cases), 0, func(i int) {
+		t := annotation.Annotation{Text: text(s, recordings[i]), Input: s.input()}
 		cases[i] = recordings[i].reference(s)
-		cases[i].Hypothesis, cases[i].Err = b.align(m, recordings[i].clip, s, text(s, recordings[i]))
+		cases[i].Hypothesis, cases[i].Err = m.Align(b.ctx, recordings[i].clip.Reader(), t, model.Options{})
 	})
 	return cases
 }
@@ -194,30 +151,20 @@ func (b *bench) alignEach(m *model.Model, recordings []recording, s spelling) []
 const protocol = "Per cent of boundaries within each tolerance, in real time, on uncropped audio: every interior " +
 	"phone boundary, or from words each word's start and end. Failed files and skipped labels count as misses."
 
-// score is a report whose shares count unmatched boundaries as misses.
-func (b *bench) score(cases []eval.Case, s spelling) (*eval.Report, error) {
-	report, err := eval.Score(cases, eval.Options{Unit: eval.Unit(s.tier()), Seed: b.seed})
-	if err != nil {
-		return nil, err
-	}
-	for i := range report.Within {
-		report.Within[i] *= float64(report.Boundaries) / float64(report.Boundaries+report.Unmatched)
-	}
-	report.Boundaries += report.Unmatched
-	return report, nil
-}
-
 func accuracyTable(title, caption string, naming ...string) eval.Table {
 	header := slices.Concat(naming, []string{"10 ms", "20 ms", "30 ms", "40 ms", "Mean ms", "Boundaries", "Files warned"})
 	return eval.Table{Title: title, Caption: strings.TrimSpace(caption + " " + protocol), Header: header}
 }
 
-// addAccuracy scores cases, and adds their row to an accuracyTable. It returns nil if that fails.
-func (b *bench) addAccuracy(t *eval.Table, cases []eval.Case, s spelling, naming ...string) *eval.Report {
-	report, err := b.score(cases, s)
+// addAccuracy scores cases, and adds their row to an accuracyTable. Unmatched boundaries are misses.
+func (b *bench) addAccuracy(t *eval.Table, cases []eval.Case, s spelling, naming ...string) {
+	report, err := eval.Score(cases, eval.Options{Unit: eval.Unit(s.tier()), Seed: b.seed})
 	if err != nil {
 		b.fail(err)
-		return nil
+		return
+	}
+	for i := range report.Within {
+		report.Within[i] *= float64(report.Boundaries) / float64(report.Boundaries+report.Unmatched)
 	}
 	warned := 0
 	for _, c := range cases {
@@ -226,8 +173,7 @@ func (b *bench) addAccuracy(t *eval.Table, cases []eval.Case, s spelling, naming
 		}
 	}
 	t.Rows = append(t.Rows, slices.Concat(naming, decimals(report.Within...), decimals(report.MeanMs),
-		[]string{fmt.Sprint(report.Boundaries), fmt.Sprintf("%d of %d", warned, len(cases))}))
-	return report
+		[]string{fmt.Sprint(report.Boundaries + report.Unmatched), fmt.Sprintf("%d of %d", warned, len(cases))}))
 }
 
 func decimals(values ...float64) (cells []string) {

@@ -16,29 +16,37 @@ import (
 	"github.com/taualign/taualign/features"
 )
 
+// The built-in model must start songFloor per cent of the words within songToleranceMs.
+const songToleranceMs, songFloor = 300, 70
+
 func (b *bench) songs() error {
 	if b.songFolder == "" {
 		b.note("Songs are left out: they need -songs.")
 		return nil
 	}
-	t := startsTable("Songs", 300)
-	var total starts
+	t := startsTable("Songs", songToleranceMs)
+	_, err := b.countSongs(&t)
+	b.fail(err)
+	return b.print(t)
+}
+
+func (b *bench) countSongs(t *eval.Table) (total starts, err error) {
 	tables, _ := filepath.Glob(filepath.Join(b.songFolder, "*", "*.words.tsv"))
+	if len(tables) == 0 {
+		return total, fmt.Errorf("%s has no LANGUAGE/NAME.words.tsv", b.songFolder)
+	}
 	for _, table := range tables {
 		stem := strings.TrimSuffix(table, ".words.tsv")
 		song, err := readSong(stem)
 		if err != nil {
-			return err
+			return total, err
 		}
-		n := b.countStarts(song, filepath.Base(filepath.Dir(stem)), 0.3)
+		n := b.countStarts(song, filepath.Base(filepath.Dir(stem)), songToleranceMs)
 		t.Rows = append(t.Rows, n.row(filepath.Base(stem)))
 		total = starts{total.all + n.all, total.right + n.right, total.sure + n.sure, total.sureAndRight + n.sureAndRight, total.hidden + n.hidden}
 	}
-	if len(tables) == 0 {
-		return fmt.Errorf("%s has no LANGUAGE/NAME.words.tsv", b.songFolder)
-	}
 	t.Rows = append(t.Rows, total.row("all"))
-	return b.print(t)
+	return total, nil
 }
 
 // readSong reads STEM.opus, its lines from STEM.txt, and their words' starts
