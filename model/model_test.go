@@ -146,6 +146,8 @@ func alignIfItLoads(t testing.TB, file []byte, s speech, texts ...string) (align
 			checkSound(t, a)
 			checkLabels(t, tierOf(a), strings.TrimSuffix(text, "."))
 			aligned++
+		} else {
+			t.Log(err)
 		}
 	}
 	return aligned

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic/hmm"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/turns"
@@ -28,6 +29,8 @@ const flatStartSeconds = 1200
 
 var errNoFlatStart = errors.New("no utterance could be labelled from its text alone")
 
+func isUnknown(u inventory.Unit) bool { return u.Notation == phone.Other }
+
 // label returns the clips of all the sources.
 func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err error) {
 	labels, unlabelled := make([][]label, len(sources)), 0.0
@@ -39,7 +42,8 @@ func (r *run) label(ctx context.Context, sources []*source) (clips []*clip, err 
 		}
 	}
 	if unlabelled > 0 && !r.work.load(labelsFile, r.key, &labels) {
-		if r.base != nil && unlabelled < flatStartSeconds {
+		// The first model cannot read a notation that it has never met.
+		if r.base != nil && unlabelled < flatStartSeconds && !slices.ContainsFunc(r.phones.units[len(r.base.Units):], isUnknown) {
 			err = r.labelWithBase(ctx, sources, labels)
 		} else if err = r.labelFromFlatStart(ctx, sources, labels); errors.Is(err, errNoFlatStart) && r.base != nil {
 			err = r.labelWithBase(ctx, sources, labels)

@@ -56,9 +56,11 @@ func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utter
 	if len(rest) == 0 || len(held) == 0 {
 		return nil, errors.New("a comparison needs usable utterances for the network, and others for the weights")
 	}
+	first := slices.Clone(r.model.Network.Params)
 	if err := r.fit(ctx, "training the network", rest, r.plan.firstSteps+r.plan.lastSteps, r.plan.rate, new(checkpoint)); err != nil {
 		return nil, err
 	}
+	r.interpolate(first)
 	r.recordUnheard(rest)
 	examples, err := r.examples(ctx, r.someOf(held), clips)
 	if err != nil {

@@ -93,6 +93,13 @@ func TestTrainFromPhonesAlone(t *testing.T) {
 		}
 	})
 
+	t.Run("and to a new set without times", func(t *testing.T) {
+		adapted, report := trainOn(t, toneCorpus(t, ownSet, ".phones"), recipe.Settings{From: m, Effort: 5 * enoughEffort})
+		if alignsTones(t, adapted, ownSet, toneWords, corpus.Phones); len(report.Skipped) > 0 {
+			t.Errorf("skipped: %v", report.Skipped)
+		}
+	})
+
 	t.Run("adapting keeps what it knew", func(t *testing.T) {
 		adapted, _ := trainOn(t, toneCorpus(t, ipaSet, ".phones"), recipe.Settings{From: m, Effort: tokenEffort})
 		alignsTones(t, adapted, ipaSet, toneWords, corpus.Phones)

@@ -8,23 +8,23 @@ import (
 	"github.com/taualign/taualign/eval"
 )
 
-// Result is a published result. None of these was measured by this project.
-type Result struct {
+// result is a published one. None of these was measured by this project.
+type result struct {
 	System string
 	Split  Split      // Core or Test
 	Within [4]float64 // per cent within 10, 20, 30 and 40 ms
 }
 
-// Published returns the two tables of David McAllester's talk "Some PAC-Bayesian
+// published returns the two tables of David McAllester's talk "Some PAC-Bayesian
 // Theorems", which reports work with Tamir Hazan and Joseph Keshet. The rows of
 // Keshet's aligner were very probably counted as eval.Paper counts.
-func Published() []Result {
+func published() []result {
 	const (
 		keshet      = "Keshet et al. 2007"
 		alignment   = "Direct loss, τ-alignment"
 		insensitive = "Direct loss, τ-insensitive"
 	)
-	return []Result{
+	return []result{
 		{keshet, Core, [4]float64{79.7, 92.1, 96.2, 98.1}},
 		{alignment, Core, [4]float64{85.83, 94.05, 97.04, 98.17}},
 		{insensitive, Core, [4]float64{86.00, 94.48, 97.20, 98.47}},
@@ -49,7 +49,7 @@ func (s *Selection) WithPublished(t eval.Table, r *eval.Report) eval.Table {
 	}
 	onTestSet := s.Standard && (s.Split == Core || s.Split == Test)
 	t.Rows, t.Notes = slices.Clone(t.Rows), slices.Clone(t.Notes)
-	for _, result := range Published() {
+	for _, result := range published() {
 		if onTestSet && result.Split != s.Split {
 			continue
 		}

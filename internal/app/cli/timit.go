@@ -10,7 +10,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
-	"github.com/taualign/taualign/internal/app/table"
+	"github.com/taualign/taualign/internal/app/timitexperiment"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
 )
@@ -75,7 +75,7 @@ func runTimitEval(c *cli.Context, args []string) error {
 	r, err := timit.Evaluate(c.Context, selection.Utterances, timit.Options{
 		Protocol: s.Protocol, Phones: cmp.Or(phones, phoneSetOf(info)), Words: unit == eval.Words,
 		TolerancesMs: s.TolerancesMs, Seed: s.Seed, Jobs: c.Int("jobs"), Progress: bar.of("aligning"),
-	}, table.Aligner(m))
+	}, timitexperiment.Aligner(m))
 	bar.clear()
 	if err != nil {
 		return err

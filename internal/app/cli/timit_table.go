@@ -11,9 +11,10 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/app/plot"
-	"github.com/taualign/taualign/internal/app/table"
+	"github.com/taualign/taualign/internal/app/timitexperiment"
 	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/learn"
+	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
 )
 
@@ -34,6 +35,7 @@ Examples:
 			newChoiceFlag("protocol", "a `LIST` of protocols", "both", eval.Exact, eval.Paper),
 			newChoiceFlag("method", "a `LIST` of methods, which are compared with the first", "all", learn.Methods()...),
 			newChoiceFlag("loss", "a `LIST` of losses", "insensitive, and the papers' own", alignment.Insensitive, alignment.Misalignment, alignment.IoU),
+			&cli.StringFlag{Name: "from", Usage: "start each network from `MODEL`, such as english or large", DefaultText: "from scratch", TakesFile: true},
 			&cli.Float64Flag{Name: "effort", Value: 1, Usage: "train each network `X` times as long as suits the corpus"},
 			&cli.Uint64Flag{Name: "seed", Usage: "the same `N` and data give the same tables"},
 			newChoiceFlag("format", "the output's `FORMAT`", string(eval.Text), eval.Text, eval.Markdown, eval.JSON),
@@ -64,12 +66,12 @@ func listOf[T comparable](parse func(string) (T, error)) func(string) ([]T, erro
 
 func runTimitTable(c *cli.Context, args []string) error {
 	p := &flagParser{c: c}
-	s := table.Settings{
+	s := timitexperiment.Settings{
 		Recipes: parsed(p, "recipe", listOf(recipe.ParseName)), Protocols: parsed(p, "protocol", listOf(eval.ParseProtocol)),
 		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"),
 	}
 	var err error
-	s.Learners, err = table.Learners(parsed(p, "method", listOf(learn.ParseMethod)), parsed(p, "loss", listOf(alignment.ParseLossKind)))
+	s.Learners, err = timitexperiment.Learners(parsed(p, "method", listOf(learn.ParseMethod)), parsed(p, "loss", listOf(alignment.ParseLossKind)))
 	picture, format := parsed(p, "plot", plot.FormatOf), outputFormat(p)
 	switch {
 	case p.err != nil:
@@ -83,7 +85,12 @@ func runTimitTable(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	design, err := table.NewDesign(found, s.Seed)
+	if from := c.String("from"); from != "" {
+		if s.From, err = model.Load(from); err != nil {
+			return err
+		}
+	}
+	design, err := timitexperiment.NewDesign(found, s.Seed)
 	if err != nil {
 		return withPath(args[0], err)
 	}
@@ -95,7 +102,7 @@ func runTimitTable(c *cli.Context, args []string) error {
 
 	bar := newProgress(c)
 	bar.logStages, s.Progress = true, bar.update
-	result, err := table.Run(c.Context, design, s)
+	result, err := timitexperiment.Run(c.Context, design, s)
 	bar.clear()
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package table
+package timitexperiment
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
@@ -25,6 +26,8 @@ type Settings struct {
 	Protocols []eval.Protocol
 	// Learners, if empty, is what Learners gives for no methods and no losses.
 	Learners []recipe.Learner
+	// From, if not nil, is the model that each network starts from.
+	From     *model.Model
 	Effort   float64
 	Seed     uint64
 	Jobs     int
@@ -60,6 +63,9 @@ func Learners(methods []learn.Method, losses []alignment.LossKind) (learners []r
 func Run(ctx context.Context, d *Design, s Settings) (*Result, error) {
 	if len(s.Recipes) == 0 {
 		s.Recipes = []recipe.Name{recipe.Paper, recipe.Neural}
+		if s.From != nil {
+			s.Recipes = []recipe.Name{recipe.Name(s.From.Info().Recipe)}
+		}
 	}
 	if len(s.Protocols) == 0 {
 		s.Protocols = []eval.Protocol{eval.Exact, eval.Paper}
@@ -67,12 +73,22 @@ func Run(ctx context.Context, d *Design, s Settings) (*Result, error) {
 	if len(s.Learners) == 0 {
 		s.Learners, _ = Learners(nil, nil)
 	}
+	if s.From != nil {
+		for _, test := range d.Tests {
+			if heard := timit.Overlap(test.Utterances, s.From.Info().Speakers); len(heard) > 0 {
+				return nil, fault.Remedy(fmt.Errorf("the first model was trained on %d of the test speakers, such as %s", len(heard), heard[0]), "start from another", "--from")
+			}
+		}
+	}
 	folder, err := os.MkdirTemp("", "taualign-table-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
 	e := &experiment{Settings: s, design: d, folder: folder, result: &Result{Design: d.Description}}
+	if s.From != nil {
+		e.result.Design += " Each network started from a model that had heard other speech, which the published aligners had not."
+	}
 	for _, protocol := range s.Protocols {
 		sections := make([]Section, len(d.Tests))
 		for _, name := range s.Recipes {
@@ -106,7 +122,7 @@ func (e *experiment) rows(ctx context.Context, name recipe.Name, protocol eval.P
 				e.Progress(fmt.Sprintf("%s recipe, %s protocol, round %d of %d: %s", name, protocol, i+1, len(e.design.Rounds), stage), done, total)
 			}
 		}
-		models, err := e.train(ctx, round, protocol, recipe.Settings{Recipe: name, Effort: e.Effort, Seed: e.Seed, Jobs: e.Jobs, Progress: progress})
+		models, err := e.train(ctx, round, protocol, recipe.Settings{Recipe: name, From: e.From, Effort: e.Effort, Seed: e.Seed, Jobs: e.Jobs, Progress: progress})
 		if err != nil {
 			return nil, err
 		}
