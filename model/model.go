@@ -102,8 +102,6 @@ type Info struct {
 	Parameters int      `json:"parameters"`
 	// MFLOP is the network's work for each second of audio.
 	MFLOP float64 `json:"mflop"`
-	// SecondOpinion says that it holds a second network, for the audio that the first is unsure of.
-	SecondOpinion bool `json:"second_opinion"`
 	// Weights are those of the features Φ, in the order of package alignment.
 	Weights []float64 `json:"weights"`
 	// Language is the code of the one that it reads text in, if it states any.
@@ -138,7 +136,6 @@ func (m *Model) Info() Info {
 		Speakers: slices.Clone(t.Speakers), Utterances: t.Utterances, Seconds: t.Seconds, LabelledSeconds: t.LabelledSeconds,
 	}
 	info.Language = e.Language
-	info.SecondOpinion = e.Sections[modelfile.SecondOpinionSection] != nil
 	if e.Dictionary != nil {
 		info.DictionaryWords = e.Dictionary.Len()
 	}

@@ -127,8 +127,15 @@ func TestExtremeModels(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e := must(modelfile.Unmarshal(englishFile()))
 			change(e)
-			if aligned := alignIfItLoads(t, must(e.Marshal()), austen(), austen().text, austenTIMIT); aligned != 2 {
-				t.Errorf("%d of the 2 texts were aligned", aligned)
+			file, want := must(e.Marshal()), 2
+			if name == "huge parameters" {
+				want = 0 // its output is refused
+			}
+			if _, err := model.Read(bytes.NewReader(file)); err != nil {
+				t.Fatal(err)
+			}
+			if aligned := alignIfItLoads(t, file, austen(), austen().text, austenTIMIT); aligned != want {
+				t.Errorf("%d of the 2 texts were aligned, want %d", aligned, want)
 			}
 		})
 	}

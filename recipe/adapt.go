@@ -6,13 +6,10 @@ package recipe
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/acoustic/inventory"
-	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/kernel"
 	"github.com/taualign/taualign/internal/pronounce/phone"
@@ -46,20 +43,6 @@ func (r *run) inheritNetwork(clips []*clip) error {
 		m.Network.PartAtBurst(r.releases(clips, phone.Affricate))
 	}
 	return r.soften(givenOnly(clips))
-}
-
-// keepSecondOpinion hands on the first model's second network, so that learning from a few
-// files does not cost the hard audio. It can speak only for phones whose spelling gives their sound.
-func (r *run) keepSecondOpinion() {
-	if r.base == nil || r.base.Sections[modelfile.SecondOpinionSection] == nil {
-		return
-	}
-	if slices.ContainsFunc(r.phones.units[inventory.Silence+1:], func(u inventory.Unit) bool { return u.Notation == phone.Other }) {
-		return
-	}
-	sections := map[string][]byte{modelfile.SecondOpinionSection: r.base.Sections[modelfile.SecondOpinionSection]}
-	maps.Copy(sections, r.model.Sections)
-	r.model.Sections = sections
 }
 
 // soften moves given boundaries between vowel-like sounds part of the way to the

@@ -71,9 +71,6 @@ func TestAModelOfClosuresAlignsWholeStops(t *testing.T) {
 	if !slices.Contains(m.Info().Phones, "tcl") {
 		t.Fatalf("the phones are %v", m.Info().Phones)
 	}
-	if !m.Info().SecondOpinion {
-		t.Error("the second network was left behind")
-	}
 
 	// Without its closure in the transcript, a stop takes the closure in.
 	within, stops := 0, 0

@@ -17,7 +17,6 @@ import (
 	"github.com/taualign/taualign/internal/acoustic/hmm"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/decode/engine"
-	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/system/fault"
@@ -170,7 +169,7 @@ func (r *run) labelWithHMM(ctx context.Context, sources []*source, labels [][]la
 
 // isDoubt is false of the warnings that leave the times as good as they can be.
 func isDoubt(w annotation.Warning) bool {
-	return w.Kind != result.NarrowBand && w.Kind != result.WrongWord
+	return w.Kind != annotation.NarrowBand && w.Kind != annotation.WrongWord
 }
 
 func (r *run) labelWithBase(ctx context.Context, sources []*source, labels [][]label) error {

@@ -40,7 +40,6 @@ func (r *run) vetWordTimes(sources []*source) error {
 
 func (r *run) reweigh(ctx context.Context, sources []*source) error {
 	r.phones = &phoneSet{units: r.base.Units}
-	r.keepSecondOpinion()
 	m := r.setNetwork(r.base.Network)
 	m.Calibration = r.base.Calibration
 	if reserved := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return !s.reserved }); len(reserved) > 0 {

@@ -144,7 +144,6 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 		err = failure
 	} else {
 		err = r.teach(ctx, clips)
-		r.keepSecondOpinion()
 	}
 	if err == nil && r.Bound {
 		r.report.Certificate, err = r.certify(ctx, aside)

@@ -39,8 +39,8 @@ func (c *Contents) SetSection(name string, content []byte) {
 	c.Sections = sections
 }
 
-// SecondOpinionSection holds the file of another model, for the audio that this one is unsure of.
-const SecondOpinionSection = "second opinion"
+// retiredSection held a second network, which nothing reads now.
+const retiredSection = "second opinion"
 
 // Marshal returns the model's file.
 func (c *Contents) Marshal() ([]byte, error) {
@@ -120,7 +120,7 @@ func parse(body []byte, version int) (*Contents, error) {
 	if stored := sections[dictionarySection]; len(stored) > 0 {
 		c.Dictionary, err = lexicon.UnmarshalDictionary(stored)
 	}
-	for _, name := range []string{headerSection, networkSection, dictionarySection} {
+	for _, name := range []string{headerSection, networkSection, dictionarySection, retiredSection} {
 		delete(sections, name)
 	}
 	c.Version, c.Sections = version, sections

@@ -57,9 +57,6 @@ func runModelInfo(c *cli.Context, _ []string) error {
 	line("Model\t%s (file format %d)", name, info.FormatVersion)
 	line("Front end\t%s", info.FrontEnd)
 	line("Network\t%d parameters, %.0f MFLOP for each second of audio", info.Parameters, info.MFLOP)
-	if info.SecondOpinion {
-		line("Second opinion\ta second network, for the audio that the first is unsure of")
-	}
 	line("Phones\t%d: %s", len(info.Phones), strings.Join(info.Phones, " "))
 	if info.Language != "" {
 		line("Language\t%s", info.Language)
