@@ -43,6 +43,8 @@ type Annotation struct {
 	// Language is the one that the file states or, in a result, the BCP 47 code
 	// of the one that the words were read in.
 	Language string
+	// LanguageGuessed says that nobody named a result's language, and the text and the audio chose it.
+	LanguageGuessed bool
 
 	Start      float64 // where a TextGrid's time begins, nearly always 0
 	Duration   float64 // the time at which the recording ends

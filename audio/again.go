@@ -10,11 +10,17 @@ func (s *Stream) Channels() int {
 	return s.track.channels
 }
 
+// Repeatable reports whether the stream is of a file, which can be read again.
+func (s *Stream) Repeatable() bool { return s.source != nil && s.source.path != "" }
+
+// Again is [Stream.OpenChannel] for the stream's own channel.
+func (s *Stream) Again() (*Stream, error) { return s.OpenChannel(s.options.Channel) }
+
 // OpenChannel starts another reading of the same part of the same file, with a
 // channel as in [Options], and any limit of [Stream.LimitBand]. The caller closes
 // it. It fails for a stream of a pipe, or from [NewStream].
 func (s *Stream) OpenChannel(channel int) (*Stream, error) {
-	if s.source == nil || s.source.path == "" {
+	if !s.Repeatable() {
 		return nil, describe(s.name, errors.New("it can be read only once; save it as a file"))
 	}
 	o := s.options

@@ -13,15 +13,15 @@ import (
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
-// Align finds when each phone of the transcript starts. It reads r to its end.
-// The result has a phone tier and, for a transcript of words, a word tier.
+// Align returns a document with the time of each phone of its text and, for a
+// text of words, of each word. It reads r to its end.
 func (m *Model) Align(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
-	request, err := m.newRequest(t, o)
-	if err != nil {
-		return nil, err
-	}
 	if err := samples.CheckRate(r); err != nil {
 		return nil, err
 	}
@@ -32,18 +32,91 @@ func (m *Model) Align(ctx context.Context, r audio.Reader, t annotation.Annotati
 	if err != nil {
 		return nil, err
 	}
-	a, err := turns.Align(ctx, m.engine, checked, t, request.Options)
+	a, err := m.alignInBestLanguage(ctx, checked, t, o)
 	if err != nil {
-		return nil, request.explain(err)
+		return nil, err
 	}
 	if source, ok := r.(interface{ Warnings() []string }); ok {
 		for _, message := range source.Warnings() {
 			a.Warnings = append(a.Warnings, annotation.Warning{Kind: annotation.AudioFault, Message: message, End: a.Duration})
 		}
 	}
-	request.label(a)
 	a.Warnings = slices.Insert(a.Warnings, 0, t.Warnings...)
+	if o.Syllables {
+		err = m.AddSyllables(a, o)
+	}
+	return a, err
+}
+
+// A language's confidence must be so many times that of the one preferred to
+// take its place, and that of one that was asked for to raise a doubt of it.
+const overruling, doubting = 1.05, 1.3
+
+// alignInBestLanguage tries each proposal. Long audio that can be read only once leaves the choice to the text.
+func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
+	proposals := m.proposals(t, o)
+	var again func() (audio.Reader, func() error, error)
+	if len(proposals) > 1 {
+		var err error
+		if r, again, err = repeatable(ctx, r); err != nil {
+			return nil, err
+		} else if again == nil {
+			proposals[0], _ = m.byText(t, o)
+			proposals = proposals[:1]
+		}
+	}
+	chosen := proposals[0]
+	best, failure := m.alignAs(ctx, r, chosen)
+	for _, rival := range proposals[1:] {
+		r, done, err := again()
+		if err != nil {
+			return nil, err
+		}
+		a, err := m.alignAs(ctx, r, rival)
+		done()
+		switch {
+		case err != nil || failure != nil && slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }):
+		case o.Language == "" && (failure != nil || a.Confidence > overruling*best.Confidence):
+			chosen, best, failure = rival, a, nil
+		case o.Language != "" && failure != nil:
+			return nil, fault.Remedy(failure, "if it is in "+languages.Name(rival.language)+", as it seems, say so", "--language")
+		case o.Language != "" && a.Confidence > doubting*best.Confidence:
+			message := fmt.Sprintf("it was read as %s, but %s fits far better; name that (--language) as %s", languages.Name(chosen.language), languages.Name(rival.language), rival.language)
+			best.Warnings = slices.Insert(best.Warnings, 0, annotation.Warning{Kind: annotation.WrongLanguage, Message: message, End: best.Duration})
+			return best, nil
+		}
+	}
+	if err := cmp.Or(ctx.Err(), failure); err != nil {
+		return nil, err
+	}
+	best.Warnings = append(chosen.doubts(t), best.Warnings...)
+	return best, nil
+}
+
+func (m *Model) alignAs(ctx context.Context, r audio.Reader, request request) (*annotation.Annotation, error) {
+	if request.err != nil {
+		return nil, request.err
+	}
+	a, err := turns.Align(ctx, m.engine, r, request.text, request.Options)
+	if err != nil {
+		return nil, request.explain(err)
+	}
+	if a.Input == annotation.Words {
+		a.Language, a.LanguageGuessed = request.language, request.guessed
+	}
+	if slices.ContainsFunc(a.Level(annotation.WordTier), func(w *annotation.Interval) bool { return w.Language != "" }) {
+		inOneNotation(a)
+	}
 	return a, nil
+}
+
+// inOneNotation respells ARPAbet in the IPA, which the words of another language are in.
+func inOneNotation(a *annotation.Annotation) {
+	for _, p := range append(a.Level(annotation.PhoneTier), a.Level(annotation.BurstTier)...) {
+		if _, isARPAbet := phone.Parse(p.Label, phone.ARPAbet); isARPAbet && spelling.IsCapitals(p.Label) {
+			p.Label, p.Heard = phone.ToIPA(p.Label), phone.ToIPA(p.Heard)
+		}
+	}
 }
 
 // AlignFile aligns a recording with a transcript file. If transcriptPath is
@@ -93,36 +166,4 @@ func naming(err error, audioPath, transcriptPath string) error {
 		return fmt.Errorf("%s: %w", audioPath, err)
 	}
 	return fmt.Errorf("%s with %s: %w", audioPath, transcriptPath, err)
-}
-
-// Reading is what a model makes of a transcript, without its audio.
-type Reading struct {
-	Input   annotation.Input // Phones or Words
-	Phones  int              // the fewest that it can be said with
-	Guessed []string         // the words that no dictionary has, in order
-	// Warnings has one of the kind [annotation.NotEnglish], if the text plainly is not.
-	Warnings []annotation.Warning
-}
-
-// Read goes through a transcript, and returns the error that aligning it would
-// meet first: an unknown phone, say.
-func (m *Model) Read(t annotation.Annotation, o Options) (Reading, error) {
-	request, err := m.newRequest(t, o)
-	if err != nil {
-		return Reading{}, err
-	}
-	s, err := m.engine.Compiler(request.Script).Compile(t.WholeText(), t.Input)
-	if err != nil {
-		return Reading{}, request.explain(err)
-	}
-	reading := Reading{Input: s.Input, Phones: s.FewestPhones(0, len(s.Entries))}
-	if s.Input == annotation.Words {
-		reading.Warnings = request.warnings()
-	}
-	for _, e := range s.Entries {
-		if e.Guessed {
-			reading.Guessed = append(reading.Guessed, e.Text)
-		}
-	}
-	return reading, nil
 }

@@ -56,6 +56,6 @@ func ExampleModel_Read() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(reading.Input, reading.Guessed)
-	// Output: words [frumious]
+	fmt.Println(reading.Input, reading.Words[1].Word, reading.Words[1].Guessed)
+	// Output: words frumious true
 }

@@ -1,6 +1,11 @@
 package model
 
+// The language of a text. One that was asked for is an order. One that a file
+// states, and those that the text looks like, are proposals for the audio to judge.
+
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,10 +13,18 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/decode/script"
 	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/pronounce/languages"
-	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
+)
+
+const (
+	// sureBytes of text tell its language, so that only the likeliest is tried.
+	sureBytes = 1000
+	// tellingWords are enough for a text to overrule its file where there is no audio to ask.
+	tellingWords = 6
+	// leastEnglishShare of a text's words are in the dictionary if it is English.
+	leastEnglishShare = 0.85
 )
 
 // Languages lists the built-in languages, by code.
@@ -25,89 +38,152 @@ func (o Options) For(u corpus.Utterance) Options {
 	return o
 }
 
-// A request is a transcript and its options, with the language settled.
+// A request is a transcript and its options, in one language.
 type request struct {
 	turns.Options
-	language string // empty if a model's own dictionary reads it
-	doubt    string // a warning that it is not English, or empty
+	text       annotation.Annotation
+	language   string // empty if a model's own dictionary reads it
+	translated bool   // half the lines of text are optional, as being the others' translation
+	guessed    bool   // nobody named it
+	err        error  // why the text cannot be read so
 }
 
-func (m *Model) newRequest(t annotation.Annotation, o Options) (request, error) {
-	r := request{Options: o.forAligning()}
-	var err error
-	r.Script, r.language, err = r.Script.InLanguage(&m.engine.Contents, o.Language, t.Language)
-	if err == nil && r.language == "" && m.engine.Dictionary == nil {
+func (m *Model) newRequest(t annotation.Annotation, o Options) request {
+	r := request{Options: o.forAligning(), text: t}
+	r.Script, r.language, r.err = r.Script.InLanguage(&m.engine.Contents, o.Language, t.Language)
+	if r.err == nil && r.language == "" && m.engine.Dictionary == nil {
 		r.language = languages.English
-		if t.Input != annotation.Phones && o.Input != annotation.Phones {
-			r.doubt = languages.Doubt(t.WholeText(), r.Script.Dictionaries)
+	}
+	if r.err == nil && (o.AsSpoken || o.Rules != nil) && !m.engine.Compiler(r.Script).IsPhones(t.WholeText(), t.Input) {
+		r.Script.Rules, r.err = o.rulesFor(r.language)
+	}
+	return r
+}
+
+// proposals returns the ways to read a transcript, the one to prefer first.
+func (m *Model) proposals(t annotation.Annotation, o Options) []request {
+	given := m.newRequest(t, o)
+	text, dictionaries := t.WholeText(), o.forAligning().Script.Dictionaries
+	if m.engine.Dictionary != nil || m.engine.Language != "" && t.Language == "" || o.Language != "" && !isBuiltIn(given.language) ||
+		given.err == nil && m.engine.Compiler(given.Script).IsPhones(text, t.Input) {
+		return []request{given}
+	}
+	named := o.Language != "" || t.Language != ""
+	in := func(code string, t annotation.Annotation) request {
+		if sameLanguage(code, given.language) {
+			given := given
+			given.text = t
+			return given
+		}
+		asked := o
+		asked.Language = cmp.Or(builtIn(code), languages.Undetermined)
+		r := m.newRequest(t, asked)
+		r.guessed = true
+		return r
+	}
+	if sides := translations(t, dictionaries); sides != nil {
+		both := []request{in(sides[0].language, sides[1].optionalIn(t)), in(sides[1].language, sides[0].optionalIn(t))}
+		both[0].translated, both[1].translated = true, true
+		if !both[1].guessed {
+			slices.Reverse(both)
+		}
+		if o.Language != "" && !both[0].guessed {
+			return both[:1]
+		} else if o.Language == "" {
+			return both
 		}
 	}
-	if err == nil && (o.AsSpoken || o.Rules != nil) && !m.engine.Compiler(r.Script).IsPhones(t.WholeText(), t.Input) {
-		r.Script.Rules, err = o.rulesFor(r.language)
+	codes := languages.Likeliest(text, dictionaries)
+	if codes == nil && !sameLanguage(given.language, languages.English) {
+		codes = likeliest(text, dictionaries)
 	}
-	return r, err
+	if slices.ContainsFunc(codes, func(code string) bool { return sameLanguage(code, given.language) }) {
+		return []request{given}
+	}
+	if len(text) >= sureBytes {
+		codes = codes[:min(len(codes), 1)]
+	}
+	var rivals []request
+	for i, code := range codes {
+		// A stated language that is not built in gives way to English alone, and never to a neighbour.
+		if i == 0 && !named || isBuiltIn(code) && (isBuiltIn(given.language) || code == languages.English) {
+			rivals = append(rivals, in(code, t))
+		}
+	}
+	switch {
+	case named || len(rivals) == 0:
+		return append([]request{given}, rivals...)
+	case len(text) < sureBytes:
+		return append(rivals, given)
+	}
+	return rivals
 }
 
-// explain adds the doubt to an error about words that English cannot read.
+// likeliest returns the languages that a text looks like, or none if it is too short to tell.
+func likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
+	if codes := languages.Likeliest(text, dictionaries); codes != nil {
+		return codes
+	}
+	english := lexicon.New(lexicon.English())
+	words := english.Parse(strings.ToValidUTF8(text[:min(len(text), sureBytes)], "")).Words()
+	known := 0.0
+	for _, word := range words {
+		if english.Knows(word.Text()) {
+			known++
+		}
+	}
+	if known > 0 && known >= leastEnglishShare*float64(len(words)) {
+		return []string{languages.English}
+	}
+	return nil
+}
+
+func builtIn(code string) string {
+	if code, ok := languages.Match(code); ok {
+		return code
+	}
+	return ""
+}
+
+// isBuiltIn is false of the ways to read any language: und, ipa, rules and espeak-ng.
+func isBuiltIn(code string) bool {
+	return builtIn(code) != "" && code != languages.Undetermined && code != "ipa"
+}
+
+func sameLanguage(a, b string) bool {
+	a, _, _ = strings.Cut(a, "-")
+	b, _, _ = strings.Cut(b, "-")
+	return a == b
+}
+
+// byText chooses a language where there is no audio to ask.
+func (m *Model) byText(t annotation.Annotation, o Options) (request, []annotation.Warning) {
+	all := m.proposals(t, o)
+	chosen := all[0]
+	text := t.WholeText()
+	if len(all) > 1 && o.Language == "" && t.Language != "" && len(strings.Fields(text[:min(len(text), sureBytes)])) >= tellingWords && !chosen.translated {
+		chosen = all[1]
+	}
+	return chosen, chosen.doubts(t)
+}
+
+// doubts says so if a text was not read in the language that its file states, or in its own.
+func (r request) doubts(t annotation.Annotation) []annotation.Warning {
+	switch {
+	case r.guessed && t.Language != "" && !r.translated:
+		message := fmt.Sprintf("the file says that it is in %s, but it was read as %s, which fits better; to insist, name the language (--language)", languages.Name(t.Language), languages.Name(r.language))
+		return []annotation.Warning{{Kind: annotation.WrongLanguage, Message: message}}
+	case r.guessed && r.language == languages.Undetermined:
+		const message = "the text is in no built-in language, so its letters were read by their usual sounds; for better times, give --language a file of rules or espeak:CODE"
+		return []annotation.Warning{{Kind: annotation.NotEnglish, Message: message}}
+	}
+	return nil
+}
+
+// explain says in an error that the language was a guess.
 func (r request) explain(err error) error {
-	if e, ok := errors.AsType[*fault.Remedied](err); r.doubt == "" || !ok || e.Flag != script.DictionaryFlag {
+	if !r.guessed || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fmt.Errorf("%s. As English, %w", r.doubt, err)
-}
-
-// label states an alignment's language. A doubt of it is the likeliest cause of
-// a mismatch, and so replaces the advice to check the pairing.
-func (r request) label(a *annotation.Annotation) {
-	if !slices.ContainsFunc(a.Tiers, func(t annotation.Tier) bool { return strings.HasSuffix(t.Name, annotation.WordTier) }) {
-		return
-	}
-	a.Language = r.language
-	if r.doubt == "" {
-		return
-	}
-	for i, w := range a.Warnings {
-		if w.Kind == annotation.Mismatch {
-			a.Warnings[i].Message = "read as English, the transcript does not match the audio, so these times are unreliable"
-		}
-	}
-	a.Warnings = slices.Insert(a.Warnings, 0, annotation.Warning{Kind: annotation.NotEnglish, Message: r.doubt, End: a.Duration})
-}
-
-// A Pronunciation is a word as typed, and the ways to say it.
-type Pronunciation struct {
-	Word string `json:"word"`
-	// Variants are its phones, the likeliest first. There are none if it cannot be read.
-	Variants [][]string `json:"variants"`
-	// Guessed says that no dictionary or rule covers it.
-	Guessed bool `json:"guessed"`
-}
-
-// Pronounce returns what aligning would try for each word of a text.
-func (m *Model) Pronounce(text string, o Options) ([]Pronunciation, []annotation.Warning, error) {
-	o.Input = annotation.Words
-	r, err := m.newRequest(annotation.Annotation{Text: text}, o)
-	if err != nil {
-		return nil, nil, err
-	}
-	s, err := m.engine.Compiler(r.Script).Compile(text, annotation.Words)
-	if err != nil {
-		return nil, nil, r.explain(err)
-	}
-	var words []Pronunciation
-	for _, e := range s.Entries {
-		word := Pronunciation{Word: e.Text, Variants: e.Labels, Guessed: e.Guessed}
-		if e.Labels[0][0] == script.UnknownSpeech {
-			word.Variants = [][]string{}
-		}
-		words = append(words, word)
-	}
-	return words, append(r.warnings(), s.Warnings...), nil
-}
-
-func (r request) warnings() []annotation.Warning {
-	if r.doubt == "" {
-		return nil
-	}
-	return []annotation.Warning{{Kind: annotation.NotEnglish, Message: r.doubt}}
+	return fmt.Errorf("read as %s, which the text looks like: %w", languages.Name(r.language), err)
 }

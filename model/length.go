@@ -1,6 +1,7 @@
 package model
 
-// Refusing a text that cannot fit the audio, before the memory to compile it is spent.
+// Reading audio ahead: to refuse a text that cannot fit it before the memory to compile
+// that is spent, and to hear it again in another language.
 
 import (
 	"context"
@@ -23,10 +24,7 @@ const (
 
 // checkLength returns a reader of all r's samples, unless they are far too few for the text.
 func checkLength(ctx context.Context, r audio.Reader, t annotation.Annotation) (audio.Reader, error) {
-	size := len(t.Text)
-	for _, turn := range t.Turns {
-		size += len(turn.Text)
-	}
+	size := len(t.WholeText())
 	if size > transcript.MaxBytes {
 		return nil, transcript.ErrTooLong
 	}
@@ -49,6 +47,23 @@ func checkLength(ctx context.Context, r audio.Reader, t annotation.Annotation) (
 		return nil, fmt.Errorf("%d kB of text cannot be said in %.1f s of audio; check that the two belong together", size/1000, seconds)
 	}
 	return r, nil
+}
+
+// repeatable returns a reader of all r's samples and, unless r is long and can
+// be read only once, a way to open another, which done closes.
+func repeatable(ctx context.Context, r audio.Reader) (first audio.Reader, again func() (r audio.Reader, done func() error, err error), err error) {
+	if stream, ok := r.(*audio.Stream); ok && stream.Repeatable() {
+		return r, func() (audio.Reader, func() error, error) {
+			another, err := stream.Again()
+			return another, another.Close, err
+		}, nil
+	}
+	ahead := &replayingReader{Reader: r}
+	if err := samples.Fill(&ahead.read, samples.Watched(ctx, r), lookAheadSamples); err != nil || len(ahead.read) == lookAheadSamples {
+		return ahead, nil, err
+	}
+	clip := audio.Clip{Samples: ahead.read, Rate: r.Rate()}
+	return clip.Reader(), func() (audio.Reader, func() error, error) { return clip.Reader(), func() error { return nil }, nil }, nil
 }
 
 // replayingReader first yields what was read ahead.

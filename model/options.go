@@ -16,7 +16,8 @@ type Options struct {
 	Input annotation.Input
 	// Language is that of transcripts of words: a BCP 47 code that [Languages]
 	// lists, "und" for any script, the path of a file of rules, or "espeak:CODE".
-	// If it is empty, it is what the transcript states, or the model's, or English.
+	// If it is empty, it is the model's or else what fits the audio best: the one
+	// that the transcript states, one that its text looks like, or English.
 	Language string
 	// Encoding is the WHATWG label, such as "windows-1250", of the transcript or
 	// the language's rules, if they are neither UTF-8 nor say what they are in.
@@ -35,6 +36,8 @@ type Options struct {
 	// Trust says that the text is right: every word is placed, in order, as long as
 	// it can fit the audio. Where it could not be found there is still a warning.
 	Trust bool
+	// Syllables adds a tier of them to an alignment of words.
+	Syllables bool
 	// Bursts adds a tier of the times at which stops are released.
 	Bursts bool
 	// Channel picks a channel of a file, counting from 1; 0 mixes them.

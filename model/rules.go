@@ -97,9 +97,9 @@ func (m *Model) choices(u corpus.Utterance, o Options) (*variation.Rules, []vari
 		return nil, nil, err
 	}
 	t.Input = annotation.Words
-	request, err := m.newRequest(t, o.For(u))
-	if err != nil {
-		return nil, nil, err
+	request, _ := m.byText(t, o.For(u))
+	if request.err != nil {
+		return nil, nil, request.err
 	}
 	s, err := m.engine.Compiler(request.Script).Compile(t.WholeText(), annotation.Words)
 	if err != nil {

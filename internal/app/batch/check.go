@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/system/fault"
@@ -126,11 +127,18 @@ func examine(u corpus.Utterance, probe func() (audio.Info, error), m *model.Mode
 		}
 		return err
 	})
-	if v.guessed = reading.Guessed; textErr != nil {
+	for _, word := range reading.Words {
+		if word.Guessed {
+			v.guessed = append(v.guessed, word.Word)
+		}
+	}
+	if textErr != nil {
 		v.errors = append(v.errors, finding(transcriptName(u), "transcript", textErr))
 	}
 	for _, w := range reading.Warnings {
-		v.warnings = append(v.warnings, Finding{transcriptName(u), "language", w.Message})
+		if w.Kind == annotation.WrongLanguage || w.Kind == annotation.NotEnglish {
+			v.warnings = append(v.warnings, Finding{transcriptName(u), "language", w.Message})
+		}
 	}
 	var info audio.Info
 	audioErr := parallel.Contain(func() (err error) {

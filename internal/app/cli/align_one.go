@@ -94,6 +94,7 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 	for _, w := range a.Warnings {
 		notef(c, "warning: %s: %s", shown, batch.DescribeWarning(a, w))
 	}
+	noteLanguage(c, a.Language, a.LanguageGuessed && transcript.Language == "")
 	noteGuessed(c, batch.GuessedWords(a), 100)
 	if s.clips == nil {
 		return nil

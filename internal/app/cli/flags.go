@@ -5,6 +5,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -111,7 +112,8 @@ func transcriptOptions(p *flagParser) model.Options {
 	return model.Options{
 		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
 		Input: parsed(p, "input", annotation.ParseInput), Strict: c.Bool("strict"), IPA: c.Bool("ipa"), Bursts: c.Bool("bursts"), Trust: c.Bool("trust"),
-		Channel: c.Int("channel"), Jobs: c.Int("jobs"),
+		Syllables: strings.Contains(c.String("tier"), annotation.SyllableTier),
+		Channel:   c.Int("channel"), Jobs: c.Int("jobs"),
 		ShortestPause: parsed(p, "shortest-pause", parseShortestPause),
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/languages"
@@ -110,14 +111,16 @@ func runPronounce(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	words, warnings, err := m.Pronounce(text, options)
+	text.Input = annotation.Words
+	reading, err := m.Read(text, options)
 	if err != nil {
 		return err
 	}
-	for _, w := range warnings {
+	for _, w := range reading.Warnings {
 		notef(c, "warning: %s", w.Message)
 	}
-	words = distinctWords(words)
+	noteLanguage(c, reading.Language, reading.LanguageGuessed && len(reading.Warnings) == 0)
+	words := distinctWords(reading.Words)
 	if c.Bool("json") {
 		return writeJSON(c.App.Writer, words)
 	}
@@ -132,22 +135,24 @@ func runPronounce(c *cli.Context, args []string) error {
 
 // textToPronounce takes a lone operand for a file if there is one of that name,
 // or if it is named as one would be.
-func textToPronounce(c *cli.Context, args []string) (string, error) {
-	if len(args) > 1 {
-		return strings.Join(args, "\n"), nil
-	}
-	if args[0] == standardStream {
+func textToPronounce(c *cli.Context, args []string) (t annotation.Annotation, err error) {
+	if len(args) == 1 && args[0] == standardStream {
 		data, err := textfile.ReadAll(c.App.Reader)
-		if err != nil {
-			return "", err
+		if err == nil {
+			t.Text, err = encodingOf(c).Decode(data)
 		}
-		return encodingOf(c).Decode(data)
+		return t, err
 	}
-	if info, err := os.Stat(args[0]); (err != nil || info.IsDir()) && !strings.HasSuffix(args[0], ".txt") {
-		return args[0], nil
+	if info, err := os.Stat(args[0]); len(args) > 1 || (err != nil || info.IsDir()) && !strings.HasSuffix(args[0], ".txt") {
+		return annotation.Annotation{Text: strings.Join(args, "\n")}, nil
 	}
-	t, err := corpus.Utterance{TranscriptFile: args[0], Encoding: c.String("encoding")}.Transcript(corpus.Words)
-	return t.WholeText(), err
+	return corpus.Utterance{TranscriptFile: args[0], Encoding: c.String("encoding")}.Transcript(annotation.Words)
+}
+
+func noteLanguage(c *cli.Context, code string, guessed bool) {
+	if guessed {
+		notef(c, "Read as %s (%s); --language names another", languages.Name(code), code)
+	}
 }
 
 // distinctWords keeps each word once, with the variants of all its places.

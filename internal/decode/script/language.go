@@ -63,7 +63,7 @@ func (c Compiler) withLanguages(turns []annotation.Turn) (Compiler, error) {
 			return c, err
 		}
 		if code != "" && languages.ForRow(code, cmp.Or(c.code, languages.English)) != cmp.Or(c.code, languages.English) {
-			c.others[code], c.IPA = NewCompiler(c.phones, c.own, o), true
+			c.others[code] = NewCompiler(c.phones, c.own, o)
 			c.others[stated] = c.others[code]
 		}
 	}

@@ -183,6 +183,21 @@ func (c Compiler) words(t *transcript.Transcript) ([]lexicon.Word, error) {
 	return all, nil
 }
 
+// EachAlone pronounces turns that are one word each. A turn that holds several has its first, and one that holds none a Word with no syllables.
+func (c Compiler) EachAlone(turns []annotation.Turn) ([]lexicon.Word, error) {
+	c, err := c.withLanguages(turns)
+	if err != nil {
+		return nil, err
+	}
+	t := c.Read(turns)
+	words, err := c.words(t)
+	each := make([]lexicon.Word, len(turns))
+	for _, word := range slices.Backward(words) {
+		each[t.TurnOf(t.Tokens[word.Token])] = word
+	}
+	return each, err
+}
+
 func (c Compiler) pronounceWords(t *Text, turns []annotation.Turn, offering bool) error {
 	t.Transcript = c.Read(turns)
 	if !offering {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
@@ -156,9 +157,6 @@ func Read(turns []annotation.Turn, orthography func(language string) Orthography
 	p.takeNotices()
 	p.takeNotes()
 	p.takeBareStamps()
-	for _, optional := range t.optional {
-		p.offer(Layout, optional[0], optional[1], Unlikely)
-	}
 	if !p.verbatim {
 		p.offerFields()
 	}
@@ -176,6 +174,12 @@ func Read(turns []annotation.Turn, orthography func(language string) Orthography
 	}
 	t.offerNumbers()
 	t.offerTitles()
+	for _, optional := range t.optional {
+		from := func(offset int) int {
+			return sort.Search(len(t.Tokens), func(i int) bool { return t.Tokens[i].Start >= offset })
+		}
+		t.offerLine(t.Tokens[from(optional[0]):from(optional[1])], Unlikely)
+	}
 	t.requireSomething()
 	return t
 }
