@@ -15,12 +15,13 @@ import (
 // soundCost keeps a note such as [laughs] from taking the slurred edge of a word.
 const soundCost = 20
 
-// offerCosts are in frame scores, by the odds that the run was said.
+// offerCosts are in frame scores, by the odds that the run was said. Even odds
+// need a cost for saying it, since a few more phones nearly always fit a little better.
 var offerCosts = [...]struct{ said, unsaid float32 }{
-	transcript.Rare:     {45, 1},
-	transcript.Unlikely: {25, 1},
-	transcript.Even:     {0, 5},
-	transcript.Likely:   {0, 30},
+	transcript.Rare:     {50, 1},
+	transcript.Unlikely: {30, 1},
+	transcript.Even:     {18, 1},
+	transcript.Likely:   {0, 1},
 }
 
 // typedPause is free, since the transcriber heard it.

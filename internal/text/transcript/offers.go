@@ -222,7 +222,8 @@ func (t *Transcript) offerTitles() {
 		from = to
 	}
 	for _, line := range titles {
-		if 2*inTitles <= len(t.Tokens) || slices.ContainsFunc(line, func(t Token) bool { return isNumber(t.Text()) }) {
+		isNumbered := len(line) <= 3 && lines > 1 && slices.ContainsFunc(line, func(t Token) bool { return isNumber(t.Text()) })
+		if 2*inTitles <= len(t.Tokens) || isNumbered {
 			t.offerLine(line, Even)
 		}
 	}
