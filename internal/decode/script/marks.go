@@ -20,8 +20,8 @@ const soundCost = 20
 var offerCosts = [...]struct{ said, unsaid float32 }{
 	transcript.Rare:     {50, 1},
 	transcript.Unlikely: {30, 1},
-	transcript.Even:     {18, 1},
-	transcript.Likely:   {0, 1},
+	transcript.Even:     {20, 1},
+	transcript.Likely:   {8, 1},
 }
 
 // typedPause is free, since the transcriber heard it.
