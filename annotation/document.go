@@ -36,6 +36,8 @@ type Annotation struct {
 	// between them. A reader that gives Turns leaves it empty, and aligning sets
 	// it to [Annotation.WholeText].
 	Text string
+	// Offset is the byte of a longer text at which Text starts, in the result for an [Excerpt].
+	Offset int
 	// Turns are the text by speaker, and by time if the file has times.
 	Turns []Turn
 	// Input is what the file says that the text consists of, or what it was read as.

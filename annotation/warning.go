@@ -13,6 +13,7 @@ const (
 	Mismatch        = "mismatch"         // the transcript seems to belong to another recording
 	Untranscribed   = "untranscribed"    // speech that the transcript lacks was stepped over
 	Unspoken        = "unspoken"         // text that the audio lacks was skipped
+	Excerpt         = "excerpt"          // the recording reads one passage of the text, and only that is in the result
 	WrongWord       = "wrong-word"       // a word is plainly not what was said
 	UnmarkedPause   = "unmarked-pause"   // a long pause falls where a phone transcript allows none
 	UnknownWords    = "unknown-words"    // some words could not even be guessed

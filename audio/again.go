@@ -10,21 +10,32 @@ func (s *Stream) Channels() int {
 	return s.track.channels
 }
 
-// Repeatable reports whether the stream is of a file, which can be read again.
+// Repeatable reports whether the recording can be opened again, as a file can and a pipe cannot.
 func (s *Stream) Repeatable() bool { return s.source != nil && s.source.path != "" }
 
-// Again is [Stream.OpenChannel] for the stream's own channel.
-func (s *Stream) Again() (*Stream, error) { return s.OpenChannel(s.options.Channel) }
-
 // OpenChannel starts another reading of the same part of the same file, with a
-// channel as in [Options], and any limit of [Stream.LimitBand]. The caller closes
-// it. It fails for a stream of a pipe, or from [NewStream].
+// channel as in [Options], and any limit of [Stream.LimitBand]. The caller closes it.
 func (s *Stream) OpenChannel(channel int) (*Stream, error) {
+	o := s.options
+	o.Channel = channel
+	return s.openAgain(o)
+}
+
+// OpenPart is like [Stream.OpenChannel], for the seconds between two times of
+// what the stream reads. An end of 0 is the stream's own.
+func (s *Stream) OpenPart(start, end float64) (*Stream, error) {
+	o := s.options
+	if end > 0 {
+		o.End = o.Start + end
+	}
+	o.Start += start
+	return s.openAgain(o)
+}
+
+func (s *Stream) openAgain(o Options) (*Stream, error) {
 	if !s.Repeatable() {
 		return nil, describe(s.name, errors.New("it can be read only once; save it as a file"))
 	}
-	o := s.options
-	o.Channel = channel
 	again, err := Open(s.source.path, o)
 	if err == nil {
 		again.track.bandwidth = s.track.bandwidth

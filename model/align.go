@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
@@ -20,19 +19,23 @@ import (
 )
 
 // Align returns a document with the time of each phone of its text and, for a
-// text of words, of each word. It reads r to its end.
+// text of words, of each word. It reads r to its end. If that reads only a
+// passage of the text, the result has that alone, and an [annotation.Excerpt] warning.
 func (m *Model) Align(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
+	return m.align(ctx, r, t, o, m.alignWholeOrPassage)
+}
+
+type aligner func(context.Context, audio.Reader, annotation.Annotation, Options) (*annotation.Annotation, error)
+
+// align does what comes before and after any way of placing the text.
+func (m *Model) align(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options, place aligner) (*annotation.Annotation, error) {
 	if err := samples.CheckRate(r); err != nil {
 		return nil, err
 	}
 	if stream, ok := r.(*audio.Stream); ok {
 		stream.LimitBand(features.Rate)
 	}
-	checked, err := checkLength(ctx, r, t)
-	if err != nil {
-		return nil, err
-	}
-	a, err := m.alignInBestLanguage(ctx, checked, t, o)
+	a, err := place(ctx, r, t, o)
 	if err != nil {
 		return nil, err
 	}
@@ -55,12 +58,12 @@ const overruling, doubting = 1.05, 1.3
 // alignInBestLanguage tries each proposal. Long audio that can be read only once leaves the choice to the text.
 func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
 	proposals := m.proposals(t, o)
-	var again func() (audio.Reader, func() error, error)
+	var recording samples.Recording
 	if len(proposals) > 1 {
 		var err error
-		if r, again, err = repeatable(ctx, r); err != nil {
+		if recording, r, err = samples.InParts(ctx, r); err != nil {
 			return nil, err
-		} else if again == nil {
+		} else if recording.Part == nil {
 			proposals[0], _ = m.byText(t, o)
 			proposals = proposals[:1]
 		}
@@ -68,12 +71,11 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 	chosen := proposals[0]
 	best, failure := m.alignAs(ctx, r, chosen)
 	for _, rival := range proposals[1:] {
-		r, done, err := again()
-		if err != nil {
-			return nil, err
-		}
-		a, err := m.alignAs(ctx, r, rival)
-		done()
+		var a *annotation.Annotation
+		err := recording.Part(0, 0, func(r audio.Reader) (err error) {
+			a, err = m.alignAs(ctx, r, rival)
+			return err
+		})
 		switch {
 		case err != nil || failure != nil && slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }):
 		case o.Language == "" && (failure != nil || a.Confidence > overruling*best.Confidence):
@@ -160,10 +162,10 @@ func (m *Model) AlignUtterance(ctx context.Context, u corpus.Utterance, o Option
 // naming puts the files before an error that does not name the audio already.
 func naming(err error, audioPath, transcriptPath string) error {
 	switch {
-	case err == nil || strings.Contains(err.Error(), audioPath):
+	case err == nil || fault.Names(err, audioPath):
 		return err
 	case transcriptPath == "":
-		return fmt.Errorf("%s: %w", audioPath, err)
+		return fault.In(audioPath, err)
 	}
-	return fmt.Errorf("%s with %s: %w", audioPath, transcriptPath, err)
+	return &fault.InFile{Path: audioPath, With: transcriptPath, Cause: err}
 }

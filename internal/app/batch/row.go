@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/decode/passage"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
@@ -22,10 +23,11 @@ const (
 	Warned       Status = "warned"
 	Done         Status = "done"
 	Kept         Status = "kept"
+	Unread       Status = "unread" // a part of a book
 )
 
 // Statuses lists them all, worst first.
-var Statuses = [...]Status{Failed, NoTranscript, NoAudio, Warned, Done, Kept}
+var Statuses = [...]Status{Failed, NoTranscript, NoAudio, Warned, Done, Kept, Unread}
 
 // IsFailure reports whether an input with this status was left without an output.
 func (s Status) IsFailure() bool { return s == Failed || s == NoTranscript || s == NoAudio }
@@ -48,6 +50,8 @@ type Row struct {
 	// Worst is the word, or the phone if there are none, that is least likely to
 	// be what was said. It is nil in the rows of journals from before it was kept.
 	Worst *Worst `json:"worst,omitempty"`
+	// Passage is the part of a longer text that the recording reads.
+	Passage *passage.Span `json:"passage,omitempty"`
 }
 
 // Worst is a label with its fit and its start in seconds.
@@ -81,6 +85,9 @@ func (r *Row) describe(a *annotation.Annotation) {
 	for i, w := range a.Warnings {
 		if r.Status = Warned; !slices.Contains(r.Warnings, w.Kind) {
 			r.Warnings = append(r.Warnings, w.Kind)
+		}
+		if w.Kind == annotation.Excerpt {
+			r.Passage = &passage.Span{From: a.Offset, To: a.Offset + len(a.Text)}
 		}
 		if i < maxDetails {
 			details = append(details, DescribeWarning(a, w))

@@ -39,6 +39,7 @@ type Settings struct {
 	Jobs      int // 0 means all cores
 	Overwrite bool
 	Order     Order // of the report
+	Book      *Book // if the utterances are its tracks
 	// Progress, if not nil, is called after each utterance, one call at a time.
 	Progress func(done, total int)
 }
@@ -93,6 +94,9 @@ func Run(ctx context.Context, c *corpus.Corpus, align Aligner, s Settings) (*Rep
 		if input := relative(r.base, p.Path); s.Shard.holds(input) {
 			report.Rows = append(report.Rows, Row{Status: StatusOf(p), Input: input, Details: oneLine(fault.Explain(p.Err))})
 		}
+	}
+	if s.Book != nil {
+		report.Rows = s.Book.completeRows(report.Rows)
 	}
 	if err := report.save(s.Order); err != nil {
 		return nil, err
@@ -221,8 +225,7 @@ func Stamp(path string) string {
 // reason is err without the names that its row has already, and with the
 // transcript's counted from the corpus, so that it does not depend on where that lies.
 func (r *run) reason(u corpus.Utterance, err error) string {
-	message := strings.TrimPrefix(fault.Explain(err), u.Audio+" with "+u.TranscriptFile+": ")
-	message = strings.TrimPrefix(message, u.Audio+": ")
+	message := fault.Explain(fault.Bare(err, u.Audio))
 	if u.TranscriptFile != "" {
 		message = strings.Replace(message, u.TranscriptFile, relative(r.base, u.TranscriptFile), 1)
 	}

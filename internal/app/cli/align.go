@@ -13,6 +13,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
+	"github.com/taualign/taualign/internal/app/clips"
 	"github.com/taualign/taualign/model"
 )
 
@@ -20,22 +21,24 @@ func alignCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "align",
 		Usage:     "align a recording, or a whole corpus, with what was said",
-		UsageText: "taualign align AUDIO [TRANSCRIPT] [-o FILE] [OPTIONS]\ntaualign align DIR|MANIFEST -o OUTDIR [OPTIONS]",
+		UsageText: "taualign align AUDIO [TRANSCRIPT] [-o FILE] [OPTIONS]\ntaualign align DIR|MANIFEST -o OUTDIR [OPTIONS]\ntaualign align TRACKS BOOK -o OUTDIR|OUT.epub [OPTIONS]",
 		Description: `A transcript is words or phones. If it is not named, it is found beside the audio
 under the same name. Either may be - for standard input.
 
 A corpus is mirrored in OUTDIR, with a report that lists every input, worst first.
-If a run is stopped, the same command carries on.
+If a run is stopped, the same command carries on. A recording that reads only a
+passage of its text is looked for in it, and so is each of a book's tracks.
 
 Examples:
   taualign align speech.wav speech.txt
   taualign align speech.mp3 --text "what was said" -o speech.TextGrid
   taualign align speech.wav --text "HH AH L OW" --input phones --format json
   taualign align speech.wav --clips vowels/ --tier phones
-  taualign align chapter.mp3 chapter.html --clips clips/ --tier sentences
+  taualign align tracks/ book.epub -o aligned/ --clips set/ --clip-length 2-15
+  taualign align tracks/ book.epub -o aloud.epub
   taualign align film.mkv late.srt --retime -o film.srt
   taualign align corpus/ -o aligned/ --dict names.dict`,
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			outputFlag("write to `PATH`: a file, or a folder for a corpus"),
 			newChoiceFlag("format", "the output's `FORMAT`", "by the extension of -o; textgrid in a folder; table without -o", annotation.Formats()...),
 			&cli.StringFlag{Name: "text", Usage: "take `TEXT` as the transcript"},
@@ -52,13 +55,12 @@ Examples:
 			switchFlag("bursts", "add a tier of the times at which stops are released"),
 			channelFlag(),
 			shortestPauseFlag(),
-			&cli.StringFlag{Name: "clips", Usage: "also save each word, or each part of --tier, as a WAV file in `DIR`", TakesFile: true},
 			switchFlag("retime", "write the subtitles that are the transcript again, with new times"),
 			jobsFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "align only part `I/N` of a corpus, with I from 1 to N"},
 			sortFlag(),
 			switchFlag("overwrite", "replace outputs that are there already"),
-		}, writingFlags()...),
+		}, writingFlags(), clipFlags()),
 		Action: withOperands(1, 2, runAlign),
 	}
 }
@@ -81,10 +83,11 @@ type alignSettings struct {
 	order     batch.Order
 	retime    bool
 	overwrite bool
-	clips     *clipper // nil without --clips
+	clips     *clips.Folder // nil without --clips
+	book      string        // the text that all the tracks of a folder read
 }
 
-func runAlign(c *cli.Context, args []string) error {
+func runAlign(c *cli.Context, args []string) (err error) {
 	p := &flagParser{c: c}
 	s := alignSettings{
 		options: transcriptOptions(p), output: c.String("output"), overwrite: c.Bool("overwrite"),
@@ -95,18 +98,15 @@ func runAlign(c *cli.Context, args []string) error {
 	if p.err != nil {
 		return p.err
 	}
-	if dir := c.String("clips"); dir != "" {
-		clips, err := newClipper(dir, s.writing.Tier, s.overwrite)
-		if err != nil {
-			return err
-		}
-		s.clips = clips
-		defer s.clips.summarise(c)
+	if s.clips, err = openClips(c, s.writing.Tier); err != nil {
+		return err
+	} else if s.clips != nil {
+		defer func() { err = cmp.Or(closeClips(c, s.clips), err) }()
 	}
 	defer collectLess()()
 	source, transcript := args[0], ""
 	if len(args) == 2 {
-		transcript = args[1]
+		transcript, s.book = args[1], args[1]
 	}
 	switch whole := isCorpus(source); {
 	case audio.HasExtension(transcript) && audio.HasExtension(source):
@@ -115,8 +115,10 @@ func runAlign(c *cli.Context, args []string) error {
 		return usagef(c, "the recording comes first: taualign align %s %s", transcript, source)
 	case isMissing(source) && !audio.HasExtension(source):
 		return fmt.Errorf("%s: there is no such file or folder", source)
-	case whole && (transcript != "" || c.IsSet("text")):
+	case whole && (transcript != "" && (!isDir(source) || namesFolder(transcript) || isMissing(transcript) && s.output == "") || c.IsSet("text")):
 		return usagef(c, "%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
+	case whole && transcript != "" && (s.retime || c.IsSet("shard")):
+		return usagef(c, "--retime and --shard are not for the tracks of a book")
 	case whole && s.output == standardStream && s.format == annotation.JSON:
 		return streamCorpus(c, source, shard, s)
 	case whole && (s.output == "" || s.output == standardStream):

@@ -20,31 +20,76 @@ import (
 	"github.com/taualign/taualign/model"
 )
 
-func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings) error {
-	began := time.Now()
+// work is what there is to align, and the way to.
+type work struct {
+	*corpus.Corpus
+	align       alignFunc
+	fingerprint string
+	book        *batch.Book // nil unless the utterances are its tracks
+}
+
+type alignFunc = func(ctx context.Context, u corpus.Utterance, jobs int) (*annotation.Annotation, error)
+
+// prepare finds the recordings under root, and loads what aligns them.
+func (s *alignSettings) prepare(c *cli.Context, root string) (w work, err error) {
 	scan := s.finding
 	if s.clips != nil {
-		if batch.Within(s.clips.dir, root) && batch.Within(root, s.clips.dir) {
-			return usagef(c, "clips in %s would be taken for its recordings; give --clips a folder of their own", root)
+		if batch.Within(s.clips.Dir, root) && batch.Within(root, s.clips.Dir) {
+			return w, usagef(c, "clips in %s would be taken for its recordings; give --clips a folder of their own", root)
 		}
-		scan.Exclude = []string{s.clips.dir}
+		scan.Exclude = []string{s.clips.Dir}
 	}
+	if s.book != "" {
+		w.Corpus, err = scanTracks(root, scan.Exclude)
+	} else {
+		w.Corpus, err = scanCorpus(c, root, s.output, scan)
+	}
+	if err != nil {
+		return w, err
+	}
+	dictionaries := dictionaryPaths(c, w.Corpus)
+	m, err := loadModel(c, dictionaries, &s.options)
+	if err != nil {
+		return w, err
+	}
+	w.fingerprint = s.fingerprint(m, dictionaries)
+	if s.book != "" {
+		err = w.readBook(m, s.book, *s)
+		return w, err
+	}
+	w.align = func(ctx context.Context, u corpus.Utterance, jobs int) (*annotation.Annotation, error) {
+		options := s.options
+		options.Jobs = jobs
+		return m.AlignUtterance(ctx, u, options)
+	}
+	return w, nil
+}
+
+// cutting has each utterance's clips saved too, if there are to be any.
+func (s alignSettings) cutting(align alignFunc) alignFunc {
+	return func(ctx context.Context, u corpus.Utterance, jobs int) (*annotation.Annotation, error) {
+		u.Channel = cmp.Or(u.Channel, s.options.Channel)
+		a, err := align(ctx, u, jobs)
+		if err == nil && s.clips != nil {
+			err = s.clips.Cut(ctx, u, a)
+		}
+		return a, err
+	}
+}
+
+func alignCorpus(c *cli.Context, root string, shard batch.Shard, s alignSettings) error {
+	began := time.Now()
 	if info, err := os.Stat(s.output); err == nil && !info.IsDir() {
 		return usagef(c, "%s is a file, and a corpus needs a folder for its outputs", s.output)
 	}
-	found, err := scanCorpus(c, root, s.output, scan)
-	if err != nil {
-		return err
-	}
-	dictionaries := dictionaryPaths(c, found)
-	m, err := loadModel(c, dictionaries, &s.options)
+	w, err := s.prepare(c, root)
 	if err != nil {
 		return err
 	}
 	bar := newProgress(c)
-	report, err := batch.Run(c.Context, found, s.aligner(m), batch.Settings{
-		Root: root, OutDir: s.output, Extension: s.format.Extension(),
-		Fingerprint: s.fingerprint(m, dictionaries), Protect: append(dictionaries, c.String("rules"), c.String("model")),
+	report, err := batch.Run(c.Context, w.Corpus, s.writingOf(s.cutting(w.align)), batch.Settings{
+		Root: root, OutDir: s.output, Extension: s.format.Extension(), Book: w.book,
+		Fingerprint: w.fingerprint, Protect: inputsOf(c, w.Dictionary, s.book),
 		Shard: shard, Jobs: s.options.Jobs, Overwrite: s.overwrite, Order: s.order, Progress: bar.of("aligning"),
 	})
 	bar.clear()
@@ -73,20 +118,15 @@ func scanCorpus(c *cli.Context, root, outDir string, o corpus.Options) (*corpus.
 	return found, nil
 }
 
-func (s alignSettings) aligner(m *model.Model) batch.Aligner {
+func (s alignSettings) writingOf(align alignFunc) batch.Aligner {
 	return func(ctx context.Context, u corpus.Utterance, jobs int, w io.Writer) (*annotation.Annotation, error) {
-		options := s.options
-		options.Jobs, u.Channel = jobs, cmp.Or(u.Channel, options.Channel)
-		a, err := m.AlignUtterance(ctx, u, options)
+		a, err := align(ctx, u, jobs)
 		rate := 0
 		if err == nil && countsSamples(s.format) {
 			rate, err = sampleRate(u.Audio)
 		}
 		if err == nil {
 			err = s.writeTo(w, filepath.Join(s.output, filepath.FromSlash(u.ID)), u, a, rate)
-		}
-		if err == nil && s.clips != nil {
-			err = s.clips.cut(ctx, u, a)
 		}
 		return a, err
 	}
@@ -98,6 +138,12 @@ func (s alignSettings) fingerprint(m *model.Model, dictionaries []string) string
 	parts := []any{info.Weights, info.Steps, info.Seconds, info.Seed, o.Input, o.Strict, o.IPA, o.Bursts, o.Channel, s.writing.Tier, s.clips != nil}
 	if w := s.writing; s.retime || w != (annotation.Options{Tier: w.Tier}) {
 		parts = append(parts, s.retime, w.LineLength, w.WordTimes, w.Hop, w.SampleRate, w.Framing)
+	}
+	if k := s.clips; k != nil {
+		parts = append(parts, filepath.Clean(k.Dir), k.Length)
+	}
+	if s.book != "" {
+		parts = append(parts, batch.Stamp(s.book))
 	}
 	if o.Trust {
 		parts = append(parts, "trust")
@@ -134,7 +180,11 @@ func summarise(c *cli.Context, r *batch.Report, took string) error {
 			}
 		} else if row.Status == batch.Warned {
 			if warned++; warned <= warningsShown {
-				first, _, _ := strings.Cut(row.Details, " | ")
+				details := strings.Split(row.Details, " | ")
+				first := details[0]
+				if row.Passage != nil && len(details) > 1 { // its place is no news
+					first = details[1]
+				}
 				notef(c, "warning: %s: %s", row.Input, first)
 			}
 		}
@@ -153,14 +203,17 @@ func summarise(c *cli.Context, r *batch.Report, took string) error {
 			counts = append(counts, fmt.Sprint(count, " ", status))
 		}
 	}
-	notef(c, "%s: %s (%s of audio%s).", counted(len(r.Rows), "input"), strings.Join(counts, ", "), lengthOfTime(seconds), took)
+	unread := r.Count(batch.Unread)
+	if unread > 0 {
+		notef(c, "No track reads %s of the book.", counted(unread, "part"))
+	}
+	notef(c, "%s: %s (%s of audio%s). Report, worst first: %s", counted(len(r.Rows)-unread, "input"), strings.Join(counts, ", "), lengthOfTime(seconds), took, r.Path)
 	if r.Resumed > 0 {
 		notef(c, "An earlier run had aligned %d of them.", r.Resumed)
 	}
 	if kept := r.Count(batch.Kept); kept > 0 {
 		notef(c, "Kept %s that may hold corrections or be out of date; align --overwrite replaces them.", counted(kept, "output"))
 	}
-	notef(c, "Report, worst first: %s", r.Path)
 	return outcome(nil, failures)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
 	"github.com/taualign/taualign/internal/system/atomicfile"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // maxPipedTextBytes is many times the transcript of the longest recording.
@@ -63,20 +64,19 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 	if err != nil {
 		return err
 	}
-	dictionaries := dictionaryPaths(c, nil)
-	m, err := loadModel(c, dictionaries, &s.options)
+	m, err := loadModel(c, dictionaryPaths(c, nil), &s.options)
 	if err != nil {
 		return err
 	}
 	if s.output != "" {
-		if err := prepareOutput(s.output, s.overwrite, append(dictionaries, audioPath, u.TranscriptFile, c.String("rules"), c.String("model"))...); err != nil {
+		if err := prepareOutput(c, s.output, audioPath, u.TranscriptFile); err != nil {
 			return err
 		}
 	}
 
 	a, err := m.Align(c.Context, stream, transcript, s.options)
 	if err != nil {
-		return withPath(shown, err)
+		return fault.In(shown, err)
 	}
 	u.ID = name
 	if piped {
@@ -99,7 +99,7 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 	if s.clips == nil {
 		return nil
 	}
-	return s.clips.cut(c.Context, corpus.Utterance{ID: name, Audio: audioPath, Channel: s.options.Channel}, a)
+	return s.clips.Cut(c.Context, corpus.Utterance{ID: name, Audio: audioPath, Channel: s.options.Channel}, a)
 }
 
 // settleOutput decides the format, and the file to write, which is "" for standard output.
@@ -137,7 +137,7 @@ func openAudio(c *cli.Context, path string, o audio.Options) (*audio.Stream, err
 		return audio.Open(path, o)
 	}
 	stream, err := audio.NewStream(c.App.Reader, o)
-	return stream, withPath("standard input", err)
+	return stream, fault.In("standard input", err)
 }
 
 // spool copies r to a temporary file, which the caller removes.
@@ -181,7 +181,7 @@ func readPipedText(c *cli.Context) (string, error) {
 	if err == nil {
 		text, err = encodingOf(c).Decode(raw)
 	}
-	return text, withPath("standard input", err)
+	return text, fault.In("standard input", err)
 }
 
 func noteGuessed(c *cli.Context, words []string, limit int) {

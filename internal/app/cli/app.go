@@ -39,6 +39,8 @@ type usageError struct {
 	error
 }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(c *cli.Context, format string, values ...any) error {
 	return usageError{c.Command.HelpName, fmt.Errorf(format, values...)}
 }

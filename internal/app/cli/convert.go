@@ -9,6 +9,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 func convertCommand() *cli.Command {
@@ -71,5 +72,5 @@ func readAlignment(c *cli.Context, path string) (*annotation.Annotation, error) 
 		return nil, errors.New("standard input is not an alignment with times in seconds; pipe in JSON or a TextGrid, or name a file")
 	}
 	a, err := annotation.Read(strings.NewReader(text), format, annotation.Options{})
-	return a, withPath("standard input", err)
+	return a, fault.In("standard input", err)
 }

@@ -8,23 +8,25 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/urfave/cli/v2"
 )
 
 // standardStream is the operand that stands for standard input or output.
 const standardStream = "-"
 
 // prepareOutput makes path's folder and finds out, before any long work, whether
-// path may and can be written. It may never replace one of inputs.
-func prepareOutput(path string, overwrite bool, inputs ...string) error {
+// path may and can be written. It may never replace one of inputs, or a flag's file.
+func prepareOutput(c *cli.Context, path string, inputs ...string) error {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 	case info.IsDir():
 		return fmt.Errorf("%s is a folder; name a file to write", path)
 	case !info.Mode().IsRegular():
 		return nil // a device or a pipe
-	case isAnyOf(path, inputs):
+	case isAnyOf(path, inputsOf(c, inputs...)):
 		return fmt.Errorf("%s is an input, so it is never replaced; name another file to write", path)
-	case !overwrite:
+	case !c.Bool("overwrite"):
 		return fmt.Errorf("%s is there already; use --overwrite to replace it", path)
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o777)
@@ -38,6 +40,14 @@ func prepareOutput(path string, overwrite bool, inputs ...string) error {
 		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err)
 	}
 	return err
+}
+
+// inputsOf adds to some files every one that a flag has the command read.
+func inputsOf(c *cli.Context, files ...string) []string {
+	for _, flag := range []string{"language", "rules", "model", "from"} {
+		files = append(files, c.String(flag))
+	}
+	return append(files, c.StringSlice("dict")...)
 }
 
 // isAnyOf reports whether path is the same file as one of others, under whatever name.

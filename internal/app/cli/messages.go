@@ -25,14 +25,6 @@ func printable(text string) string {
 	}, text)
 }
 
-// withPath puts path before an error that does not name it already.
-func withPath(path string, err error) error {
-	if err == nil || strings.Contains(err.Error(), path) {
-		return err
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
 func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

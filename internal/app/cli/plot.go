@@ -66,7 +66,7 @@ func runPlot(c *cli.Context, args []string) error {
 		options.Reference, err = annotation.ReadFile(reference, reading)
 	}
 	if err == nil {
-		err = prepareOutput(output, c.Bool("overwrite"), append(args, reference)...)
+		err = prepareOutput(c, output, append(args, reference)...)
 	}
 	if err != nil {
 		return err

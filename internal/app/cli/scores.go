@@ -51,7 +51,7 @@ func readScoring(p *flagParser, unit eval.Unit, inputs ...string) (scoring, erro
 	if s.page == "" {
 		return s, nil
 	}
-	return s, prepareOutput(s.page, c.Bool("overwrite"), inputs...)
+	return s, prepareOutput(c, s.page, inputs...)
 }
 
 // show prints r, headed by summary. It returns errReported if any file failed.

@@ -11,6 +11,7 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/app/timitexperiment"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
 )
@@ -96,7 +97,7 @@ func findTimit(c *cli.Context, root string) (*timit.Corpus, error) {
 		return nil, err
 	}
 	for _, p := range found.Problems {
-		notef(c, "warning: leaving out %v", withPath(p.Path, p.Err))
+		notef(c, "warning: leaving out %v", fault.In(p.Path, p.Err))
 	}
 	return found, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/taualign/taualign/internal/app/plot"
 	"github.com/taualign/taualign/internal/app/timitexperiment"
 	"github.com/taualign/taualign/internal/system/atomicfile"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
@@ -92,10 +93,10 @@ func runTimitTable(c *cli.Context, args []string) error {
 	}
 	design, err := timitexperiment.NewDesign(found, s.Seed)
 	if err != nil {
-		return withPath(args[0], err)
+		return fault.In(args[0], err)
 	}
 	if picture != "" {
-		if err := prepareOutput(c.String("plot"), c.Bool("overwrite")); err != nil {
+		if err := prepareOutput(c, c.String("plot")); err != nil {
 			return err
 		}
 	}

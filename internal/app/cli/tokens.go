@@ -13,6 +13,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/internal/app/tokens"
 	"github.com/taualign/taualign/internal/system/atomicfile"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/model"
 )
@@ -87,7 +88,7 @@ func writeTokens(c *cli.Context, w io.Writer, m *model.Model, found []alignedRec
 			if errs[i] != nil {
 				failures++
 				bar.clear()
-				notef(c, "failed: %v", withPath(cmp.Or(part[i].path, part[i].Audio), errs[i]))
+				notef(c, "failed: %v", fault.In(cmp.Or(part[i].path, part[i].Audio), errs[i]))
 				continue
 			}
 			if table.mismatched {
@@ -145,7 +146,7 @@ func writeOutput(c *cli.Context, output string, inputs []string, write func(io.W
 	if output == "" || output == standardStream {
 		return write(c.App.Writer)
 	}
-	if err := prepareOutput(output, c.Bool("overwrite"), inputs...); err != nil {
+	if err := prepareOutput(c, output, inputs...); err != nil {
 		return err
 	}
 	return atomicfile.Write(output, write)

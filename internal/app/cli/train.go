@@ -18,6 +18,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
@@ -93,7 +94,7 @@ func runTrain(c *cli.Context, roots []string) error {
 	for _, u := range found.Utterances {
 		inputs = append(inputs, u.Audio, u.TranscriptFile)
 	}
-	if err := prepareOutput(output, c.Bool("overwrite"), inputs...); err != nil {
+	if err := prepareOutput(c, output, inputs...); err != nil {
 		return err
 	}
 	failures := listSkipped(c, found.Problems)
@@ -231,7 +232,7 @@ func listSkipped(c *cli.Context, problems []corpus.Problem) (failures int) {
 		if !errors.Is(p.Err, recipe.ErrPoorFit) {
 			failures++
 		}
-		notef(c, "skipped: %v", withPath(p.Path, p.Err))
+		notef(c, "skipped: %v", fault.In(p.Path, p.Err))
 	}
 	return failures
 }

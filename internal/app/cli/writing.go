@@ -31,7 +31,7 @@ func writingFlags() []cli.Flag {
 		&cli.IntFlag{Name: "line-length", Usage: "put at most `N` characters on a line of subtitles", DefaultText: "42", Action: atLeast("line-length", 1)},
 		switchFlag("word-times", "give each word its time in vtt and lrc"),
 		&cli.IntFlag{Name: "hop", Usage: "count durations in frames of `N` samples", DefaultText: "none", Action: atLeast("hop", 1)},
-		&cli.IntFlag{Name: "rate", Usage: "count samples at `HZ`, for durations, phn and wrd", DefaultText: "the audio's", Action: atLeast("rate", 1)},
+		&cli.IntFlag{Name: "rate", Usage: "count samples at `HZ`, for clips, durations, phn and wrd", DefaultText: "the audio's", Action: atLeast("rate", 1)},
 		newChoiceFlag("framing", "the `WAY` in which a recording's frames are counted", string(annotation.Centred), framings...),
 	}
 }
@@ -72,7 +72,7 @@ func checkWriting(c *cli.Context, format annotation.Format) error {
 		{"rate", []string{"durations", "phn", "wrd"}},
 		{"retime", []string{"srt", "vtt"}},
 	} {
-		if c.IsSet(use.flag) && !slices.Contains(use.formats, string(format)) {
+		if c.IsSet(use.flag) && !(use.flag == "rate" && c.IsSet("clips")) && !slices.Contains(use.formats, string(format)) {
 			return usagef(c, "--%s is for --format %s, and the output is %s", use.flag, orList(use.formats), format)
 		}
 	}

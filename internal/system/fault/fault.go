@@ -32,10 +32,17 @@ func Explain(err error) string {
 // InFile is an error that is about a file.
 type InFile struct {
 	Path  string
+	With  string // another file, if it is about the pair
 	Cause error
 }
 
-func (e *InFile) Error() string { return e.Path + ": " + e.Cause.Error() }
+func (e *InFile) Error() string {
+	if e.With != "" {
+		return e.Path + " with " + e.With + ": " + e.Cause.Error()
+	}
+	return e.Path + ": " + e.Cause.Error()
+}
+
 func (e *InFile) Unwrap() error { return e.Cause }
 
 // In puts a file's name before an error, unless that is nil or names the file already.
@@ -43,7 +50,15 @@ func In(path string, err error) error {
 	if err == nil || Names(err, path) {
 		return err
 	}
-	return &InFile{path, err}
+	return &InFile{Path: path, Cause: err}
+}
+
+// Bare returns an error without the name of a file that opens it.
+func Bare(err error, path string) error {
+	if e, ok := err.(*InFile); ok && e.Path == path {
+		return e.Cause
+	}
+	return err
 }
 
 // Names reports whether an error, or one that it wraps, is about that file.

@@ -1,0 +1,123 @@
+package passage
+
+// Where in the book some recognised phones are.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/match"
+)
+
+// A pair of phones scores about ten times the logarithm of its odds against chance.
+const (
+	sameScore, likeScore, otherScore, gapScore = 24, 2, -14, -16
+	likeDistance                               = 1.0
+	// leastMeanScore of each phone that was heard tells the text from a title in the reader's opening words.
+	leastMeanScore = 2.5
+	candidates     = 4
+)
+
+// A likeness is the stretch of some heard phones that matches the book best.
+type likeness struct {
+	score         int
+	first, last   int // in the book's phones
+	before, after int // the heard phones outside it
+}
+
+// search returns the best likeness within a range of the book's phones, and whether it is beyond chance.
+func (b *Book) search(heard []int32, from, to int) (best likeness, found bool) {
+	for _, offset := range b.vote(heard, from, to) {
+		if l := b.compare(heard, offset); l.score > best.score {
+			best = l
+		}
+	}
+	chance := 10 * math.Log(float64(1+len(heard)*(to-from)))
+	return best, float64(best.score) > max(chance, leastMeanScore*float64(len(heard)))
+}
+
+// drift is how far the offset of so many phones may wander, as recognition misses and adds some.
+func drift(phones int) int { return 8 + phones/6 }
+
+// vote returns the likeliest offsets from heard to the book. A rare run counts for more.
+func (b *Book) vote(heard []int32, from, to int) (offsets []int) {
+	type ballot struct {
+		offset int
+		weight float64
+	}
+	const mostPlaces = 2000
+	var ballots []ballot
+	for i := range len(heard) - 2 {
+		places := b.places[[3]int32(heard[i:])]
+		weight := math.Log(1 + float64(len(b.phones))/float64(1+len(places)))
+		first, _ := slices.BinarySearch(places, int32(from))
+		end, _ := slices.BinarySearch(places, int32(to))
+		for _, place := range places[first:min(end, first+mostPlaces)] {
+			ballots = append(ballots, ballot{int(place) - i, weight})
+		}
+	}
+	slices.SortFunc(ballots, func(a, b ballot) int { return cmp.Or(a.offset-b.offset, cmp.Compare(a.weight, b.weight)) })
+	width := drift(len(heard))
+	for range candidates {
+		most, best, sum := 0.0, 0, 0.0
+		for low, high := 0, 0; low < len(ballots); low++ {
+			for ; high < len(ballots) && ballots[high].offset < ballots[low].offset+width; high++ {
+				sum += ballots[high].weight
+			}
+			if sum > most+1e-6 {
+				most, best = sum, ballots[(low+high)/2].offset
+			}
+			sum -= ballots[low].weight
+		}
+		if most == 0 {
+			break
+		}
+		offsets = append(offsets, best)
+		ballots = slices.DeleteFunc(ballots, func(v ballot) bool { return v.offset > best-width && v.offset < best+width })
+	}
+	return offsets
+}
+
+func pairScores(sounds []phone.Phone) [][]int {
+	scores := make([][]int, len(sounds))
+	for x, one := range sounds {
+		for y, other := range sounds {
+			score := otherScore
+			if x == y {
+				score = sameScore
+			} else if one.Class != phone.Unknown && phone.Distance(one, other) < likeDistance {
+				score = likeScore
+			}
+			scores[x] = append(scores[x], score)
+		}
+	}
+	return scores
+}
+
+// compare matches heard with the book around an offset, and keeps the run of pairs with the highest sum.
+func (b *Book) compare(heard []int32, offset int) (best likeness) {
+	from := min(max(offset-2*drift(len(heard)), 0), len(b.phones))
+	text := b.phones[from:max(from, min(offset+len(heard)+2*drift(len(heard)), len(b.phones)))]
+	partners := match.Partners(len(heard), len(text), match.Costs{
+		Gap: -gapScore / 2, Opening: -gapScore,
+		Near: func(i int) int { return max(0, i+offset-from) },
+		Pair: func(i, j int) int { return -b.scores[heard[i]][text[j]] },
+	})
+	var run likeness
+	for i, j := range partners {
+		if j < 0 {
+			run.score += gapScore
+			continue
+		}
+		if run.score += gapScore * max(from+j-run.last-1, 0); run.score <= 0 {
+			run = likeness{first: from + j, before: i}
+		}
+		run.score += b.scores[heard[i]][text[j]]
+		if run.last, run.after = from+j, len(heard)-i-1; run.score > best.score {
+			best = run
+		}
+	}
+	return best
+}
