@@ -25,8 +25,8 @@ const usage = `usage: fit [flags] TASK [CODE...]
 `
 
 type sources struct {
-	dictionaries, pinyin, rbnf, anyASCII, data, debian, output string
-	errors                                                     int
+	dictionaries, pinyin, rbnf, anyASCII, opencc, data, debian, output string
+	errors                                                             int
 }
 
 func main() {
@@ -35,6 +35,7 @@ func main() {
 	flag.StringVar(&s.pinyin, "pinyin", "", "pinyin_dict.go of github.com/mozillazg/go-pinyin")
 	flag.StringVar(&s.rbnf, "rbnf", "", "the folder rbnf of the npm package cldr-rbnf")
 	flag.StringVar(&s.anyASCII, "any-ascii", "", "block.js of the npm package any-ascii")
+	flag.StringVar(&s.opencc, "opencc", "", "TSCharacters.txt of OpenCC")
 	flag.StringVar(&s.data, "data", "", "the folder that holds voices/ and unheard/")
 	flag.StringVar(&s.debian, "debian", "", "the folder that holds test/ and train/, from Debian's packages")
 	flag.StringVar(&s.output, "o", "internal/pronounce/languages/data", "the folder to write to")
@@ -65,6 +66,10 @@ func (s sources) run(task string, codes []string) error {
 		return s.fitWords(codes)
 	case "unicode":
 		return errors.Join(s.copyNumbers(), s.copyTransliterations())
+	case "simplified":
+		return s.copySimplified()
+	case "onsets":
+		return s.printOnsets(codes)
 	case "speech":
 		return s.trySpeech(codes)
 	case "table":

@@ -38,7 +38,7 @@ func (s sources) mandarin(d dictionary) (dictionary, error) {
 	for _, syllables := range readings {
 		for _, syllable := range syllables {
 			if _, done := sounds[syllable[0]]; !done {
-				sounds[syllable[0]] = slices.Concat(firstOf(rules.Pronounce(syllable[0]))...)
+				sounds[syllable[0]] = slices.Concat(pronounce.First(rules.Pronounce(syllable[0]), 1)...)
 			}
 		}
 	}
@@ -68,20 +68,25 @@ func (s sources) mandarin(d dictionary) (dictionary, error) {
 		for _, character := range key {
 			usual = append(usual, readings[string(character)][0][0])
 		}
-		switch {
-		case len(syllables) == 1:
-			listed[key] = pronounce.Merge(listed[key], [][]string{syllables})
-		case slices.Equal(syllables, usual):
-			listed[key] = [][]string{{languages.Regular}}
-		default:
-			listed[key] = [][]string{syllables, {languages.Regular}}
+		// The dictionary may give a word several readings. Those that differ only in tone would never be heard.
+		own := [][]string{syllables}
+		for _, truth := range d[key] {
+			if other := nearestReading(key, [][]string{truth}, readings, sounds); toneless(other) != toneless(syllables) {
+				own = pronounce.Merge(own, [][]string{other})
+			}
 		}
+		if len(syllables) == 1 {
+			listed[key] = pronounce.Merge(listed[key], own)
+			continue
+		}
+		own = slices.DeleteFunc(own, func(reading []string) bool { return slices.Equal(reading, usual) })
+		listed[key] = append(own, []string{languages.Regular})
 	}
 	return listed, nil
 }
 
-func firstOf(pronunciations [][]string) [][]string {
-	return pronunciations[:min(1, len(pronunciations))]
+func toneless(syllables []string) string {
+	return strings.Join(strings.FieldsFunc(strings.Join(syllables, ""), unicode.IsDigit), " ")
 }
 
 // nearestReading returns nil if a character has no reading.

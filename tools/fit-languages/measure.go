@@ -123,7 +123,7 @@ func (s sources) score(code string, d dictionary) (inBroad, inLetters g2p.Score,
 		inBroad.Add(respell(guesses, broad), respell(truths, broad))
 		inLetters.Add(respell(guesses, exact), respell(truths, exact))
 		if inBroad.WrongWords > before {
-			wrong = append(wrong, fmt.Sprintf("  %s %s, not %s", key, strings.Join(slices.Concat(firstOf(guesses)...), ""), strings.Join(truths[0], "")))
+			wrong = append(wrong, fmt.Sprintf("  %s %s, not %s", key, strings.Join(slices.Concat(pronounce.First(guesses, 1)...), ""), strings.Join(truths[0], "")))
 		}
 	}
 	for i := range min(s.errors, len(wrong)) {

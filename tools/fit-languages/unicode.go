@@ -71,3 +71,19 @@ func keepLetter(r rune) rune {
 	}
 	return -1
 }
+
+// copySimplified writes each traditional character, and then its usual simplified one.
+func (s sources) copySimplified() error {
+	table, err := os.ReadFile(s.opencc)
+	if err != nil {
+		return fmt.Errorf("set -opencc: %w", err)
+	}
+	var pairs []byte
+	for line := range strings.Lines(string(table)) {
+		// The rest, outside Unicode's first block of them, are in no word of the dictionary.
+		if fields := strings.Fields(line); len(fields) > 1 && fields[0] != fields[1] && "一" <= fields[1] && fields[1] <= "鿿" {
+			pairs = append(pairs, fields[0]+fields[1]...)
+		}
+	}
+	return s.write("zh.simplified", pairs)
+}

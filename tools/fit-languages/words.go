@@ -3,6 +3,7 @@ package main
 // Fitting a pruned G2P to a dictionary, and listing the words that it gets wrong.
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"log"
@@ -13,6 +14,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/bits-and-blooms/bloom/v3"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
@@ -122,8 +125,9 @@ func (s sources) fitWords(codes []string) error {
 			return err
 		}
 		log.Printf("%s: %d words listed, in %d bytes", code, f.Words.Len(), len(words))
-		if f.Vocabulary != "" {
-			if err := s.write(code+".vocabulary", []byte(f.Vocabulary)); err != nil {
+		if f.Vocabulary != nil {
+			filter, err := f.Vocabulary.MarshalBinary()
+			if err := cmp.Or(err, s.write(code+".vocabulary", filter)); err != nil {
 				return err
 			}
 		}
@@ -166,7 +170,13 @@ func (s sources) fit(code string, narrow dictionary) (*languages.Fitted, error) 
 			fmt.Fprintf(&text, "%s\t%s\n", key, strings.Join(phones, " "))
 		}
 	}
-	f.Vocabulary = languages.NewVocabulary(regular)
+	if recipes[code].unspaced {
+		const bitsPerWord, bitsTested = 24, 8
+		f.Vocabulary = bloom.New(uint(bitsPerWord*len(regular)), bitsTested)
+		for _, word := range regular {
+			f.Vocabulary.AddString(word)
+		}
+	}
 	f.Words, err = lexicon.ParseDictionary(text.String())
 	return f, err
 }

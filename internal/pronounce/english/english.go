@@ -71,7 +71,7 @@ func (Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 	return answers, nil
 }
 
-// onsets are those of the dictionary's words.
+// onsets are those of English words, without the few of the dictionary's foreign names.
 const onsets = "p+l p+ɹ p+j b+l b+ɹ b+j t+ɹ t+w d+ɹ d+w k+l k+ɹ k+w k+j ɡ+l ɡ+ɹ ɡ+w ɡ+j f+l f+ɹ f+j v+j θ+ɹ θ+w ʃ+ɹ h+j h+w m+j " +
 	"s+p s+t s+k s+f s+m s+n s+l s+w s+p+l s+p+ɹ s+p+j s+t+ɹ s+k+l s+k+ɹ s+k+w s+k+j"
 

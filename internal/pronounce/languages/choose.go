@@ -15,7 +15,7 @@ func ForRow(row, asked string) string {
 	rowCode, rowBuiltIn := Match(row)
 	askedCode, askedBuiltIn := Match(asked)
 	switch {
-	case asked == "" && (strings.HasPrefix(row, espeakPrefix) || strings.HasSuffix(row, rulesSuffix)):
+	case asked == "" && (strings.HasPrefix(row, espeakPrefix) || strings.HasSuffix(row, rulesSuffix) || row == IPA):
 		return row
 	case rowBuiltIn && askedBuiltIn && askedCode != Undetermined && baseOf(rowCode) != baseOf(askedCode):
 		return row

@@ -1,7 +1,7 @@
 package languages
 
 // What is known of how well each language works. The figures are measured by
-// the command in fit/, and kept in data/*.tsv.
+// tools/fit-languages, and kept in data/*.tsv.
 
 import (
 	_ "embed"
@@ -78,12 +78,12 @@ func Describe() []Description {
 }
 
 func method(code string) string {
-	switch files := fittedFiles(code); {
+	switch {
 	case code == English:
 		return "dictionary"
-	case files.g2p != "":
+	case fittedFile(code+".g2p") != nil:
 		return "G2P"
-	case files.words != "":
+	case fittedFile(code+".words") != nil:
 		return "word list"
 	}
 	return "rules"

@@ -53,9 +53,11 @@ func (e espeak) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 	places := map[string]int{}
 	var asked []string
 	for _, word := range words {
-		if _, seen := places[word.Text()]; !seen {
-			places[word.Text()] = len(asked)
-			asked = append(asked, word.Text())
+		for _, question := range questionsFor(word.Text()) {
+			if _, seen := places[question]; !seen {
+				places[question] = len(asked)
+				asked = append(asked, question)
+			}
 		}
 	}
 	said, err := e.phones(asked)
@@ -64,14 +66,26 @@ func (e espeak) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 	}
 	answers := make([]pronounce.Answer, len(words))
 	for i, word := range words {
-		if phones := said[places[word.Text()]]; len(phones) > 0 {
-			answers[i].Pronunciations = [][]string{phones}
+		for _, question := range questionsFor(word.Text()) {
+			if phones := said[places[question]]; len(phones) > 0 {
+				answers[i].Pronunciations = pronounce.Merge(answers[i].Pronunciations, [][]string{phones})
+			}
 		}
 		if d.Has(word.Key()) {
 			answers[i].Pronunciations = d.LookUp(word.Key())
 		}
 	}
 	return answers, nil
+}
+
+// carrier follows a word of one letter, which alone would be read as the letter's name.
+const carrier = " ta"
+
+func questionsFor(word string) []string {
+	if letters := []rune(spelling.Plain(word)); len(letters) == 1 && unicode.In(letters[0], unicode.Lu, unicode.Ll) {
+		return []string{strings.ToLower(word) + carrier, word}
+	}
+	return []string{word}
 }
 
 // phones returns the phones of each word. The program prints a line for each
@@ -90,7 +104,10 @@ func (e espeak) phones(words []string) ([][]string, error) {
 		return append(head, tail...), errors.Join(headErr, tailErr)
 	}
 	phones := make([][]string, len(words))
-	for i := range words {
+	for i, word := range words {
+		if strings.HasSuffix(word, carrier) {
+			lines[i], _, _ = strings.Cut(strings.TrimSpace(lines[i]), " ")
+		}
 		phones[i] = espeakPhones(lines[i])
 	}
 	return phones, nil

@@ -1,11 +1,17 @@
 package languages
 
-// What the command in fit/ makes, searched in its stored form.
+// What tools/fit-languages makes, searched in its stored form.
 
 import (
+	"cmp"
+	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/bits-and-blooms/bloom/v3"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
@@ -22,8 +28,20 @@ type Fitted struct {
 	Words *lexicon.Dictionary
 	// G2P is nil if Words gives each character's readings.
 	G2P *g2p.Model
-	// Vocabulary knows the words that the G2P gets right, where text has no spaces.
-	Vocabulary Vocabulary
+	// Vocabulary knows the words that the G2P gets right, where text has no spaces. It may be nil.
+	// It holds no spellings, and takes about one other run of letters in 25,000 for a word.
+	Vocabulary *bloom.BloomFilter
+	// simplified gives the Chinese characters that Words and Vocabulary have for traditional ones.
+	simplified map[rune]rune
+}
+
+//go:embed data/*.words data/*.g2p data/*.vocabulary data/*.simplified
+var fittedFiles embed.FS
+
+// fittedFile is empty if the language has no such part.
+func fittedFile(name string) []byte {
+	data, _ := fittedFiles.ReadFile("data/" + name)
+	return data
 }
 
 // WithFitted returns a built-in language with other fitted data, for measuring it.
@@ -37,14 +55,20 @@ func openFitted(name string) (*Fitted, error) {
 	if name == "" {
 		return nil, nil
 	}
-	files := fittedFiles(name)
-	if files.words == "" {
+	words, err := lexicon.Embedded(string(fittedFile(name + ".words")))
+	if err != nil {
 		return nil, fmt.Errorf("nothing is fitted for %.40q; remove the setting \"fitted\"", name)
 	}
-	words, err := lexicon.Embedded(files.words)
-	f := &Fitted{Words: words, Vocabulary: Vocabulary(files.vocabulary)}
-	if err == nil && files.g2p != "" {
-		f.G2P, err = g2p.Load(files.g2p)
+	f := &Fitted{Words: words, simplified: map[rune]rune{}}
+	for pair := range slices.Chunk([]rune(string(fittedFile(name+".simplified"))), 2) {
+		f.simplified[pair[0]] = pair[1]
+	}
+	if data := fittedFile(name + ".g2p"); data != nil {
+		f.G2P, err = g2p.Load(string(data))
+	}
+	if data := fittedFile(name + ".vocabulary"); data != nil && err == nil {
+		f.Vocabulary = &bloom.BloomFilter{}
+		err = f.Vocabulary.UnmarshalBinary(data)
 	}
 	return f, err
 }
@@ -54,13 +78,29 @@ func (f *Fitted) find(key string) [][]string {
 		return nil
 	}
 	found := f.Words.Find(key)
-	if found == nil && f.Vocabulary.has(key) {
+	if character, size := utf8.DecodeRuneInString(key); size == len(key) && f.simplified[character] != 0 {
+		return pronounce.Merge(found, f.Words.Find(string(f.simplified[character])))
+	}
+	if found == nil && f.Vocabulary != nil && f.Vocabulary.TestString(key) {
 		return [][]string{{Regular}}
 	}
 	return found
 }
 
-func (f *Fitted) has(key string) bool { return f.find(key) != nil }
+// lookUp finds a word in traditional characters as the simplified one if it can, and returns the spelling that it was found under.
+func (f *Fitted) lookUp(key string) (spelled string, found [][]string) {
+	if f != nil && len(f.simplified) > 0 && utf8.RuneCountInString(key) > 1 {
+		if spelled = strings.Map(func(r rune) rune { return cmp.Or(f.simplified[r], r) }, key); spelled != key && f.find(spelled) != nil {
+			return spelled, f.find(spelled)
+		}
+	}
+	return key, f.find(key)
+}
+
+func (f *Fitted) has(key string) bool {
+	_, found := f.lookUp(key)
+	return found != nil
+}
 
 func (f *Fitted) knows(letter rune) bool {
 	return f != nil && (f.G2P != nil && f.G2P.Knows(letter) || unicode.Is(unicode.Han, letter) && f.has(string(letter)))
@@ -69,14 +109,15 @@ func (f *Fitted) knows(letter rune) bool {
 // exceptions returns a word's own pronunciations, with the guess where they allow it.
 func (f *Fitted) exceptions(key string) [][]string {
 	var found [][]string
-	for _, phones := range f.find(key) {
+	key, listed := f.lookUp(key)
+	for _, phones := range listed {
 		if phones[0] == Regular {
 			found = pronounce.Merge(found, pronounce.First(f.guess(key), 1))
 		} else {
 			found = pronounce.Merge(found, [][]string{phones})
 		}
 	}
-	return found
+	return withErhua(key, found)
 }
 
 func (f *Fitted) guess(key string) [][]string {
@@ -93,7 +134,7 @@ func (f *Fitted) guess(key string) [][]string {
 		}
 		slots = append(slots, f.find(string(character)))
 	}
-	return pronounce.Chain(slots...)
+	return withErhua(key, pronounce.Chain(slots...))
 }
 
 // maxResounded bounds the variants of a guess, since the search pays for each.

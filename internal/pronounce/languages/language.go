@@ -98,7 +98,7 @@ func (l *Language) typed(word transcript.Token) string {
 	text := word.Text()
 	before, after := spelling.LastRune(word.Before()), spelling.FirstRune(word.After())
 	switch {
-	case before == '%' && unicode.IsDigit(spelling.FirstRune(text)):
+	case strings.ContainsRune("%％٪", before) && unicode.IsDigit(spelling.FirstRune(text)):
 		return "%" + text
 	case spelling.IsCurrency(after) && l.rules.Readings[l.key(text)+string(after)] != nil:
 		return text + string(after)
@@ -144,7 +144,11 @@ func (r *reader) pronounce(word string, c context) pronounce.Answer {
 			return pronounce.Answer{Pronunciations: found}
 		}
 	}
+	if found := r.pinyin(word); found != nil {
+		return pronounce.Known(found)
+	}
 	word = numbers.ASCIIDigits(strings.ReplaceAll(word, tatweel, ""))
+	key = numbers.ASCIIDigits(key)
 	if a := r.say(r.numbers.Read(r.key(word), c.beforeFullStop)); a.Pronunciations != nil {
 		return a
 	}

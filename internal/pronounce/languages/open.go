@@ -3,6 +3,7 @@ package languages
 // Finding a language by its code, or in a file.
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/rules"
+	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
@@ -27,6 +29,9 @@ const (
 	English = "en"
 	// Undetermined reads any script by its letters' usual sounds.
 	Undetermined = "und"
+
+	// IPA takes each word for its own pronunciation.
+	IPA = "ipa"
 
 	espeakPrefix = "espeak:"
 	rulesSuffix  = ".rules"
@@ -54,6 +59,9 @@ func OpenEncoded(name, encoding string) (Choice, error) {
 		spoken, err := openEspeak(voice)
 		return Choice{Language: spoken, Code: name}, err
 	}
+	if strings.EqualFold(name, IPA) {
+		return Choice{Language: ipa{}, Code: IPA}, nil
+	}
 	if code, ok := Match(name); ok {
 		if code == English {
 			return Choice{Code: code}, nil
@@ -70,6 +78,9 @@ func OpenEncoded(name, encoding string) (Choice, error) {
 type UnknownError struct{ Code string }
 
 func (e *UnknownError) Error() string {
+	if isCantonese(e.Code) {
+		return fmt.Sprintf("the language %.40q is most often Cantonese, which is not built in; choose zh for Mandarin, or espeak:yue if espeak-ng is installed", e.Code)
+	}
 	return fmt.Sprintf("the language %.40q is not built in; choose und to read its letters by their usual sounds, "+
 		"a file such as my.rules that describes its spelling, or espeak:%.40[1]s if espeak-ng is installed and has it", e.Code)
 }
@@ -94,7 +105,7 @@ func Match(name string) (code string, ok bool) {
 	switch regional := code + "-" + region.String(); {
 	case script != usual && code != "zh" && code != "sr" && code != Undetermined:
 		return "", false
-	case (regional == "zh-HK" || regional == "zh-MO") && !strings.Contains(strings.ToLower(name), "cmn"): // Cantonese is spoken there
+	case isCantonese(name):
 		return "", false
 	case code == Undetermined && !strings.HasPrefix(strings.ToLower(name), Undetermined): // as for any private code
 		return "", false
@@ -108,6 +119,13 @@ func Match(name string) (code string, ok bool) {
 		return "ku", true
 	}
 	return code, code == English || isBuiltIn(code)
+}
+
+// isCantonese reports the Chinese of Hong Kong or Macao, unless that is said to be Mandarin.
+func isCantonese(name string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(name), spelling.IsJoiner)
+	return len(parts) > 1 && slices.Contains([]string{"zh", "zho", "chi"}, parts[0]) && !slices.Contains(parts, "cmn") &&
+		(slices.Contains(parts, "hk") || slices.Contains(parts, "mo"))
 }
 
 // NamesOne reports whether a text is the code of one language, built in or not.
@@ -192,7 +210,7 @@ func FromRules(name, text string) (Choice, error) {
 	if !l.rules.HasLetters() && l.fitted == nil && !l.respellsEnglish() {
 		return Choice{}, errors.New(`it has no rule for any letter; write one on each line, as in "ch -> tʃ"`)
 	}
-	if err := l.numbers.Check(); err != nil {
+	if err := cmp.Or(l.numbers.Check(), l.checkStress()); err != nil {
 		return Choice{}, err
 	}
 	l.isUsers = true

@@ -94,7 +94,7 @@ func (r *reader) Part(run string) []string {
 }
 
 func isSpoken(c rune) bool {
-	return spelling.IsWordRune(c) || unicode.In(c, unicode.Sc, unicode.Sm) || strings.ContainsRune("%％&＆", c)
+	return spelling.IsWordRune(c) || unicode.In(c, unicode.Sc, unicode.Sm) || strings.ContainsRune("%％&＆‰", c)
 }
 
 // closes reports punctuation that belongs to the word before it.
@@ -134,6 +134,8 @@ func (r *reader) saidAsOne(a, b string) bool {
 		return true
 	case r.users.Has(spelling.Fold(a)) || r.users.Has(spelling.Fold(b)):
 		return false
+	case r.speaksPinyin() && strings.Contains(diminutives, b):
+		return true
 	}
 	return r.isStrayThai(b) || r.isLoneKanji(a) && r.isLoneKanji(b) || r.isUnknown(a) && r.isUnknown(b) && sameScript(a, b)
 }

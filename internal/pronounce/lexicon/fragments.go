@@ -76,6 +76,9 @@ func madeUpEndings(said string) []string {
 
 // pronounceFragments corrects the answers for the words that are fragments.
 func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronounce.Answer) error {
+	if _, verbatim := l.language.Orthography(l.dictionaries).(interface{ Verbatim() bool }); verbatim {
+		return nil
+	}
 	fragments := map[int]fragment{}
 	var asked []string
 	for i, word := range words {

@@ -3,6 +3,7 @@ package lexicon
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/taualign/taualign/internal/pronounce"
@@ -50,14 +51,14 @@ func (w Word) Syllables(phones []string) []syllable.Syllable {
 		return w.text.language.Syllables(word, phones, w.text.suggested)
 	}
 	syllables, asCited := split(phones), split(cited)
-	if len(syllables) < len(asCited) {
-		syllables = split(syllable.WithSyllabics(said))
+	if len(syllables) < len(asCited) { // a vowel was dropped, which may have left its place to a consonant
+		marked := slices.Clone(said)
+		for _, s := range (syllable.Phonotactics{Syllabic: strings.Fields("m n ŋ l ɹ r")}).Split(said) {
+			marked[s.Nucleus] += "\u0329"
+		}
+		syllables = split(marked)
 		syllable.Describe(syllables, phones)
 	}
-	for i := range syllables {
-		if len(syllables) == len(asCited) && syllables[i].Stress == syllable.NoStress {
-			syllables[i].Stress = asCited[i].Stress
-		}
-	}
+	syllable.TakeStress(syllables, asCited)
 	return syllables
 }

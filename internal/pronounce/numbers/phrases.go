@@ -43,9 +43,16 @@ func (r *Reader) Join(text Passage) {
 		}
 		p.unitInside(i)
 		p.counted(i)
-		i += max(0, p.inParts(i, 3)-2)
-		if r.page.Settings["unspaced"] != "" { // where some put a space between all characters
-			i += max(0, p.inParts(i, 1)-2)
+		groups, zero := p.groups(i, 3), "000"
+		if len(groups) == 1 && r.page.Settings["unspaced"] != "" { // where some put a space between all characters
+			groups, zero = p.groups(i, 1), "0"
+		}
+		for at := 0; len(groups) > 1 && at < len(groups); at++ {
+			p.offerGroup(i+at, groups[at:], zero)
+		}
+		p.unitFirst(i, groups)
+		if i += len(groups) - 1; len(groups) > 1 && i+1 < len(p.Words) {
+			p.counted(i)
 		}
 	}
 }
@@ -157,22 +164,36 @@ func nearest(phones []string, pronunciations [][]string) int {
 	return least
 }
 
-// inParts reads a number that spaces part into groups of some size, as in "10 000", and returns how many words that is.
-func (p passage) inParts(i, size int) int {
+// groups returns a number, or its groups of some size if spaces part it, as in "10 000".
+func (p passage) groups(i, size int) []string {
 	groups := []string{p.key(i)}
-	for next := i + 1; next < len(p.Words) && p.Words[next-1].After() == "" && p.Words[next].Line == p.Words[i].Line && size*len(groups) < maxDigits; next++ {
-		if len(p.key(next)) != size || !spelling.IsDigits(p.key(next)) {
+	for next := i + 1; next < len(p.Words) && len(groups[0]) <= size && size*len(groups) < maxDigits; next++ {
+		if key := p.key(next); len(key) != size || !spelling.IsDigits(groups[0]+key) || p.Words[next-1].After() != "" || p.Words[next].Line != p.Words[i].Line {
 			break
 		}
 		groups = append(groups, p.key(next))
 	}
-	if len(groups) == 1 || len(groups[0]) > size || !spelling.IsDigits(groups[0]) {
-		return 0
+	return groups
+}
+
+// unitFirst reads "25 %" where the unit is said before the number. The words take equal shares of the phones.
+func (p passage) unitFirst(i int, groups []string) {
+	end := i + len(groups)
+	if end == len(p.Words) {
+		return
 	}
-	for at := range groups {
-		p.offerGroup(i+at, groups[at:], strings.Repeat("0", size))
+	names := slices.DeleteFunc(p.names(p.key(end), ""), func(name string) bool { return !strings.HasSuffix(name, "_") })
+	said := p.Say(first(withNumber(names, p.amount(strings.Join(groups, ""))), 1))
+	if said.Pronunciations != nil && len(said.Pronunciations[0]) > len(groups) {
+		p.share(i, said.Readings[0].Words, inShares(said.Pronunciations[0], len(groups)+1)...)
 	}
-	return len(groups)
+}
+
+func inShares(phones []string, count int) (shares [][]string) {
+	for at := range count {
+		shares = append(shares, phones[at*len(phones)/count:(at+1)*len(phones)/count])
+	}
+	return shares
 }
 
 // offerGroup reads the first group of a number. Each group of zeros that follows it shares the word for thousand or million.
@@ -194,9 +215,5 @@ func (p passage) offerGroup(i int, groups []string, zero string) {
 		return
 	}
 	own := min(len(alone[0]), len(phones)-zeros)
-	shares, rest := [][]string{phones[:own]}, phones[own:]
-	for at := range zeros {
-		shares = append(shares, rest[at*len(rest)/zeros:(at+1)*len(rest)/zeros])
-	}
-	p.share(i, scaled.WordsOf(phones), shares...)
+	p.share(i, scaled.WordsOf(phones), append([][]string{phones[:own]}, inShares(phones[own:], zeros)...)...)
 }

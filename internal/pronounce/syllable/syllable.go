@@ -28,12 +28,15 @@ type Syllable struct {
 	Tone     string // as its phones have it, or in Mandarin a digit; empty if it has none
 }
 
-// Phonotactics is what a language allows. Its runs of phones are as [Run] spells them.
+// Phonotactics is what a language allows. A run of phones is their bare letters in the IPA, joined by +.
 type Phonotactics struct {
 	// Onsets are the runs that may begin a syllable, besides one consonant other than ŋ.
+	// One such as "+j" may follow any of them.
 	Onsets []string
 	// Diphthongs are the pairs of vowels that make one nucleus, unless the second has the stress.
 	Diphthongs []string
+	// Syllabic are the consonants that may be a nucleus without being marked so.
+	Syllabic []string
 }
 
 // A sound is a phone of a word.
@@ -57,7 +60,7 @@ func soundsOf(phones []string) []sound {
 		case notation == phone.ARPAbet:
 			s.letters = phone.Letters(phone.ToIPA(symbol))
 			s.stress = slices.Index([]string{"0", "1", "2"}, last)
-		case strings.Contains(symbol, "ˈ"):
+		case strings.Contains(symbol, "ˈ"), strings.HasPrefix(symbol, "'"):
 			s.stress = 1
 		case strings.Contains(symbol, "ˌ"):
 			s.stress = 2
@@ -70,9 +73,6 @@ func soundsOf(phones []string) []sound {
 	}
 	return sounds
 }
-
-// Run spells phones as a list of [Phonotactics] has them: bare letters of the IPA, joined by +.
-func Run(phones []string) string { return runOf(soundsOf(phones)) }
 
 func runOf(sounds []sound) string {
 	letters := make([]string, len(sounds))
@@ -134,6 +134,7 @@ func Suggested(words [][]string) Phonotactics {
 // Split returns a word's syllables. A word with no nucleus, such as "shh", has none.
 func (p Phonotactics) Split(phones []string) []Syllable {
 	sounds := soundsOf(phones)
+	p.markSyllabics(sounds)
 	var syllables []Syllable
 	coda := 0 // the first phone after the last nucleus
 	for i, s := range sounds {
@@ -151,17 +152,15 @@ func (p Phonotactics) Split(phones []string) []Syllable {
 	return syllables
 }
 
-// WithSyllabics marks, in a word in IPA that has lost a vowel, each nasal or liquid that is more sonorous than its neighbours.
-func WithSyllabics(phones []string) []string {
-	sounds, marked := soundsOf(phones), slices.Clone(phones)
-	for i := 1; i < len(sounds); i++ {
-		own := sounds[i].sonority()
-		rises := sounds[i-1].sonority() < own || sounds[i-1].Class == phone.Flap
-		if phone.Nasal <= sounds[i].Class && sounds[i].Class <= phone.Rhotic && rises && (i+1 == len(sounds) || sounds[i+1].sonority() < own) {
-			marked[i] += "\u0329"
+// markSyllabics marks each consonant that the language lets be a nucleus where it is more sonorous than its neighbours.
+func (p Phonotactics) markSyllabics(sounds []sound) {
+	for i, s := range sounds {
+		rises := i > 0 && (sounds[i-1].sonority() < s.sonority() || sounds[i-1].Class == phone.Flap) ||
+			i == 0 && len(sounds) > 1 && !slices.Contains(p.Onsets, runOf(sounds[:2]))
+		if rises && (i+1 == len(sounds) || sounds[i+1].sonority() < s.sonority()) && slices.Contains(p.Syllabic, s.letters) {
+			sounds[i].Class = phone.Vowel
 		}
 	}
-	return marked
 }
 
 // isOneNucleus is given neighbouring nuclei, of which all but the last are known to be one.
@@ -187,11 +186,35 @@ func (p Phonotactics) codaLength(sounds []sound) int {
 		if len(onset) > 1 && onset[0].Class == phone.Closure {
 			onset = onset[1:]
 		}
+		if last := len(onset) - 1; last > 0 && slices.Contains(p.Onsets, "+"+onset[last].letters) && !slices.Contains(p.Onsets, runOf(onset)) {
+			onset = onset[:last]
+		}
 		if len(onset) == 1 && onset[0].letters != "ŋ" || slices.Contains(p.Onsets, runOf(onset)) {
 			return i
 		}
 	}
 	return len(consonants)
+}
+
+// Whole returns a word as one syllable, with its most sonorous phone for the nucleus.
+func Whole(phones []string) []Syllable {
+	sounds, whole := soundsOf(phones), []Syllable{{}}
+	for i, s := range sounds {
+		if s.sonority() > sounds[whole[0].Nucleus].sonority() {
+			whole[0].Nucleus = i
+		}
+	}
+	describe(whole, phones, sounds)
+	return whole
+}
+
+// TakeStress gives syllables that have no stress those of another pronunciation, if it has as many.
+func TakeStress(syllables, other []Syllable) {
+	for i := range syllables {
+		if len(syllables) == len(other) && syllables[i].Stress == NoStress {
+			syllables[i].Stress = other[i].Stress
+		}
+	}
 }
 
 // Describe completes syllables of which the start and the nucleus are given.

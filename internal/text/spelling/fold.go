@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -45,8 +46,24 @@ func Plain(word string) string {
 		}
 		afterDigit = unicode.IsDigit(r)
 	}
-	return strings.ReplaceAll(norm.NFKC.String(b.String()), "⁄", "/")
+	word = strings.ReplaceAll(norm.NFKC.String(b.String()), "⁄", "/")
+	if strings.ContainsAny(word, "เ่้๊๋") {
+		return thaiLookAlikes().Replace(word)
+	}
+	return word
 }
+
+// thaiLookAlikes respells what looks the same on a screen: two เ for แ, and a tone mark on the wrong side of a vowel's.
+var thaiLookAlikes = sync.OnceValue(func() *strings.Replacer {
+	pairs := []string{"เเ", "แ"}
+	for _, tone := range strings.Split("\u0e48\u0e49\u0e4a\u0e4b", "") {
+		pairs = append(pairs, "\u0e4d"+tone+"า", tone+"\u0e4dา", "\u0e4dา"+tone, tone+"\u0e4dา")
+		for _, vowel := range strings.Split("\u0e31\u0e34\u0e35\u0e36\u0e37", "") {
+			pairs = append(pairs, tone+vowel, vowel+tone)
+		}
+	}
+	return strings.NewReplacer(pairs...)
+})
 
 // WithoutAccents respells a folded word as someone with an English keyboard would.
 func WithoutAccents(key string) string {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	spokenSymbols   = "&%‰+=@°×÷±§№℃℉"
+	spokenSymbols   = "&%‰+=@°×÷±§№℃℉＆％＋＝＠٪؉"
 	quoteLookTokens = 80
 )
 
@@ -60,6 +60,9 @@ func tokenSize(field string) int {
 		case '—', '–', '―', '⸺', '⸻', '…':
 			size = utf8.RuneLen(r)
 		case '，', '。', '、', '！', '？', '；', '।', '។', '။', '።': // which no space need follow
+			if r == '，' && partsThousands(field[:i], field[i+utf8.RuneLen(r):]) {
+				continue
+			}
 			return len(field) - len(strings.TrimLeftFunc(field[i+utf8.RuneLen(r):], isClosing))
 		case '-', '.':
 			if run := len(field[i:]) - len(strings.TrimLeft(field[i:], string(r))); run > 1 {
@@ -76,6 +79,12 @@ func tokenSize(field string) int {
 		}
 	}
 	return len(field)
+}
+
+// partsThousands reports the two sides of a comma as in 1,000.
+func partsThousands(before, after string) bool {
+	group := strings.TrimSuffix(after, strings.TrimLeftFunc(after, unicode.IsDigit))
+	return unicode.IsDigit(spelling.LastRune(before)) && utf8.RuneCountInString(group) == 3
 }
 
 func isClosing(r rune) bool { return unicode.In(r, unicode.Pe, unicode.Pf, unicode.Sentence_Terminal) }
@@ -136,13 +145,13 @@ func (t *Token) takeSigns() {
 		if spelling.IsCurrency(spelling.LastRune(t.Before())) {
 			t.takeBefore()
 		}
-		if strings.ContainsRune("-−–+±#§№", spelling.LastRune(t.Before())) {
+		if strings.ContainsRune("-−–+±#§№－＋＃", spelling.LastRune(t.Before())) {
 			t.takeBefore()
 		}
 	} else if strings.ContainsRune("&@°", spelling.LastRune(t.Before())) {
 		t.takeBefore()
 	}
-	if next := spelling.FirstRune(t.After()); unicode.IsNumber(last) && (spelling.IsCurrency(next) || strings.ContainsRune("%‰°℃℉", next)) {
+	if next := spelling.FirstRune(t.After()); unicode.IsNumber(last) && (spelling.IsCurrency(next) || strings.ContainsRune("%‰°℃℉％﹪٪؉", next)) {
 		t.takeAfter()
 	}
 	if unicode.IsNumber(last) || unicode.IsUpper(last) || t.to-t.from == 1 { // 50+, C++, F#
