@@ -4,6 +4,7 @@ package annotation
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 )
 
@@ -124,7 +125,7 @@ func (w wholes) around(part *Interval) *Interval {
 
 // FollowPhones moves the edges of a linked document's syllables and words to
 // those of their phones, and those of its sentences and lines to their words'
-// and marks'. What has no part that lasts stays as it is.
+// and marks'. What was skipped stays between its neighbours.
 func (a *Annotation) FollowPhones() {
 	follow := func(level, counted string, partLevels ...string) {
 		spans := map[int][2]float64{}
@@ -150,4 +151,17 @@ func (a *Annotation) FollowPhones() {
 	follow(RuleTier, WordTier, PhoneTier)
 	follow(SentenceTier, SentenceTier, WordTier, MarkTier)
 	follow(LineTier, LineTier, WordTier, MarkTier)
+	for _, tier := range slices.Concat(a.Tiers, a.TextTiers) {
+		all := tier.Intervals
+		for i := 1; i < len(all); i++ {
+			if all[i].Skipped && all[i].Start < all[i-1].End {
+				all[i].Start, all[i].End = all[i-1].End, all[i-1].End
+			}
+		}
+		for i := len(all) - 2; i >= 0; i-- {
+			if all[i].Skipped && all[i].Start > all[i+1].Start {
+				all[i].Start, all[i].End = all[i+1].Start, all[i+1].Start
+			}
+		}
+	}
 }

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,91 +25,70 @@ const (
 	sameTime = 1e-5
 )
 
-// Realign returns a copy of an alignment of r, of at most five minutes, in
-// which the phone boundaries at the pinned times stay where they are and the
-// others move to suit them. It keeps the same phones and the same gaps. Words
-// follow their phones, and other tiers are left alone.
+// Realign returns a copy of an alignment of r, of at most five minutes, in which
+// the phone boundaries that are Pinned or at the pinned times stay where they are
+// and the others move to suit them. It keeps the same phones and the same gaps.
+// Syllables, words, sentences and lines follow their phones.
 func (m *Model) Realign(ctx context.Context, r audio.Reader, a *annotation.Annotation, pins []float64) (*annotation.Annotation, error) {
-	realigned := *a
-	realigned.Tiers = slices.Clone(a.Tiers)
-	phones, words := realigned.Tier(annotation.PhoneTier), realigned.Tier(annotation.WordTier)
-	if phones == nil {
-		return nil, fmt.Errorf("there is no tier named %q to realign", annotation.PhoneTier)
+	a = a.Clone()
+	a.Link()
+	var phones []*annotation.Interval
+	for _, tier := range a.Tiers {
+		for i := 0; tier.Level == annotation.PhoneTier && i < len(tier.Intervals); i++ {
+			if p := &tier.Intervals[i]; p.End > p.Start && (tier.Speaker == "" || p.Label != "") { // a speaker's pause may be another's turn
+				phones = append(phones, p)
+			}
+		}
 	}
-	moved, err := realignPhones(ctx, m.engine, r, phones.Intervals, pins)
-	if err != nil {
+	if len(phones) == 0 {
+		return nil, fmt.Errorf("there is no tier named %q with phones to realign", annotation.PhoneTier)
+	}
+	slices.SortStableFunc(phones, func(a, b *annotation.Interval) int { return cmp.Compare(a.Start, b.Start) })
+	if err := realignPhones(ctx, m.engine, r, phones, pins); err != nil {
 		return nil, err
 	}
-	if words != nil {
-		words.Intervals = follow(words.Intervals, phones.Intervals, moved)
-	}
-	phones.Intervals = moved
-	return &realigned, nil
+	a.FollowPhones()
+	return a, nil
 }
 
-// follow moves each word's edges as the nearest phone edges moved.
-func follow(words, before, after []annotation.Interval) []annotation.Interval {
-	nearest := func(time float64, edge func(annotation.Interval) float64) int {
-		i, _ := slices.BinarySearchFunc(before, time, func(p annotation.Interval, t float64) int { return cmp.Compare(edge(p), t) })
-		if i == len(before) || i > 0 && math.Abs(edge(before[i-1])-time) < math.Abs(edge(before[i])-time) {
-			return i - 1
-		}
-		return i
-	}
-	words, now := slices.Clone(words), 0.0
-	for i := range words {
-		w := &words[i]
-		if w.End <= w.Start {
-			w.Start, w.End = now, now
-			continue
-		}
-		first := nearest(w.Start, func(p annotation.Interval) float64 { return p.Start })
-		last := max(first, nearest(w.End, func(p annotation.Interval) float64 { return p.End }))
-		w.Start, w.End, now = after[first].Start, after[last].End, after[last].End
-		w.Confidence = after[first].Confidence * after[min(last+1, len(after)-1)].Confidence
-	}
-	return words
-}
-
-// realignPhones moves the boundaries of phones, all but those at the pinned times.
-// The phones and the gaps between them stay as they are.
-func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones []annotation.Interval, pins []float64) ([]annotation.Interval, error) {
+// realignPhones moves the boundaries of phones, all but those that are pinned.
+func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones []*annotation.Interval, pins []float64) error {
 	var sound []float32
 	counted := &samples.Counter{Reader: r}
 	if err := cmp.Or(ctx.Err(), samples.Fill(&sound, audio.Resample(counted, features.Rate), maxRealignSeconds*features.Rate+1)); err != nil {
-		return nil, err
+		return err
 	}
 	if len(sound) > maxRealignSeconds*features.Rate {
-		return nil, fmt.Errorf("realigning takes at most %d s of audio at a time; pass an excerpt", maxRealignSeconds)
+		return fmt.Errorf("realigning takes at most %d s of audio at a time; pass an excerpt", maxRealignSeconds)
 	}
-	tiling, sources, err := tileExactly(phones, counted.Seconds())
+	tiling, err := tileExactly(phones, counted.Seconds())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	symbols := make([]string, len(tiling))
 	for i, interval := range tiling {
-		symbols[i] = strings.TrimSpace(interval.Label)
+		symbols[i] = strings.TrimSpace(cmp.Or(interval.Said, interval.Label))
 		if symbols[i] == "" || symbols[i] == inventory.WordMark {
 			symbols[i] = inventory.SilenceSymbol
 		}
 	}
 	compiled, err := m.Compiler(script.Options{}).CompileExactly(symbols)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s := &engine.Aligner{Script: compiled, Model: m}
 	var f engine.Frames
 	clip := audio.Clip{Samples: sound, Rate: features.Rate}
 	if _, err := m.Stream(ctx, clip.Reader(), 0, func(more *engine.Frames) error { f.Append(*more); return nil }); err != nil {
-		return nil, err
+		return err
 	}
-	isPinned := func(time float64) bool {
-		return slices.ContainsFunc(pins, func(pin float64) bool { return math.Abs(pin-time) < sameTime })
+	isPinned := func(p *annotation.Interval) bool {
+		return p.Pinned || slices.ContainsFunc(pins, func(pin float64) bool { return math.Abs(pin-p.Start) < sameTime })
 	}
 	// An entry may hold two labels, a closure and its release.
 	pinned := map[int]float64{}
 	for w, label := 0, 0; w < len(s.Entries); w, label = w+1, label+1 {
-		if w > 0 && isPinned(tiling[label].Start) {
+		if w > 0 && isPinned(tiling[label]) {
 			pinned[w] = m.FrontEnd.Frames(tiling[label].Start)
 		}
 		if s.Entries[w].Release != "" {
@@ -119,7 +97,7 @@ func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones 
 	}
 	segments, err := s.PlacePinned(f.Slice(0, len(sound)/m.FrontEnd.Hop()), pinned)
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	moved := result.Bare(&engine.Decoding{Aligner: *s, Segments: segments, Duration: counted.Seconds()}).Tier(annotation.PhoneTier).Intervals
@@ -129,52 +107,35 @@ func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones 
 	fixed[0], fixed[len(tiling)] = true, true
 	for i := 1; i < len(tiling); i++ {
 		starts[i] = moved[i].Start
-		fixed[i] = isPinned(tiling[i].Start)
+		fixed[i] = isPinned(tiling[i])
 		if fixed[i] {
 			starts[i], moved[i].Confidence = tiling[i].Start, 1
 		}
 	}
 	untangle(starts, fixed)
-	realigned := slices.Clone(phones)
-	for i, source := range sources {
-		if source >= 0 {
-			p := &realigned[source]
-			p.Start, p.End, p.Confidence = starts[i], starts[i+1], moved[i].Confidence
-		}
+	for i, p := range tiling {
+		p.Start, p.End = starts[i], starts[i+1]
+		p.Confidence, p.EndConfidence = moved[i].Confidence, moved[min(i+1, len(moved)-1)].Confidence
 	}
-	now := 0.0
-	for i := range realigned {
-		if p := &realigned[i]; phones[i].End <= phones[i].Start {
-			p.Start, p.End = now, now
-		}
-		now = realigned[i].End
-	}
-	return realigned, nil
+	return nil
 }
 
-// tileExactly fills the gaps between phones with silences. sources gives each
-// interval's index among the phones, or -1.
-func tileExactly(phones []annotation.Interval, duration float64) (tiling []annotation.Interval, sources []int, err error) {
+// tileExactly fills the gaps between phones with silences.
+func tileExactly(phones []*annotation.Interval, duration float64) (tiling []*annotation.Interval, err error) {
 	now := 0.0
 	for i, p := range phones {
-		if p.End <= p.Start {
-			continue
-		}
 		if !(p.Start > now-sameTime && p.Start < duration) {
-			return nil, nil, fmt.Errorf("phone %d, %q, overlaps the one before or lies outside the audio", i+1, p.Label)
+			return nil, fmt.Errorf("phone %d, %q, overlaps the one before or lies outside the audio", i+1, p.Label)
 		}
 		if p.Start > now+sameTime {
-			tiling, sources = append(tiling, annotation.Interval{Start: now, End: p.Start}), append(sources, -1)
+			tiling = append(tiling, &annotation.Interval{Start: now, End: p.Start})
 		}
-		tiling, sources, now = append(tiling, p), append(sources, i), p.End
-	}
-	if len(tiling) == 0 {
-		return nil, nil, errors.New("there are no phones to realign")
+		tiling, now = append(tiling, p), p.End
 	}
 	if duration > now+sameTime {
-		tiling, sources = append(tiling, annotation.Interval{Start: now, End: duration}), append(sources, -1)
+		tiling = append(tiling, &annotation.Interval{Start: now, End: duration})
 	}
-	return tiling, sources, nil
+	return tiling, nil
 }
 
 // untangle spreads the free times evenly wherever, between two fixed ones, they are out of order.

@@ -27,6 +27,7 @@ func settle(d *engine.Decoding) *page {
 	if d.Transcript == nil {
 		return &page{entries: d.Entries}
 	}
+	dismissStrayLabels(d)
 	kept := map[*transcript.Offer]bool{}
 	next := 0
 	passOver := func(to int) {
@@ -51,6 +52,31 @@ func settle(d *engine.Decoding) *page {
 		p.tokens = append(p.tokens, tokens[e.Token])
 	}
 	return p
+}
+
+// dismissStrayLabels makes a gap of each label that was placed, if most of its
+// name's were not. It took some other sound by chance, and its speaker must not be lost.
+func dismissStrayLabels(d *engine.Decoding) {
+	placed, balance := map[*transcript.Offer]bool{}, map[string]int{}
+	for _, segment := range d.Segments {
+		if segment.InWord() {
+			placed[d.Entries[segment.Word].Offer] = true
+		}
+	}
+	for w, e := range d.Entries {
+		switch {
+		case e.Offer.Name() == "" || w > 0 && d.Entries[w-1].Offer == e.Offer:
+		case placed[e.Offer]:
+			balance[e.Offer.Name()]++
+		default:
+			balance[e.Offer.Name()]--
+		}
+	}
+	for i := range d.Segments {
+		if s := &d.Segments[i]; s.InWord() && balance[d.Entries[s.Word].Offer.Name()] < 0 {
+			s.Phone, s.Pronunciation, s.Position = d.Graph.Noise, -1, -1
+		}
+	}
 }
 
 func newPage(t *transcript.Transcript) *page {

@@ -34,10 +34,8 @@ var (
 		return signs
 	})
 	// A turn that opens with a bracket, below another's that has one.
-	overlapPair = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[^:\n]{1,32}:[^\n]*\[([^\[\]\n]+)[^\[\n]*\n+[^:\n]{1,32}:[ \t=]*\[([^\[\]\n]+)`)
-	})
-	stretchedVowel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)[aeiouy]::|[↑↓⌈⌉⌊⌋]`) })
+	overlapPair    = textfile.Pattern(`(?m)^[^:\n]{1,32}:[^\n]*\[([^\[\]\n]+)[^\[\n]*\n+[^:\n]{1,32}:[ \t=]*\[([^\[\]\n]+)`)
+	stretchedVowel = textfile.Pattern(`(?i)[aeiouy]::|[↑↓⌈⌉⌊⌋]`)
 )
 
 func isConversation(text string) bool {

@@ -112,6 +112,11 @@ func count(condition bool) int {
 // there is one, and otherwise to the line below.
 func (p *parser) heads() (heads []head) {
 	stamps := slices.DeleteFunc(slices.Clone(p.Tokens), func(t Token) bool { return t.Kind != Time })
+	for _, offer := range p.offers {
+		if offer.Otherwise() == Time {
+			stamps = append(stamps, offer.aside)
+		}
+	}
 	slices.SortFunc(stamps, byStart)
 	for start, content := range lines(string(p.rest)) {
 		said := strings.TrimLeftFunc(content, isLeadIn)

@@ -36,6 +36,14 @@ func (o *Offer) Presumed() bool { return o == nil || o.Odds >= Even }
 // Otherwise returns what the run is if it was not said.
 func (o *Offer) Otherwise() Kind { return o.aside.Kind }
 
+// Name returns the speaker's, if the run may be a label.
+func (o *Offer) Name() string {
+	if o == nil || o.aside.Kind != Label {
+		return ""
+	}
+	return o.aside.Text()
+}
+
 // Settle returns the transcript in which each offer that was not said is its
 // aside, and where in it each of t's tokens went.
 func (t *Transcript) Settle(unsaid func(*Offer) bool) (settled *Transcript, places []int) {
@@ -125,11 +133,11 @@ func (p *parser) offerBrackets() {
 		isWide, opensLine := text[at[0]] != '(', at[0] == 0 || isLineBreak(before)
 		switch {
 		case !strings.ContainsFunc(inside, spelling.IsWordRune):
-		case unicode.IsLetter(before) && unicode.IsLetter(first) && unicode.Is(unicode.Han, before) != unicode.Is(unicode.Han, first):
+		case unicode.IsLetter(before) && unicode.IsLetter(first) && scriptOf(before) != scriptOf(first):
 			p.offer(Comment, at[0], at[1], Unlikely) // 電柱《でんちゅう》
 		case isNumber(inside):
 			p.offer(Layout, at[0], at[1], Even)
-		case !isWide && (spelling.IsWordRune(before) || spelling.IsWordRune(spelling.FirstRune(text[at[1]:]))) && before < '⺀': // friend(s)
+		case !isWide && (spelling.IsWordRune(before) || spelling.IsWordRune(spelling.FirstRune(text[at[1]:]))) && scriptOf(before) == nil: // friend(s)
 		case opensLine && words <= 2 && unicode.IsLetter(first) && !strings.HasPrefix(text[at[0]:], "《"), hasSmall && words > 1 && spelling.IsCapitals(inside):
 			p.offer(Sound, at[0], at[1], Unlikely) // (woman), (DOOR SLAMS)
 		default:
@@ -138,8 +146,18 @@ func (p *parser) offerBrackets() {
 	}
 }
 
+// scriptOf tells the scripts that give readings of each other, and is nil for the rest.
+func scriptOf(letter rune) *unicode.RangeTable {
+	for _, script := range []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul} {
+		if unicode.Is(script, letter) {
+			return script
+		}
+	}
+	return nil
+}
+
 // Each group is typed onto a word: a prosodic break, the number of a verse, and that of a footnote.
-var tags = textfile.Pattern(`[^\s#](#\d)|(?:^|[.!?;:,”"] )(\d{1,3})\p{Lu}\p{Ll}|\pL{3}[.,;!?”"]+(\d{1,3})(?:\s|$)`)
+var tags = textfile.Pattern(`[^\s#]((?:#\d)+)|(?:^|[.!?;:,”"] )(\d{1,3})\p{Lu}\p{Ll}|\pL{3}[.,;!?”"]+(\d{1,3})(?:\s|$)`)
 
 func (p *parser) offerTags() {
 	for start, line := range lines(string(p.rest)) {
@@ -190,7 +208,10 @@ func (t *Transcript) offerNumbers() {
 	}
 }
 
-func isLabel(t Token) bool { return t.Offer != nil && t.Offer.Otherwise() == Label }
+// may reports whether a token is of a kind, or would be if it was not said.
+func (t Token) may(be Kind) bool { return t.Kind == be || t.Offer != nil && t.Offer.Otherwise() == be }
+
+func isLabel(t Token) bool { return t.may(Label) }
 
 const mostTitleWords, mostTitleLines = 12, 12
 
@@ -209,7 +230,7 @@ func (t *Transcript) offerTitles() {
 		lines++
 		switch opens := from == 0 && to < len(t.Tokens) && t.Tokens[to].Line > line[0].Line+1; {
 		case len(line) > mostTitleWords || slices.ContainsFunc(line, isLabel):
-		case to <= dialogue && lines <= mostTitleLines && line[len(line)-1].stop() == 0 && !slices.ContainsFunc(line, func(t Token) bool { return t.Kind == Time }):
+		case to <= dialogue && lines <= mostTitleLines && line[len(line)-1].stop() == 0 && !slices.ContainsFunc(line, func(t Token) bool { return t.may(Time) }):
 			if strings.Contains(line[0].Text(), ".") || !unicode.IsLower(spelling.FirstRune(line[0].raw)) { // talk.mp3
 				t.offerLine(line, Unlikely)
 			} else {

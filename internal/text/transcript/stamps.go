@@ -1,17 +1,14 @@
 package transcript
 
 // Time stamps. One in brackets is plain. A bare 10:30 may be said aloud, so it
-// needs a form that nobody says, or a place that only stamps have.
+// is only offered, unless it has a form that nobody says or a place that only stamps have.
 
 import (
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const maxStampBytes = 48
@@ -21,34 +18,19 @@ const (
 	framesPattern  = `\d\d;\d\d;\d\d;\d\d|\d\d:\d\d:\d\d;\d\d` // a video's, where it drops some
 	secondsPattern = `\d+\.\d+s?`
 	rangePattern   = ` *(?:-+>|[-–→]) *`
+
+	barePattern      = `(?:` + framesPattern + `|` + clockPattern + `)`
+	bracketedPattern = `(?:` + barePattern + `|\d\d\.\d\d\.\d\d|(?:\d+h ?)?\d+m ?\d+s)`
 )
 
 var (
-	bareStamp = sync.OnceValue(func() *regexp.Regexp {
-		const time = `(?:` + framesPattern + `|` + clockPattern + `)`
-		return regexp.MustCompile(`#` + clockPattern + `(?:-\d)?#|` + time + `(?:` + rangePattern + time + `)?|^\d+\.\d+s` + rangePattern + `\d+\.\d+s`)
-	})
-	bracketedStamp = sync.OnceValue(func() *regexp.Regexp {
-		const time = `(?:` + framesPattern + `|` + clockPattern + `|\d\d\.\d\d\.\d\d|(?:\d+h ?)?\d+m ?\d+s)`
-		return regexp.MustCompile(`^(?:` + time + `(?:` + rangePattern + time + `)?|` + secondsPattern + rangePattern + secondsPattern + `|\|\d+\.\d+\|)$`)
-	})
+	bareStamp      = textfile.Pattern(`#` + clockPattern + `(?:-\d)?#|` + barePattern + `(?:` + rangePattern + barePattern + `)?|^\d+\.\d+s` + rangePattern + `\d+\.\d+s`)
+	bracketedStamp = textfile.Pattern(`^(?:` + bracketedPattern + `(?:` + rangePattern + bracketedPattern + `)?|` + secondsPattern + rangePattern + secondsPattern + `|\|\d+\.\d+\|)$`)
 )
 
 // isStamp reports 1:02, 01:02:03,5, 1m2s, 0:01 --> 0:04, 1.0s -> 4.0s and Whisper's |1.00|.
 func isStamp(text string) bool {
 	return unicode.IsDigit(spelling.FirstRune(strings.TrimPrefix(text, "|"))) && len(text) <= maxStampBytes && bracketedStamp().MatchString(text)
-}
-
-// stampSeconds returns the time at which a stamp starts.
-func stampSeconds(stamp string) (seconds float64) {
-	stamp = strings.NewReplacer(";", ":", "h ", ":", "h", ":", "m ", ":", "m", ":").Replace(strings.TrimLeft(stamp, "#| "))
-	clock := strings.TrimSuffix(stamp, strings.TrimLeft(stamp, spelling.Digits+":.,"))
-	fields := strings.Split(strings.Replace(clock, ",", ".", 1), ":")
-	for _, field := range fields[:min(len(fields), 3)] { // a fourth counts a video's frames
-		value, _ := strconv.ParseFloat(field, 64)
-		seconds = 60*seconds + value
-	}
-	return seconds
 }
 
 // isUnsayable reports a stamp that is no time of day, score or verse.
@@ -59,7 +41,8 @@ func isUnsayable(stamp string) bool {
 func (p *parser) takeBareStamps() {
 	text := string(p.rest)
 	severalLines := strings.ContainsFunc(strings.TrimSpace(text), isLineBreak)
-	var doubtful, padded [][2]int // at the heads of their lines; and elsewhere, such as 00:03
+	var doubtful []*Offer
+	heads, begun := 0, false // with a stamp that is sure, or in the first minute
 	for offset, line := range lines(text) {
 		if !hasClock(line) {
 			continue
@@ -70,62 +53,28 @@ func (p *parser) takeBareStamps() {
 				continue
 			}
 			atHead, sure := placeOfStamp(before, after)
-			sure = sure || before == "" && strings.Count(stamp, ":") > 1
+			start, end := offset+at[0], offset+at[1]
+			if before == "" && strings.HasPrefix(after, ": ") {
+				end++
+			} else if before == "@" {
+				start--
+			}
 			switch {
-			case isUnsayable(stamp), sure && severalLines, atHead && stampSeconds(stamp) < 60 && len(strings.TrimSpace(text)) > len(stamp):
-				p.takeStamp(offset+at[0], offset+at[1])
-			case atHead:
-				doubtful = append(doubtful, [2]int{offset + at[0], offset + at[1]})
-			case len(stamp) == len("00:03") && stamp[2] == ':':
-				padded = append(padded, [2]int{offset + at[0], offset + at[1]})
+			case isUnsayable(stamp), severalLines && (sure || before == "" && strings.Count(stamp, ":") > 1):
+				p.take(Time, start, end)
+				begun = true
+			case atHead && len(strings.TrimSpace(text)) > len(stamp), len(stamp) == len("00:03") && stamp[0] == '0':
+				begun = begun || len(doubtful) == 0 && strings.HasPrefix(strings.TrimLeft(stamp, "0"), ":")
+				heads += count(atHead)
+				doubtful = append(doubtful, p.offer(Time, start, end, Even))
 			}
 		}
 	}
-	seconds := make([]float64, len(doubtful))
-	for i, at := range doubtful {
-		seconds[i] = stampSeconds(text[at[0]:at[1]])
-	}
-	if slices.IsSorted(seconds) && (len(doubtful) > 2 || slices.ContainsFunc(p.Tokens, isBareStamp)) {
-		for _, at := range doubtful {
-			p.takeStamp(at[0], at[1])
+	for _, offer := range doubtful {
+		if heads > 2 || begun && heads+len(doubtful) > 1 {
+			offer.Odds = Rare
 		}
 	}
-	p.takeRunningStamps(padded)
-}
-
-// takeRunningStamps takes the mm:ss that a player's key drops into the text:
-// two or more that rise from the first minute. One out of step is read aloud.
-func (p *parser) takeRunningStamps(clocks [][2]int) {
-	seconds := func(i int) float64 { return stampSeconds(p.Text[clocks[i][0]:clocks[i][1]]) }
-	begun := slices.ContainsFunc(p.Tokens, func(t Token) bool {
-		return isBareStamp(t) && strings.HasPrefix(t.raw, "00:") && len(t.raw) == len("00:03")
-	})
-	var rising [][2]int
-	reached := 0.0
-	for i, at := range clocks {
-		isAhead := i+1 < len(clocks) && reached <= seconds(i+1) && seconds(i+1) < seconds(i)
-		if seconds(i) >= reached && !isAhead && (seconds(i) < 60 || len(rising) > 0) {
-			rising = append(rising, at)
-			reached = seconds(i)
-		}
-	}
-	if len(rising)+count(begun) > 1 {
-		for _, at := range rising {
-			p.takeStamp(at[0], at[1])
-		}
-	}
-}
-
-func isBareStamp(t Token) bool { return t.Kind == Time && unicode.IsDigit(spelling.FirstRune(t.raw)) }
-
-func (p *parser) takeStamp(start, end int) {
-	if strings.HasPrefix(p.Text[end:], ": ") && (start == 0 || p.Text[start-1] == '\n') {
-		end++
-	}
-	if strings.HasSuffix(p.Text[:start], "\n@") || p.Text[:start] == "@" {
-		start--
-	}
-	p.take(Time, start, end)
 }
 
 // hasClock spares most lines the regular expression.
