@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
-	"fmt"
+	"iter"
 	"math"
 	"path"
 	"slices"
@@ -21,18 +21,21 @@ type csvColumns struct {
 
 	kind    string // what the label column's name says it holds
 	isPraat bool   // Praat writes ? in an empty cell
+
+	hasSpans, mayBeDialogue bool
 }
 
 func findCSVColumns(h textfile.Header) csvColumns {
 	c := csvColumns{
-		file:       h.Column("file", "filename", "recording", "audio", "path"),
-		tier:       h.Column("tier", "tiername", "type"),
-		label:      h.Column("label", "text", "phone", "phoneme", "word", "transcript", "transcription", "utterance", "content"),
-		start:      h.Column("start", "begin", "tmin", "xmin", "onset", "starttime", "begintime", "starts", "starttimes", "sttime"),
-		end:        h.Column("end", "stop", "tmax", "xmax", "offset", "endtime", "ends", "endtimes", "entime"),
+		file:  h.Column("file", "filename", "recording", "audio", "path"),
+		tier:  h.Column("tier", "tiername", "type"),
+		label: h.Column("label", "text", "phone", "phoneme", "word", "transcript", "transcription", "utterance", "content", "dialogue", "dialog"),
+		start: h.Column("start", "begin", "tmin", "xmin", "onset", "starttime", "begintime", "starts", "starttimes", "sttime",
+			"startms", "timestamp", "timecode", "timespan", "time", "in"),
+		end:        h.Column("end", "stop", "tmax", "xmax", "offset", "endtime", "ends", "endtimes", "entime", "endms", "out"),
 		length:     h.Column("duration", "dur"),
 		confidence: h.Column("confidence"),
-		speaker:    h.Column("speaker", "spkr", "speakername", "participant", "speakerid"),
+		speaker:    h.Column("speaker", "spkr", "speakername", "participant", "speakerid", "character"),
 		guessed:    h.Column("guessed"),
 		skipped:    h.Column("skipped"),
 		isPraat:    h.Column("tmin") >= 0,
@@ -40,26 +43,57 @@ func findCSVColumns(h textfile.Header) csvColumns {
 	if c.label >= 0 {
 		c.kind = Tier{Name: h[c.label]}.Kind()
 	}
+	c.hasSpans = c.start >= 0 && max(c.end, c.length) >= 0
+	c.mayBeDialogue = max(c.speaker, c.start) >= 0 && c.file < 0 && c.kind == "" && h.Column("tier", "label") < 0
 	return c
 }
 
 func isCSVHeader(h textfile.Header) bool {
 	c := findCSVColumns(h)
-	return c.label >= 0 && c.start >= 0 && max(c.end, c.length) >= 0
+	return c.label >= 0 && (c.hasSpans || c.mayBeDialogue)
 }
 
-// opensAsCSV asks for a time below the header, lest a list of words pass.
-func opensAsCSV(text string) bool {
-	header, rows := textfile.Table(text, isCSVHeader)
+// opensAsCSV asks for a label below the header, lest a list of words pass.
+func opensAsCSV(head string) bool {
+	header, rows := textfile.Table(head, isCSVHeader)
 	if header == nil {
 		return false
 	}
+	c := findCSVColumns(header)
 	for row := range rows {
-		if _, err := textfile.Seconds(row.Cell(findCSVColumns(header).start)); err == nil {
+		if isTime(row.Cell(c.start)) || c.mayBeDialogue && row.Cell(c.label) != "" {
 			return true
 		}
 	}
 	return false
+}
+
+// isDialogue reports a table whose times are not used: Whisper's, in
+// milliseconds, and those with frames or without ends, as services and typists make them.
+func (c csvColumns) isDialogue(rows iter.Seq[textfile.Row]) bool {
+	var times [][2]string
+	for row := range rows {
+		start, end := row.Cell(c.start), cmp.Or(row.Cell(c.end), row.Cell(c.length))
+		if strings.Count(start, ":")+strings.Count(start, ";") == 3 {
+			return true
+		} else if strings.ContainsAny(start, digits) && strings.ContainsAny(end, digits) {
+			times = append(times, [2]string{start, end})
+		}
+	}
+	return len(times) == 0 || areMilliseconds(times)
+}
+
+func (c csvColumns) readDialogue(header textfile.Header, rows iter.Seq[textfile.Row]) (recordings, error) {
+	var turns []Turn
+	for row := range rows {
+		if err := header.Check(row); err != nil {
+			return nil, atLine(row.Line, "%w", err)
+		} else if start := row.Cell(c.start); start != "" && !strings.ContainsAny(start, digits) {
+			return nil, atLine(row.Line, "%.40q is not a time; correct it, or remove the row", start)
+		}
+		turns = append(turns, Turn{Speaker: strings.TrimSuffix(row.Cell(c.speaker), ":"), Text: row.Cell(c.label)})
+	}
+	return one(fromDialogue(turns), nil)
 }
 
 func readCSV(text string, o Options) (recordings, error) {
@@ -68,13 +102,16 @@ func readCSV(text string, o Options) (recordings, error) {
 		return nil, errors.New(`it has no header row with the columns "label", "start" and "end" (in seconds); add one`)
 	}
 	c := findCSVColumns(header)
+	if c.mayBeDialogue && c.isDialogue(rows) {
+		return c.readDialogue(header, rows)
+	}
 	byName := map[string]*tierSet{}
 	var sum Interval
 	for row := range rows {
 		interval, isPoint, err := c.interval(row)
 		err = cmp.Or(header.Check(row), err)
 		if err != nil {
-			return nil, atLine(row.Line, err)
+			return nil, atLine(row.Line, "%w", err)
 		}
 		// Praat's table gives a point the same start and end.
 		isPoint = isPoint || c.isPraat && interval.Start == interval.End && Tier{Name: row.Cell(c.tier)}.Kind() == "" && c.tier >= 0
@@ -88,12 +125,12 @@ func readCSV(text string, o Options) (recordings, error) {
 		}
 		tier := cmp.Or(textfile.Unescape(row.Cell(c.tier)), c.kind)
 		if isPoint && (tier == "" || Tier{Name: tier}.Kind() != "") {
-			return nil, atLine(row.Line, fmt.Errorf("%.40q has no end time; give it one", interval.Label))
+			return nil, atLine(row.Line, "%.40q has no end time; give it one", interval.Label)
 		}
 		if byName[name] == nil {
 			byName[name] = &tierSet{}
 		}
-		byName[name].add(tier, isPoint, interval)
+		byName[name].add(Tier{Name: tier, Points: isPoint}, interval)
 	}
 	if len(byName) == 0 {
 		return one(&Annotation{}, nil)
@@ -143,6 +180,36 @@ func (c csvColumns) interval(row textfile.Row) (interval Interval, isPoint bool,
 	return interval, isPoint, cmp.Or(err, checkTimes(interval.Start, interval.End))
 }
 
+// A spreadsheet may put a sign between the thousands.
+var thousands = textfile.Pattern(`^[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+$`)
+
+// wholeNumber reads one that may have such signs.
+func wholeNumber(cell string) (value float64, ok bool) {
+	if thousands().MatchString(cell) {
+		cell = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), "")
+	}
+	value, ok = textfile.Number(cell)
+	return value, ok && value >= 0 && value == math.Trunc(value)
+}
+
+// areMilliseconds reports starts and ends that are whole numbers, and too far
+// apart for seconds. If all have three decimals, seconds come to the same.
+func areMilliseconds(times [][2]string) bool {
+	const mostSeconds = 100 // that an utterance usually lasts
+	long, hasBare := 0, false
+	for _, pair := range times {
+		start, startIsWhole := wholeNumber(pair[0])
+		end, endIsWhole := wholeNumber(pair[1])
+		if !startIsWhole || !endIsWhole || end < start {
+			return false
+		} else if end-start > mostSeconds {
+			long++
+		}
+		hasBare = hasBare || !thousands().MatchString(pair[0]) && len(pair[0]) != len("0.000") || !strings.ContainsAny(pair[0], ".,")
+	}
+	return hasBare && 2*long > len(times)
+}
+
 // separatedBy is what stands between cells.
 type separatedBy rune
 
@@ -156,7 +223,6 @@ func (separator separatedBy) write(out *bytes.Buffer, a *Annotation, o Options) 
 	records := [][]string{{"tier", "label", "start", "end", "confidence", "speaker", "guessed", "skipped"}}
 	for _, tier := range o.shown(a) {
 		scored := hasConfidence(tier.Intervals)
-		_, speaker := tier.role()
 		for _, i := range tier.Intervals {
 			if !tier.Points && !isLabelled(i) {
 				continue
@@ -170,7 +236,7 @@ func (separator separatedBy) write(out *bytes.Buffer, a *Annotation, o Options) 
 			}
 			records = append(records, []string{
 				textfile.Escape(tier.Name), textfile.Escape(i.Label), decimal(i.Start, timeDecimals), end,
-				confidence, textfile.Escape(cmp.Or(i.Speaker, speaker)), flag(i.Guessed), flag(i.Skipped),
+				confidence, textfile.Escape(cmp.Or(i.Speaker, tier.Speaker)), flag(i.Guessed), flag(i.Skipped),
 			})
 		}
 	}

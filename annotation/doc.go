@@ -1,12 +1,12 @@
-// Package annotation holds time-aligned labels, and reads and writes them as
-// Praat TextGrids, ELAN files, TIMIT .phn and .wrd files, HTK label files and
-// MLFs, CTM, CSV and JSON. It also writes subtitles, lyrics, durations in frames
-// and a table for terminals.
+// Package annotation holds the document of a recording, which is its text and
+// its time-aligned labels, and every format that it is read from or written in.
 //
 // Times are seconds from the start of the recording. An [Annotation] has tiers
 // of intervals, which may leave gaps. A gap and an interval with an empty label
 // mean the same: nothing is labelled there.
 //
-// Readers take any usual text encoding. They return every interval of a file or
-// an error that names the line, never a part.
+// A format is told by content, and only then by a file's name. [ReadFile] gives
+// labels, and [ReadTranscript] what is said. Readers return all of a file or an
+// error that names the line, never a part, in time and memory linear in its size.
+// Web pages, EPUB books and Word's files are read once package corpus is imported.
 package annotation

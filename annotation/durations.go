@@ -2,7 +2,6 @@ package annotation
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,8 +33,8 @@ func (f Framing) frames(samples, hop int64) (int64, error) {
 	return 0, fmt.Errorf("there is no framing %q; choose centred, floor or ceiling", f)
 }
 
-// FrameDurations is an alignment as speech synthesis is trained on it.
-type FrameDurations struct {
+// frameDurations is an alignment as speech synthesis is trained on it.
+type frameDurations struct {
 	Rate   int `json:"rate"`
 	Hop    int `json:"hop"`
 	Frames int `json:"frames"`
@@ -45,28 +44,28 @@ type FrameDurations struct {
 	Durations []int `json:"durations"`
 }
 
-// FrameDurations gives the phones, or the tier that o names, and the pauses
+// writeDurations gives the phones, or the tier that o names, and the pauses
 // between them in frames of o.Hop samples at o.SampleRate. It is the boundaries
 // that are rounded, so errors do not add up.
-func (a *Annotation) FrameDurations(o Options) (FrameDurations, error) {
+func writeDurations(out *bytes.Buffer, a *Annotation, o Options) error {
 	const mostSamples = 1_000_000 // in a hop, and in a second
 	if o.Hop <= 0 || o.Hop > mostSamples || o.SampleRate <= 0 || o.SampleRate > mostSamples {
-		return FrameDurations{}, fmt.Errorf("durations in frames need a hop and a sample rate, each from 1 to %d", mostSamples)
+		return fmt.Errorf("durations in frames need a hop and a sample rate, each from 1 to %d", mostSamples)
 	}
 	intervals, err := o.chosen(a, PhoneTier)
-	if err := cmp.Or(a.check(), err); err != nil {
-		return FrameDurations{}, err
+	if err != nil {
+		return err
 	}
 	frames, err := o.Framing.frames(units(a.Duration, o.rate()), int64(o.Hop))
 	if err != nil {
-		return FrameDurations{}, err
+		return err
 	} else if frames > math.MaxInt32 {
-		return FrameDurations{}, errors.New("the recording has too many frames; choose a longer hop")
+		return errors.New("the recording has too many frames; choose a longer hop")
 	}
 	frameAt := func(seconds float64) int {
 		return int(min(max(units(seconds, o.rate()/float64(o.Hop)), 0), frames))
 	}
-	d := FrameDurations{Rate: o.SampleRate, Hop: o.Hop, Frames: int(frames)}
+	d := frameDurations{Rate: o.SampleRate, Hop: o.Hop, Frames: int(frames)}
 	var starts []int
 	add := func(label string, start float64) {
 		if len(starts) == 0 || !phone.IsSilence(label) || !phone.IsSilence(d.Labels[len(starts)-1]) {
@@ -76,7 +75,7 @@ func (a *Annotation) FrameDurations(o Options) (FrameDurations, error) {
 	var last Interval
 	for _, i := range withMarks(intervals, a.Marks()) {
 		if i.Speaker != last.Speaker && last.End-i.Start > sliverSeconds {
-			return FrameDurations{}, fmt.Errorf("two speakers talk at once at %.2f s, which one row of durations cannot hold; align each alone", i.Start)
+			return fmt.Errorf("two speakers talk at once at %.2f s, which one row of durations cannot hold; align each alone", i.Start)
 		}
 		if frameAt(i.Start) > frameAt(last.End) && !phone.IsSilence(i.Label) {
 			add("sil", last.End)
@@ -90,10 +89,10 @@ func (a *Annotation) FrameDurations(o Options) (FrameDurations, error) {
 		add("sil", last.End)
 	}
 	if len(starts) > d.Frames {
-		return FrameDurations{}, fmt.Errorf("%d labels cannot each have one of %d frames; choose a shorter hop", len(starts), d.Frames)
+		return fmt.Errorf("%d labels cannot each have one of %d frames; choose a shorter hop", len(starts), d.Frames)
 	}
 	d.Durations = atLeastOneEach(starts, d.Frames)
-	return d, nil
+	return json.NewEncoder(out).Encode(d)
 }
 
 // withMarks adds the marks that took sound where intervals have a gap.
@@ -123,12 +122,4 @@ func atLeastOneEach(starts []int, total int) []int {
 		durations[i], end = end-start, start
 	}
 	return durations
-}
-
-func writeDurations(out *bytes.Buffer, a *Annotation, o Options) error {
-	d, err := a.FrameDurations(o)
-	if err != nil {
-		return err
-	}
-	return json.NewEncoder(out).Encode(d)
 }

@@ -1,6 +1,8 @@
 package annotation
 
 import (
+	"bytes"
+	"encoding/json"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -14,11 +16,11 @@ func TestDurations(t *testing.T) {
 	if got := writtenWith(t, a, Durations, Options{SampleRate: 1000, Hop: 100}); got != want {
 		t.Errorf("got %s", got)
 	}
-	if _, err := a.FrameDurations(Options{SampleRate: 1000, Hop: 1500}); err == nil || !strings.Contains(err.Error(), "shorter hop") {
+	if _, err := durationsOf(a, Options{SampleRate: 1000, Hop: 1500}); err == nil || !strings.Contains(err.Error(), "shorter hop") {
 		t.Errorf("with more phones than frames: %v", err)
 	}
 	a.Tiers = append(a.Tiers, Tier{Name: "A - phones", Intervals: []Interval{span("a", 0, 1)}}, Tier{Name: "B - phones", Intervals: []Interval{span("b", 0.5, 2)}})
-	if _, err := a.FrameDurations(Options{SampleRate: 1000, Hop: 100}); err == nil || !strings.Contains(err.Error(), "at once") {
+	if _, err := durationsOf(a, Options{SampleRate: 1000, Hop: 100}); err == nil || !strings.Contains(err.Error(), "at once") {
 		t.Errorf("with overlap: %v", err)
 	}
 }
@@ -35,7 +37,7 @@ func TestDurationsFillTheFramesWithNoZero(t *testing.T) {
 		}
 		a := &Annotation{Duration: float64(samples) / rate, Tiers: []Tier{{Name: PhoneTier, Intervals: phones}}}
 		for framing, frames := range map[Framing]int{Centred: samples/hop + 1, Floor: samples / hop, Ceiling: (samples + hop - 1) / hop} {
-			d, err := a.FrameDurations(Options{SampleRate: rate, Hop: hop, Framing: framing})
+			d, err := durationsOf(a, Options{SampleRate: rate, Hop: hop, Framing: framing})
 			sum := 0
 			for _, duration := range d.Durations {
 				sum += duration
@@ -45,4 +47,13 @@ func TestDurationsFillTheFramesWithNoZero(t *testing.T) {
 			}
 		}
 	}
+}
+
+func durationsOf(a *Annotation, o Options) (d frameDurations, err error) {
+	var out bytes.Buffer
+	if err := Write(&out, a, Durations, o); err != nil {
+		return d, err
+	}
+	err = json.Unmarshal(out.Bytes(), &d)
+	return d, err
 }

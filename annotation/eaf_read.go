@@ -9,57 +9,50 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// maxEAFDepth is how deep tiers may depend on one another.
-const maxEAFDepth = 32
-
-// eafDocument is a parsed file, with the places at which a writer adds to it.
+// eafDocument is a parsed file, whose parts can be written again as they were.
 type eafDocument struct {
-	text   string // without the XML declaration
-	header eafHeader
-	slots  []eafSlot
-	tiers  []*eafTier
-	types  map[string]bool // the linguistic types, and whether each has a controlled vocabulary
-	origin int64           // the media's time, in milliseconds, at the document's 0
+	XMLName  xml.Name      `xml:"ANNOTATION_DOCUMENT"`
+	Children []*eafElement `xml:",any"`
 
-	headerAt, slotsAt byteRange
-	tiersEnd          int
+	opening string          // its first tag
+	coded   map[string]bool // the linguistic types, and whether each has a controlled vocabulary
+	origin  int64           // the media's time, in milliseconds, at the document's 0
 }
 
-type byteRange struct{ from, to int }
+// eafElement is a child of the document. Only its kind's fields are filled.
+type eafElement struct {
+	XMLName    xml.Name
+	Attributes []xml.Attr      `xml:",any,attr"`
+	Content    string          `xml:",innerxml"`
+	Media      []eafMedia      `xml:"MEDIA_DESCRIPTOR"`
+	Slots      []eafSlot       `xml:"TIME_SLOT"`
+	Aligned    []eafAnnotation `xml:"ANNOTATION>ALIGNABLE_ANNOTATION"`
+	Referring  []eafAnnotation `xml:"ANNOTATION>REF_ANNOTATION"`
+}
 
-type eafHeader struct {
-	Units string `xml:"TIME_UNITS,attr"`
-	Media []struct {
-		URL    string `xml:"MEDIA_URL,attr"`
-		Type   string `xml:"MIME_TYPE,attr"`
-		Origin int64  `xml:"TIME_ORIGIN,attr"`
-	} `xml:"MEDIA_DESCRIPTOR"`
+type eafTier struct {
+	*eafElement
+	document *eafDocument
+	read     []Interval // as the reader returned them
+}
+
+type eafMedia struct {
+	URL    string `xml:"MEDIA_URL,attr"`
+	Type   string `xml:"MIME_TYPE,attr"`
+	Origin int64  `xml:"TIME_ORIGIN,attr"`
 }
 
 type eafSlot struct {
 	ID    string `xml:"TIME_SLOT_ID,attr"`
 	Value *int64 `xml:"TIME_VALUE,attr"`
-}
-
-type eafTier struct {
-	ID          string          `xml:"TIER_ID,attr"`
-	Parent      string          `xml:"PARENT_REF,attr"`
-	Type        string          `xml:"LINGUISTIC_TYPE_REF,attr"`
-	Participant string          `xml:"PARTICIPANT,attr"`
-	Aligned     []eafAnnotation `xml:"ANNOTATION>ALIGNABLE_ANNOTATION"`
-	Referring   []eafAnnotation `xml:"ANNOTATION>REF_ANNOTATION"`
-
-	document   *eafDocument
-	attributes []xml.Attr
-	tagAt      byteRange
-	read       []Interval // as the reader returned them
 }
 
 type eafAnnotation struct {
@@ -75,97 +68,62 @@ func opensAsEAF(text string) bool {
 	return strings.HasPrefix(text, "<") && strings.Contains(text, "<ANNOTATION_DOCUMENT")
 }
 
+func (e *eafElement) attribute(name string) string {
+	for _, a := range e.Attributes {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (d *eafDocument) all(name string) []*eafElement {
+	return slices.DeleteFunc(slices.Clone(d.Children), func(e *eafElement) bool { return e.XMLName.Local != name })
+}
+
+var eafOpening = textfile.Pattern(`<ANNOTATION_DOCUMENT(?:"[^"]*"|'[^']*'|[^>])*>`)
+
+func parseEAF(text, recording string) (*eafDocument, error) {
+	d := &eafDocument{opening: eafOpening().FindString(text), coded: map[string]bool{}}
+	if err := textfile.XML(text).Decode(d); err != nil {
+		return nil, fmt.Errorf("it is damaged, cut off or no ELAN file: %w", err)
+	}
+	headers := d.all("HEADER")
+	if len(headers) != 1 || len(d.all("TIME_ORDER")) != 1 {
+		return nil, errors.New("it is not an ELAN file, which has a header and then time slots")
+	} else if units := headers[0].attribute("TIME_UNITS"); units != "" && units != "milliseconds" {
+		return nil, fmt.Errorf("its times are in %.40s; save it from ELAN again, which writes milliseconds", units)
+	}
+	for _, kind := range d.all("LINGUISTIC_TYPE") {
+		d.coded[kind.attribute("LINGUISTIC_TYPE_ID")] = kind.attribute("CONTROLLED_VOCABULARY_REF") != ""
+	}
+	d.origin = originOf(headers[0].Media, recording)
+	return d, nil
+}
+
 func readEAF(text string, o Options) (recordings, error) {
-	d, err := parseEAF(text)
+	d, err := parseEAF(text, o.Name)
 	if err != nil {
 		return nil, err
 	}
-	if units := d.header.Units; units != "" && units != "milliseconds" {
-		return nil, fmt.Errorf("its times are in %.40s; save it from ELAN again, which writes milliseconds", units)
-	}
-	d.origin = d.header.originOf(o.Name)
-	if err := d.resolveTimes(); err != nil {
-		return nil, err
-	}
 	var tiers []Tier
-	for _, t := range d.tiers {
-		tiers = append(tiers, Tier{Name: t.ID, Parent: t.Parent, Coded: d.types[t.Type], Intervals: slices.Clone(t.read), eaf: t})
+	for _, e := range d.all("TIER") {
+		tiers = append(tiers, Tier{
+			Name: e.attribute("TIER_ID"), Parent: e.attribute("PARENT_REF"), Coded: d.coded[e.attribute("LINGUISTIC_TYPE_REF")], eaf: &eafTier{eafElement: e, document: d},
+		})
+	}
+	if err := d.resolveTimes(tiers); err != nil {
+		return nil, err
 	}
 	a := fromTiers(tiers...)
 	return one(a, a.check())
 }
 
-func parseEAF(text string) (*eafDocument, error) {
-	if rest, declared := strings.CutPrefix(strings.TrimSpace(text), "<?xml "); declared {
-		_, text, _ = strings.Cut(rest, "?>") // the text is decoded, whatever this says
-	}
-	d := &eafDocument{text: text, types: map[string]bool{}}
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	inDocument := false
-	for {
-		from := int(decoder.InputOffset())
-		token, err := decoder.Token()
-		if start, ok := token.(xml.StartElement); ok && inDocument {
-			err = d.parseElement(decoder, start, from)
-		} else if ok && (start.Name.Local != "ANNOTATION_DOCUMENT" || d.tiersEnd > 0) {
-			return nil, fmt.Errorf("it is not one ELAN document, but has <%.40s> at the top", start.Name.Local)
-		} else if ok {
-			inDocument = true
-		} else if _, ok := token.(xml.EndElement); ok {
-			inDocument = false
-		}
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return nil, fmt.Errorf("it is damaged or cut off: %w", err)
-		}
-	}
-	if d.slotsAt.to == 0 || d.headerAt.to > d.slotsAt.from {
-		return nil, errors.New("it is not an ELAN file, which has a header and then time slots")
-	}
-	return d, nil
-}
-
-// parseElement reads a child of the document, which begins at from.
-func (d *eafDocument) parseElement(decoder *xml.Decoder, start xml.StartElement, from int) (err error) {
-	soFar := func() byteRange { return byteRange{from, int(decoder.InputOffset())} }
-	switch start.Name.Local {
-	case "HEADER":
-		err = decoder.DecodeElement(&d.header, &start)
-		d.headerAt = soFar()
-	case "TIME_ORDER":
-		if d.tiersEnd > 0 {
-			return errors.New("its time slots do not come once, before its tiers")
-		}
-		var order struct {
-			Slots []eafSlot `xml:"TIME_SLOT"`
-		}
-		err = decoder.DecodeElement(&order, &start)
-		d.slots, d.slotsAt = order.Slots, soFar()
-		d.tiersEnd = d.slotsAt.to
-	case "TIER":
-		tier := &eafTier{document: d, attributes: start.Copy().Attr, tagAt: soFar()}
-		err = decoder.DecodeElement(tier, &start)
-		d.tiers = append(d.tiers, tier)
-		d.tiersEnd = soFar().to
-	case "LINGUISTIC_TYPE":
-		var kind struct {
-			ID         string `xml:"LINGUISTIC_TYPE_ID,attr"`
-			Vocabulary string `xml:"CONTROLLED_VOCABULARY_REF,attr"`
-		}
-		err = decoder.DecodeElement(&kind, &start)
-		d.types[kind.ID] = kind.Vocabulary != ""
-	default:
-		err = decoder.Skip()
-	}
-	return err
-}
-
 // originOf returns the time origin of the linked file that best stands for the
 // recording with that name: by its name, and then by being a sound.
-func (h eafHeader) originOf(name string) (origin int64) {
+func originOf(linked []eafMedia, name string) (origin int64) {
 	best := -1
-	for _, media := range h.Media {
+	for _, media := range linked {
 		merit := 0
 		link, _ := url.PathUnescape(media.URL)
 		if strings.EqualFold(stem(path.Base(strings.ReplaceAll(cmp.Or(link, media.URL), `\`, "/"))), name) {
@@ -188,42 +146,60 @@ type eafTimes struct {
 }
 
 // resolveTimes fills in each tier's intervals, parents first.
-func (d *eafDocument) resolveTimes() error {
+func (d *eafDocument) resolveTimes(tiers []Tier) error {
 	times := eafTimes{map[string]float64{}, map[string][2]float64{}}
-	for _, slot := range d.slots {
+	for _, slot := range d.all("TIME_ORDER")[0].Slots {
 		if slot.Value != nil {
 			times.slots[slot.ID] = float64(*slot.Value) + float64(d.origin)
 		}
 	}
 	// A participant on two tiers of utterances does not tell the speakers apart.
 	shared := map[string]int{}
-	for _, t := range d.tiers {
-		if t.Parent == "" && !d.types[t.Type] && (Tier{Name: t.ID}).Kind() == "" && len(t.Aligned) > 0 {
-			shared[t.Participant]++
+	for _, t := range tiers {
+		if t.maySpeak() && !t.isDerived() && t.Kind() == "" && len(t.eaf.Aligned) > 0 {
+			shared[t.eaf.attribute("PARTICIPANT")]++
 		}
 	}
-	done := map[string]bool{"": true}
-	waiting := slices.Clone(d.tiers)
-	for depth := 0; len(waiting) > 0; depth++ {
-		if depth > maxEAFDepth {
-			return fmt.Errorf("the tier %.40q depends on %.40q, which is missing or over %d tiers deep", waiting[0].ID, waiting[0].Parent, maxEAFDepth)
-		}
-		var later []*eafTier
-		for _, t := range waiting {
-			if !done[t.Parent] {
-				later = append(later, t)
-				continue
+	order, err := parentsFirst(tiers)
+	for _, n := range order {
+		t := &tiers[n]
+		times.align(t.eaf.Aligned)
+		times.subdivide(t.eaf.Referring)
+		for _, a := range slices.Concat(t.eaf.Aligned, t.eaf.Referring) {
+			span, known := times.annotations[a.ID]
+			if !known {
+				return fmt.Errorf("the annotation %.40q of tier %.40q has no times; give it some in ELAN", a.Value, t.Name)
 			}
-			times.align(t.Aligned)
-			times.subdivide(t.Referring)
-			if err := t.setIntervals(times, shared[t.Participant] < 2); err != nil {
-				return err
+			interval := Interval{Label: a.Value, Start: rounded(span[0]/1000, timeDecimals), End: rounded(span[1]/1000, timeDecimals)}
+			if participant := t.eaf.attribute("PARTICIPANT"); shared[participant] < 2 {
+				interval.Speaker = strings.TrimSpace(participant)
 			}
-			done[t.ID] = true
+			t.Intervals = append(t.Intervals, interval)
 		}
-		waiting = later
+		sortByStart(t.Intervals)
+		t.eaf.read = slices.Clone(t.Intervals)
 	}
-	return nil
+	return err
+}
+
+// parentsFirst returns the positions of the tiers whose parents are there, each after its parent's.
+func parentsFirst(tiers []Tier) (order []int, orphan error) {
+	children := map[string][]int{}
+	for n, t := range tiers {
+		children[t.Parent] = append(children[t.Parent], n)
+	}
+	adopt := func(name string) {
+		order = append(order, children[name]...)
+		delete(children, name)
+	}
+	adopt("")
+	for i := 0; i < len(order); i++ {
+		adopt(tiers[order[i]].Name)
+	}
+	if at := slices.IndexFunc(tiers, func(t Tier) bool { return children[t.Parent] != nil }); at >= 0 {
+		orphan = fmt.Errorf("the tier %.40q depends on %.40q, which is missing or depends on it", tiers[at].Name, tiers[at].Parent)
+	}
+	return order, orphan
 }
 
 // align spreads the slots without a time evenly between those with one, as ELAN shows them.
@@ -272,20 +248,4 @@ func (times eafTimes) subdivide(annotations []eafAnnotation) {
 			placed[a.Ref]++
 		}
 	}
-}
-
-func (t *eafTier) setIntervals(times eafTimes, byParticipant bool) error {
-	for _, a := range slices.Concat(t.Aligned, t.Referring) {
-		span, known := times.annotations[a.ID]
-		if !known {
-			return fmt.Errorf("the annotation %.40q of tier %.40q has no times; give it some in ELAN", a.Value, t.ID)
-		}
-		interval := Interval{Label: a.Value, Start: rounded(span[0]/1000, timeDecimals), End: rounded(span[1]/1000, timeDecimals)}
-		if byParticipant {
-			interval.Speaker = strings.TrimSpace(t.Participant)
-		}
-		t.read = append(t.read, interval)
-	}
-	sortByStart(t.read)
-	return nil
 }

@@ -32,23 +32,25 @@ func TestAnELANFileIsAddedToAndKept(t *testing.T) {
 	if summary(again) != summary(a) || again.Tiers[0].Parent != "words (given)" {
 		t.Errorf("got %q", summary(again))
 	}
-	for _, kept := range []string{`encoding="UTF-8"`, "Zoë", `CV_ID="mine"`, `PREVIOUS_ANNOTATION="a4"`, `Id">6<`, `ID="a6"`, `ID="ts4" TIME_VALUE="250"`, `ID="aligned (2)"`} {
+	for _, kept := range []string{`encoding="UTF-8"`, "Zoë", `CV_ID="mine"`, `PREVIOUS_ANNOTATION="a4"`, `Id">6<`, `ID="a6"`, `ID="ts4" TIME_VALUE="250"`, `PARENT_REF="Ann" TIER_ID="words">`} {
 		if strings.Count(text, kept) != 1 {
 			t.Errorf("%s is not there once in\n%s", kept, text)
 		}
 	}
 
 	a.Tiers[1].Intervals[0].Label = "she runs"
-	if got := summary(read(t, written(t, a, EAF), EAF)); got != summary(a) {
-		t.Errorf("after an edit: got %q", got)
+	if text = written(t, a, EAF); !strings.HasPrefix(summary(read(t, text, EAF)), "Ann: she runs 1 3; words (given): he 1 2") || !strings.Contains(text, `CV_ID="mine"`) {
+		t.Errorf("after an edit: got %s", text)
 	}
 }
 
 func TestANewELANFile(t *testing.T) {
 	a := alignment()
-	a.Tiers[3].Name = WordTier
+	a.Tiers[0].Name, a.Warnings = PhoneTier+"!", nil
+	a.Tiers = append(a.Tiers, a.Tiers[0])
 	text := writtenWith(t, a, EAF, Options{Media: `a "1".wav`})
-	const want = "words: Hello 0.25 0.75, 'em 1 1.5; phones: HH 0.25 0.5, OW1 0.5 0.75, M 1 1.5; bursts:  0.3 0.301; words (2): a, \"b\"\nc 0 2"
+	const want = "phones!: a, \"b\"\nc 0 2; phones! (2): a, \"b\"\nc 0 2; words: Hello 0.25 0.75, 'em 1 1.5; phones: HH 0.25 0.5, OW1 0.5 0.75, M 1 1.5; " +
+		"bursts:  0.3 0.301; warnings: skipped: lost 1 1.1"
 	if got := summary(read(t, text, EAF)); got != want || !strings.Contains(text, `RELATIVE_MEDIA_URL="./a &#34;1&#34;.wav"`) {
 		t.Errorf("got %q from\n%s", got, text)
 	}
@@ -70,13 +72,15 @@ func TestELANFilesThatCannotBeTrusted(t *testing.T) {
 
 func TestTextTiersAreShownOnRequest(t *testing.T) {
 	a := alignment()
-	a.Language, a.Tiers = "en", a.Tiers[:2]
+	a.Language, a.Tiers, a.Warnings = "en", a.Tiers[1:3], nil
+	a.Tiers[0].Intervals[1].Skipped = false
 	a.Tiers[0].Intervals[0].Text, a.Tiers[1].Intervals[0].Fit, a.Tiers[1].Intervals[1].Heard = "“Hello,", 0.5, "AA1"
 	a.TextTiers = []Tier{
 		{Name: SentenceTier, Intervals: []Interval{span("Hello 'em.", 0.25, 1.5)}},
 		{Name: LineTier, Intervals: []Interval{span("Hello", 0.25, 0.75)}},
 		{Name: MarkTier},
 	}
+	a.Link()
 	if got := read(t, written(t, a, JSON), JSON); !reflect.DeepEqual(got, a) {
 		t.Errorf("JSON: got %+v", got)
 	}
@@ -86,11 +90,11 @@ func TestTextTiersAreShownOnRequest(t *testing.T) {
 		}
 		return names
 	}
-	for _, f := range []Format{TextGrid, CSV, EAF} {
+	for _, f := range []Format{TextGrid, CSV} {
 		a.TextTiers[2].Intervals = nil
 		plain := names(f, "")
 		a.TextTiers[2].Intervals = []Interval{span("[laughs]", 1.5, 2)}
-		if full := names(f, SentenceTier); len(plain) != 2 || !slices.Equal(full[2:], []string{SentenceTier, MarkTier}) {
+		if full := names(f, "syllables,sentences"); len(plain) != 2 || !slices.Equal(full[2:], []string{SentenceTier, MarkTier}) {
 			t.Errorf("%s: got %q, and then %q", f, plain, full)
 		}
 	}

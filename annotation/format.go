@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// Format names a file format.
+// Format names a file format that can be written.
 type Format string
 
-// The formats. SRT, WebVTT, LRC, Durations and Table can only be written.
+// The formats. SRT, WebVTT and LRC are read as transcripts only, and Durations and Table not at all.
 const (
 	TextGrid  Format = "textgrid"
 	JSON      Format = "json"
@@ -27,79 +27,106 @@ const (
 	Table     Format = "table"
 	EAF       Format = "eaf"       // ELAN's
 	LRC       Format = "lrc"       // lyrics
-	Durations Format = "durations" // [FrameDurations] in JSON
+	Durations Format = "durations" // whole frames, in JSON
 )
 
-// codec is what there is to know of a format.
+// codec is what there is to know of a format. Any of its functions may be nil.
 type codec struct {
-	format    Format
-	extension string
-	detect    func(text string) bool                           // nil if the content does not tell
-	read      func(text string, o Options) (recordings, error) // nil if it is only written
-	write     func(out *bytes.Buffer, a *Annotation, o Options) error
+	format     Format // "" if it is only read
+	extensions string // with spaces between them, the usual one first
+	holds      content
+	detect     func(head string) bool
+	read       func(text string, o Options) (recordings, error)
+	write      func(out *bytes.Buffer, a *Annotation, o Options) error
 }
 
+type content uint8
+
+const (
+	onlyText content = iota
+	timedLabels
+	bareLabels // lines of numbers, which look so alike that the file's name comes first
+)
+
+// codecs is in the order in which they are asked.
 var codecs = []codec{
-	{TextGrid, ".TextGrid", opensAsTextGrid, readTextGrid, writeTextGrid},
-	{JSON, ".json", opensAsJSON, readJSON, writeJSON},
-	{CSV, ".csv", opensAsCSV, readCSV, separatedBy(',').write},
-	{TSV, ".tsv", nil, readCSV, separatedBy('\t').write},
-	{PHN, ".phn", nil, sampleTier(PhoneTier).read, sampleTier(PhoneTier).write},
-	{WRD, ".wrd", nil, sampleTier(WordTier).read, sampleTier(WordTier).write},
-	{Lab, ".lab", opensAsLab, readHTK, writeLab},
-	{MLF, ".mlf", opensAsMLF, readMLF, writeMLF},
-	{CTM, ".ctm", opensAsCTM, readCTM, writeCTM},
-	{SRT, ".srt", nil, nil, writeSRT},
-	{WebVTT, ".vtt", nil, nil, writeWebVTT},
-	{Table, ".txt", nil, nil, writeTable},
-	{EAF, ".eaf", opensAsEAF, readEAF, writeEAF},
-	{LRC, ".lrc", nil, nil, writeLRC},
-	{Durations, ".durations.json", nil, nil, writeDurations},
+	{TextGrid, ".TextGrid", timedLabels, opensAsTextGrid, readTextGrid, writeTextGrid},
+	{EAF, ".eaf", timedLabels, opensAsEAF, readEAF, writeEAF},
+	{"", ".cha", onlyText, opensAsCHAT, readCHAT, nil},
+	{WebVTT, ".vtt", onlyText, opensAsWebVTT, readCaptions, writeWebVTT},
+	{SRT, ".srt", onlyText, opensAsSRT, readCaptions, writeSRT},
+	{"", ".ass .ssa", onlyText, opensAsSubStation, readSubStation, nil},
+	{JSON, ".json", timedLabels, opensAsJSON, readJSON, writeJSON},
+	{"", ".jsonl .otr", onlyText, opensAsOtherJSON, readWhisper, nil},
+	{LRC, ".lrc", onlyText, opensAsLRC, readLRC, writeLRC},
+	{CSV, ".csv", timedLabels, opensAsCSV, readCSV, separatedBy(',').write},
+	{TSV, ".tsv", timedLabels, nil, readCSV, separatedBy('\t').write},
+	{"", "", timedLabels, opensAsFAVE, readFAVE, nil},
+	{"", ".stm", timedLabels, opensAsSTM, readSTM, nil},
+	{PHN, ".phn", bareLabels, nil, sampleTier(PhoneTier).read, sampleTier(PhoneTier).write},
+	{WRD, ".wrd", bareLabels, nil, sampleTier(WordTier).read, sampleTier(WordTier).write},
+	{Lab, ".lab .rec .words", bareLabels, opensAsLab, readHTK, writeLab},
+	{MLF, ".mlf", bareLabels, opensAsMLF, readMLF, writeMLF},
+	{CTM, ".ctm", bareLabels, opensAsCTM, readCTM, writeCTM},
+	{Durations, ".durations.json", onlyText, nil, nil, writeDurations},
+	{Table, ".txt", onlyText, nil, nil, writeTable},
+}
+
+// registered are asked after codecs.
+var registered []codec
+
+// Register adds a format of transcripts, as image.RegisterFormat does one of
+// pictures, and so is called from an init function. Extensions has spaces between
+// them. The content is decoded text, or the bytes of a ZIP archive; head is its start.
+func Register(extensions string, detect func(head string) bool, read func(content string) (*Annotation, error)) {
+	readOne := func(text string, _ Options) (recordings, error) {
+		a, err := read(text)
+		if err == nil {
+			a.Language = languageCode(a.Language)
+		}
+		return one(a, err)
+	}
+	registered = append(registered, codec{extensions: extensions, detect: detect, read: readOne})
 }
 
 // codec returns one that can do nothing if there is no such format.
 func (f Format) codec() codec {
 	for _, c := range codecs {
-		if c.format == f {
+		if c.format == f && f != "" {
 			return c
 		}
 	}
-	return codec{extension: "." + string(f)}
+	return codec{extensions: "." + string(f)}
 }
 
-// Formats lists every format.
-func Formats() []Format {
-	var all []Format
-	for _, c := range codecs {
-		all = append(all, c.format)
+// codecNamed goes by a file's extension, in any letter case. A ".txt" is a transcript, and no [Table].
+func codecNamed(path string) codec {
+	ends := func(extension string) bool {
+		return strings.HasSuffix(strings.ToLower(path), strings.ToLower(extension))
 	}
-	return all
-}
-
-// Detect returns the readable format that text is plainly in, whatever its
-// file is named. It tells labels from prose, and does not vouch for the rest of the file.
-func Detect(text string) (Format, bool) {
-	const headBytes = 8 << 10
-	head := strings.TrimSpace(text)
-	head = head[:min(len(head), headBytes)]
-	for _, c := range codecs {
-		if c.detect != nil && c.detect(head) {
-			return c.format, true
+	for _, c := range slices.Backward(slices.Concat(codecs, registered)) { // .durations.json before .json
+		if c.format != Table && slices.ContainsFunc(strings.Fields(c.extensions), ends) {
+			return c
 		}
 	}
-	return "", false
+	return codec{}
+}
+
+// Formats lists every format that can be written.
+func Formats() (all []Format) {
+	for _, c := range codecs {
+		if c.write != nil {
+			all = append(all, c.format)
+		}
+	}
+	return all
 }
 
 // ParseFormat returns the format with a name or extension, in any letter case.
 func ParseFormat(name string) (Format, error) {
 	wanted := strings.ToLower(strings.TrimPrefix(name, "."))
-	switch wanted {
-	case "webvtt":
-		return WebVTT, nil
-	case "htk":
-		return Lab, nil
-	case "elan":
-		return EAF, nil
+	if f, known := map[string]Format{"webvtt": WebVTT, "htk": Lab, "elan": EAF}[wanted]; known {
+		return f, nil
 	}
 	var names []string
 	for _, f := range Formats() {
@@ -111,43 +138,44 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("there is no format %q; choose one of %s", name, strings.Join(names, ", "))
 }
 
-// FormatOf returns the format that a file's extension, in any letter case,
-// stands for. It does not take ".txt" for [Table]: such a file is a transcript.
+// FormatOf returns the format that a file's extension stands for.
 func FormatOf(path string) (Format, bool) {
-	name := strings.ToLower(path)
-	if strings.HasSuffix(name, ".rec") { // what HTK's recogniser writes
-		return Lab, true
-	}
-	for _, c := range slices.Backward(codecs) { // .durations.json before .json
-		if c.format != Table && strings.HasSuffix(name, strings.ToLower(c.extension)) {
-			return c.format, true
-		}
-	}
-	return "", false
+	f := codecNamed(path).format
+	return f, f != ""
 }
 
 // Extension returns the usual ending of a file's name, with its dot.
-func (f Format) Extension() string { return f.codec().extension }
+func (f Format) Extension() string { return strings.Fields(f.codec().extensions)[0] }
 
-// Readable reports whether [Read] takes the format.
-func (f Format) Readable() bool { return f.codec().read != nil }
+// Readable reports whether the format is read as timed labels.
+func (f Format) Readable() bool { return f.codec().holds != onlyText }
 
 // Options holds what some formats leave unsaid.
 type Options struct {
-	// SampleRate is the rate in which .phn and .wrd files, and Hop, count time; 0 means 16000.
+	// SampleRate is the rate in which .phn and .wrd files, and Hop, count time; 0
+	// means 16000. If it is set, a transcript may open with any range of samples, as TIMIT's do.
 	SampleRate int
 	// Name is the recording's name. It is written to a CTM or MLF, and picks
 	// the recording to read from a file that holds several.
 	Name string
-	// Tier is WordTier or PhoneTier, for formats that do not say which they
-	// hold: .lab, MLF, CTM, and CSV without a tier column. If it is empty,
-	// readers judge by the labels and writers take the usual one. For writing
-	// it may also be SentenceTier or LineTier, which formats with several tiers
-	// then show beside the others.
-	Tier string
 	// Encoding is the WHATWG label, such as "windows-1250", of the files that are
 	// neither UTF-8 nor say what they are in. Without it they are refused.
 	Encoding string
+	// Input is what a transcript is to consist of, and what a file holds that does
+	// not say: .lab, MLF, CTM, and CSV without a tier column. Auto judges by the labels.
+	Input Input
+	// SpeechTiers names the tiers or speakers of a transcript that hold speech, with
+	// commas between them, or is "" to go by the file. A * in a name stands for any text.
+	SpeechTiers string
+	// AnySpeechTier is for a corpus, whose files differ in their speakers: one of
+	// those names is enough, and a transcript without tiers is used whole.
+	AnySpeechTier bool
+	// Start and End are the stretch of the recording that a transcript is for, as in [Annotation.Crop].
+	Start, End float64
+
+	// Tier names the levels to write, with commas between them. A format with one
+	// tier takes the first, and one with several adds the sentences or lines.
+	Tier string
 	// LineLength is the most characters on a line of subtitles, up to
 	// [MaxLineLength]; 0 means 42, or 16 in Chinese, Japanese and Korean.
 	LineLength int

@@ -48,16 +48,18 @@ func written(t testing.TB, a *Annotation, f Format) string {
 }
 
 func alignment() *Annotation {
-	return &Annotation{Duration: 2, Confidence: 0.9, Warnings: []Warning{{"skipped", "a word is missing", 1, 1}}, Tiers: []Tier{
+	a := &Annotation{Duration: 2, Confidence: 0.9, Warnings: []Warning{{Unspoken, "a word is missing", 1, 1}}, Tiers: []Tier{
+		{Name: "notes", Intervals: []Interval{span("a, \"b\"\nc", 0, 2)}},
 		{Name: WordTier, Intervals: []Interval{
-			{Label: "Hello", Start: 0.25, End: 0.75, Confidence: 0.5, Speaker: "Ann", Guessed: true},
+			{Label: "Hello", Start: 0.25, End: 0.75, Confidence: 0.5, Guessed: true},
 			{Label: "lost", Start: 1, End: 1, Skipped: true},
 			{Label: "'em", Start: 1, End: 1.5, Confidence: 1},
 		}},
 		{Name: PhoneTier, Intervals: []Interval{span("HH", 0.25, 0.5), span("OW1", 0.5, 0.75), span("M", 1, 1.5)}},
 		{Name: BurstTier, Points: true, Intervals: []Interval{span("", 0.3, 0.3)}},
-		{Name: "notes", Intervals: []Interval{span("a, \"b\"\nc", 0, 2)}},
 	}}
+	a.Link()
+	return a
 }
 
 func TestEachFormatGivesBackWhatItHolds(t *testing.T) {
@@ -168,7 +170,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{CSV, "label,start,end\na,0,soon\n", `"soon"`},
 		{CSV, "label,start,end\na,0,\n", "no end"},
 		{CSV, "a,0,1\n", "header"},
-		{JSON, `{"words": [{"word": "a", "start": 0, "end": 1}]}`, `"label"`},
+		{JSON, `{"words": [{"word": "a", "start": 0, "end": 1}]}`, "not taualign's"},
 		{JSON, `{"title": "a"}`, "not taualign's"},
 		{JSON, "{\n\"words\": [,", "line 2"},
 		{SRT, "1", "cannot be read"},
@@ -232,8 +234,10 @@ func TestCTMKeepsSpeakersApart(t *testing.T) {
 		{Name: "Bo B - words", Intervals: []Interval{span("first", 0, 1), span("third", 2, 3)}},
 		{Name: "Ann - words", Intervals: []Interval{span("second", 1, 2)}},
 	}}
-	if got := written(t, a, CTM); got != "my_talk Ann 1 1 second\nmy_talk Bo_B 0 1 first\nmy_talk Bo_B 2 1 third\n" {
+	if got := written(t, a, CTM); got != "my_talk 1 0 1 first NA lex Bo_B\nmy_talk 1 2 1 third NA lex Bo_B\nmy_talk 2 1 1 second NA lex Ann\n" {
 		t.Errorf("got %q", got)
+	} else if words := read(t, got, CTM).Words(); words[0].Speaker != "Bo_B" || words[1].Speaker != "Ann" {
+		t.Errorf("got back %+v", words)
 	}
 }
 

@@ -1,7 +1,6 @@
 package annotation
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,12 +24,14 @@ func nameTiers(all recordings, o Options, usual string) {
 			}
 		}
 	}
-	positioned := o.Tier != WordTier && len(counts) > 0
+	positioned := o.Input != Words && len(counts) > 0
 	for label := range counts {
 		positioned = positioned && withoutPosition(label) != label
 	}
-	kind := cmp.Or(o.Tier, PhoneTier)
-	if o.Tier == "" && !positioned {
+	kind := PhoneTier
+	if o.Input == Words {
+		kind = WordTier
+	} else if o.Input == Auto && !positioned {
 		kind = guessKind(counts, usual)
 	}
 	for _, tier := range nameless {

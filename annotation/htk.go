@@ -2,14 +2,13 @@
 // times in units of 100 ns. A master label file (MLF) holds many, each under a
 // quoted name and closed by a full stop. Two other kinds of file are also
 // named .lab: lines of "start end label" in seconds, and xlabel's, which
-// Festival uses, with a header and then lines of "end colour label".
+// Festival and the Buckeye corpus use, with a header and then lines of "end colour label".
 
 package annotation
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -28,12 +27,25 @@ const (
 	leastSamples = 80
 )
 
+var (
+	opensAsXlabel = opens(`^([^\n]*\n){0,20}?#\s*\n\s*[\d.,]+\s+\d+\s`)
+
+	octalEscape  = textfile.Pattern(`\\\\|\\[23][0-7][0-7]`)
+	quotedEscape = textfile.Pattern(`\\(.)`)
+	bareEscape   = strings.NewReplacer(`\'`, `'`, `\"`, `"`)
+	// Buckeye marks its pauses and a transcription's edges, and wraps words that are laughed or drawn out.
+	buckeyeMark = textfile.Pattern(`^(?:<SIL>|\{[BE]_TRANS\}|<(?:LAUGH|NOISE|VOCNOISE|EXT|HES)[-_](.+)>)$`)
+)
+
 func opensAsMLF(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), mlfMagic) }
 
 // opensAsLab recognises Audacity's export by one line, and other times by three
 // lines that follow one another, since prose may open with numbers.
 func opensAsLab(text string) bool {
 	const enough = 3
+	if opensAsXlabel(text) {
+		return true
+	}
 	count, reached := 0, 0.0
 	for number, line := range textfile.Lines(text) {
 		l, ok := parseTimedLine(number, line)
@@ -63,8 +75,17 @@ func readMLF(text string, o Options) (recordings, error) {
 }
 
 func readHTK(text string, o Options) (recordings, error) {
+	// HTK writes the bytes outside ASCII as octal escapes.
+	text, err := textfile.Encoding(o.Encoding).Decode(octalEscape().ReplaceAllFunc([]byte(text), func(escape []byte) []byte {
+		if value, err := strconv.ParseUint(string(escape[1:]), 8, 8); err == nil {
+			return []byte{byte(value)}
+		}
+		return escape
+	}))
+	if err != nil {
+		return nil, err
+	}
 	var blocks map[string][]timedLine
-	var err error
 	if opensAsMLF(text) {
 		blocks, err = mlfBlocks(text)
 	} else {
@@ -87,11 +108,11 @@ func readHTK(text string, o Options) (recordings, error) {
 }
 
 func labLines(text string) ([]timedLine, error) {
-	if block := xlabelLines(text); block != nil {
-		return block, nil
+	if opensAsXlabel(strings.TrimSpace(text[:min(len(text), headBytes)])) {
+		return xlabelLines(text)
 	}
 	if all, timed := countTimed(text); 2*timed < all || all == 0 {
-		return nil, ErrUntimed
+		return nil, errNotItsFormat
 	}
 	var block []timedLine
 	var failure error
@@ -103,7 +124,7 @@ func labLines(text string) ([]timedLine, error) {
 		}
 	}
 	if isProse(block) {
-		return nil, ErrUntimed
+		return nil, errNotItsFormat
 	}
 	return block, failure
 }
@@ -133,9 +154,7 @@ func isProse(block []timedLine) bool {
 	return wordy && isTooBrief(block)
 }
 
-// xlabelLines returns nil unless text is wholly in xlabel's form.
-func xlabelLines(text string) []timedLine {
-	var block []timedLine
+func xlabelLines(text string) (block []timedLine, err error) {
 	inHeader, start := true, 0.0
 	for number, line := range textfile.Lines(text) {
 		if inHeader {
@@ -144,13 +163,14 @@ func xlabelLines(text string) []timedLine {
 		}
 		l, ok := parseTimedLine(number, line)
 		if !ok {
-			return nil
+			return nil, atLine(number, "%.40q is not an end, a colour and a label", line)
 		}
-		label, _, _ := strings.Cut(l.rest, " ;")
-		block = append(block, timedLine{number: number, start: start, end: l.start, rest: strings.TrimSpace(label)})
+		label, _, _ := strings.Cut(l.rest, ";")
+		label = buckeyeMark().ReplaceAllString(strings.TrimSpace(label), "$1")
+		block = append(block, timedLine{number: number, start: min(start, l.start), end: l.start, rest: label, inSeconds: true})
 		start = l.start
 	}
-	return block
+	return block, nil
 }
 
 func mlfBlocks(text string) (map[string][]timedLine, error) {
@@ -162,14 +182,14 @@ func mlfBlocks(text string) (map[string][]timedLine, error) {
 		case !open:
 			pattern, rest := cutHTKString(line)
 			if rest != "" {
-				return nil, atLine(number, fmt.Errorf(`%.40q is not a recording's name, such as "*/a.lab"`, line))
+				return nil, atLine(number, `%.40q is not a recording's name, such as "*/a.lab"`, line)
 			}
 			if !strings.Contains(pattern, "/") { // a Windows path, whose backslashes are no escapes
 				pattern = strings.ReplaceAll(strings.Trim(line, `"`), `\`, "/")
 			}
 			name, open = strings.TrimLeft(path.Clean(strings.TrimSuffix(pattern, path.Ext(pattern))), "*/"), true
 			if _, seen := blocks[name]; seen {
-				return nil, atLine(number, fmt.Errorf("the recording %.40q comes a second time; keep one", name))
+				return nil, atLine(number, "the recording %.40q comes a second time; keep one", name)
 			}
 			blocks[name] = nil
 		case line == ".":
@@ -208,7 +228,7 @@ func readBlock(block []timedLine) (*Annotation, error) {
 	if isHTK {
 		unitsPerSecond = htkUnitsPerSecond
 		if isTooBrief(block) {
-			return nil, atLine(block[0].number, errors.New("the times are too small for HTK's units of 100 ns; if they count samples, name the file .phn"))
+			return nil, atLine(block[0].number, "the times are too small for HTK's units of 100 ns; if they count samples, name the file .phn")
 		}
 	}
 	var labels, words []Interval
@@ -255,9 +275,8 @@ func splitLevels(text string) (label, word string) {
 	return label, word
 }
 
-// cutHTKString takes one field off text. It may be quoted, and HTK writes the
-// bytes outside ASCII as octal escapes. Other backslashes outside quotes are
-// kept, because X-SAMPA has them.
+// cutHTKString takes one field off text. It may be quoted. Outside quotes most
+// backslashes are kept, because X-SAMPA has them.
 func cutHTKString(text string) (field, rest string) {
 	if text != "" && (text[0] == '"' || text[0] == '\'') {
 		for end := 1; end < len(text); end++ {
@@ -265,37 +284,14 @@ func cutHTKString(text string) (field, rest string) {
 				end++
 			} else if text[end] == text[0] {
 				if touching, rest := textfile.CutField(text[end+1:]); touching == "" {
-					return unescapeHTK(text[1:end], true), rest
+					return quotedEscape().ReplaceAllString(text[1:end], "$1"), rest
 				}
 				break
 			}
 		}
 	}
 	field, rest = textfile.CutField(text)
-	return unescapeHTK(field, false), rest
-}
-
-func unescapeHTK(text string, quoted bool) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var plain []byte
-	for i := 0; i < len(text); i++ {
-		b := text[i]
-		if b == '\\' && i+1 < len(text) {
-			octal := text[i+1 : min(i+4, len(text))]
-			if value, err := strconv.ParseUint(octal, 8, 8); err == nil && len(octal) == 3 {
-				b, i = byte(value), i+3
-			} else if quoted || text[i+1] == '\'' || text[i+1] == '"' {
-				b, i = text[i+1], i+1
-			}
-		}
-		plain = append(plain, b)
-	}
-	if decoded, err := textfile.Decode(plain); err == nil {
-		return decoded
-	}
-	return text
+	return bareEscape.Replace(field), rest
 }
 
 func quoteHTK(text string) string {
@@ -318,10 +314,6 @@ func writeLab(out *bytes.Buffer, a *Annotation, o Options) error {
 		for _, word := range spoken(a.Words()) {
 			words[word.Speaker] = append(words[word.Speaker], word)
 		}
-	}
-	// Phones may not say whose they are when their words do.
-	if !slices.ContainsFunc(intervals, func(i Interval) bool { return i.Speaker != "" }) && len(words) > 0 {
-		words = map[string][]Interval{"": spoken(a.Words())}
 	}
 	for _, i := range intervals {
 		fmt.Fprintf(out, "%d %d %s", units(i.Start, htkUnitsPerSecond), units(i.End, htkUnitsPerSecond), htkField(i.Label))

@@ -2,110 +2,180 @@ package annotation
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"golang.org/x/text/language"
+
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/text/textfile"
+)
+
+const (
+	// maxTextBytes is for a file without labels or pictures: a day of speech, with a time for each word.
+	maxTextBytes = 32 << 20
+	// headBytes is how much of a file tells its format.
+	headBytes = 8 << 10
+	zipMagic  = "PK\x03\x04"
 )
 
 // ErrUntimed is the cause of the error for a file that holds text without
 // times, as a .lab file for the Montreal Forced Aligner does.
 var ErrUntimed = errors.New("it has no times, so it cannot serve as labels")
 
+// errNotItsFormat is from a reader that finds something else after all.
+var errNotItsFormat = errors.New("it is not in this format")
+
 // recordings holds a file's annotations by name; "" where the file gives none.
 type recordings = map[string]*Annotation
 
-// ReadFile reads one recording's annotation, in the format that the file's
-// extension names. Under any other name, such as the .txt of Audacity's
-// labels, the content decides: see [Detect].
+// ReadFile reads one recording's labels. If the file holds several, o.Name must pick one.
 func ReadFile(path string, o Options) (*Annotation, error) {
-	all, err := parseFile(path, o)
-	if err != nil {
-		return nil, err
-	}
-	a, err := pick(all, o.Name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return a, nil
+	all, err := readPath(path, o)
+	a, err := pick(all, err, o.Name)
+	return a, fault.In(path, err)
 }
 
-// ReadAll reads every recording of an MLF, a CTM or a CSV file with a "file"
-// column, by name. Names are slash-separated and have no extension. A file
-// that names no recording gives one, named after the file.
+// ReadAll reads every recording of an MLF, a CTM, an STM or a CSV file with a
+// "file" column, by name. Names are slash-separated and have no extension. A
+// file that names no recording gives one, named after the file.
 func ReadAll(path string, o Options) (map[string]*Annotation, error) {
-	all, err := parseFile(path, o)
+	all, err := readPath(path, o)
 	if a := all[""]; a != nil && len(all) == 1 {
 		return recordings{stem(path): a}, nil
 	}
-	return all, err
+	return all, fault.In(path, err)
 }
 
-// Read reads one recording's annotation. If r holds several recordings,
-// o.Name must pick one.
+// Read is [ReadFile] for a reader. The format stands for the file's name, and may be empty.
 func Read(r io.Reader, f Format, o Options) (*Annotation, error) {
-	raw, err := textfile.ReadAll(r)
-	if err != nil {
-		return nil, err
+	if f != "" && !f.Readable() {
+		return nil, fmt.Errorf("the format %q cannot be read as labels; use a TextGrid, JSON or CSV", f)
 	}
-	all, err := parse(raw, f, o)
-	if err != nil {
-		return nil, err
-	}
-	return pick(all, o.Name)
+	all, err := reading{o, f.codec(), true}.read(r)
+	return pick(all, err, o.Name)
 }
 
-func parseFile(path string, o Options) (recordings, error) {
-	raw, err := textfile.ReadBytes(path)
+// ReadTranscript reads what is said from a file in any format, as [Annotation.Transcript]
+// gives it. What no format claims is plain text. The file's name may be empty.
+func ReadTranscript(r io.Reader, fileName string, o Options) (*Annotation, error) {
+	all, err := reading{o, codecNamed(fileName), false}.read(r)
+	a, err := pick(all, err, o.Name)
 	if err != nil {
 		return nil, err
 	}
-	f, ok := FormatOf(path)
-	if !ok {
-		f, err = formatByContent(path, raw, o)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+	return a.Transcript(o)
+}
+
+func readPath(path string, o Options) (recordings, error) {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return reading{o, codecNamed(path), true}.read(file)
+}
+
+// reading is what is asked of one file.
+type reading struct {
+	Options
+	named      codec // by the file's name
+	onlyLabels bool
+}
+
+func (r reading) read(source io.Reader) (recordings, error) {
+	text, err := r.load(source)
+	if err != nil {
+		return nil, err
+	}
+	trimmed := strings.TrimSpace(text)
+	head := trimmed[:min(len(trimmed), headBytes)]
+	for _, c := range r.candidates(head) {
+		all, err := c.read(text, r.Options)
+		for _, a := range all {
+			if r.onlyLabels && a.Tiers == nil && a.Turns != nil {
+				return nil, ErrUntimed
+			}
+			a.takeLanguageTier()
+			a.Link()
+		}
+		if err != errNotItsFormat {
+			return all, err
 		}
 	}
-	all, err := parse(raw, f, o)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	switch {
+	case r.onlyLabels:
+		return nil, ErrUntimed
+	case strings.HasPrefix(text, zipMagic):
+		return nil, refusal("a ZIP archive", "unpack it")
+	case mayBeStructured(head):
+		err = refuseText(trimmed, head)
 	}
-	return all, nil
+	return one(&Annotation{Text: withoutSampleRange(trimmed, r.SampleRate > 0)}, err)
 }
 
-func formatByContent(path string, raw []byte, o Options) (Format, error) {
-	text, err := textfile.Encoding(o.Encoding).Decode(raw)
-	switch f, found := Detect(text); {
-	case found:
-		return f, nil
-	case bytes.HasPrefix(raw, []byte(binaryMagic)), isTextGrid(raw) && bytes.Contains(raw, []byte{'"'}):
-		return TextGrid, nil
-	case err != nil:
+// load returns decoded text, or the bytes of a binary format. It reads on past
+// maxTextBytes only in a format that may be larger.
+func (r reading) load(source io.Reader) (string, error) {
+	raw, err := io.ReadAll(io.LimitReader(source, maxTextBytes+1))
+	isBinary := bytes.HasPrefix(raw, []byte(zipMagic)) || bytes.HasPrefix(raw, []byte(binaryMagic))
+	if err == nil && len(raw) > maxTextBytes {
+		ascii := bytes.Map(func(r rune) rune {
+			if r == 0 || r == '\r' || r > '~' {
+				return -1
+			}
+			return r
+		}, raw[:headBytes])
+		if found := r.candidates(string(bytes.TrimSpace(ascii))); !isBinary && (len(found) == 0 || found[0].holds == onlyText) {
+			return "", textfile.TooLarge(maxTextBytes)
+		}
+		raw, err = textfile.ReadAll(io.MultiReader(bytes.NewReader(raw), source))
+	}
+	if err = cmp.Or(err, refuseBinary(raw)); err != nil {
 		return "", err
-	case strings.EqualFold(filepath.Ext(path), ".txt"):
-		return "", ErrUntimed
+	} else if isBinary {
+		return string(raw), nil
 	}
-	return "", errors.New("its name does not tell its format; use .TextGrid, .eaf, .json, .csv, .tsv, .phn, .wrd, .lab, .mlf or .ctm")
+	return textfile.Encoding(r.Encoding).Decode(raw)
 }
 
-func parse(raw []byte, f Format, o Options) (recordings, error) {
-	if f == TextGrid && bytes.HasPrefix(raw, []byte(binaryMagic)) {
-		return one(readBinaryTextGrid(raw))
+// candidates lists the codecs to try in turn: the one that the content shows, or else the named one.
+func (r reading) candidates(head string) (found []codec) {
+	asked := slices.Concat(codecs, registered)
+	switch {
+	case strings.HasPrefix(head, zipMagic):
+		asked, r.named = registered, codec{}
+	case r.named.holds == bareLabels:
+		found, r.named = append(found, r.named), codec{}
+	case r.named.read == nil && !mayBeStructured(head):
+		return nil
 	}
-	text, err := textfile.Encoding(o.Encoding).Decode(raw)
-	if err != nil {
-		return nil, err
+	usable := func(c codec) bool { return c.read != nil && (c.holds != onlyText || !r.onlyLabels) }
+	if at := slices.IndexFunc(asked, func(c codec) bool { return usable(c) && c.detect != nil && c.detect(head) }); at >= 0 {
+		return append(found, asked[at])
+	} else if usable(r.named) && (r.onlyLabels || head != "" && refuseText(head, head) == nil) {
+		return append(found, r.named)
 	}
-	if !f.Readable() {
-		return nil, fmt.Errorf("the format %q cannot be read; use a TextGrid, JSON or CSV", f)
-	}
-	return f.codec().read(text, o)
+	return found
+}
+
+// mayBeStructured spares most prose the compiling of every format's pattern.
+func mayBeStructured(head string) bool {
+	return strings.ContainsAny(head, digits+"\t<{[\\@*%|=_#\x00") || strings.HasPrefix(head, "---") || opensAsWebVTT(head)
+}
+
+const digits = "0123456789"
+
+// opens returns a detector that matches a regular expression.
+func opens(expression string) func(head string) bool {
+	compiled := textfile.Pattern(expression)
+	return func(head string) bool { return compiled().MatchString(head) }
 }
 
 func one(a *Annotation, err error) (recordings, error) {
@@ -116,11 +186,11 @@ func one(a *Annotation, err error) (recordings, error) {
 }
 
 // pick finds a recording by its name, or failing that by the end of its path.
-func pick(all recordings, name string) (*Annotation, error) {
+func pick(all recordings, err error, name string) (*Annotation, error) {
 	names := slices.Sorted(maps.Keys(all))
 	switch {
-	case len(names) == 0:
-		return nil, errors.New("it holds no recording")
+	case err != nil || len(names) == 0:
+		return nil, cmp.Or(err, errors.New("it holds no recording"))
 	case len(names) == 1:
 		return all[names[0]], nil
 	case name == "":
@@ -139,4 +209,31 @@ func pick(all recordings, name string) (*Annotation, error) {
 	return all[names[0]], nil
 }
 
-func atLine(number int, err error) error { return fmt.Errorf("line %d: %w", number, err) }
+// withoutSampleRange drops the first and last sample with which TIMIT opens a
+// sentence. Two numbers that are spoken do not look like them: they lie far
+// apart, and the first is 0 unless the file is known to count samples.
+func withoutSampleRange(text string, countsSamples bool) string {
+	const leastSamples = 2500 // more than any year
+	start, rest := textfile.CutField(text)
+	end, rest := textfile.CutField(rest)
+	first, firstErr := strconv.ParseUint(start, 10, 32)
+	last, lastErr := strconv.ParseUint(end, 10, 32)
+	if firstErr != nil || lastErr != nil || rest == "" || last < first+leastSamples || first != 0 && !countsSamples {
+		return text
+	}
+	return rest
+}
+
+// languageCode gives the BCP 47 form of a code in a file, such as CHAT's "eng". A
+// name, such as Whisper's "french", stays as it is, and what is neither gives "".
+func languageCode(stated string) string {
+	stated = strings.ToLower(strings.Trim(stated, ". \t\n"))
+	if tag, err := language.Parse(stated); err == nil && !tag.IsRoot() {
+		return tag.String()
+	} else if strings.Trim(stated, "abcdefghijklmnopqrstuvwxyz ") != "" || isAmong(stated, "und auto default none unknown") {
+		return ""
+	}
+	return stated
+}
+
+var atLine = textfile.AtLine

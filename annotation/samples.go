@@ -4,7 +4,6 @@ package annotation
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -36,13 +35,13 @@ func (l timedLine) isWhole() bool {
 func (l timedLine) interval(label string, unitsPerSecond float64) (Interval, error) {
 	interval := Interval{Label: label, Start: l.start / unitsPerSecond, End: l.end / unitsPerSecond}
 	if err := checkTimes(interval.Start, interval.End); err != nil {
-		return Interval{}, atLine(l.number, err)
+		return Interval{}, atLine(l.number, "%w", err)
 	}
 	return interval, nil
 }
 
 func notTimed(number int, line string) error {
-	return atLine(number, fmt.Errorf("%.40q is not a start, an end and a label", line))
+	return atLine(number, "%.40q is not a start, an end and a label", line)
 }
 
 // sampleTier is the one tier that a file holds.
@@ -53,14 +52,14 @@ func (kind sampleTier) read(text string, o Options) (recordings, error) {
 	_, timed := countTimed(text)
 	for number, line := range textfile.Lines(text) {
 		if timed == 0 {
-			return nil, ErrUntimed
+			return nil, errNotItsFormat
 		}
 		l, ok := parseTimedLine(number, line)
 		if !ok {
 			return nil, notTimed(number, line)
 		}
 		if !l.isWhole() {
-			return nil, atLine(number, errors.New("times here are whole numbers of samples; if these are seconds, name the file .lab"))
+			return nil, atLine(number, "times here are whole numbers of samples; if these are seconds, name the file .lab")
 		}
 		interval, err := l.interval(l.rest, o.rate())
 		if err != nil {

@@ -14,28 +14,36 @@ import (
 // a second, and what is in square brackets is a mark that took no sound.
 func typedOut(text string) *Annotation {
 	var words, sentences, lines, marks []Interval
-	now := 0.0
+	now, at, place := 0.0, 0, Place{Sentence: 1}
 	clean := strings.NewReplacer("|", "", "_ ", "").Replace
 	for line := range strings.Lines(text) {
-		for field := range strings.FieldsSeq(strings.ReplaceAll(line, "|", "")) {
+		place.Line++
+		for field := range strings.FieldsSeq(line) {
+			typed := strings.Trim(field, "|")
+			token := Interval{Label: strings.Trim(typed, `“”.,?!`), Text: typed, Start: now, End: now, Place: place, From: at, To: at + len(typed)}
 			switch {
-			case field == "_":
+			case typed == "_":
 				now++
-			case field[0] == '[':
-				marks = append(marks, span(field, now, now))
-			case strings.ContainsFunc(field, unicode.IsLetter):
-				words = append(words, Interval{Label: strings.Trim(field, `“”.,?!`), Text: field, Start: now, End: now + 0.25})
+				continue
+			case typed[0] == '[':
+				marks = append(marks, token)
+			case strings.ContainsFunc(typed, unicode.IsLetter):
 				now += 0.25
+				token.End = now
+				words = append(words, token)
 			}
+			at, place.Sentence = token.To+1, place.Sentence+strings.Count(field, "|")
 		}
-		lines = append(lines, Interval{Label: oneLine(clean(line))})
+		lines = append(lines, Interval{Label: oneLine(clean(line)), Place: Place{Line: place.Line}})
 	}
-	for sentence := range strings.SplitSeq(text, "|") {
-		sentences = append(sentences, Interval{Label: oneLine(clean(sentence))})
+	for n, sentence := range strings.Split(text, "|") {
+		sentences = append(sentences, Interval{Label: oneLine(clean(sentence)), Place: Place{Sentence: n + 1}})
 	}
-	return &Annotation{Duration: now, Tiers: []Tier{{Name: WordTier, Intervals: words}}, TextTiers: []Tier{
+	a := &Annotation{Text: clean(text), Duration: now, Tiers: []Tier{{Name: WordTier, Intervals: words}}, TextTiers: []Tier{
 		{Name: SentenceTier, Intervals: sentences}, {Name: LineTier, Intervals: lines}, {Name: MarkTier, Intervals: marks},
 	}}
+	a.Link()
+	return a
 }
 
 func writtenWith(t *testing.T, a *Annotation, f Format, o Options) string {
@@ -151,14 +159,19 @@ func TestWordTimes(t *testing.T) {
 func TestRetimeChangesOnlyTimes(t *testing.T) {
 	for _, c := range []struct{ said, before, after string }{
 		{
-			"He was _ [door] _ ill",
-			"\uFEFF7\r\n00:00:09,000 --> 00:00:10,000 X1:4\r\nANN: <i>He</i>\r\nwas\r\n\r\n8\r\n00:00:10,000 --> 00:00:11,000\r\n[door]\r\n\r\n9\r\n00:00:11,000 --> 00:00:12,000\r\n- ill\r\n",
-			"\uFEFF7\r\n00:00:00,000 --> 00:00:00,500 X1:4\r\nANN: <i>He</i>\r\nwas\r\n\r\n8\r\n00:00:00,500 --> 00:00:02,500\r\n[door]\r\n\r\n9\r\n00:00:02,500 --> 00:00:02,750\r\n- ill\r\n",
+			"He\nwas\n_ [door]\n_ - ill",
+			"\uFEFF7\r\n00:00:09,000 --> 00:00:10,000 X1:4\r\n<i>He</i>\r\nwas\r\n\r\n8\r\n00:00:10,000 --> 00:00:11,000\r\n[door]\r\n\r\n9\r\n00:00:11,000 --> 00:00:12,000\r\n- ill\r\n",
+			"\uFEFF7\r\n00:00:00,000 --> 00:00:00,500 X1:4\r\n<i>He</i>\r\nwas\r\n\r\n8\r\n00:00:00,500 --> 00:00:02,500\r\n[door]\r\n\r\n9\r\n00:00:02,500 --> 00:00:02,750\r\n- ill\r\n",
 		},
 		{
-			"no way yes",
+			"no way\nyes",
 			"WEBVTT\n\nNOTE x\n\n00:05.0 --> 00:06.0 line:0\n \nno<00:05.5><c> way</c>\n\n00:06.0 --> 00:06.01\nno way\n \n\n00:06.01 --> 00:07.0\nno way\nyes\n",
 			"WEBVTT\n\nNOTE x\n\n00:00:00.000 --> 00:00:00.490 line:0\n \nno<00:00:00.250><c> way</c>\n\n00:00:00.490 --> 00:00:00.500\nno way\n \n\n00:00:00.500 --> 00:00:00.750\nno way\nyes\n",
+		},
+		{
+			"no way _ out",
+			"1\n0:01 --> 0:02\n<u>no</u> way out\n\n2\n0:02 --> 0:03\nno <u>way</u> out\n\n3\n0:03 --> 0:04\nno way <u>out</u>\n",
+			"1\n00:00:00,000 --> 00:00:00,250\n<u>no</u> way out\n\n2\n00:00:00,250 --> 00:00:01,250\nno <u>way</u> out\n\n3\n00:00:01,500 --> 00:00:01,750\nno way <u>out</u>\n",
 		},
 	} {
 		var got strings.Builder
@@ -168,6 +181,15 @@ func TestRetimeChangesOnlyTimes(t *testing.T) {
 		if err := Retime(io.Discard, []byte(c.before), typedOut("other words"), Options{}); err == nil {
 			t.Error("another text's alignment was accepted")
 		}
+	}
+}
+
+func TestSubtitlesThatAreNotWhatIsSaidAreNotRetimed(t *testing.T) {
+	a := typedOut("kein Weg")
+	a.Warnings = []Warning{{Kind: Mismatch}}
+	var got strings.Builder
+	if err := Retime(&got, []byte("1\n0:01 --> 0:02\nkein Weg\n"), a, Options{}); err == nil || !strings.Contains(err.Error(), "translated") || got.Len() > 0 {
+		t.Errorf("got %q, %v", got.String(), err)
 	}
 }
 

@@ -19,19 +19,17 @@ func writeTable(out *bytes.Buffer, a *Annotation, o Options) error {
 	var rows []row
 	var heads []string
 	scored := false
-	kinds := []string{WordTier, PhoneTier, BurstTier}
-	if isTextTier(o.Tier) {
-		kinds = slices.Insert(kinds, 0, o.Tier)
-	}
-	for _, kind := range kinds {
-		intervals := a.ofKind(kind)
-		if kind == WordTier {
+	for _, kind := range []string{LineTier, SentenceTier, WordTier, SyllableTier, PhoneTier, BurstTier} {
+		intervals := a.merged(kind)
+		if isTextTier(kind) && !o.asksFor(kind) {
+			continue
+		} else if kind == WordTier {
 			intervals = append(a.Marks(), intervals...)
 		}
 		for _, i := range intervals {
 			if kind == BurstTier {
 				i.Label, i.End = strings.TrimSpace(i.Label+" (burst)"), i.Start
-			} else if kind == PhoneTier && len(heads) > 0 {
+			} else if (kind == PhoneTier || kind == SyllableTier) && len(heads) > 0 {
 				i.Speaker = "" // its word shows it
 			}
 			rows = append(rows, row{i, strings.Repeat("  ", len(heads))})

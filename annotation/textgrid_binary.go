@@ -9,13 +9,9 @@ import (
 
 const binaryMagic = "ooBinaryFile"
 
-func readBinaryTextGrid(raw []byte) (*Annotation, error) {
-	return readTierByTier(&binaryValues{raw: raw, offset: len(binaryMagic)})
-}
-
 // binaryValues reads Praat's binary form, which is big-endian.
 type binaryValues struct {
-	raw     []byte
+	raw     string
 	offset  int
 	failure error
 }

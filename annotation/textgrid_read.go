@@ -6,7 +6,6 @@
 package annotation
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -32,16 +31,15 @@ const (
 
 var errSurplus = errors.New("there is more here than the file's counts announce; correct the number of intervals or tiers")
 
-func isTextGrid(raw []byte) bool {
-	head := bytes.ReplaceAll(raw[:min(len(raw), 256)], []byte{0}, nil) // UTF-16 too
-	return bytes.Contains(head, []byte("TextGrid"))
-}
-
 func opensAsTextGrid(text string) bool {
-	return strings.HasPrefix(text, `File type = "ooTextFile`) || strings.HasPrefix(text, `"ooTextFile`) || strings.HasPrefix(text, `"Praat chronological`)
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.Contains(first, `"ooTextFile`) || strings.HasPrefix(text, `"Praat chronological`) || strings.HasPrefix(text, binaryMagic)
 }
 
 func readTextGrid(text string, _ Options) (recordings, error) {
+	if strings.HasPrefix(text, binaryMagic) {
+		return one(readTierByTier(&binaryValues{raw: text, offset: len(binaryMagic)}))
+	}
 	v := &textValues{all: text, rest: text}
 	switch fileType := v.text("the file type"); {
 	case strings.HasPrefix(fileType, "Praat chronological TextGrid"):

@@ -22,7 +22,7 @@ func (v *textValues) err() error { return v.failure }
 
 func (v *textValues) fail(cause error) {
 	if v.failure == nil {
-		v.failure = atLine(1+strings.Count(v.all[:len(v.all)-len(v.rest)], "\n"), cause)
+		v.failure = atLine(1+strings.Count(v.all[:len(v.all)-len(v.rest)], "\n"), "%w", cause)
 	}
 }
 

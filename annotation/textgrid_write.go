@@ -13,25 +13,16 @@ import (
 // sliverSeconds is the length below which a gap or an overlap is rounding error.
 const sliverSeconds = 1e-6
 
-// bytesPerInterval is about what one takes, with its share of the pauses.
-const bytesPerInterval = 130
-
 // writeTextGrid writes the long form, with Praat's indents and trailing spaces.
 func writeTextGrid(out *bytes.Buffer, a *Annotation, o Options) error {
 	start, end := a.extent()
 	if end-start <= sliverSeconds {
 		return errors.New("a TextGrid needs a duration above zero")
 	}
-	var tiers []Tier
-	size := 0
-	for _, tier := range o.shown(a) {
-		size += bytesPerInterval * len(tier.Intervals)
-		tiers = append(tiers, separateSpeakers(tier)...)
-	}
+	tiers := append(o.shown(a), a.notes()...)
 	if len(tiers) == 0 {
 		return errors.New("a TextGrid needs at least one tier")
 	}
-	out.Grow(size)
 	w := praatWriter{out}
 	out.WriteString("File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n")
 	w.number("xmin", start)
@@ -42,7 +33,7 @@ func writeTextGrid(out *bytes.Buffer, a *Annotation, o Options) error {
 		if tier.Points {
 			class, noun, arrange = pointClass, "        points", distinctPoints
 		}
-		intervals, err := arrange(tier.Intervals, start, end)
+		intervals, err := arrange(tier.visible(), start, end)
 		if err != nil {
 			return fmt.Errorf("tier %q: %w", tier.Name, err)
 		}
@@ -67,55 +58,11 @@ func writeTextGrid(out *bytes.Buffer, a *Annotation, o Options) error {
 	return nil
 }
 
-// separateSpeakers returns a tier in order, or one for each speaker if
-// they talk at once, which a single tier cannot show.
-func separateSpeakers(tier Tier) []Tier {
-	unseen := func(i Interval) bool { return i.Skipped || !tier.Points && i.End-i.Start <= sliverSeconds }
-	if slices.ContainsFunc(tier.Intervals, unseen) || !slices.IsSortedFunc(tier.Intervals, byStart) {
-		tier.Intervals = slices.DeleteFunc(slices.Clone(tier.Intervals), unseen)
-		sortByStart(tier.Intervals)
-	}
-	atOnce := false
-	for i := 1; i < len(tier.Intervals); i++ {
-		before, after := tier.Intervals[i-1], tier.Intervals[i]
-		atOnce = atOnce || before.Speaker != after.Speaker && before.End-after.Start > sliverSeconds
-	}
-	if !atOnce {
-		return []Tier{tier}
-	}
-	return bySpeaker(tier)
-}
-
-func bySpeaker(tier Tier) []Tier {
-	var tiers tierSet
-	for _, interval := range tier.Intervals {
-		tiers.add(interval.Speaker+speakerSeparator+tier.Name, tier.Points, interval)
-	}
-	return tiers.list
-}
-
-// tierSet collects intervals into tiers, in order of first appearance.
-type tierSet struct {
-	list  []Tier
-	slots map[tierKey]int
-}
-
-type tierKey struct {
-	name   string
-	points bool
-}
-
-func (s *tierSet) add(name string, points bool, interval Interval) {
-	slot, ok := s.slots[tierKey{name, points}]
-	if !ok {
-		if s.slots == nil {
-			s.slots = map[tierKey]int{}
-		}
-		slot = len(s.list)
-		s.slots[tierKey{name, points}] = slot
-		s.list = append(s.list, Tier{Name: name, Points: points})
-	}
-	s.list[slot].Intervals = append(s.list[slot].Intervals, interval)
+// visible returns the intervals that an editor can show, in order of time.
+func (t Tier) visible() []Interval {
+	intervals := slices.DeleteFunc(slices.Clone(t.Intervals), func(i Interval) bool { return i.Skipped || !t.Points && i.End-i.Start <= sliverSeconds })
+	sortByStart(intervals)
+	return intervals
 }
 
 // tile makes sorted intervals cover start..end exactly. Where two overlap, as

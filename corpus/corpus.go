@@ -85,9 +85,8 @@ type Utterance struct {
 // listing is an utterance's part of an MLF, CTM or STM for a whole folder, kept so
 // that the file is parsed once.
 type listing struct {
-	path     string
-	labels   *annotation.Annotation
-	channels map[string]int // see [Transcript]
+	path   string
+	labels *annotation.Annotation
 }
 
 // InShard reports whether u belongs to shard index of count, where index runs

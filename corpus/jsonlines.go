@@ -65,7 +65,7 @@ func jsonRow(object string) (textfile.Header, textfile.Row, error) {
 	if len(object) > maxRowBytes {
 		return nil, textfile.Row{}, fmt.Errorf("it is longer than the limit of %d MiB; give the path of the transcript instead", maxRowBytes>>20)
 	}
-	decoder := json.NewDecoder(strings.NewReader(withoutNonFinite(object)))
+	decoder := json.NewDecoder(strings.NewReader(textfile.WithoutNonFinite(object)))
 	decoder.UseNumber()
 	var values map[string]any
 	err := decoder.Decode(&values)
@@ -78,34 +78,10 @@ func jsonRow(object string) (textfile.Header, textfile.Row, error) {
 		if inner, ok := value.(map[string]any); ok {
 			value = inner["path"] // Hugging Face's audio
 		}
-		if cell := scalar(value); cell != "" || value == "" {
+		if cell := textfile.Scalar(value); cell != "" || value == "" {
 			names.Cells = append(names.Cells, key)
 			row.Cells = append(row.Cells, cell)
 		}
 	}
 	return textfile.HeaderOf(names), row, nil
-}
-
-var stringOrNonFinite = pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
-
-// withoutNonFinite puts null for the numbers that Python writes and JSON lacks.
-func withoutNonFinite(text string) string {
-	if !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") {
-		return text
-	}
-	return stringOrNonFinite().ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '"' {
-			return match
-		}
-		return "null"
-	})
-}
-
-// scalar returns a string or a number of JSON's as text, and "" for the rest.
-func scalar(value any) string {
-	switch value.(type) {
-	case string, json.Number, float64:
-		return fmt.Sprint(value)
-	}
-	return ""
 }

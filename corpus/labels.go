@@ -2,12 +2,9 @@ package corpus
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/internal/system/walk"
 )
 
@@ -23,13 +20,13 @@ func (u Utterance) Labels() (*annotation.Annotation, error) {
 		if len(phones) > 0 && (len(words) > 0 || holds(path) != Words) {
 			continue // words from elsewhere would not fit these phones
 		}
-		source, err := u.readTimed(path, Auto)
+		source, err := u.readLabels(path)
 		if errors.Is(err, annotation.ErrUntimed) || err != nil && u.mayBeUnlabelled(path) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		source = u.crop(source)
+		source = source.Crop(u.Start, u.End)
 		ownPhones, ownWords := u.own(source.Phones()), u.own(source.Words())
 		if len(phones) > 0 {
 			ownPhones = nil
@@ -67,7 +64,7 @@ func (u Utterance) mayBeUnlabelled(path string) bool {
 // own returns the words or phones that belong to u. A segment of a
 // conversation leaves out the other speakers.
 func (u Utterance) own(intervals []annotation.Interval) []annotation.Interval {
-	if areUtterances(intervals) {
+	if annotation.AreUtterances(intervals) {
 		return nil
 	}
 	isOwn := func(i annotation.Interval) bool { return i.Speaker == u.Speaker }
@@ -104,51 +101,15 @@ func (u Utterance) labelFiles() []string {
 	return paths
 }
 
-// readTimed reads the labels of u's whole recording from a file.
-func (u Utterance) readTimed(path string, input Input) (*annotation.Annotation, error) {
+// readLabels reads those of u's whole recording from a file.
+func (u Utterance) readLabels(path string) (*annotation.Annotation, error) {
 	if u.listed != nil && path == u.listed.path {
-		whole := *u.listed.labels
-		whole.Tiers = slices.Clone(whole.Tiers)
-		for i := range whole.Tiers {
-			whole.Tiers[i].Intervals = slices.Clone(whole.Tiers[i].Intervals)
-		}
-		return &whole, nil
+		return u.listed.labels, nil
 	}
-	o := annotation.Options{Name: u.recordingName(), Tier: tierOf(input), Encoding: u.Encoding}
-	if u.Audio == "" {
-		return annotation.ReadFile(path, o)
+	o, err := u.options(path)
+	if err != nil {
+		return nil, err
 	}
-	if format, _ := annotation.FormatOf(path); format == annotation.PHN || format == annotation.WRD {
-		info, err := audio.Probe(u.Audio)
-		if err != nil {
-			return nil, fmt.Errorf("%s counts samples of its audio: %w", path, err)
-		}
-		o.SampleRate = info.Rate
-	}
+	o.Input = holds(path)
 	return annotation.ReadFile(path, o)
-}
-
-// crop cuts the labels of a whole recording to u's stretch of it.
-func (u Utterance) crop(whole *annotation.Annotation) *annotation.Annotation {
-	if !u.isSegment() {
-		return whole
-	}
-	const sliverSeconds = 0.0005 // what rounded segment times cut off a neighbour
-	end := u.End
-	if end == 0 {
-		end = math.Max(whole.Duration, u.Start)
-	}
-	part := &annotation.Annotation{Duration: end - u.Start}
-	for _, tier := range whole.Tiers {
-		kept := annotation.Tier{Name: tier.Name, Points: tier.Points, Parent: tier.Parent, Coded: tier.Coded}
-		for _, i := range tier.Intervals {
-			inside := i.Start >= u.Start && i.Start < end && i.End <= end
-			i.Start, i.End = max(i.Start, u.Start)-u.Start, min(i.End, end)-u.Start
-			if inside || i.End-i.Start > sliverSeconds {
-				kept.Intervals = append(kept.Intervals, i)
-			}
-		}
-		part.Tiers = append(part.Tiers, kept)
-	}
-	return part
 }

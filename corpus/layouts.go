@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/internal/system/walk"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // The endings of LibriTTS's texts. The normalised one has its numbers spelt out.
@@ -25,9 +26,9 @@ func libriTTSStem(name string) (stem string, found bool) {
 }
 
 var (
-	libriTTSName = pattern(`^(\d+)_\d+_\d+_\d+\.`)
-	audioFolder  = pattern(`^(?i)(wav|flac|audio|sph)`)
-	microphone   = pattern(`_mic\d$`)
+	libriTTSName = textfile.Pattern(`^(\d+)_\d+_\d+_\d+\.`)
+	audioFolder  = textfile.Pattern(`^(?i)(wav|flac|audio|sph)`)
+	microphone   = textfile.Pattern(`_mic\d$`)
 )
 
 // speaker is LibriTTS's, whose folders are chapters, or else the folder's name.

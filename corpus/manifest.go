@@ -21,6 +21,8 @@ import (
 
 var errNotManifest = errors.New(`it is not a manifest: it needs a header row with the columns "audio" and "text", JSON objects with those keys, or lines of "name|text"`)
 
+var opensAsObject = textfile.Pattern(`^[\s\[]*\{\s*"`)
+
 func isLibriSpeech(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".trans.txt") }
 
 // mayBeManifest reports whether a file found in a folder is read as a manifest.
@@ -70,14 +72,14 @@ func (s *scanner) readManifest(manifest file) error {
 	case isLibriSpeech(manifest.name):
 		s.readLibriSpeech(manifest, text)
 		return nil
-	case opensAsObject(strings.TrimSpace(text)) || strings.HasPrefix(extensionOf(manifest.name), ".json"):
+	case opensAsObject().MatchString(text) || strings.HasPrefix(extensionOf(manifest.name), ".json"):
 		return s.readJSONLines(manifest, text)
 	}
 	return s.readTable(manifest, text)
 }
 
 func (s *scanner) lineProblem(path string, line int, format string, args ...any) {
-	s.problem(path, atLine(line, format, args...))
+	s.problem(path, textfile.AtLine(line, format, args...))
 }
 
 // claim notes that a manifest accounts for a file.
@@ -159,11 +161,7 @@ func (s *scanner) readLibriSpeech(manifest file, text string) {
 // a file's path wins.
 func (s *scanner) readListing(manifest file) error {
 	listPath := manifest.path()
-	read := readLabelListing
-	if extensionOf(listPath) == ".stm" {
-		read = readSTMListing
-	}
-	all, err := read(listPath, s.options.Encoding)
+	all, err := annotation.ReadAll(listPath, annotation.Options{Encoding: s.options.Encoding})
 	if err != nil {
 		return causeOf(err)
 	}
@@ -194,20 +192,11 @@ func (s *scanner) readListing(manifest file) error {
 			continue
 		}
 		given[match] = true
-		if r := &s.recordings[match]; r.listed == nil || s.prefers(all[name].labels, r.listed.labels) {
-			r.listed = all[name]
+		if r := &s.recordings[match]; r.listed == nil || s.prefers(all[name], r.listed.labels) {
+			r.listed = &listing{listPath, all[name]}
 		}
 	}
 	return nil
-}
-
-func readLabelListing(path, encoding string) (map[string]*listing, error) {
-	all, err := annotation.ReadAll(path, annotation.Options{Encoding: encoding})
-	listings := map[string]*listing{}
-	for name, labels := range all {
-		listings[name] = &listing{path: path, labels: labels}
-	}
-	return listings, err
 }
 
 // prefers chooses between the likes of words.ctm and phones.ctm.

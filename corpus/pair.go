@@ -20,7 +20,7 @@ func holds(path string) Input {
 	switch extensionOf(path) {
 	case ".phones", ".phn":
 		return Phones
-	case ".wrd":
+	case ".wrd", ".words":
 		return Words
 	}
 	return Auto

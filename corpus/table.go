@@ -209,21 +209,12 @@ func (c columns) readStretch(row textfile.Row, u *Utterance) error {
 	}
 	if cell := row.Cell(c.channel); cell != "" {
 		var ok bool
-		u.Channel, ok = channelNumber(cell)
+		u.Channel, ok = textfile.Channel(cell)
 		if !ok {
 			return fmt.Errorf("%.40q is not a channel; count from 1", cell)
 		}
 	}
 	return nil
-}
-
-// channelNumber also reads a telephone's two sides, A and B.
-func channelNumber(name string) (channel int, ok bool) {
-	if side := strings.Index("AB", strings.ToUpper(name)); side >= 0 && len(name) == 1 {
-		return side + 1, true
-	}
-	number, ok := textfile.Number(name)
-	return int(number), ok && number >= 0 && float64(int(number)) == number
 }
 
 // rowName names an utterance after its audio, as the manifest spells it.

@@ -3,7 +3,6 @@ package corpus
 import (
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -43,7 +42,7 @@ var transcriptCases = []struct {
 	{"a.txt", "0 1 2 3", Auto, "0 1 2 3", Auto},
 	{"a.txt", "0.0\t0.5\thello\n0.5\t1.0\tthere\n", Auto, "hello there", Words},
 	{"a.srt", "1\r\n00:00:00,100 --> 00:00:01,200\r\nHe was\r\n42\r\n\r\n2\r\n00:00:01,200 --> 00:00:02,900\r\n<i>ill</i>-disposed\r\n", Auto, "He was\n42\nill-disposed", Auto},
-	{"a.vtt", "WEBVTT\n\nNOTE not said\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Anna>R&amp;D < 3\n", Auto, "[Anna]: R&D < 3", Auto},
+	{"a.vtt", "WEBVTT\n\nNOTE not said\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Anna>R&amp;D < 3\n", Auto, "R&D < 3", Auto},
 	{"a.txt", "1\n00:00:00,100 --> 00:00:01,200\nHe was\n", Auto, "He was", Auto},
 	{"a.txt", "cause --> effect", Auto, "cause --> effect", Auto},
 	{"a.phones", "E e | S s", Auto, "E e | S s", Phones},
@@ -63,8 +62,8 @@ var transcriptCases = []struct {
 func TestTranscripts(t *testing.T) {
 	for _, c := range transcriptCases {
 		got, err := readFile(filepath.Join(tree(t, files{c.name: c.content}), c.name), c.ask)
-		if err != nil || got.Text != c.text || got.Input != c.input || got.Turns != nil {
-			t.Errorf("%s %q: got %q as %v, %v", c.name, c.content, got.Text, got.Input, err)
+		if err != nil || got.WholeText() != c.text || got.Input != c.input || got.Timed() {
+			t.Errorf("%s %q: got %q as %v, %v", c.name, c.content, got.WholeText(), got.Input, err)
 		}
 	}
 	root := tree(t, files{"a.txt": "120 54682 She had", "a.phn": ""})
@@ -100,7 +99,7 @@ func TestUtterancesBecomeTurns(t *testing.T) {
 		grid("Ann - words:is|it", "Bo - words:|yes"):               {{Speaker: "Ann", Text: "is it", Start: 0, End: 2}, {Speaker: "Bo", Text: "yes", Start: 1, End: 2}},
 	} {
 		got, err := readFile(filepath.Join(tree(t, files{"a.TextGrid": content}), "a.TextGrid"), Auto)
-		if err != nil || !reflect.DeepEqual(got.Turns, want) || got.Text != "" {
+		if err != nil || said(got) != said(annotation.Annotation{Turns: want}) || got.Text != "" {
 			t.Fatalf("got %+v, %v; want %v", got, err, want)
 		}
 		if source, _ := annotation.Read(strings.NewReader(content), annotation.TextGrid, annotation.Options{}); len(got.Tiers) != len(source.Tiers) {
@@ -216,7 +215,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string, rank, input uint8) {
 		name := "a" + walk.Extensions[int(rank)%len(walk.Extensions)]
 		fill(t, dir, files{name: content})
-		if got, err := readFile(filepath.Join(dir, name), Input(input%3)); err == nil && (got.Text == "") == (got.Turns == nil) {
+		if got, err := readFile(filepath.Join(dir, name), Input(input%3)); err == nil && (got.Text == "") == (len(got.Turns) == 0) {
 			t.Errorf("got %+v", got)
 		}
 	})

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"io"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -63,14 +61,6 @@ func readAlignment(c *cli.Context, path string) (*annotation.Annotation, error) 
 	if path != standardStream {
 		return annotation.ReadFile(path, annotation.Options{Encoding: c.String("encoding")})
 	}
-	text, err := readPipedText(c)
-	if err != nil {
-		return nil, err
-	}
-	format, known := annotation.Detect(text)
-	if !known || countsSamples(format) {
-		return nil, errors.New("standard input is not an alignment with times in seconds; pipe in JSON or a TextGrid, or name a file")
-	}
-	a, err := annotation.Read(strings.NewReader(text), format, annotation.Options{})
+	a, err := annotation.Read(c.App.Reader, "", annotation.Options{Encoding: c.String("encoding")})
 	return a, fault.In("standard input", err)
 }

@@ -16,18 +16,17 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/system/fault"
-	"github.com/taualign/taualign/internal/text/subtitle"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 var (
-	tiers    = []string{annotation.WordTier, annotation.PhoneTier, annotation.SentenceTier, annotation.LineTier}
+	tiers    = []string{annotation.WordTier, annotation.SyllableTier, annotation.PhoneTier, annotation.SentenceTier, annotation.LineTier}
 	framings = []annotation.Framing{annotation.Centred, annotation.Floor, annotation.Ceiling}
 )
 
 func writingFlags() []cli.Flag {
 	return []cli.Flag{
-		newChoiceFlag("tier", "the `TIER` to add, to cut clips from, or to write in a format that holds only one", "", tiers...),
+		newChoiceFlag("tier", "the `TIERS` to add, with commas between them; the first is cut into clips, or written in a format that holds only one", "", tiers...),
 		&cli.IntFlag{Name: "line-length", Usage: "put at most `N` characters on a line of subtitles", DefaultText: "42", Action: atLeast("line-length", 1)},
 		switchFlag("word-times", "give each word its time in vtt and lrc"),
 		&cli.IntFlag{Name: "hop", Usage: "count durations in frames of `N` samples", DefaultText: "none", Action: atLeast("hop", 1)},
@@ -50,11 +49,22 @@ func oneOf[Name ~string](noun string, choices []Name) func(string) (Name, error)
 	}
 }
 
+func parseTiers(list string) (string, error) {
+	names := strings.Split(list, ",")
+	for i, name := range names {
+		var err error
+		if names[i], err = oneOf("tier", tiers)(strings.TrimSpace(name)); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(names, ","), nil
+}
+
 // writingOptions reads [writingFlags]. SampleRate is 0 without --rate.
 func writingOptions(p *flagParser) annotation.Options {
 	c := p.c
 	return annotation.Options{
-		Tier: parsed(p, "tier", oneOf("tier", tiers)), LineLength: c.Int("line-length"), WordTimes: c.Bool("word-times"),
+		Tier: parsed(p, "tier", parseTiers), LineLength: c.Int("line-length"), WordTimes: c.Bool("word-times"),
 		Hop: c.Int("hop"), SampleRate: c.Int("rate"), Framing: parsed(p, "framing", oneOf("framing", framings)),
 	}
 }
@@ -112,15 +122,8 @@ func subtitlesOf(u corpus.Utterance) ([]byte, annotation.Format, error) {
 			return nil, "", err
 		}
 	}
-	switch text, err := textfile.Encoding(u.Encoding).Decode(raw); {
-	case err != nil:
-		return nil, "", fault.In(name, err)
-	case !subtitle.Is(text):
-		return nil, "", fmt.Errorf("%s: --retime takes SRT or WebVTT subtitles; leave it out to make new ones from this text", name)
-	case subtitle.IsWebVTT(text):
-		return raw, annotation.WebVTT, nil
-	}
-	return raw, annotation.SRT, nil
+	format, err := annotation.SubtitleFormat(raw, annotation.Options{Encoding: u.Encoding})
+	return raw, format, fault.In(name, err)
 }
 
 // writeTo writes the content of the file output, which is the alignment of u,
@@ -133,7 +136,7 @@ func (s alignSettings) writeTo(w io.Writer, output string, u corpus.Utterance, a
 		} else if format != s.format {
 			return fmt.Errorf("%s is %s, and --retime keeps the format; add --format %[2]s", cmp.Or(u.TranscriptFile, u.ID), format)
 		}
-		return annotation.Retime(w, subtitles, a, annotation.Options{Encoding: u.Encoding})
+		return fault.In(cmp.Or(u.TranscriptFile, u.ID), annotation.Retime(w, subtitles, a, annotation.Options{Encoding: u.Encoding}))
 	}
 	o := s.writing
 	o.Name, o.SampleRate = path.Base(u.ID), cmp.Or(o.SampleRate, rate)

@@ -14,8 +14,8 @@ import (
 // Extensions lists the endings of transcripts and labels in order of
 // preference: what a user typed comes before what a program may have written.
 var Extensions = []string{
-	".phones", ".txt", ".lab", ".phn", ".wrd", ".textgrid", ".mlf", ".ctm", ".eaf", ".cha", ".stm",
-	".json", ".csv", ".tsv", ".srt", ".vtt", ".docx", ".xhtml", ".html", ".htm", ".epub", ".otr", ".lrc",
+	".phones", ".txt", ".lab", ".phn", ".wrd", ".words", ".textgrid", ".mlf", ".ctm", ".eaf", ".cha", ".stm",
+	".json", ".csv", ".tsv", ".srt", ".vtt", ".ass", ".ssa", ".docx", ".xhtml", ".html", ".htm", ".epub", ".otr", ".lrc",
 }
 
 // Rank returns a file's place in [Extensions], or -1.

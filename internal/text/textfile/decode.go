@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +23,9 @@ import (
 
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = 512 << 20
+
+// ErrEncoding is the cause of the error for text that may need an [Encoding].
+var ErrEncoding = errors.New("not plain text")
 
 // TooLarge is the error for a file of more than limit bytes.
 func TooLarge(limit int) error {
@@ -120,13 +124,18 @@ func (e Encoding) Decode(raw []byte) (string, error) {
 		if strings.Contains(text, "\x00") {
 			example = "utf-16le"
 		}
-		cause := fmt.Errorf("line %d is not plain text in %s", 1+strings.Count(text[:at], "\n"), name)
+		cause := fmt.Errorf("line %d is %w in %s", 1+strings.Count(text[:at], "\n"), ErrEncoding, name)
 		return "", fault.Remedy(cause, "save the file as UTF-8, or name its encoding", "such as --encoding "+example)
 	}
 	return text, err
 }
 
 func isControl(r rune) bool { return r < '\t' || r > '\r' && r < ' ' }
+
+// dependsOnCodePage is false for ASCII, and for the quotes, dashes and ellipsis that all of Windows's have alike.
+func dependsOnCodePage(b byte) bool {
+	return b == 0 || b == '\x1b' || b >= utf8.RuneSelf && strings.IndexByte("\x85\x91\x92\x93\x94\x96\x97", b) < 0
+}
 
 // declaration is XML's, or a page's.
 var declaration = Pattern(`(?is)^\s*(?:<\?xml[^>]*\sencoding|(?:<.*?)?<meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
@@ -150,6 +159,9 @@ func (e Encoding) of(raw []byte) (_ encoding.Encoding, name string) {
 		if match := declaration().FindSubmatch(raw[:min(len(raw), declaredWithin)]); match != nil {
 			e = cmp.Or(e, Encoding(match[1]))
 		}
+	}
+	if !isUTF8 && !slices.ContainsFunc(raw, dependsOnCodePage) {
+		e = cmp.Or(e, "windows-1252")
 	}
 	named, err := htmlindex.Get(string(e))
 	// A word or two of Chinese or Japanese may be valid UTF-8 by chance.

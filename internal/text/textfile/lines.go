@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"fmt"
 	"iter"
 	"regexp"
 	"strings"
@@ -33,4 +34,9 @@ func CutField(line string) (field, rest string) {
 // Pattern puts off compiling a regular expression until a file needs it.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// AtLine is fmt.Errorf for a fault in one line of a file.
+func AtLine(number int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))
 }

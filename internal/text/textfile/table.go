@@ -191,3 +191,12 @@ func isFormula(cell string) bool {
 	cell = strings.TrimLeft(strings.TrimLeft(cell, "'"), " ")
 	return cell != "" && strings.IndexByte("=+-@\t\r\n", cell[0]) >= 0
 }
+
+// Channel reads a channel's number, or a telephone's two sides, A and B.
+func Channel(name string) (channel int, ok bool) {
+	if side := strings.Index("AB", strings.ToUpper(name)); side >= 0 && len(name) == 1 {
+		return side + 1, true
+	}
+	number, ok := Number(name)
+	return int(number), ok && number >= 0 && float64(int(number)) == number
+}

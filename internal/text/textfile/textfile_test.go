@@ -67,6 +67,12 @@ func TestOtherTextIsNeverGuessed(t *testing.T) {
 	}
 }
 
+func TestWindowsPunctuationAloneNeedsNoLabel(t *testing.T) {
+	if got, err := UTF8.Decode([]byte("\x93It\x92s\x85\x94 \x97")); got != "“It’s…” —" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestADeclaredEncodingIsObeyed(t *testing.T) {
 	for _, head := range []string{`<?xml version="1.0" encoding="ISO-8859-2"?>`, `<html><meta http-equiv=Content-Type content="text/html; charset=iso-8859-2">`, "<meta charset=latin2>"} {
 		if got, err := UTF8.Decode([]byte(head + "\xb3")); got != head+"ł" {

@@ -1,13 +1,10 @@
 // LRC lyrics. A line opens with a time for each time that it is sung, so the
 // times give the order of the lines; they are not used otherwise.
 
-package corpus
+package annotation
 
 import (
-	"slices"
-
 	"github.com/taualign/taualign/internal/text/textfile"
-	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // maxLRCRepeats is the most times that one line may have.
@@ -16,25 +13,25 @@ const maxLRCRepeats = 100
 const lrcClock = `(\d+:\d\d?)(?:[.:,](\d+))?`
 
 var (
-	isLRC = opens(`^\[(?i:ar|ti|al|by|au|lr|re|ve|id|la|tool|offset|length):[^\n]*\]\s*\n\[|(?m:^\[` + lrcClock + `\] ?\[` + lrcClock + `\])`)
+	opensAsLRC = opens(`^\[(?i:ar|ti|al|by|au|lr|re|ve|id|la|tool|offset|length):[^\n]*\]\s*\n\[|(?m:^\[` + lrcClock + `\] ?\[` + lrcClock + `\])`)
 
-	lrcTime     = pattern(`^\[` + lrcClock + `\]\s*`)
-	lrcWordTime = pattern(`[<\[]` + lrcClock + `[>\]]`)
-	lrcTag      = pattern(`^\[[\w#]+:.*\]$`)
-	lrcVoice    = pattern(`^[MFD]: `) // male, female and duet
+	lrcTime     = textfile.Pattern(`^\[` + lrcClock + `\]\s*`)
+	lrcWordTime = textfile.Pattern(`[<\[]` + lrcClock + `[>\]]`)
+	lrcTag      = textfile.Pattern(`^\[[\w#]+:.*\]$`)
+	lrcVoice    = textfile.Pattern(`^[MFD]: `) // male, female and duet
 )
 
-func readLRC(d document) (Transcript, error) {
+func readLRC(text string, _ Options) (recordings, error) {
 	var lines []Turn
-	latest := 0.0
-	for number, line := range textfile.Lines(d.text) {
+	latest, size := 0.0, 0
+	for number, line := range textfile.Lines(text) {
 		var starts []float64
 		for time := lrcTime().FindStringSubmatch(line); time != nil; time = lrcTime().FindStringSubmatch(line) {
 			start, err := textfile.Seconds(time[1] + "." + time[2])
 			if err != nil {
-				return Transcript{}, atLine(number, "%w", err)
+				return nil, atLine(number, "%w", err)
 			} else if len(starts) == maxLRCRepeats {
-				return Transcript{}, atLine(number, "a line has at most %d times; write it out again", maxLRCRepeats)
+				return nil, atLine(number, "a line has at most %d times; write it out again", maxLRCRepeats)
 			}
 			starts = append(starts, start)
 			line = line[len(time[0]):]
@@ -46,17 +43,13 @@ func readLRC(d document) (Transcript, error) {
 		}
 		latest = starts[0]
 		line = oneLine(lrcWordTime().ReplaceAllString(lrcVoice().ReplaceAllString(line, ""), ""))
+		if size += len(starts) * (len(line) + 1); size > maxTextBytes {
+			return nil, textfile.TooLarge(maxTextBytes)
+		}
 		for _, start := range starts {
 			lines = append(lines, Turn{Text: line, Start: start})
 		}
 	}
-	size := 0
-	for _, line := range lines {
-		size += len(line.Text)
-	}
-	if size > transcript.MaxBytes {
-		return Transcript{}, transcript.ErrTooLong
-	}
-	slices.SortStableFunc(lines, byStart)
-	return d.prose(dialogueText(lines))
+	sortTurns(lines)
+	return one(fromDialogue(lines), nil)
 }

@@ -1,9 +1,10 @@
 // An EPUB book: its chapters in the order of its spine, without its table of
 // contents and what it keeps outside the reading order.
 
-package corpus
+package pages
 
 import (
+	"archive/zip"
 	"cmp"
 	"errors"
 	"net/url"
@@ -32,21 +33,38 @@ type epubPackage struct {
 	} `xml:"guide>reference"`
 }
 
-func (a *archive) epubText() (text, language string, err error) {
+// Book is the text of an EPUB, and where it came from.
+type Book struct {
+	Text, Language string
+	Package        string // the path of its .opf file
+	Chapters       []Chapter
+}
+
+// Chapter is one of a book's XHTML files.
+type Chapter struct {
+	Path, Source string // decoded, with "\n" line ends
+	// Origins lead from [Book.Text] to Source. There is one at each entity, and
+	// after each entity, tag or space that makes the two differ.
+	Origins []Origin
+}
+
+// OpenBook reads an EPUB. Its Text is what reading it as a transcript gives.
+func OpenBook(files *zip.Reader) (Book, error) {
+	a := &archive{files, maxUnpackedBytes}
 	var container struct {
 		Roots []struct {
 			Path string `xml:"full-path,attr"`
 		} `xml:"rootfiles>rootfile"`
 	}
 	if err := a.unmarshal(epubContainer, &container); err != nil {
-		return "", "", err
+		return Book{}, err
 	} else if len(container.Roots) == 0 {
-		return "", "", errors.New("it is damaged: it names no package of chapters")
+		return Book{}, errors.New("it is damaged: it names no package of chapters")
 	}
 	root := container.Roots[0].Path
 	var book epubPackage
 	if err := a.unmarshal(root, &book); err != nil {
-		return "", "", err
+		return Book{}, err
 	}
 	unread := map[string]bool{}
 	for _, page := range book.Guide {
@@ -59,23 +77,21 @@ func (a *archive) epubText() (text, language string, err error) {
 			links[item.ID] = path.Join(path.Dir(root), cmp.Or(link, item.Link))
 		}
 	}
-	var chapters []string
+	var chapters []Chapter
+	var t typist
 	for _, entry := range book.Spine {
 		if entry.Linear == "no" || links[entry.ID] == "" {
 			continue
 		}
 		page, err := a.text(links[entry.ID])
 		if err != nil {
-			return "", "", err
+			return Book{}, err
 		}
-		chapter, _, err := htmlText(page)
+		origins, err := t.addPage(page)
 		if err != nil {
-			return "", "", err
+			return Book{}, err
 		}
-		chapters = append(chapters, chapter)
+		chapters = append(chapters, Chapter{links[entry.ID], page, origins})
 	}
-	if len(book.Languages) > 0 {
-		language = languageCode(book.Languages[0])
-	}
-	return tidyLines(strings.Join(chapters, "\n\n")), language, nil
+	return Book{string(t.text), cmp.Or(book.Languages...), root, chapters}, nil
 }

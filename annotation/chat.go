@@ -2,57 +2,64 @@
 // speaker's utterance or % for a note on it, and a tab continues the line above.
 // An utterance's codes become the plain marks that any transcript may have.
 
-package corpus
+package annotation
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // maxRepeats is the most that [x N] may ask for.
 const maxRepeats = 100
 
 var (
-	isCHAT = opens(`^@(UTF8|Begin|PID|Font|Window|Languages|Participants)\b|^\*[A-Z0-9]{1,7}:\t`)
+	opensAsCHAT = opens(`^@(UTF8|Begin|PID|Font|Window|Languages|Participants)\b|^\*[A-Z0-9]{1,7}:\t`)
 
 	// Package textfile has put • for the control character around the times.
-	chatBullet = pattern(`•[^•]*•`)
-	chatTimes  = pattern(`(\d{1,10})_(\d{1,10})-?•$`)
-	chatToken  = pattern(`\[[^\]]*\]|[<>]|\+[<"^,+./!?=]+|[^\s<>\[]+`)
-	chatCode   = pattern(`\[[^\]]*\]`)
-	chatPause  = pattern(`^\((\.+|[\d:]*\.?\d*)\)$`)
+	chatBullet = textfile.Pattern(`•[^•]*•`)
+	chatTimes  = textfile.Pattern(`(\d{1,10})_(\d{1,10})-?•$`)
+	chatToken  = textfile.Pattern(`\[[^\]]*\]|[<>]|\+[<"^,+./!?=]+|[^\s<>\[]+`)
+	chatCode   = textfile.Pattern(`\[[^\]]*\]`)
+	chatPause  = textfile.Pattern(`^\((\.+|[\d:]*\.?\d*)\)$`)
+	chatSwitch = textfile.Pattern(`@s\b(?::(\w+))?`)
 	// What a word's spelling has that is not said: its kind, its part of speech,
 	// sounds left out, and a stutter.
-	chatUnsaid = pattern(`[@$].*|\([^)]*\)|↫[^↫]*↫|[⌈⌉⌊⌋]\d?`)
+	chatUnsaid = textfile.Pattern(`[@$].*|\([^)]*\)|↫[^↫]*↫|[⌈⌉⌊⌋]\d?`)
 )
 
-func readCHAT(d document) (Transcript, error) {
+func readCHAT(text string, _ Options) (recordings, error) {
 	var turns []Turn
-	var language string
-	for number, line := range chatLines(d.text) {
+	languages, size := []string{"", ""}, 0
+	for number, line := range chatLines(text) {
 		name, content, found := strings.Cut(line, ":")
 		switch {
 		case name == "@Languages" && found:
-			language, _, _ = strings.Cut(strings.TrimSpace(strings.ReplaceAll(content, ",", " ")), " ")
+			languages = append(strings.Fields(strings.ReplaceAll(content, ",", " ")), "", "")
 		case line[0] == '@' || line[0] == '%':
 		case line[0] != '*' || !found || len(strings.Fields(name)) > 1:
-			return Transcript{}, atLine(number, "%.40q opens with neither @, %% nor a speaker such as *MOT:; put a tab before a line that carries on", line)
+			return nil, atLine(number, "%.40q opens with neither @, %% nor a speaker such as *MOT:; put a tab before a line that carries on", line)
 		default:
-			turn, err := chatTurn(name[1:], content)
+			turn, err := chatTurn(name[1:], content, languages[0], languages[1])
+			size += len(turn.Text)
 			if err != nil {
-				return Transcript{}, atLine(number, "%w", err)
+				return nil, atLine(number, "%w", err)
+			} else if size > maxTextBytes {
+				return nil, textfile.TooLarge(maxTextBytes)
 			} else if turn.Text != "" {
 				turns = append(turns, turn)
 			}
 		}
 	}
-	t, err := d.fromPartlyTimedTurns(turns)
-	t.Language = languageCode(language)
-	return t, err
+	a := fromPartlyTimedTurns(turns)
+	a.Language = languageCode(languages[0])
+	return one(a, nil)
 }
 
 // chatLines yields each line with those that continue it, and its number.
@@ -80,7 +87,8 @@ func chatLines(text string) iter.Seq2[int, string] {
 	}
 }
 
-func chatTurn(speaker, content string) (Turn, error) {
+// chatTurn reads an utterance of a file with a first and perhaps a second language.
+func chatTurn(speaker, content, first, second string) (Turn, error) {
 	turn := Turn{Speaker: speaker}
 	for _, bullet := range chatBullet().FindAllString(content, -1) {
 		if times := chatTimes().FindStringSubmatch(bullet); times != nil {
@@ -97,7 +105,7 @@ func chatTurn(speaker, content string) (Turn, error) {
 	if turn.End <= turn.Start || strings.ContainsFunc(tail, unicode.IsLetter) {
 		turn.Start, turn.End = 0, 0
 	}
-	var words []string
+	var words []Turn // each with its language
 	var opened []int // where each open <group> began
 	scope := 0       // where the word or group began that a code would apply to
 	for _, token := range chatToken().FindAllString(oneLine(chatBullet().ReplaceAllString(content, " ")), -1) {
@@ -107,6 +115,10 @@ func chatTurn(speaker, content string) (Turn, error) {
 			opened = append(opened, len(words))
 		case token == ">" && len(opened) > 0:
 			scope, opened = opened[len(opened)-1], opened[:len(opened)-1]
+		case strings.HasPrefix(token, "[- "):
+			if code := strings.Trim(token, "[- ]"); code != first {
+				turn.Language, second = languageCode(code), first
+			}
 		case repeats:
 			n, err := strconv.Atoi(strings.Trim(count, " ]"))
 			if err != nil || n < 1 || n > maxRepeats || n*(len(words)-scope) > maxRepeats*maxRepeats {
@@ -117,15 +129,45 @@ func chatTurn(speaker, content string) (Turn, error) {
 		case token[0] != '[' && token != ">":
 			scope = len(words)
 			if word := chatWord(token); word != "" {
-				words = append(words, word)
+				words = append(words, Turn{Text: word, Language: chatLanguage(token, second)})
 			}
 		}
 	}
-	text := strings.NewReplacer(" .", ".", " ,", ",", " ?", "?", " !", "!", " ;", ";").Replace(strings.Join(words, " "))
-	if strings.ContainsFunc(text, unicode.IsLetter) || strings.ContainsFunc(text, unicode.IsDigit) {
-		turn.Text = text
+	if said := joined(words, " "); strings.ContainsFunc(said.Text, unicode.IsLetter) || strings.ContainsFunc(said.Text, unicode.IsDigit) {
+		turn.Text, turn.Tokens = said.Text, said.Tokens
 	}
 	return turn, nil
+}
+
+// chatLanguage returns that of word@s, which is the other one, or the first that word@s:eng+deu names.
+func chatLanguage(token, other string) string {
+	match := chatSwitch().FindStringSubmatch(token)
+	if match == nil {
+		return ""
+	}
+	return languageCode(cmp.Or(match[1], other))
+}
+
+// joined makes one text of several. Each keeps its language, as tokens.
+func joined(parts []Turn, separator string) (whole Turn) {
+	var text strings.Builder
+	for i, part := range parts {
+		if i > 0 && !strings.ContainsAny(part.Text[:1], ".,?!;") {
+			text.WriteString(separator)
+		}
+		offset, reached := text.Len(), 0
+		text.WriteString(part.Text)
+		for _, token := range append(slices.Clip(part.Tokens), Token{From: len(part.Text)}) {
+			if part.Language != "" && token.From > reached {
+				whole.Tokens = append(whole.Tokens, Token{From: offset + reached, To: offset + token.From, Language: part.Language})
+			}
+			if reached = token.To; token.To > token.From {
+				whole.Tokens = append(whole.Tokens, Token{From: offset + token.From, To: offset + token.To, Language: token.Language})
+			}
+		}
+	}
+	whole.Text = text.String()
+	return whole
 }
 
 // chatWord returns what a token has that is said, or that ends or parts a sentence.

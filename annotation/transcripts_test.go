@@ -1,15 +1,64 @@
-package corpus
+package annotation_test
 
 import (
 	"archive/zip"
 	"bytes"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/taualign/taualign/annotation"
+	_ "github.com/taualign/taualign/internal/text/pages"
 )
+
+type files = map[string]string
+
+func transcript(content, name, speechTiers string) (*annotation.Annotation, error) {
+	return annotation.ReadTranscript(strings.NewReader(content), name, annotation.Options{Name: "a", SpeechTiers: speechTiers})
+}
+
+// said gives a transcript's text after its language. Timed turns have bars
+// between them, and the others line breaks. Tokens are shown as ‹language:text›.
+func said(t *annotation.Annotation) string {
+	if t == nil {
+		return ""
+	}
+	parts, separator := []string{}, "\n"
+	for _, turn := range t.Turns {
+		text := turn.Text
+		for _, token := range slices.Backward(turn.Tokens) {
+			kind := map[annotation.TokenKind]string{annotation.Optional: "optional", annotation.Markup: "markup"}[token.Kind]
+			text = fmt.Sprintf("%s‹%s%s:%s›%s", text[:token.From], token.Language, kind, text[token.From:token.To], text[token.To:])
+		}
+		if turn.Language != "" {
+			text = fmt.Sprintf("‹%s:%s›", turn.Language, text)
+		}
+		if t.Timed() {
+			text, separator = fmt.Sprintf("%s %g-%g %s", turn.Speaker, turn.Start, turn.End, text), "|"
+		} else if turn.Speaker != "" {
+			text = fmt.Sprintf("[%s]: %s", turn.Speaker, text)
+		}
+		parts = append(parts, text)
+	}
+	return strings.TrimPrefix(t.Language+": ", ": ") + t.Text + strings.Join(parts, separator)
+}
+
+// grid makes a TextGrid from tiers of the form "name:label|label", whose intervals last a second each.
+func grid(tiers ...string) string {
+	text, longest := "", 0
+	for _, tier := range tiers {
+		name, list, _ := strings.Cut(tier, ":")
+		labels := strings.Split(list, "|")
+		longest = max(longest, len(labels))
+		text += fmt.Sprintf("\"IntervalTier\" %q 0 %d %[2]d\n", name, len(labels))
+		for i, label := range labels {
+			text += fmt.Sprintf("%d %d %q\n", i, i+1, label)
+		}
+	}
+	return fmt.Sprintf("File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n0 %d <exists> %d\n%s", longest, len(tiers), text)
+}
 
 func zipped(parts files) string {
 	var out bytes.Buffer
@@ -23,14 +72,14 @@ func zipped(parts files) string {
 }
 
 func docx(body string) string {
-	return zipped(files{docxUsualPart: `<?xml version="1.0"?><w:document xmlns:w="w"><w:body>` + body + `</w:body></w:document>`})
+	return zipped(files{"word/document.xml": `<?xml version="1.0"?><w:document xmlns:w="w"><w:body>` + body + `</w:body></w:document>`})
 }
 
 func run(text string) string { return `<w:r><w:t xml:space="preserve">` + text + `</w:t></w:r>` }
 
 func epub(first string) string {
 	return zipped(files{
-		epubContainer: `<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>`,
+		"META-INF/container.xml": `<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>`,
 		"OPS/book.opf": `<package xmlns:dc="dc"><metadata><dc:language>en-GB</dc:language></metadata><manifest>
 			<item id="n" href="nav.xhtml" media-type="application/xhtml+xml" properties="nav"/>
 			<item id="1" href="z%201.xhtml" media-type="application/xhtml+xml"/><item id="2" href="a.xhtml" media-type="application/xhtml+xml"/>
@@ -53,19 +102,19 @@ func elanTier(attributes, text string) string {
 		attributes, annotation, text, strings.Fields(annotation)[0])
 }
 
-func chat(lines string) string { return "@UTF8\n@Begin\n@Languages:\teng, spa\n" + lines + "\n@End\n" }
-
-// said gives a transcript's text, or its turns, after its language.
-func said(t Transcript) string {
-	var parts []string
-	for _, turn := range t.Turns {
-		parts = append(parts, fmt.Sprintf("%s %g-%g %s", turn.Speaker, turn.Start, turn.End, turn.Text))
+func highlights(texts ...string) (srt string) {
+	for i, text := range texts {
+		srt += fmt.Sprintf("%d\n00:00:0%[1]d,000 --> 00:00:0%d,000\n%s\n\n", i+1, i+2, text)
 	}
-	if t.Language != "" {
-		return t.Language + ": " + t.Text + strings.Join(parts, "|")
-	}
-	return t.Text + strings.Join(parts, "|")
+	return srt
 }
+
+func subStation(events ...string) string {
+	return "[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\nFormat: Name, Fontname\n\n[Events]\n" +
+		"Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\nDialogue: 0," + strings.Join(events, "\nDialogue: 0,")
+}
+
+func chat(lines string) string { return "@UTF8\n@Begin\n@Languages:\teng, spa\n" + lines + "\n@End\n" }
 
 var (
 	withTranslation = elan("", elanTier(`TIER_ID="Ann"`, "he was")+elanTier(`TIER_ID="words" PARENT_REF="Ann"`, "er"))
@@ -89,12 +138,11 @@ var documents = []struct{ extension, content, want string }{
 	{".cha", chat("*A:\ta . \x150_1000\x15\n*B:\tb .\n*A:\tc . \x152000_3000\x15\n*A:\td .\n*B:\te . \x153000_4000\x15\n" + strings.Repeat("*C:\tf . \x155000_6000\x15\n", 3)),
 		"en: A 0-1 a.|B 1-2 b.|A 2-3 c.\nd.|B 3-4 e." + strings.Repeat("|C 5-6 f.", 3)},
 
-	{".txt", "A\tAnn\t0\t3.5\the ((was not)) ((unclear)) (( ))\nSTYLE\tStyle\t0\t3.5\tR\nft@A\tAnn\t0\t3.5\ter war\n", "Ann 0-3.5 he was not ((unclear)) (( ))"},
+	{".txt", "A\tAnn\t0\t3.5\the ((was not)) ((unclear)) (( ))\nSTYLE\tStyle\t0\t3.5\tR\nft@A\tAnn\t0\t3.5\ter war\n", "Ann 0-3.5 he ‹markup:((›‹optional:was not›‹markup:))› ((unclear)) (( ))"},
 	{".txt", "A\tWoman\t0\t1.5\the was\nB\tWoman\t2\t3.5\tnot\n", "A 0-1.5 he was|B 2-3.5 not"},
 	{".txt", "Ann\t\t100\t3000\t2900\the was\ta.eaf\n", "Ann 0.1-3 he was"},
 	{".txt", "Ann\t\t100\t3,000\the was\nBo\t\t3,000\t4,500\tno\n", "Ann 0.1-3 he was|Bo 3-4.5 no"},
 	{".txt", "Speaker ID\tName\tStart\tEnd\tText\nA\tAnn\t0.5\t2\the was\n", "A 0.5-2 he was"},
-	{".txt", "A\tAnn\t0\t2.5\the [was] [laughs]\nB\tBo\t2\t3.5\t[2no2] so\n", "Ann 0-2.5 he ⌈was⌉ [laughs]|Bo 2-3.5 ⌈no⌉ so"},
 	{".txt", "A\tAnn\t0\t1.5\the [door]\nB\tBo\t2\t3.5\t[phone] so\n", "Ann 0-1.5 he [door]|Bo 2-3.5 [phone] so"},
 	{".txt", "AB\tAnn\t0.10\t3.00\the {LG} was\nCD\tCarl\t3\t6.2\t1984\nCD\tCarl\t7\t8\t\n", "Ann 0.1-3 he {LG} was|Carl 3-6.2 1984"},
 	{".tsv", "Interview\n1\t\t0,5\t1,5\t\"yes, \"\"so\"\"\"\t\n", `1 0.5-1.5 yes, "so"`},
@@ -113,7 +161,7 @@ var documents = []struct{ extension, content, want string }{
 	{".json", `[{"start": 0, "text": " He was"}, {"start": 1, "text": " not NaN", "score": NaN}]`, "He was\nnot NaN"},
 	{".jsonl", `{"start": 0, "text": "He was"}` + "\n" + `{"start": 1, "text": "not"}`, "He was\nnot"},
 	{".json", `{"text": "He was", "language": "en"}`, "en: He was"},
-	{".json", `{"speakers": [{"speaker": "Lee, [Ann]", "text": "He was"}], "chunks": [{"text": "He was"}]}`, "[Lee, Ann]: He was"},
+	{".json", `{"speakers": [{"speaker": "Lee, [Ann]", "text": "He was"}], "chunks": [{"text": "He was"}]}`, "[Lee, [Ann]]: He was"},
 	{".json", `{"transcription": [{"text": ""}, {"text": " ill"}, {"text": " dis"}, {"text": "posed"}, {"text": "."}]}`, "ill disposed."},
 	{".tsv", "start\tend\ttext\n0\t860\tHe was\n860\t2,900\tnot\n2,900\t1,002,900\tso", "He was\nnot\nso"},
 	{".tsv", "start\tend\ttext\n0,000\t2,900\tHe was\n", " 0-2.9 He was"},
@@ -125,7 +173,7 @@ var documents = []struct{ extension, content, want string }{
 	{".json", `{"text": " He was. No.", "segments": [{"start": 0, "end": 1, "text": " He was."}, {"text": " No."}], "language": "en"}`, "en: He was.\nNo."},
 	{".json", `{"segments": [{"text": "He was", "speaker": "SPEAKER_00"}, {"text": "No", "speaker": 1}]}`, "[SPEAKER_00]: He was\n[Speaker 1]: No"},
 	{".json", `{"result": {"language": "de"}, "transcription": [{"offsets": {"from": 0}, "text": " Er war"}]}`, "de: Er war"},
-	{".json", `{"task": "transcribe", "language": "english", "duration": 1, "text": "He was", "words": [{"word": "He"}]}`, "He was"},
+	{".json", `{"task": "transcribe", "language": "english", "duration": 1, "text": "He was", "words": [{"word": "He"}]}`, "english: He was"},
 	{".json", `{"words": [{"label": "he", "start": 0, "end": 1}]}`, "he"},
 	{".tsv", "start\tend\ttext\n0\t2900\tHe was\n2900\t3200\tnot\n", "He was\nnot"},
 	{".csv", "Talk\nText;Start;End\nHe was;0.0;2900.0\n", "He was"},
@@ -149,10 +197,28 @@ var documents = []struct{ extension, content, want string }{
 	{".vtt", "WEBVTT\n\n00:00.2 --> 00:03.190\n \nno<00:00:00.400><c> way</c>\n\n00:03.190 --> 00:03.200\nno way\n \n\n00:03.200 --> 00:06.0\nno way\nno<00:00:03.400><c> way</c>\n\n" +
 		"00:06.0 --> 00:06.01\nno way\n \n\n00:06.01 --> 00:07.0\nno way\nyes\n\n00:07.0 --> 00:07.01\nyes\n \n\n00:09.0 --> 00:10.0\n \nyes\n", "no way\nno way\nyes\nyes"},
 	{".srt", "1\n0:01 --> 0:02\na\n\n2\n0:02 --> 0:03\na\nb\n\n3\n0:03 --> 0:04\nb\nb\n\n4\n0:04 --> 0:05\nb\nc\n\n5\n0:05 --> 0:06\nc\n", "a\nb\nb\nc"},
-	{".vtt", "WEBVTT\nLanguage: de\n\nx/1\n0:01 --> 0:02\n<v Lee, Ann>a\nb</v>\n\n0:02 --> 0:03\n<v Lee, Ann>c\n\n0:03 --> 0:04\n<v.loud BO>BO: d\n", "de: [Lee, Ann]: a\nb\nc\n[BO]: d"},
+	{".vtt", "WEBVTT\nLanguage: de\n\nx/1\n0:01 --> 0:02\n<v Lee, Ann>a\nb</v>\n\n0:02 --> 0:03\n<v Lee, Ann>c\n\n0:03 --> 0:04\n<v.loud BO>BO: d\n", "de: [Lee, Ann]: a\nb\n[Lee, Ann]: c\n[BO]: BO: d"},
 	{".vtt", "WEBVTT\n\n0:01 --> 0:02\na\n\n0:02 --> 0:03\na b\n\n0:03 --> 0:04\na b\nc\n\n0:04 --> 0:05\na b\nc d\n", "a\nb\nc\nd"},
 	{".srt", "1\n0:01 --> 0:02\nNo.\n\n2\n0:02 --> 0:03\nNo.\n\n3\n0:03 --> 0:04\nla\nla\n\n4\n0:04 --> 0:05\nla\nla\n", "No.\nNo.\nla\nla\nla\nla"},
 	{".srt", "1\n0:01 --> 0:02\n\n{\\an8}He <unk>\n \nwas\n \n2\n0:02 --> 0:03\n<font color=\"red\">42</font>\n", "He <unk>\nwas\n42"},
+
+	{".srt", highlights("<u>no</u> way", "no way", "no <u>way</u>", "<u>no</u> way", "no <u>way</u>", "<u>so</u>"), "no way\nno way\nso"},
+	{".srt", highlights("<font color=red>a</font> b c", "<font color=red>a b</font> c", "<font color=red>a b c</font>"), "a b c"},
+	{".srt", highlights("Go away.", "<i>Go away.</i>"), "Go away.\nGo away."},
+	{".ass", subStation("0:00:05.00,0:00:07.00,Default,,0,0,0,,young{a note} m{\\k20}an.", "0:00:01.00,0:00:03.00,Default,Ann,0,0,0,,He was, not\\Nan\\h{\\i1}ill{\\i0}",
+		"0:00:01.00,0:00:03.00,Shadow,Ann,0,0,0,,He was, not", "0:00:04.00,0:00:05.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}"), "[Ann]: He was, not\nan ill\n[Ann]: young man."},
+	{".ass", subStation(`0:00:01.00,0:00:02.00,D,,0,0,0,,{\u1}a{\u0} b c`, `0:00:02.00,0:00:03.00,D,,0,0,0,,a {\u1}b{\u0} c`, `0:00:03.00,0:00:04.00,D,,0,0,0,,a b {\u1}c`), "a b c"},
+	{".ssa", "[Events]\nFormat: Marked, Start, End, Text\nDialogue: Marked=0,0:00:01.00,0:00:02.00,Yes, so\nComment: 0,0:00:01.00,0:00:02.00,no\n", "Yes, so"},
+	{".words", "signal s01.sd\ntype 0\nseparator ;\nnfields 3\n#\n 0.1 121 {B_TRANS}; B; B; null\n 0.4 121 <SIL>; S; S; null\n 0.9 122 young; y ah ng; y ah ng; JJ\n" +
+		" 1.2 122 <VOCNOISE>; U; U; null\n 1.5 122 <LAUGH-people>; U; U; null\n 1.6 121 {E_TRANS}; B; B; null\n", "young <VOCNOISE> people"},
+	{".ctm", ";; x\na A * * <ALT_BEGIN>\na A 0.1 0.2 that's\na A * * <ALT>\na A * * <ALT_BEGIN>\na A 0.1 0.1 that\na A * * <ALT_END>\na A 0.2 0.1 is\na A * * <ALT_END>\n" +
+		"a A * * <ALT_BEGIN>\na A * * @\na A * * <ALT>\na A 0.3 0.1 uh\na A * * <ALT_END>\na A 0.4 0.2 right\n", "that's right"},
+	{".json", `{"language": "French", "segments": [{"text": "oiseau"}]}`, "french: oiseau"},
+	{".json", `{"language": "haitian creole", "text": "zwazo"}`, "haitian creole: zwazo"},
+	{".html", `<html lang="en"><body><nav>Home and away</nav><p>Ein</p><div lang="de-AT"><p>junger Mann`, "de-AT: Ein\n\njunger Mann"},
+	{".html", "<p>" + strings.Repeat("<b>", 400) + "a</p>" + strings.Repeat("<li>b", 600), "a" + strings.Repeat("\n\nb", 600)},
+	{".cha", chat("*A:\the gato@s and chat@s:fra$n .\n*B:\t[- spa] el cat@s ."), "en: [A]: he ‹es:gato› and ‹fr:chat›.\n[B]: ‹es:el ‹en:cat›.›"},
+	{".cha", chat("*A:\ta . \x150_1000\x15\n*A:\t[- spa] el cat@s .\n" + strings.Repeat("*B:\tb . \x151000_2000\x15\n", 2)), "en: A 0-1 a.\n‹es:el ›‹en:cat›‹es:.›|B 1-2 b.|B 1-2 b."},
 
 	{".txt", "0.000000\t3.000000\tHe was\n\\\t100.0\t200.0\n", " 0-3 He was"},
 	{".txt", "0.1 0.2 hello\n0.2 0.5 there\n0.5 0.9 again\n", "hello there again"},
@@ -164,7 +230,7 @@ var documents = []struct{ extension, content, want string }{
 func TestDocumentsAreToldByContent(t *testing.T) {
 	for _, c := range documents {
 		for _, name := range []string{"a" + c.extension, "a.txt"} {
-			got, err := readFile(filepath.Join(tree(t, files{name: c.content}), name), Auto)
+			got, err := transcript(c.content, name, "")
 			if err != nil || said(got) != c.want {
 				t.Errorf("%s %.300q:\ngot  %q, %v\nwant %q", name, c.content, said(got), err, c.want)
 			}
@@ -178,7 +244,7 @@ func TestProseIsNotTakenForAFormat(t *testing.T) {
 		"Well, then, 1, 2, three", "@home he was", "*sighs* he was", "Take A number 4 2.5 times", "start, end, text\nand so on", "10 20 or more\n30 40 or less\n50 60 at most",
 		"00:01\tANN\tHe was", "ANN:\tHe was\nBOB:\tNo", "---\nHe was", "1,200,300 men\n2,400,500 men", "1,2,3, go\n4,5,6, stop", "0:0:0.0 --> 0:0:3.0\nAnn\nHe was", "1\tAnn\the was\n2\tBo\tno",
 	} {
-		if got, err := (Utterance{Text: text}).Transcript(Auto); err != nil || got.Text != text {
+		if got, err := transcript(text, "", ""); err != nil || said(got) != text {
 			t.Errorf("%q: got %q, %v", text, said(got), err)
 		}
 	}
@@ -193,8 +259,10 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		`[{"word": "he"}]`:                                               "JSON",
 		`{"segments": [{"words": "he"}]}`:                                `no "text"`,
 		`{"text": "he", "segments": [{"text": "he`:                       "not valid JSON",
-		"{\"a\": 1}\n{\"a\": 2}":                                         "JSON lines",
-		"[Script Info]\nTitle: x":                                        "SubStation",
+		"{\"a\": 1}\n{\"a\": 2}":                                         `no "text"`,
+		subStation("0:00:01.00,soon,D,,0,0,0,,he"):                       "line 9",
+		"a 1 0.1 0.2 he\na 1 * * <ALT_BEGIN>":                            "not closed",
+		docx(strings.Repeat("<w:del>", 600)):                             "limit of 512",
 		"0:00:00.100,0:00:02.000\nhe":                                    "SubViewer",
 		"{10}{50}he":                                                     "MicroDVD",
 		"SPEAKER a 1 0.5 1.0 <NA> <NA> A <NA> <NA>":                      "RTTM",
@@ -205,11 +273,11 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"0.1,0.2,he\n0.2,0.4,was":                                        "a table",
 		"#REF!\t0.2\the\n0.2\t0.4\twas\n0.4\t0.6\tnot":                   "a table",
 		"Begin\tEnd\tAnn\tBo\n100\t900\the\t\n900\t1500\t\tno":           "a table",
-		`{"audio_filepath": "a.wav", "start": 0, "text": "he"}` + "\n{}": "JSON lines",
+		`{"audio_filepath": "a.wav", "start": 0, "text": "he"}` + "\n{}": "manifest",
 		"[ar:Ann]\n" + strings.Repeat("[00:01]", 101):                    "at most 100",
 		"Ann;;100;3000;he was\nBo;;3100;6200;no":                         "a table",
 		"tmin\ttext\ttmax\ns\t-\ts\n0\the\t1":                            "line 2",
-		`{"text": "<p>he`:                                                "cut off",
+		`{"text": "<p>he`:                                                "not valid JSON",
 		"%PDF-1.4":                                                       "PDF",
 		`{\rtf1 he}`:                                                     "RTF",
 		"\xd0\xcf\x11\xe0":                                               "Word",
@@ -228,21 +296,9 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"1\n0:01 --> 0:02\nhe\n\n2\n0:02 -> 0:03\nx":                     "line 6",
 		strings.Repeat("<div>", 1000):                                    "HTML",
 	} {
-		path := filepath.Join(tree(t, files{"a.txt": content}), "a.txt")
-		if got, err := readFile(path, Auto); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+		if got, err := transcript(content, "a.txt", ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %q, %v; want %q", content, said(got), err, want)
 		}
-	}
-}
-
-func TestAnArchiveUnpacksOnlySoFar(t *testing.T) {
-	content := docx(run("he was"))
-	parts, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := (&archive{files: parts, room: 50}).docxText(); err == nil || !strings.Contains(err.Error(), "limit") {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -257,145 +313,30 @@ func TestSpeechTiers(t *testing.T) {
 		{chat("*MOT:\tno .\n*CHI:\tyes ."), "CHI", "en: [CHI]: yes."},
 		{"he was", "Ann", "no tiers"},
 	} {
-		got, err := Utterance{Text: c.content, SpeechTiers: c.tiers}.Transcript(Auto)
+		got, err := transcript(c.content, "", c.tiers)
 		if said(got) != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: got %q, %v; want %q", c.tiers, said(got), err, c.want)
 		}
-	}
-	root := tree(t, files{"a.wav": "", "a.txt": "other", "a.TextGrid": talk})
-	got, err := scan(t, root, Options{SpeechTiers: "Ann,Bo"}).Utterances[0].Transcript(Auto)
-	if said(got) != "Ann 0-1 he was" || len(got.Tiers) != 4 {
-		t.Errorf("in a corpus: got %q, %v", said(got), err)
 	}
 }
 
 func TestCodedAndTranslatedTiersAreNotSpeech(t *testing.T) {
 	content := elan("", elanTier(`TIER_ID="Ann"`, "he was")+elanTier(`TIER_ID="act" LINGUISTIC_TYPE_REF="acts"`, "a question")+
 		elanTier(`TIER_ID="Ann_free translation"`, "er war")+`<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="acts" CONTROLLED_VOCABULARY_REF="list"/>`)
-	if got, err := (Utterance{Text: content}).Transcript(Auto); said(got) != "Ann 2-3.5 he was" {
+	if got, err := transcript(content, "", ""); said(got) != "Ann 2-3.5 he was" {
 		t.Errorf("got %q, %v", said(got), err)
 	}
 }
 
-func TestSTMGivesChannels(t *testing.T) {
-	for content, want := range map[string]map[string]int{
-		"a A Ann 0 1.0 he\na B Bo 0 1.0 no":   {"Ann": 1, "Bo": 2},
-		"a 2 Ann 0 1.0 he":                    {"Ann": 2},
-		"a 1 any 0 1.0 he\na 2 any 0 1.0 no":  {"any-1": 1, "any-2": 2},
-		"a 1 Ann 0 1.0 he\na 1 Bo 1.0 2.0 no": nil,
-		"a NA Ann 0 1.0 he":                   nil,
-	} {
-		for _, name := range []string{"a.stm", "all.stm"} {
-			got, err := scan(t, tree(t, files{"a.wav": "", name: content}), Options{}).Utterances[0].Transcript(Auto)
-			channels := map[string]int{}
-			for _, turn := range got.Turns {
-				if turn.Channel != 0 {
-					channels[turn.Speaker] = turn.Channel
-				}
-			}
-			if err != nil || !maps.Equal(channels, want) {
-				t.Errorf("%s %q: got %v, %v", name, content, channels, err)
-			}
-		}
-	}
-}
-
-func TestARivalLabFileIsMentionedOnlyIfItDiffers(t *testing.T) {
-	for lab, want := range map[string]int{"HE WAS\n": 0, "he was not": 1, "0 5000000 HH\n": 0} {
-		root := tree(t, files{"a.wav": "", "a.txt": "He was.", "a.lab": lab})
-		alone, _ := Find(filepath.Join(root, "a.wav"), Options{})
-		for _, u := range []Utterance{alone, scan(t, root, Options{}).Utterances[0]} {
-			if got, err := u.Transcript(Auto); err != nil || len(got.Warnings) != want {
-				t.Errorf("%q: got %v, %v", lab, got.Warnings, err)
-			}
-		}
-	}
-}
-
-func TestJSONLines(t *testing.T) {
-	root := tree(t, files{"a.wav": "", "b.wav": "", "c.wav": "", "metadata.jsonl": `{"audio_filepath": "a.wav", "duration": NaN, "text": "he", "source_lang": "de"}
-
-{"audio": {"path": "b.wav"}, "offset": 1, "duration": 0.5, "transcription": "'-x", "speaker": 12345678}
-{"audio_filepath": "c.wav", "text": null}
-{"audio_filepath": "c.wav", "te
-`, "list.json": "[\n{\"file_name\": \"a.wav\", \"text\": \"he\"},\n{\"file_name\": \"d.wav\",\n\"text\": \"x\"}]"})
-	c := scan(t, root, Options{})
-	expect(t, root, c, []string{"a|root|a.wav|he", "b_00001000-00001500|12345678|b.wav|'-x|1-1.5/0"}, "metadata.jsonl: line 4", "metadata.jsonl: line 5")
-	if got, _ := c.Utterances[0].Transcript(Auto); got.Language != "de" {
-		t.Errorf("the language is %q", got.Language)
-	}
-	expect(t, root, scan(t, filepath.Join(root, "list.json"), Options{}), []string{"a|root|a.wav|he"}, "list.json: line 3")
-}
-
-func TestLayoutsOfWellKnownCorpora(t *testing.T) {
-	root := tree(t, empty("19/198/19_198_0_1.wav", "19/198/19_198_0_1.normalized.txt", "19/198/19_198_0_1.original.txt", "19/198/19_198.trans.tsv", "SPEAKERS.txt"))
-	expect(t, root, scan(t, root, Options{}), []string{"19/198/19_198_0_1|19|19/198/19_198_0_1.wav|19/198/19_198_0_1.normalized.txt"})
-
-	root = tree(t, empty("wav48_trimmed/p1/p1_1_mic1.flac", "wav48_trimmed/p1/p1_1_mic2.flac", "wav48_trimmed/p2/p2_1_mic1.flac", "txt/p1/p1_1.txt", "txt/p1/p1_2.txt", "speaker-info.txt"))
-	expect(t, root, scan(t, root, Options{}), []string{
-		"wav48_trimmed/p1/p1_1_mic1|p1|wav48_trimmed/p1/p1_1_mic1.flac|txt/p1/p1_1.txt", "wav48_trimmed/p1/p1_1_mic2|p1|wav48_trimmed/p1/p1_1_mic2.flac|txt/p1/p1_1.txt",
-	}, "txt/p1/p1_2.txt: it has no audio", "wav48_trimmed/p2/p2_1_mic1.flac: it has no transcript")
-
-	root = tree(t, files{"sph/a.sph": "", "stm/a.stm": "a 1 A 0 1.0 he", "b.wav": "", "all.stm": "b.wav 1 B 0 1.0 she was", "c.wav": "", "c.json": `{"id": 1}`, "c.docx": docx(run("he"))})
-	c := scan(t, root, Options{})
-	expect(t, root, c, []string{"b|root|b.wav|all.stm", "c|root|c.wav|c.docx", "sph/a|sph|sph/a.sph|stm/a.stm"})
-	if got, err := c.Utterances[0].Transcript(Auto); said(got) != "B 0-1 she was" {
-		t.Errorf("from the folder's STM: %q, %v", said(got), err)
-	}
-}
-
-// fuzzReader feeds one reader, whatever the content looks like, from the documents with an extension.
-func fuzzReader(f *testing.F, read func(document) (Transcript, error), extensions ...string) {
+func FuzzTranscript(f *testing.F) {
 	for _, c := range documents {
-		if slices.Contains(extensions, c.extension) {
-			f.Add(c.content)
-		}
+		f.Add(c.content, c.extension)
 	}
-	f.Fuzz(func(t *testing.T, content string) {
-		text, _, err := textOf([]byte(content), "")
-		if err != nil {
-			return
-		}
-		got, err := read(document{text: strings.TrimSpace(text)})
-		for _, turn := range got.Turns {
-			if err == nil && (!(turn.Start <= turn.End) || turn.Text == "") {
-				t.Errorf("got %+v", turn)
-			}
-		}
-	})
-}
-
-func FuzzELAN(f *testing.F)          { fuzzReader(f, readELAN, ".eaf") }
-func FuzzCHAT(f *testing.F)          { fuzzReader(f, readCHAT, ".cha") }
-func FuzzFAVE(f *testing.F)          { fuzzReader(f, readFAVE, ".txt", ".tsv", ".csv") }
-func FuzzSTM(f *testing.F)           { fuzzReader(f, readSTM, ".stm") }
-func FuzzWhisper(f *testing.F)       { fuzzReader(f, document.read, ".json", ".jsonl") }
-func FuzzDialogueTable(f *testing.F) { fuzzReader(f, readDialogueTable, ".csv", ".tsv") }
-func FuzzLRC(f *testing.F)           { fuzzReader(f, readLRC, ".lrc") }
-func FuzzOTranscribe(f *testing.F)   { fuzzReader(f, readOTranscribe, ".otr") }
-func FuzzHTML(f *testing.F)          { fuzzReader(f, readHTML, ".html", ".xhtml") }
-func FuzzSubtitles(f *testing.F)     { fuzzReader(f, readSubtitles, ".srt", ".vtt") }
-func FuzzArchive(f *testing.F)       { fuzzReader(f, document.read, ".docx", ".epub") }
-
-// FuzzDocxBody packs the markup itself, since a changed archive seldom passes its checksum.
-func FuzzDocxBody(f *testing.F) {
-	f.Add(`<w:tbl><w:tr><w:tc><w:p>` + run("he") + `<w:del/></w:p></w:tc></w:tr></w:tbl>`)
-	f.Fuzz(func(t *testing.T, body string) {
-		if text, _, _ := textOf([]byte(docx(body)), ""); len(text) > 3*len(body) {
-			t.Errorf("%q grew to %q", body, text)
-		}
-	})
-}
-
-func FuzzJSONLines(f *testing.F) {
-	f.Add(`{"audio_filepath": "a.wav", "offset": 1, "duration": 3, "text": "he"}`)
-	f.Add(`[{"audio": {"path": "a.wav"}, "text": "he", "id": "../x"}]`)
-	root := tree(f, empty("a.wav"))
-	f.Fuzz(func(t *testing.T, content string) {
-		fill(t, root, files{"manifest.jsonl": content})
-		for _, u := range scan(t, root, Options{}).Utterances {
-			if !filepath.IsLocal(u.ID) || u.Start < 0 {
-				t.Errorf("got %+v", u)
+	f.Fuzz(func(t *testing.T, content, extension string) {
+		if got, err := transcript(content, extension, ""); err == nil {
+			said(got) // its tokens lie in its text
+			if slices.ContainsFunc(got.Turns, func(turn annotation.Turn) bool { return !(turn.Start <= turn.End) || turn.Text == "" }) {
+				t.Errorf("got %+v", got.Turns)
 			}
 		}
 	})

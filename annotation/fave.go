@@ -2,15 +2,15 @@
 // ELAN's export to tab-delimited text is the same, but that the name may be
 // missing, and that more times and the file's name may follow.
 
-package corpus
+package annotation
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/textfile"
-	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // faveLayout is how a file's rows are laid out. The zero value is not FAVE's.
@@ -19,13 +19,13 @@ type faveLayout struct {
 	names     int // the cells before the times
 }
 
-func isFAVE(text string) bool { return findFAVELayout(text).names > 0 && !isLabelTable(text) }
+func opensAsFAVE(head string) bool { return findFAVELayout(head).names > 0 }
 
 // findFAVELayout goes by the first row near the top that is plainly an utterance.
 func findFAVELayout(text string) faveLayout {
 	const longestTitle = 5 // lines
 	for _, separator := range "\t;," {
-		for row := range textfile.Rows(head(text), separator) {
+		for row := range textfile.Rows(text, separator) {
 			if row.Line > longestTitle {
 				break
 			}
@@ -57,7 +57,7 @@ func (l faveLayout) turn(row textfile.Row) (Turn, bool) {
 		cells = cells[:len(cells)-1]
 	}
 	names := l.names
-	if len(cells) > names+3 && extensionOf(cells[len(cells)-1]) == ".eaf" {
+	if len(cells) > names+3 && strings.EqualFold(path.Ext(cells[len(cells)-1]), ".eaf") {
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) < names+2 || names == 1 && isTime(row.Cell(0)) {
@@ -85,32 +85,35 @@ func (l faveLayout) turn(row textfile.Row) (Turn, bool) {
 }
 
 // FAVE aligns the words in doubled brackets, of which the transcriber was unsure.
-var faveUnsure = pattern(`\(\(([^()]*)\)\)`)
+var (
+	faveUnsure    = textfile.Pattern(`\(\([^()]*\)\)`)
+	faveIsUnheard = opens(`(?i)^\(\((\PL*|\s*(unclear|inaudible|unintelligible|indistinct|x+)\b.*)\)\)$`)
+)
 
-func faveText(text string) string {
-	return faveUnsure().ReplaceAllStringFunc(text, func(typed string) string {
-		if inside := strings.Trim(typed, "() "); !transcript.IsNote(inside) {
-			return inside
+func faveTokens(text string) (tokens []Token) {
+	for _, at := range faveUnsure().FindAllStringIndex(text, -1) {
+		if from, to := at[0], at[1]; !faveIsUnheard(text[from:to]) {
+			tokens = append(tokens, Token{From: from, To: from + 2, Kind: Markup}, Token{From: from + 2, To: to - 2, Kind: Optional}, Token{From: to - 2, To: to, Kind: Markup})
 		}
-		return typed
-	})
+	}
+	return tokens
 }
 
-func readFAVE(d document) (Transcript, error) {
+func readFAVE(text string, o Options) (recordings, error) {
 	var turns []Turn
 	var codes []string
 	var lines []int
 	var times [][2]string
-	layout := cmp.Or(findFAVELayout(d.text), faveLayout{'\t', 2})
-	for row := range textfile.Rows(d.text, layout.separator) {
+	layout := findFAVELayout(text)
+	for row := range textfile.Rows(text, layout.separator) {
 		turn, ok := layout.turn(row)
 		switch {
 		case !ok && turns == nil && !slices.ContainsFunc(row.Cells, isTime): // a title or a header
 		case !ok:
-			return Transcript{}, atLine(row.Line, "it is not FAVE's five columns: a speaker's code, a name, a start, an end and the text")
+			return nil, atLine(row.Line, "it is not FAVE's five columns: a speaker's code, a name, a start, an end and the text")
 		case row.Cell(0) == "Total" && turns != nil && isTime(turn.Text): // a spreadsheet's sums
 		default:
-			turn.Text = faveText(turn.Text)
+			turn.Tokens = faveTokens(turn.Text)
 			turns = append(turns, turn)
 			codes = append(codes, row.Cell(0))
 			lines = append(lines, row.Line)
@@ -125,10 +128,12 @@ func readFAVE(d document) (Transcript, error) {
 		}
 	}
 	if i := slices.IndexFunc(turns, func(turn Turn) bool { return turn.Start < 0 || turn.End < turn.Start }); i >= 0 {
-		return Transcript{}, atLine(lines[i], "%g s to %g s is no stretch of a recording; correct the times", turns[i].Start, turns[i].End)
+		return nil, atLine(lines[i], "%g s to %g s is no stretch of a recording; correct the times", turns[i].Start, turns[i].End)
 	}
 	tellApart(turns, codes)
-	return d.fromTurns(turns, d.speechTiers)
+	a := fromTurns(turns)
+	a.Turns = slices.DeleteFunc(a.Turns, func(turn Turn) bool { return o.SpeechTiers == "" && isCommentary(turn.Speaker) })
+	return one(a, nil)
 }
 
 // tellApart names turns by their codes, which in ELAN's export are tiers, where

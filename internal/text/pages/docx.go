@@ -1,7 +1,7 @@
 // Word's .docx: the text of the document's body, with tracked changes accepted.
 // A paragraph is a line, and so is a table's row, with tabs between its cells.
 
-package corpus
+package pages
 
 import (
 	"bytes"

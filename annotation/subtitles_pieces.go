@@ -1,0 +1,116 @@
+// From an alignment back to the text as it was typed: each line is cut into
+// pieces, which together hold all its characters, and of which the words and
+// marks have times.
+
+package annotation
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// piece is a stretch of a line that is never broken.
+type piece struct {
+	text       string
+	spaced     bool // a space comes before it
+	start, end float64
+	sentence   int // from 1; 0 if it is not known
+}
+
+func (p piece) isTimed() bool { return p.end > p.start }
+
+// passage is a line of the transcript.
+type passage struct {
+	speaker string
+	label   int // how many of the pieces are the speaker's label
+	pieces  []piece
+}
+
+func (i Interval) typed() string { return oneLine(cmp.Or(i.Text, i.Label)) }
+
+// passages returns the lines of a linked document. If it has none, or its words
+// have been edited away from them, they are made of the words.
+func (a *Annotation) passages() (passages []passage) {
+	words, lines := a.Words(), a.Lines()
+	tokens := slices.Concat(words, a.Marks())
+	slices.SortStableFunc(tokens, func(a, b Interval) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), a.From-b.From, cmp.Compare(a.End, b.End))
+	})
+	inLine := make([][]Interval, 1+len(lines))
+	for _, token := range tokens {
+		inLine[token.Line] = append(inLine[token.Line], token)
+	}
+	_, isWhole := cutLine("", inLine[0])
+	for n, line := range lines {
+		pieces, ok := cutLine(oneLine(line.Label), inLine[n+1])
+		p := passage{speaker: line.Speaker, pieces: pieces}
+		if label, found := strings.CutSuffix(oneLine(line.Text), oneLine(line.Label)); found && label != "" {
+			p.pieces, p.label = slices.Insert(p.pieces, 0, piece{text: strings.TrimSpace(label), spaced: true}), 1
+		}
+		passages, isWhole = append(passages, p), isWhole && ok
+	}
+	if !isWhole {
+		return passagesOfWords(words)
+	}
+	return passages
+}
+
+// cutLine cuts a line at its words and marks, and reports whether it has all the words that were heard.
+func cutLine(line string, tokens []Interval) (pieces []piece, ok bool) {
+	at := 0
+	add := func(to int, like piece) {
+		for i, text := range strings.Split(line[at:to], " ") {
+			like.text, like.spaced = text, i > 0 || at == 0 || line[at-1] == ' '
+			if text != "" {
+				pieces = append(pieces, like)
+			}
+		}
+		at = to
+	}
+	for _, token := range tokens {
+		if from := findWord(line, at, token.typed()); from >= 0 {
+			add(from, piece{})
+			add(from+len(token.typed()), piece{start: token.Start, end: token.End, sentence: token.Sentence})
+		} else if token.Word != 0 && !token.Skipped {
+			return nil, false
+		}
+	}
+	add(len(line), piece{})
+	return pieces, true
+}
+
+// findWord returns the first place of a word from at on that is not the end of another, or -1.
+func findWord(text string, at int, word string) int {
+	first, _ := utf8.DecodeRuneInString(word)
+	for from := at; ; from++ {
+		offset := strings.Index(text[min(from, len(text)):], word)
+		if offset < 0 {
+			return -1
+		}
+		from += offset
+		if before, _ := utf8.DecodeLastRuneInString(text[at:from]); !unicode.IsLetter(before) || !unicode.IsLetter(first) {
+			return from
+		}
+	}
+}
+
+// passagesOfWords makes a line of each speaker's words, until another has the floor.
+func passagesOfWords(words []Interval) []passage {
+	var passages []passage
+	open := map[string]int{}
+	latestStart := 0.0
+	for _, word := range words {
+		n, found := open[word.Speaker]
+		if !found || n != len(passages)-1 && latestStart >= passages[n].pieces[len(passages[n].pieces)-1].end {
+			n = len(passages)
+			open[word.Speaker] = n
+			latestStart = word.Start
+			passages = append(passages, passage{speaker: word.Speaker})
+		}
+		passages[n].pieces = append(passages[n].pieces, piece{text: word.typed(), spaced: true, start: word.Start, end: word.End})
+	}
+	return passages
+}
