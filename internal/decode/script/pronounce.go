@@ -224,7 +224,9 @@ func (c Compiler) pronounceWords(t *Text, turns []annotation.Turn, offering bool
 			continue
 		case !e.Offer.Presumed():
 		case len(e.Labels) == 0:
-			unsayable = append(unsayable, word.Text)
+			if e.Offer == nil || c.Strict {
+				unsayable = append(unsayable, word.Text)
+			}
 			e.Labels, e.Readings, e.Guessed = [][]string{{UnknownSpeech}}, nil, true
 		case e.Guessed:
 			guessed = append(guessed, word.Text)
