@@ -250,13 +250,15 @@ func (t *Transcript) offerTitles() {
 	}
 }
 
-// isTitle reports a line in which half the words have capitals or are numbers, and that does not end as a clause does.
+// isTitle reports a line that does not end as a clause does, and in which half
+// the words have capitals or are numbers. In a script with no capitals it is short.
 func isTitle(line []Token, isShouted bool) bool {
 	words, raised, capitals, numbers := 0, 0, 0, 0
 	for _, t := range line {
 		if t.Kind == Word {
 			words++
-			raised += count(!unicode.IsLower(spelling.FirstRune(t.Text())))
+			first := spelling.FirstRune(t.Text())
+			raised += count(unicode.IsUpper(first) || unicode.IsNumber(first) || len(line) <= 4 && !unicode.IsLower(first))
 			capitals += count(spelling.IsCapitals(t.Text()))
 			numbers += count(isNumber(t.Text()))
 		}
