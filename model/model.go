@@ -29,7 +29,15 @@ const BuiltIn = "english"
 //go:embed english.tau
 var englishFile []byte
 
-var english = sync.OnceValues(func() (*Model, error) { return parse(englishFile) })
+var english = sync.OnceValues(func() (*Model, error) {
+	contents, err := modelfile.Unmarshal(englishFile)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{engine.New(*contents)}
+	m.engine.Better = "large"
+	return m, nil
+})
 
 // English returns the built-in model. Given IPA, it also makes a first
 // alignment of other languages.
@@ -76,6 +84,13 @@ func parse(file []byte) (*Model, error) {
 	contents, err := modelfile.Unmarshal(file)
 	if err != nil {
 		return nil, err
+	}
+	if contents.Judge == nil {
+		builtIn, err := english()
+		if err != nil {
+			return nil, err
+		}
+		contents.Judge = builtIn.engine.Judge
 	}
 	return &Model{engine.New(*contents)}, nil
 }

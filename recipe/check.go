@@ -39,6 +39,8 @@ func (s Settings) checked() (Settings, error) {
 		return s, fmt.Errorf("the %s recipe cannot adapt a model of the %s recipe, whose network reads other features; choose one or the other", s.Recipe, inherited)
 	case s.WeightsOnly && s.From == nil:
 		return s, fault.Remedy(errors.New("learning the weights alone keeps a model's network"), "start from a model", "--from")
+	case s.JudgeOnly && (s.From == nil || s.WeightsOnly || s.Bound):
+		return s, fault.Remedy(errors.New("fitting the judge alone keeps the rest of a model"), "start from a model, and ask for no weights or bounds", "--from")
 	case s.MostPhones < 0 || s.MostPhones == 1:
 		return s, errors.New("a phone set needs silence and at least one phone")
 	case len(s.Noise) > 0 && (s.Recipe == Paper || s.WeightsOnly):

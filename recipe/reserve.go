@@ -24,7 +24,7 @@ func (r *run) reserve(sources []*source) {
 	if r.base != nil {
 		known := strings.Split(string(r.base.Sections[modelfile.ReservedSection]), "\n")
 		for _, s := range sources {
-			s.reserved = (r.WeightsOnly || total > reservingSeconds) && slices.Contains(known, s.name())
+			s.reserved = (r.WeightsOnly || r.JudgeOnly || total > reservingSeconds) && slices.Contains(known, s.name())
 		}
 	} else if r.Recipe == Neural && total > reservingSeconds {
 		chooseReserved(sources)

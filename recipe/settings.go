@@ -46,6 +46,9 @@ type Settings struct {
 	// WeightsOnly keeps From's network and phones as they are, and learns the
 	// weights and the calibration again, from the times of phones or of words.
 	WeightsOnly bool
+	// JudgeOnly keeps all of From but its judge, which gives the confidences, fits and
+	// warnings. It takes ten minutes or more of transcribed speech that From has not heard.
+	JudgeOnly bool
 	// Bound sets some utterances with timed phones aside, trains without them,
 	// and reports a Certificate on them.
 	Bound bool

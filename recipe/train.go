@@ -79,7 +79,7 @@ func open(m *model.Model) (*engine.Model, error) {
 func (r *run) finish(err error) {
 	r.store.file.Close()
 	hopeless := errors.Is(err, errNothingUsable) || errors.Is(err, errNoFlatStart) || errors.Is(err, errNoBoundaries) ||
-		errors.Is(err, errNoSample) || errors.Is(err, learn.ErrNoTruth)
+		errors.Is(err, errNoSample) || errors.Is(err, errNoJudge) || errors.Is(err, learn.ErrNoTruth)
 	if err == nil || r.work.temporary || hopeless {
 		r.work.remove()
 	}
@@ -99,6 +99,9 @@ func newRun(s Settings) (r *run, err error) {
 			return nil, err
 		}
 		r.model.Dictionary, r.model.Language, r.model.Bursts = r.base.Dictionary, r.base.Language, r.base.Bursts
+	}
+	if r.model.Judge, err = r.parentJudge(); err != nil {
+		return nil, err
 	}
 	if s.Dictionary != nil {
 		// A copy, since it is about to be given a guesser.
@@ -128,6 +131,9 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 	if err != nil {
 		return err
 	}
+	if r.JudgeOnly {
+		return r.refitJudge(ctx, sources)
+	}
 	var aside sample
 	if r.Bound {
 		if sources, aside, err = r.setAside(sources); err != nil {
@@ -144,6 +150,9 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 		err = failure
 	} else {
 		err = r.teach(ctx, clips)
+	}
+	if err == nil && !r.WeightsOnly {
+		_, err = r.fitJudge(ctx, reservedOf(sources), sources)
 	}
 	if err == nil && r.Bound {
 		r.report.Certificate, err = r.certify(ctx, aside)

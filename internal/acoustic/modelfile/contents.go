@@ -12,6 +12,7 @@ import (
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/acoustic/whisper"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -59,6 +60,8 @@ type Contents struct {
 	Network     *acoustic.Network
 	Weights     []float64
 	Calibration Calibration
+	// Judge is nil in a file from before there were any.
+	Judge *judge.Judge
 	// PauseMargins are the seconds by which labellers who write IPA extend a phone into a
 	// pause, beyond where the network finds its edge, for each kind of edge.
 	PauseMargins [NumEdges]float64

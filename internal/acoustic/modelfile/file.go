@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 )
 
@@ -24,6 +25,8 @@ const (
 
 // The sections that every version has. Format 1 has them unnamed, in this order.
 const headerSection, networkSection, dictionarySection = "header", "network", "dictionary"
+
+const judgeSection = "judge"
 
 // RulesSection holds the user's own rules for letters, with which the model was trained.
 const RulesSection = "rules"
@@ -54,6 +57,9 @@ func (c *Contents) Marshal() ([]byte, error) {
 	}
 	sections := map[string][]byte{headerSection: header, networkSection: network}
 	maps.Copy(sections, c.Sections)
+	if c.Judge != nil {
+		sections[judgeSection] = c.Judge.Marshal()
+	}
 	if c.Dictionary != nil {
 		sections[dictionarySection], err = c.Dictionary.MarshalBinary()
 		if err != nil {
@@ -117,10 +123,15 @@ func parse(body []byte, version int) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
+	if stored, has := sections[judgeSection]; has {
+		if c.Judge, err = judge.Unmarshal(stored); err != nil {
+			return nil, err
+		}
+	}
 	if stored := sections[dictionarySection]; len(stored) > 0 {
 		c.Dictionary, err = lexicon.UnmarshalDictionary(stored)
 	}
-	for _, name := range []string{headerSection, networkSection, dictionarySection, retiredSection} {
+	for _, name := range []string{headerSection, networkSection, dictionarySection, judgeSection, retiredSection} {
 		delete(sections, name)
 	}
 	c.Version, c.Sections = version, sections

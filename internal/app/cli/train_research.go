@@ -17,13 +17,14 @@ func researchFlags() []cli.Flag {
 		newChoiceFlag("recipe", "the `RECIPE`", "that of --from, or else neural", recipe.Neural, recipe.Paper),
 		newChoiceFlag("prior", "the `PRIOR` of hinge, ramp, probit and random-map", "l2", "l2", "l1"),
 		switchFlag("weights-only", "keep the network of --from, and learn only its weights and calibration"),
+		switchFlag("judge-only", "keep all of --from but its judge of confidence and fit; takes 10 minutes or more of speech with words that it has not heard"),
 		switchFlag("bound", "set some utterances aside for good, and print PAC-Bayes bounds from them"),
 	}
 }
 
 func readResearchFlags(p *flagParser, s *recipe.Settings) {
 	s.Recipe, s.Prior = parsed(p, "recipe", recipe.ParseName), parsed(p, "prior", parsePrior)
-	s.WeightsOnly, s.Bound = p.c.Bool("weights-only"), p.c.Bool("bound")
+	s.WeightsOnly, s.JudgeOnly, s.Bound = p.c.Bool("weights-only"), p.c.Bool("judge-only"), p.c.Bool("bound")
 }
 
 func parsePrior(name string) (learn.Prior, error) {

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/judge/goodness"
+	"github.com/taualign/taualign/internal/judge"
 )
 
 // Options are the settings of [Alignment].
@@ -166,7 +166,7 @@ func (p picture) heading(o Options, rows []row, warned bool, y vg.Length) {
 		key("guessed pronunciation", swatch(peach))
 	}
 	if has(func(r row) bool { return slices.ContainsFunc(r.intervals, r.fitsPoorly) }) {
-		key(fmt.Sprintf("probably not said: fit below %g", goodness.Poor), swatch(lilac))
+		key(fmt.Sprintf("probably not said: fit below %g", judge.Even), swatch(lilac))
 	}
 	if has(func(r row) bool { return len(r.bursts) > 0 && !p.isCrowded(r) }) {
 		key("burst", func(x vg.Length) { p.burst(x, y+2) })

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/judge/goodness"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
@@ -23,7 +23,7 @@ type row struct {
 	hasFit      bool
 }
 
-func (r row) fitsPoorly(i annotation.Interval) bool { return r.hasFit && i.Fit < goodness.Poor }
+func (r row) fitsPoorly(i annotation.Interval) bool { return r.hasFit && i.Fit < judge.Even }
 
 // rowsOf returns each speaker's words and phones. A reference's are in reverse
 // order, so that the two tiers of phones meet.

@@ -34,10 +34,6 @@ type Decoding struct {
 	Guessed []Stretch
 	// Covered are long pauses at places where the transcript allows none.
 	Covered []Stretch
-	// Lenient says that some of it was searched with skips and jumps allowed.
-	Lenient bool
-	// Mismatch says that the text was forced on audio that it does not fit.
-	Mismatch bool
 	// Narrow says that the audio lacks the frequencies of fricatives and bursts.
 	Narrow bool
 

@@ -120,11 +120,6 @@ func (d *decoder) finish() error {
 	if wide || d.leapt {
 		d.keepBestChain()
 	}
-	gain := float32(0)
-	for _, c := range d.words {
-		gain += c.gain(1)
-	}
-	d.Mismatch = gain < 0
 	if d.Trust {
 		if all, guessed := d.placeMissing(d.Segments); all != nil {
 			d.Segments, d.Guessed = all, guessed

@@ -64,6 +64,9 @@ func (s *Aligner) Rate(path []alignment.Segment, f Frames) []Placed {
 			Segment: segment, Onset: float64(segment.Start), Offset: float64(segment.End), Burst: math.NaN(),
 			OnsetConfidence: confidences[i], OffsetConfidence: confidences[i+1],
 		}
+		if p := &given[i]; s.Roles[p.Phone].HasBurst {
+			p.Burst = m.FindBurst(f, p.Onset, p.Offset).Median()
+		}
 	}
 	s.listen(given, f)
 	return given

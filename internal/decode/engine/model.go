@@ -19,6 +19,8 @@ type Model struct {
 	boosts, shares []float32
 	// Frozen returns the network as aligning runs it.
 	Frozen func() *acoustic.Frozen
+	// Better, if set, names a model for warnings to recommend where the audio is hard.
+	Better string
 }
 
 // New prepares a model.

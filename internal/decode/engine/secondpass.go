@@ -10,22 +10,21 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
-	"github.com/taualign/taualign/internal/judge/goodness"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/kernel"
 )
 
 // Placed is a segment with its final times, in frames. Burst is NaN if none was sought.
 type Placed struct {
 	alignment.Segment
-	Onset, Offset, Burst                               float64
+	Onset, Offset, Burst float64
+	// The confidences hold if the text is right, which is for the judge to say.
 	OnsetConfidence, OffsetConfidence, BurstConfidence float64
 	// SpeechFrom and SpeechTo bound the speech inside noise; they are equal if it has none.
 	SpeechFrom, SpeechTo int
-	// Doubted says that its block did not plainly follow the text.
-	Doubted bool
-	// Sound and Release bear on whether it was said, and whether it has a burst.
-	Sound   goodness.Phone
-	Release goodness.Burst
+	// Sound bears on whether it was said, and Stop, unless it is nil, on whether it has a burst.
+	Sound judge.Sound
+	Stop  *judge.Stop
 }
 
 // Band returns the windows in which aligning looks for a path's boundaries.

@@ -31,14 +31,13 @@ const (
 	contextPhones        = 8   // after a cut take part in placing the boundaries before it
 
 	// The first pass.
-	stepSeconds         = 0.01    // the second pass refines it, so finer would only be slower
-	exactWork           = 1 << 20 // phones × frames that are forced without a beam
-	reachPhones         = 100     // the longest skip that needs no lead: about a sentence
-	phonesPerWord       = 4       // to give a reach or a cost in words
-	closingSeconds      = 10      // are too few for a lead, so they may always go to the text's end
-	nearPhones          = 16      // are a few words left out, and no leap
-	breakSeconds        = 1.0     // of noise end a run of words
-	AmbiguousConfidence = 0.7     // at both its ends leaves a word under even odds
+	stepSeconds    = 0.01    // the second pass refines it, so finer would only be slower
+	exactWork      = 1 << 20 // phones × frames that are forced without a beam
+	reachPhones    = 100     // the longest skip that needs no lead: about a sentence
+	phonesPerWord  = 4       // to give a reach or a cost in words
+	closingSeconds = 10      // are too few for a lead, so they may always go to the text's end
+	nearPhones     = 16      // are a few words left out, and no leap
+	breakSeconds   = 1.0     // of noise end a run of words
 
 	// Leads.
 	stretchPhones = 64  // vote at a time, in stretches that overlap by half

@@ -11,20 +11,18 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/judge"
 )
 
 // The kinds of warning that training passes over.
 const NarrowBand, WrongWord = annotation.NarrowBand, annotation.WrongWord
 
-// MismatchConfidence scales the confidences of a transcript that was forced.
-const MismatchConfidence = 0.1
-
 // segment is a placed phone or gap, and what the speech around it says of it.
 type segment struct {
 	*engine.Placed
 	// label, if set, is what the rules of running speech make of its own.
-	label        string
-	fit, wordFit float32
+	label   string
+	verdict judge.Verdict
 }
 
 // span is a range of a script's entries.
@@ -38,20 +36,18 @@ type result struct {
 	warnings              []annotation.Warning
 	rules                 []annotation.Interval
 	extents               []extent // of the entries
+	placed                []judge.Word
 	// Seconds of speech that the text does and does not account for.
 	explained, unexplained float64
 	found                  int // entries placed, silences aside
 }
 
 func newResult(d *engine.Decoding) (*result, []segment) {
-	segments := make([]segment, len(d.Segments))
-	for i := range segments {
-		segments[i].Placed = &d.Segments[i]
-	}
-	return &result{Decoding: d, page: settle(d)}, segments
+	r := &result{Decoding: d, page: settle(d)}
+	return r, r.judged()
 }
 
-// Bare returns a decoding's tiers with no fits and no verdict. What has no segment is skipped.
+// Bare returns a decoding's tiers with no warning about the match. What has no segment is skipped.
 func Bare(d *engine.Decoding) *annotation.Annotation {
 	r, segments := newResult(d)
 	r.gather(segments)
@@ -65,10 +61,6 @@ func Annotate(d *engine.Decoding) (*annotation.Annotation, error) {
 		return nil, fmt.Errorf("no speech was found in %.1f s of audio, for %d %s; check the recording and its channel", duration, d.Spoken(), d.Input)
 	}
 	r, segments := newResult(d)
-	r.judge(segments)
-	if d.Lenient && d.Transcript != nil {
-		r.discountAmbiguous(segments)
-	}
 	r.gather(r.applyRules(segments))
 	if 2*r.found < d.Spoken() {
 		return nil, fmt.Errorf("only %d of the transcript's %d %s could be placed in %.1f s of audio; %s",
@@ -80,20 +72,7 @@ func Annotate(d *engine.Decoding) (*annotation.Annotation, error) {
 	for _, guess := range d.Guessed {
 		r.warn(annotation.Mismatch, r.Seconds(float64(guess.Start)), r.Seconds(float64(guess.End)), "some of the trusted text could not be found here, so its times are only a guess")
 	}
-	if d.Mismatch {
-		r.warn(annotation.Mismatch, 0, duration, "the transcript does not match the audio, so these times are unreliable; check that the two belong together")
-		for _, tier := range [][]annotation.Interval{r.words, r.phones} {
-			for i := range tier {
-				tier[i].Confidence *= MismatchConfidence
-				tier[i].Fit *= MismatchConfidence
-			}
-		}
-		for i := range r.extents {
-			r.extents[i].confidence *= MismatchConfidence
-		}
-		return r.annotation(), nil
-	}
-	r.warnOfWrongWords()
+	r.warnings = append(r.warnings, judge.Warnings(r.placed, duration, d.Model.Better)...)
 	for _, pause := range d.Covered {
 		start, end := r.Seconds(float64(pause.Start)), r.Seconds(float64(pause.End))
 		r.warn(annotation.UnmarkedPause, start, end, fmt.Sprintf("a pause of %.1f s falls where the transcript allows none, so the phone before it covers it; write sil there", end-start))
@@ -178,7 +157,11 @@ func (r *result) word(segments []segment, end float64) {
 	}
 	word := r.wordOf(first.Word)
 	word.Start, word.End = own.start, end
-	word.Confidence, word.Fit = confidenceOf(segments), float64(first.wordFit)
+	placed := judge.Word{Label: word.Label, Start: word.Start, End: end, Verdicts: make([]judge.Verdict, len(segments))}
+	for i, p := range segments {
+		placed.Verdicts[i] = p.verdict
+	}
+	placed.Rate(&word)
 	if e.Readings != nil {
 		word.Said = e.Readings[first.Pronunciation]
 	}
@@ -187,24 +170,25 @@ func (r *result) word(segments []segment, end float64) {
 	}
 	for _, p := range segments {
 		own.phones++
-		own.confidence += p.OnsetConfidence
+		own.confidence += p.verdict[judge.StartRight]
 		phone := annotation.Interval{
 			Label: cmp.Or(p.label, e.Labels[p.Pronunciation][p.Position]), Start: r.Seconds(p.Onset), End: r.Seconds(p.Offset),
-			Speaker: word.Speaker, Place: word.Place, Confidence: p.OnsetConfidence, EndConfidence: p.OffsetConfidence, Fit: float64(p.fit),
+			Speaker: word.Speaker, Place: word.Place,
 		}
-		phone.Heard = Heard(r.Model, phone.Label, p.Sound, phone.Fit)
+		p.verdict.RatePhone(&phone, p.Sound, r.Model.Phones)
 		if !math.IsNaN(p.Burst) {
-			burst := r.Seconds(p.Burst)
-			if e.Release != "" || p.Release.Marked(phone.Label) {
+			burst, release := r.Seconds(p.Burst), r.Model.Judge.Burst(p.Stop)
+			if e.Release != "" || release.Marked(phone.Label) {
 				r.bursts = append(r.bursts, annotation.Interval{
-					Label: cmp.Or(e.Release, phone.Label), Start: burst, End: burst, Speaker: word.Speaker, Place: word.Place, Confidence: float64(p.Release.Probability),
+					Label: cmp.Or(e.Release, phone.Label), Start: burst, End: burst, Speaker: word.Speaker, Place: word.Place, Confidence: float64(release.Probability),
 				})
 			}
 			if e.Release != "" {
 				closure := phone
 				closure.End, phone.Start = burst, burst
 				phone.Label = e.Release
-				closure.EndConfidence, phone.Confidence = p.BurstConfidence, p.BurstConfidence
+				phone.Confidence = p.BurstConfidence * p.verdict[judge.TextRight]
+				closure.EndConfidence = phone.Confidence
 				r.phones = append(r.phones, closure)
 			}
 		}
@@ -215,6 +199,7 @@ func (r *result) word(segments []segment, end float64) {
 		r.found++
 	}
 	if !r.Quiet(first.Word) && !e.Kind.IsMark() {
+		r.placed = append(r.placed, placed)
 		r.explained += r.Seconds(last.Offset) - r.Seconds(first.Onset)
 	}
 }
@@ -294,6 +279,7 @@ func (r *result) confidence() float64 {
 func (r *result) annotation() *annotation.Annotation {
 	slices.SortStableFunc(r.warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
 	a := &annotation.Annotation{Input: r.Input, Duration: r.Duration, Confidence: r.confidence(), Warnings: r.warnings}
+	a.Match = judge.Match(r.placed, len(r.placed)+r.Spoken()-r.found)
 	add := func(level string, intervals []annotation.Interval, wanted bool) {
 		if tier := annotation.NewTier(level, ""); wanted {
 			tier.Intervals = intervals

@@ -5,6 +5,7 @@ package result
 
 import (
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/pronounce/variation"
 )
 
@@ -64,13 +65,12 @@ func (r *result) respelled(phones []segment, symbols []string) (kept []segment) 
 		}
 		p.label = r.Variation.Spell(symbols[i])
 		p.Onset = phones[opening].Onset
-		p.OnsetConfidence = phones[opening].OnsetConfidence
+		p.verdict[judge.StartRight] = phones[opening].verdict[judge.StartRight]
 		kept = append(kept, p)
 		opening = i + 1
 	}
 	last := phones[len(phones)-1]
-	kept[0].wordFit = phones[0].wordFit
 	kept[len(kept)-1].Offset = last.Offset
-	kept[len(kept)-1].OffsetConfidence = last.OffsetConfidence
+	kept[len(kept)-1].verdict[judge.EndRight] = last.verdict[judge.EndRight]
 	return kept
 }

@@ -1,4 +1,4 @@
-package goodness
+package judge
 
 import (
 	"math"
@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	usualSeconds = 0.08 // only centres the evidence
 	// leastBurst is the probability under which a stop is taken to have no burst.
 	// Four labelled stops in five have one, so this is where the sound begins to speak against it.
 	leastBurst = 0.8
@@ -82,10 +83,13 @@ type Burst struct {
 	flapped     bool // if it is a t or a d
 }
 
-// Burst judges the stop.
-func (s Stop) Burst() Burst {
+// Burst judges a stop, which is nil if the model cannot hear bursts.
+func (j *Judge) Burst(s *Stop) Burst {
+	if s == nil {
+		return Burst{}
+	}
 	evidence := s.Evidence()
-	probability := logistic.Probability(BurstCoefficients[:], evidence[:])
+	probability := logistic.Probability(j.bursts[:], evidence[:])
 	seconds := float64(len(s.Scores)-2*StopMargin) * s.FrameSeconds
 	afterVowel := s.Previous == phone.Vowel || s.Previous == phone.Rhotic
 	mayBeFlap := afterVowel && seconds < longestFlapSeconds

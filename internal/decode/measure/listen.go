@@ -1,5 +1,3 @@
-// Package measure rates phones whose times are given, as by a corrected TextGrid. The audio
-// goes by once, and only the frames of the passages at hand are held.
 package measure
 
 import (
@@ -14,7 +12,7 @@ import (
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/script"
-	"github.com/taualign/taualign/internal/judge/goodness"
+	"github.com/taualign/taualign/internal/judge"
 )
 
 const (
@@ -24,17 +22,13 @@ const (
 	gapContextSeconds      = 0.2 // of a gap take part in rating the boundary beside it
 )
 
-// Measure is what the audio shows of a phone. It is the zero value for a
+// measure is what the audio shows of a phone. It is the zero value for a
 // silence, a label that is no phone, and an interval outside the audio.
-type Measure struct {
-	goodness.Phone
-	// StartConfidence is the probability that its start is within the tolerance.
-	StartConfidence float64
-	// Release is the likeliest time of a stop's burst, in seconds, and 0 for other phones.
-	Release float64
-	// Burst judges Stop, if the model has a detector of bursts.
-	Burst goodness.Burst
-	Stop  *goodness.Stop
+type measure struct {
+	judge.Phone
+	// release is the likeliest time of a stop's burst, in seconds, and 0 for other phones.
+	release float64
+	burst   judge.Burst
 }
 
 // passage is a path of one speaker's adjoining phones, with a phone or a gap on each side.
@@ -47,9 +41,9 @@ type passage struct {
 func (r passage) start() int { return r.path[0].Start }
 func (r passage) end() int   { return r.path[len(r.path)-1].End }
 
-// Phones returns a measure of each phone. They must be grouped by speaker, and
+// listen returns a measure of each phone. They must be grouped by speaker, and
 // within that in order of time. It also returns the audio's length in seconds.
-func Phones(ctx context.Context, m *engine.Model, r audio.Reader, phones []annotation.Interval, jobs int) ([]Measure, float64, error) {
+func listen(ctx context.Context, m *engine.Model, r audio.Reader, phones []*annotation.Interval, jobs int) ([]measure, float64, error) {
 	if err := samples.CheckRate(r); err != nil {
 		return nil, 0, err
 	}
@@ -62,7 +56,7 @@ func Phones(ctx context.Context, m *engine.Model, r audio.Reader, phones []annot
 	passages := passagesOf(s, phones, indices)
 	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(a.start(), b.start()) })
 
-	measures := make([]Measure, len(phones))
+	measures := make([]measure, len(phones))
 	var held engine.Frames
 	origin := 0
 	measureUpTo := func(frame int) {
@@ -91,7 +85,7 @@ func Phones(ctx context.Context, m *engine.Model, r audio.Reader, phones []annot
 }
 
 // passagesOf cuts the phones into passages. indices has each one's phone in the graph.
-func passagesOf(s *engine.Aligner, phones []annotation.Interval, indices []int) (passages []passage) {
+func passagesOf(s *engine.Aligner, phones []*annotation.Interval, indices []int) (passages []passage) {
 	front := s.Model.FrontEnd
 	usable := func(i int) bool {
 		p := phones[i]
@@ -138,52 +132,21 @@ func passagesOf(s *engine.Aligner, phones []annotation.Interval, indices []int) 
 }
 
 // measurePassage measures as much of a passage as lies in the frames, which start at origin.
-func measurePassage(s *engine.Aligner, measures []Measure, phones []annotation.Interval, r passage, f engine.Frames, origin int) {
+func measurePassage(s *engine.Aligner, measures []measure, phones []*annotation.Interval, r passage, f engine.Frames, origin int) {
 	m := s.Model
 	path := slices.DeleteFunc(engine.Shifted(r.path, -origin), func(segment alignment.Segment) bool { return segment.Start >= f.Len() })
 	if len(path) == 0 {
 		return
 	}
-	given := s.Rate(path, f)
-	for i, p := range given {
+	for _, p := range s.Rate(path, f) {
 		if p.Word < r.first || p.Word >= r.first+r.count {
 			continue
 		}
-		measure := &measures[p.Word]
-		measure.Phone = p.Sound
-		measure.StartConfidence = p.OnsetConfidence
-		if s.Roles[p.Phone].HasBurst {
-			stop := phones[p.Word]
-			margin := min(m.FrontEnd.Seconds(0.5), (stop.End-stop.Start)/2)
-			release := m.FrontEnd.Seconds(float64(origin) + m.FindBurst(f, p.Onset, p.Offset).Median())
-			measure.Release = min(max(release, stop.Start+margin), stop.End-margin)
-			measure.Stop = new(s.Stop(given, i, f))
-			if m.Bursts {
-				measure.Burst = measure.Stop.Burst()
-			}
+		own, label := &measures[p.Word], phones[p.Word]
+		own.Phone, own.burst = p.Evidence(), m.Judge.Burst(p.Stop)
+		if !math.IsNaN(p.Burst) {
+			margin := min(m.FrontEnd.Seconds(0.5), (label.End-label.Start)/2)
+			own.release = min(max(m.FrontEnd.Seconds(float64(origin)+p.Burst), label.Start+margin), label.End-margin)
 		}
 	}
-}
-
-// Mismatched reports whether phones fit so poorly, all in all, that they seem to be another recording's.
-func Mismatched(m *engine.Model, measures []Measure) bool {
-	const (
-		leastSeconds = 1    // one word may fit as poorly as that
-		allowance    = 1.25 // given times were not chosen for this model's scores
-	)
-	var loss, seconds float64
-	for _, p := range measures {
-		loss += float64(p.LooseMisfit * p.Seconds)
-		seconds += float64(p.Seconds)
-	}
-	return seconds >= leastSeconds && -loss/seconds < allowance*m.Calibration.MismatchScore
-}
-
-// SpeechOf takes the measures of one speaker.
-func SpeechOf(measures []Measure) goodness.Speech {
-	phones := make([]goodness.Phone, len(measures))
-	for i, m := range measures {
-		phones[i] = m.Phone
-	}
-	return goodness.NewSpeech(phones)
 }

@@ -1,4 +1,4 @@
-package goodness
+package judge
 
 import (
 	"testing"
@@ -21,7 +21,7 @@ func TestOnlyAShortTOrDIsTakenForAFlap(t *testing.T) {
 		frames int
 		marked bool
 	}{{"D", 6, false}, {"t", 6, false}, {"G", 6, true}, {"D", 16, true}, {"DX", 16, false}, {"Q", 16, false}} {
-		if burst := released(c.frames).Burst(); burst.Marked(c.label) != c.marked {
+		if burst := (&Judge{bursts: BurstEvidence{5}}).Burst(new(released(c.frames))); burst.Marked(c.label) != c.marked {
 			t.Errorf("%s of %d frames: got %+v", c.label, c.frames, burst)
 		}
 	}

@@ -1,0 +1,107 @@
+package judge
+
+// The warnings about the match, each a threshold on the verdicts.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/taualign/taualign/annotation"
+)
+
+const (
+	// Even is the probability under which a claim is more likely false than true.
+	Even = 0.5
+	// unlikely is that under which a word, or a passage, is worth a warning.
+	unlikely = 0.25
+	// lost is that of both edges of a word that may be anywhere.
+	lost = 0.05
+	// A passage has leastPassage words or more. Fewer are wrong words.
+	leastPassage = 4
+)
+
+// Word is a word that was placed, or a phone where there are no words.
+type Word struct {
+	Label      string
+	Start, End float64
+	// Verdicts are those on its phones.
+	Verdicts []Verdict
+}
+
+// Rate writes the verdicts into the word's interval.
+func (w Word) Rate(word *annotation.Interval) {
+	word.Confidence, word.Fit = w.Verdicts[0][StartRight]*w.Verdicts[len(w.Verdicts)-1][EndRight], w.Verdicts[0][WordSaid]
+}
+
+// Gives reports whether a warning is of a kind that [Warnings] gives.
+func Gives(w annotation.Warning) bool {
+	return w.Kind == annotation.Mismatch || w.Kind == annotation.WrongWord || w.Kind == annotation.HardAudio
+}
+
+// mean is that of a claim's probability over the phones of some words.
+func mean(claim int, words ...Word) float64 {
+	total, count := 0.0, 0
+	for _, w := range words {
+		for _, v := range w.Verdicts {
+			total += v[claim]
+		}
+		count += len(w.Verdicts)
+	}
+	return total / float64(max(count, 1))
+}
+
+// Match is the share of a text of some length that can be expected to be the recording's, if these words were placed.
+func Match(words []Word, length int) float64 {
+	return mean(TextRight, words...) * float64(len(words)) / float64(max(length, 1))
+}
+
+// Warnings takes the words of a recording of some seconds, in order. It may
+// recommend a model that hears better, unless that is "".
+func Warnings(words []Word, seconds float64, betterModel string) (warnings []annotation.Warning) {
+	if len(words) == 0 {
+		return nil
+	}
+	warn := func(kind string, start, end float64, format string, values ...any) {
+		warnings = append(warnings, annotation.Warning{Kind: kind, Start: start, End: end, Message: fmt.Sprintf(format, values...)})
+	}
+	remedy := ""
+	if betterModel != "" {
+		remedy = "; --model " + betterModel + " hears better in noise, music and echo"
+	}
+	switch {
+	case mean(TextRight, words...) < Even:
+		warn(annotation.Mismatch, 0, seconds, "the transcript does not match the audio, so these times are unreliable; check that the two belong together, and the language%s", remedy)
+		return warnings
+	case mean(StartRight, words...) < Even && len(words) >= leastPassage:
+		warn(annotation.HardAudio, 0, seconds, "the speech is hard to hear, so most times are inexact; go by the confidences%s", remedy)
+	}
+	isWrong := func(w Word) bool {
+		return w.Verdicts[0][WordSaid] < unlikely || max(w.Verdicts[0][StartRight], w.Verdicts[len(w.Verdicts)-1][EndRight]) < lost
+	}
+	for len(words) > 0 {
+		run := leading(words, func(w Word) bool { return mean(TextRight, w) < Even })
+		if len(run) >= leastPassage && mean(TextRight, run...) < unlikely {
+			warn(annotation.Mismatch, run[0].Start, run[len(run)-1].End, "%s does not match the audio here, so its times are unreliable; check this passage of the transcript", quote(run))
+		} else if run = leading(words, isWrong); len(run) > 0 {
+			warn(annotation.WrongWord, run[0].Start, run[len(run)-1].End, "%s does not sound like what was said; listen, and correct the transcript or the pronunciation", quote(run))
+		}
+		words = words[max(len(run), 1):]
+	}
+	return warnings
+}
+
+func leading(words []Word, belongs func(Word) bool) []Word {
+	count := 0
+	for count < len(words) && belongs(words[count]) {
+		count++
+	}
+	return words[:count]
+}
+
+func quote(words []Word) string {
+	labels := make([]string, len(words))
+	for i, w := range words {
+		labels[i] = w.Label
+	}
+	return fmt.Sprintf("%.80q", strings.Join(labels, " "))
+}
