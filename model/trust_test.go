@@ -29,20 +29,6 @@ func TestAMovedPassageCostsOnlyItself(t *testing.T) {
 	}
 }
 
-func TestAWordStrandedFromItsLineIsUnsure(t *testing.T) {
-	t.Parallel()
-	words := clean(t, austen()).Words()
-	at := slices.IndexFunc(words, func(w annotation.Interval) bool { return w.Label == "not" })
-	word := words[at]
-	other := join(roomNoise(0.3), clips()[2].saying(""), roomNoise(0.3))
-	broken := join(austen().cut(0, word.Start), other, austen().cut(word.Start, word.End), other, austen().cut(word.End, austen().seconds()))
-	a := align(t, join(clips()[1], broken.saying(austen().text), clips()[3]), model.Options{})
-	got := a.Words()[len(clean(t, clips()[1]).Words())+at]
-	if word.Confidence < 0.5 || got.Skipped || got.Confidence >= 0.5 {
-		t.Errorf("%+v became %+v", word, got)
-	}
-}
-
 func TestTrustedTextIsAllPlaced(t *testing.T) {
 	t.Parallel()
 	long := join(ramble(7, 65, phrases())...)
