@@ -17,7 +17,9 @@ const (
 	likeDistance                               = 1.0
 	// leastMeanScore of each phone that was heard tells the text from a title in the reader's opening words.
 	leastMeanScore = 2.5
-	candidates     = 4
+	// leapScore is the most that it costs to pass what the reader left out or added, and more than chance gains.
+	leapScore  = -200
+	candidates = 4
 )
 
 // A likeness is the stretch of some heard phones that matches the book best.
@@ -98,8 +100,9 @@ func pairScores(sounds []phone.Phone) [][]int {
 
 // compare matches heard with the book around an offset, and keeps the run of pairs with the highest sum.
 func (b *Book) compare(heard []int32, offset int) (best likeness) {
-	from := min(max(offset-2*drift(len(heard)), 0), len(b.phones))
-	text := b.phones[from:max(from, min(offset+len(heard)+2*drift(len(heard)), len(b.phones)))]
+	reach := drift(len(heard)) + len(heard)
+	from := min(max(offset-reach, 0), len(b.phones))
+	text := b.phones[from:max(from, min(offset+len(heard)+reach, len(b.phones)))]
 	partners := match.Partners(len(heard), len(text), match.Costs{
 		Gap: -gapScore / 2, Opening: -gapScore,
 		Near: func(i int) int { return max(0, i+offset-from) },
@@ -111,7 +114,11 @@ func (b *Book) compare(heard []int32, offset int) (best likeness) {
 			run.score += gapScore
 			continue
 		}
-		if run.score += gapScore * max(from+j-run.last-1, 0); run.score <= 0 {
+		if run.score += gapScore * max(from+j-run.last-1, 0); run.score < best.score+leapScore {
+			run = best
+			run.score += leapScore
+		}
+		if run.score <= 0 {
 			run = likeness{first: from + j, before: i}
 		}
 		run.score += b.scores[heard[i]][text[j]]
