@@ -68,7 +68,7 @@ func (f *fixture) run() *Report {
 		case "panics":
 			panic("out of range")
 		case "fails":
-			return nil, fmt.Errorf("%s: no\nspeech", u.Audio)
+			return nil, fault.In(u.Audio, errors.New("no\nspeech"))
 		case "m":
 			a.Warnings = []annotation.Warning{{Kind: annotation.Mismatch, Message: "another text", End: 2}}
 		case "unspoken":

@@ -33,7 +33,7 @@ func (r alignedRecording) read() (*annotation.Annotation, error) {
 		return nil, err
 	}
 	if t, err := r.Transcript(corpus.Words); err == nil && t.Tiers == nil {
-		tokens.Restore(a, t.Text)
+		tokens.Restore(a, t)
 	}
 	return a, nil
 }

@@ -59,7 +59,7 @@ func runTokens(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	inputs := []string{c.String("model"), c.Args().First()}
+	inputs := []string{c.Args().First()}
 	for _, r := range found {
 		inputs = append(inputs, r.Audio, r.path, r.TranscriptFile)
 	}
@@ -135,10 +135,27 @@ func measureTokens(c *cli.Context, m *model.Model, r alignedRecording, alone boo
 	if err != nil {
 		return table, err
 	}
-	r.Audio, err = filepath.Abs(r.Audio) // so that Praat finds it from any folder
-	table.rows = tokens.Rows(r.Utterance, measured)
+	bandwidth, err := r.bandwidth(measured)
+	if err == nil {
+		err = m.AddSyllables(measured, o)
+	}
+	r.Audio = filepath.ToSlash(mediaLink(r.Audio, c.String("output")))
+	table.rows = tokens.Rows(r.Utterance, measured, bandwidth)
 	table.mismatched = slices.ContainsFunc(measured.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch })
 	return table, err
+}
+
+// bandwidth listens from the first phone on.
+func (r alignedRecording) bandwidth(a *annotation.Annotation) (int, error) {
+	if phones := a.Level(annotation.PhoneTier); len(phones) > 0 {
+		r.Start += max(0, phones[0].Start)
+	}
+	stream, err := audio.Open(r.Audio, audio.Options{Channel: r.Channel, Start: r.Start, End: r.End, Jobs: 1})
+	if err != nil {
+		return 0, err
+	}
+	defer stream.Close()
+	return tokens.Bandwidth(stream)
 }
 
 // writeOutput writes to the file output, which may be none of inputs, or else to standard output.

@@ -17,11 +17,7 @@ type Counts map[speakerRule][2]int
 
 // Add counts the tiers of rules of an alignment. speaker serves where it names none.
 func (c Counts) Add(a *annotation.Annotation, speaker string) {
-	words := a.Words()
-	for _, interval := range ruleIntervals(a) {
-		if w := at(words, middle(interval)); w >= 0 {
-			interval.Speaker = cmp.Or(interval.Speaker, words[w].Speaker)
-		}
+	for _, interval := range a.Level(annotation.RuleTier) {
 		for outcome := range strings.FieldsSeq(interval.Label) {
 			rule, applied, _ := strings.Cut(outcome, "=")
 			if applied != "0" && applied != "1" {

@@ -6,12 +6,12 @@ import (
 	"cmp"
 	_ "embed" // for the Praat script
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
@@ -24,25 +24,20 @@ var PraatScript string
 // Header names the columns of Rows.
 func Header() []string {
 	return strings.Fields(`file speaker sentence_number sentence word_number word phone base stress class position place
-		previous next start end duration rate overlap confidence fit heard word_fit burst burst_confidence vot_ms rules audio channel`)
+		previous next start end duration rate overlap confidence fit heard word_fit burst burst_confidence vot_ms rules audio channel
+		syllable syllable_number syllable_place tone word_class bandwidth`)
 }
 
 // Rows returns a row for each phone of an utterance, in order of time, with no
 // rows for pauses. The times count from the start of the audio file.
-func Rows(u corpus.Utterance, a *annotation.Annotation) [][]string {
-	var all []token
-	for _, s := range speakersOf(a) {
-		all = append(all, s.tokens()...)
-	}
-	slices.SortStableFunc(all, func(a, b token) int { return cmp.Compare(a.Start, b.Start) })
-	rows := make([][]string, len(all))
-	for i, t := range all {
-		rows[i] = t.row(u)
+func Rows(u corpus.Utterance, a *annotation.Annotation, bandwidthHz int) (rows [][]string) {
+	for _, t := range tokensOf(a) {
+		rows = append(rows, append(t.row(u, a.Language), ordinal(bandwidthHz)))
 	}
 	return rows
 }
 
-func (t token) row(u corpus.Utterance) []string {
+func (t token) row(u corpus.Utterance, language string) []string {
 	var burst, vot string
 	if t.burst != nil {
 		burst = decimal(u.Start+t.burst.Start, 6)
@@ -51,16 +46,32 @@ func (t token) row(u corpus.Utterance) []string {
 		}
 	}
 	class := ""
+	if textfile.Escape(u.Audio) != u.Audio {
+		u.Audio = "./" + u.Audio // no formula, and still its path
+	}
 	if t.class != phone.Unknown {
 		class = t.class.String()
 	}
 	return []string{
-		text(u.ID), text(cmp.Or(t.Speaker, t.word.Speaker, u.Speaker)), ordinal(t.sentenceNumber), text(opening(t.sentence)), ordinal(t.wordNumber), text(t.word.Label),
+		text(u.ID), text(cmp.Or(t.Speaker, u.Speaker)), ordinal(t.sentenceNumber), text(opening(t.sentence.Label)), ordinal(t.wordNumber), text(t.word.Label),
 		text(t.Label), text(t.base), t.stress, class, ordinal(t.position), t.place(), text(t.previous), text(t.next),
 		decimal(u.Start+t.Start, 6), decimal(u.Start+t.End, 6), decimal(t.End-t.Start, 6), decimal(t.rate, 2), strings.ToUpper(strconv.FormatBool(t.overlaps)),
 		probability(t.Confidence), probability(t.Fit), text(t.Heard), probability(t.word.Fit),
-		burst, probability(cmp.Or(t.burst, &annotation.Interval{}).Confidence), vot, text(t.rules), textfile.Escape(u.Audio), ordinal(u.Channel),
+		burst, probability(cmp.Or(t.burst, &annotation.Interval{}).Confidence), vot, text(t.rules), u.Audio, ordinal(u.Channel),
+		text(t.syllable.Label), ordinal(t.syllableNumber), t.syllablePlace, text(t.Tone), string(t.wordClass(language)),
 	}
+}
+
+func (t token) wordClass(language string) languages.Class {
+	if t.wordNumber == 0 {
+		return ""
+	}
+	language = cmp.Or(t.word.Language, language)
+	class := languages.ClassOf(language, t.word.Label)
+	if class != languages.Filler && languages.ClassOf(language, t.word.Text) == languages.Fragment { // its dash is no part of its label
+		return languages.Fragment
+	}
+	return class
 }
 
 func (t token) place() string {

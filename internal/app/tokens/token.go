@@ -3,13 +3,17 @@ package tokens
 // Each phone with its surroundings.
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/pronounce/syllable"
 )
 
 const (
@@ -30,118 +34,127 @@ type token struct {
 	overlaps       bool
 	burst          *annotation.Interval
 
-	word                             annotation.Interval
+	word, syllable, sentence         annotation.Interval
 	wordNumber, position, wordLength int // from 1; 0 if it is in no word
-	rules                            string
-	sentence                         string
-	sentenceNumber                   int
+	syllableNumber, sentenceNumber   int
+	syllablePlace, rules             string
 }
 
-// speaker holds one speaker's intervals, each list in order of time.
-type speaker struct {
-	phones, words, bursts, sentences, rules []annotation.Interval
-	others                                  []*speaker
-}
-
-func speakersOf(a *annotation.Annotation) []*speaker {
-	byName := map[string]*speaker{}
-	for _, p := range a.Phones() {
-		if byName[p.Speaker] == nil {
-			byName[p.Speaker] = &speaker{}
-		}
-		if p.Start < p.End && !phone.IsSilence(p.Label) {
-			byName[p.Speaker].phones = append(byName[p.Speaker].phones, p)
-		}
+// tokensOf returns those of a linked document, in order of time.
+func tokensOf(a *annotation.Annotation) []token {
+	// Each level has a blank before its first, for the phones that are in none.
+	level := func(intervals []annotation.Interval) []annotation.Interval {
+		return slices.Insert(intervals, 0, annotation.Interval{})
 	}
-	words := slices.DeleteFunc(a.Words(), func(w annotation.Interval) bool { return w.Skipped || phone.IsSilence(w.Label) })
-	bursts, sentences, rules := a.Bursts(), a.Sentences(), ruleIntervals(a)
-	var speakers []*speaker
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		// A tier with no speaker, such as one of sentences, serves them all.
-		own := func(all []annotation.Interval) []annotation.Interval {
-			kept := slices.DeleteFunc(slices.Clone(all), func(i annotation.Interval) bool { return i.Speaker != name && i.Speaker != "" && name != "" })
-			sort.SliceStable(kept, func(i, j int) bool { return kept[i].Start < kept[j].Start })
-			return kept
-		}
-		s := byName[name]
-		s.words, s.bursts, s.sentences, s.rules = own(words), own(bursts), own(sentences), own(rules)
-		for _, other := range speakers {
-			s.others = append(s.others, other)
-			other.others = append(other.others, s)
-		}
-		speakers = append(speakers, s)
+	words, syllables, sentences := level(a.Words()), level(a.Syllables()), level(a.Sentences())
+	bySpeaker := func(i annotation.Interval) string { return i.Speaker }
+	wordNumbers, sentenceNumbers := count(words, bySpeaker), count(sentences, bySpeaker)
+	syllableNumbers := count(syllables, func(i annotation.Interval) int { return i.Word })
+	rules := map[int]string{}
+	for _, outcomes := range a.Level(annotation.RuleTier) {
+		rules[outcomes.Word] = outcomes.Label
 	}
-	return speakers
-}
-
-// ruleIntervals merges the speakers' tiers of rules.
-func ruleIntervals(a *annotation.Annotation) (all []annotation.Interval) {
-	for _, tier := range a.Tiers {
-		owner, owned := strings.CutSuffix(tier.Name, " - "+annotation.RuleTier)
-		if !owned && tier.Name != annotation.RuleTier {
-			continue
+	delete(rules, 0)
+	phones := slices.DeleteFunc(a.Phones(), func(p annotation.Interval) bool { return p.End <= p.Start || phone.IsSilence(p.Label) })
+	tokens, notation := make([]token, len(phones)), notationOf(phones)
+	speakers, bursts := map[string][]*token{}, map[string][]*annotation.Interval{}
+	for i, p := range phones {
+		t := &tokens[i]
+		*t = token{Interval: p, previous: pause, next: pause, syllable: syllables[p.Syllable], syllableNumber: syllableNumbers[p.Syllable], rules: rules[p.Word]}
+		t.sentence, t.sentenceNumber = sentences[p.Sentence], sentenceNumbers[p.Sentence]
+		if t.wordNumber = wordNumbers[p.Word]; t.wordNumber > 0 {
+			t.word = words[p.Word]
 		}
-		for _, interval := range tier.Intervals {
-			if owned {
-				interval.Speaker = owner
+		t.describe(notation)
+		speakers[p.Speaker] = append(speakers[p.Speaker], t)
+	}
+	for _, burst := range a.Level(annotation.BurstTier) {
+		bursts[burst.Speaker] = append(bursts[burst.Speaker], burst)
+	}
+	for name, own := range speakers {
+		if bursts[name] == nil { // a tier with no speaker serves them all
+			bursts[name] = bursts[""]
+		}
+		relate(own, bursts[name])
+	}
+	for i := range tokens {
+		for j := i + 1; j < len(tokens) && tokens[j].Start < tokens[i].End-touchSeconds; j++ {
+			if tokens[j].Speaker != tokens[i].Speaker {
+				tokens[i].overlaps, tokens[j].overlaps = true, true
 			}
-			all = append(all, interval)
-		}
-	}
-	return all
-}
-
-// at returns the index of the last interval that starts by a time, if it holds that time; otherwise -1.
-func at(intervals []annotation.Interval, time float64) int {
-	i := sort.Search(len(intervals), func(i int) bool { return intervals[i].Start > time }) - 1
-	for i >= 0 && intervals[i].End <= intervals[i].Start {
-		i--
-	}
-	if i < 0 || intervals[i].End <= time {
-		return -1
-	}
-	return i
-}
-
-func middle(i annotation.Interval) float64 { return (i.Start + i.End) / 2 }
-
-func (s *speaker) tokens() []token {
-	tokens, notation := make([]token, len(s.phones)), notationOf(s.phones)
-	for i, p := range s.phones {
-		t := token{Interval: p, previous: pause, next: pause, rate: s.rateAt(i), overlaps: s.overlapped(p)}
-		sound, _ := phone.Parse(p.Label, notation)
-		t.class = sound.Class
-		t.base, t.stress = splitStress(p.Label, notation)
-		if i > 0 && p.Start-s.phones[i-1].End < touchSeconds {
-			before := &tokens[i-1]
-			t.previous = before.Label
-			before.next = p.Label
-			before.beforeVowel = t.class == phone.Vowel
-		}
-		if b := sort.Search(len(s.bursts), func(b int) bool { return s.bursts[b].Start >= p.Start }); b < len(s.bursts) && s.bursts[b].Start < p.End {
-			t.burst = &s.bursts[b]
-		}
-		if w := at(s.words, middle(p)); w >= 0 {
-			t.word, t.wordNumber, t.position = s.words[w], w+1, 1
-			if i > 0 && tokens[i-1].wordNumber == t.wordNumber {
-				t.position = tokens[i-1].position + 1
-			}
-		}
-		if r := at(s.rules, middle(p)); r >= 0 {
-			t.rules = s.rules[r].Label
-		}
-		if n := at(s.sentences, middle(p)); n >= 0 {
-			t.sentence, t.sentenceNumber = s.sentences[n].Label, n+1
-		}
-		tokens[i] = t
-	}
-	for i := len(tokens) - 1; i >= 0; i-- {
-		tokens[i].wordLength = tokens[i].position
-		if i+1 < len(tokens) && tokens[i+1].wordNumber == tokens[i].wordNumber {
-			tokens[i].wordLength = tokens[i+1].wordLength
 		}
 	}
 	return tokens
+}
+
+// count numbers from 1 what was said, among the intervals of each key.
+func count[Key comparable](intervals []annotation.Interval, key func(annotation.Interval) Key) []int {
+	numbers, counts := make([]int, len(intervals)), map[Key]int{}
+	for i, interval := range intervals {
+		if i > 0 && !interval.Skipped && !phone.IsSilence(interval.Label) {
+			counts[key(interval)]++
+			numbers[i] = counts[key(interval)]
+		}
+	}
+	return numbers
+}
+
+func (t *token) describe(n phone.Notation) {
+	sound, _ := phone.Parse(t.Label, n)
+	t.class = sound.Class
+	t.base, t.stress = splitStress(t.Label, n)
+	t.base, t.Tone = phone.CutTone(t.base, n)
+	t.Tone = cmp.Or(t.syllable.Tone, t.Tone)
+	if t.stress == "" && t.class == phone.Vowel && t.syllable.Stress != annotation.UnknownStress {
+		t.stress = strconv.Itoa(int(t.syllable.Stress) - 1)
+	}
+}
+
+// relate tells one speaker's phones of their neighbours.
+func relate(tokens []*token, bursts []*annotation.Interval) {
+	for i, t := range tokens {
+		t.rate = rateAt(tokens, i)
+		if i > 0 && t.Start-tokens[i-1].End < touchSeconds {
+			before := tokens[i-1]
+			t.previous, before.next, before.beforeVowel = before.Label, t.Label, t.class == phone.Vowel
+		}
+		if b := sort.Search(len(bursts), func(b int) bool { return bursts[b].Start >= t.Start }); b < len(bursts) && bursts[b].Start < t.End {
+			t.burst = bursts[b]
+		}
+	}
+	for word := range runs(tokens, func(t *token) int { return t.wordNumber }) {
+		for i, t := range word {
+			t.position, t.wordLength = i+1, len(word)
+		}
+	}
+	for own := range runs(tokens, func(t *token) int { return t.Syllable }) {
+		labels := make([]string, len(own))
+		for i, t := range own {
+			labels[i] = t.Label
+		}
+		nucleus := syllable.Whole(labels)[0].Nucleus
+		for i, t := range own {
+			if t.syllablePlace = "coda"; i == nucleus || t.class == phone.Vowel {
+				t.syllablePlace = "nucleus"
+			} else if i < nucleus {
+				t.syllablePlace = "onset"
+			}
+		}
+	}
+}
+
+// runs yields the neighbours that have one number, unless that is 0.
+func runs(tokens []*token, number func(*token) int) iter.Seq[[]*token] {
+	return func(yield func([]*token) bool) {
+		for from, to := 0, 0; from < len(tokens); from = to {
+			for to < len(tokens) && number(tokens[to]) == number(tokens[from]) {
+				to++
+			}
+			if number(tokens[from]) != 0 && !yield(tokens[from:to]) {
+				return
+			}
+		}
+	}
 }
 
 // notationOf passes over labels that are no phones, such as notes.
@@ -177,25 +190,18 @@ func splitStress(label string, n phone.Notation) (base, stress string) {
 }
 
 // rateAt leaves pauses out, so it is the rate of articulation.
-func (s *speaker) rateAt(i int) float64 {
-	centre := middle(s.phones[i])
+func rateAt(tokens []*token, i int) float64 {
+	middle := func(i int) float64 { return (tokens[i].Start + tokens[i].End) / 2 }
 	from, to := i, i+1
-	for from > 0 && middle(s.phones[from-1]) >= centre-rateSeconds {
+	for from > 0 && middle(from-1) >= middle(i)-rateSeconds {
 		from--
 	}
-	for to < len(s.phones) && middle(s.phones[to]) <= centre+rateSeconds {
+	for to < len(tokens) && middle(to) <= middle(i)+rateSeconds {
 		to++
 	}
 	seconds := 0.0
-	for _, p := range s.phones[from:to] {
-		seconds += p.End - p.Start
+	for _, t := range tokens[from:to] {
+		seconds += t.End - t.Start
 	}
 	return float64(to-from) / seconds
-}
-
-func (s *speaker) overlapped(p annotation.Interval) bool {
-	return slices.ContainsFunc(s.others, func(other *speaker) bool {
-		i := sort.Search(len(other.phones), func(i int) bool { return other.phones[i].End > p.Start+touchSeconds })
-		return i < len(other.phones) && other.phones[i].Start < p.End-touchSeconds
-	})
 }
