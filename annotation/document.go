@@ -53,6 +53,9 @@ type Annotation struct {
 	Confidence float64
 	// Match is the share of the text's words that are believed to be this recording's.
 	Match float64
+	// LanguageMatch is the probability that they are, and are read in their own language. It compares
+	// readings of one recording, is low for a language that the model has never heard, and is not stored.
+	LanguageMatch float64
 	// Tiers are the user's own, and each speaker's words, syllables, phones and bursts.
 	Tiers []Tier
 	// TextTiers give a transcript of words back as it was typed: a tier each of

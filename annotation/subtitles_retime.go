@@ -41,7 +41,7 @@ func Retime(w io.Writer, subtitles []byte, a *Annotation, o Options) error {
 		return err
 	case f.document().WholeText() != a.Text:
 		return errors.New("the alignment is not one of these subtitles' words")
-	case slices.ContainsFunc(a.Warnings, func(w Warning) bool { return w.Kind == Mismatch }):
+	case a.Match < 0.5 && slices.ContainsFunc(a.Warnings, func(w Warning) bool { return w.Kind == Mismatch }):
 		return fault.Remedy(errors.New("the subtitles are not the words that are spoken, as translated ones are not, so new times would be wrong"),
 			"retime subtitles in the language of the speech, or shift these in a subtitle editor", "")
 	}

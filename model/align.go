@@ -51,9 +51,9 @@ func (m *Model) align(ctx context.Context, r audio.Reader, t annotation.Annotati
 	return a, err
 }
 
-// A language's confidence must be so many times that of the one preferred to
-// take its place, and that of one that was asked for to raise a doubt of it.
-const overruling, doubting = 1.05, 1.3
+// A language must match so many times as well as the one preferred to
+// take its place, and as one that was asked for to raise a doubt of it.
+const overruling, doubting = 1.2, 1.5
 
 // alignInBestLanguage tries each proposal. Long audio that can be read only once leaves the choice to the text.
 func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
@@ -78,11 +78,11 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 		})
 		switch {
 		case err != nil || failure != nil && slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }):
-		case o.Language == "" && (failure != nil || a.Confidence > overruling*best.Confidence):
+		case o.Language == "" && (failure != nil || a.LanguageMatch > overruling*best.LanguageMatch):
 			chosen, best, failure = rival, a, nil
 		case o.Language != "" && failure != nil:
 			return nil, fault.Remedy(failure, "if it is in "+languages.Name(rival.language)+", as it seems, say so", "--language")
-		case o.Language != "" && a.Confidence > doubting*best.Confidence:
+		case o.Language != "" && a.LanguageMatch > doubting*best.LanguageMatch:
 			message := fmt.Sprintf("it was read as %s, but %s fits far better; name that (--language) as %s", languages.Name(chosen.language), languages.Name(rival.language), rival.language)
 			best.Warnings = slices.Insert(best.Warnings, 0, annotation.Warning{Kind: annotation.WrongLanguage, Message: message, End: best.Duration})
 			return best, nil

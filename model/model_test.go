@@ -99,7 +99,6 @@ func TestOwnPhoneSetKeepsCase(t *testing.T) {
 func tinyFile(recipe modelfile.Recipe) []byte {
 	e := must(modelfile.Unmarshal(englishFile()))
 	e.Recipe, e.Units, e.Training = recipe, e.Units[:4], modelfile.Training{}
-	e.Calibration.MismatchScore, e.Calibration.NoiseScore = -20, -20
 	shape := acoustic.Shape{Inputs: recipe.FrontEnd().Width(), InputTaps: 1, Fine: 16, Units: len(e.Units), States: 3, Classes: phone.NumClasses}
 	random := rand.New(rand.NewPCG(1, 1))
 	e.Network = must(acoustic.New(shape, random))
@@ -112,12 +111,10 @@ func tinyFile(recipe modelfile.Recipe) []byte {
 // Values that a model file may hold must give a sound result or an error.
 func TestExtremeModels(t *testing.T) {
 	for name, change := range map[string]func(*modelfile.Contents){
-		"huge weights":        func(e *modelfile.Contents) { e.Weights = slices.Repeat([]float64{-9e5}, len(e.Weights)) },
-		"no weights":          func(e *modelfile.Contents) { clear(e.Weights) },
-		"frozen":              func(e *modelfile.Contents) { e.Calibration.Temperature, e.Weights[0] = 1e-6, 9e5 },
-		"noise is free":       func(e *modelfile.Contents) { e.Calibration.NoiseScore = -1e-300 },
-		"noise is impossible": func(e *modelfile.Contents) { e.Calibration.NoiseScore = -9e5 },
-		"rigid lengths":       func(e *modelfile.Contents) { e.Units[1].Mean, e.Units[1].Deviation = 9e3, 2e-3 },
+		"huge weights":  func(e *modelfile.Contents) { e.Weights = slices.Repeat([]float64{-9e5}, len(e.Weights)) },
+		"no weights":    func(e *modelfile.Contents) { clear(e.Weights) },
+		"frozen":        func(e *modelfile.Contents) { e.Calibration.Temperature, e.Weights[0] = 1e-6, 9e5 },
+		"rigid lengths": func(e *modelfile.Contents) { e.Units[1].Mean, e.Units[1].Deviation = 9e3, 2e-3 },
 		"huge parameters": func(e *modelfile.Contents) {
 			for i := range e.Network.Params {
 				e.Network.Params[i] *= 1e4

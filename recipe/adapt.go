@@ -77,7 +77,7 @@ func (r *run) soften(clips []*clip) error {
 		for i := range asHeard {
 			asHeard[i].Unit = r.phones.origins[asHeard[i].Unit]
 		}
-		e, err := labelledExample(r.base, samples, asHeard, nil)
+		e, err := labelledExample(r.base, samples, asHeard)
 		if err != nil {
 			return nil // the first model has no opinion, so the labels stand
 		}

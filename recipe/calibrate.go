@@ -1,7 +1,6 @@
 package recipe
 
-// The temperature, the evenness, the confidence model and the threshold for
-// wrong text, all fitted on held-out speech.
+// The temperature, the evenness and the sharpness of a boundary, all fitted on held-out speech.
 
 import (
 	"math"
@@ -13,7 +12,7 @@ import (
 )
 
 // unfitted is the calibration before any is fitted: it takes posteriors at their word.
-var unfitted = modelfile.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}, MismatchScore: -2.5, NoiseScore: -2.5}
+var unfitted = modelfile.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}}
 
 func (r *run) calibrate(examples []*example, w []float64, temperature float64) modelfile.Calibration {
 	glides := slices.Clone(r.baseGlides)
@@ -21,34 +20,14 @@ func (r *run) calibrate(examples []*example, w []float64, temperature float64) m
 		_, own := e.medianErrors(w, temperature)
 		glides = append(glides, own...)
 	}
-	c := modelfile.Calibration{Temperature: temperature, Evenness: fitEvenness(glides), MismatchScore: fitMismatchScore(examples)}
+	c := modelfile.Calibration{Temperature: temperature, Evenness: fitEvenness(glides)}
 	c.Confidence = fitConfidence(outcomes(examples, w, c))
-	if r.Recipe == Paper {
-		c.MismatchScore *= paperPatience
-	}
 	if base := r.leanedOn(); base != nil {
-		c.MismatchScore = blend(base.Calibration.MismatchScore, c.MismatchScore, examples)
 		for i, coefficient := range base.Calibration.Confidence {
 			c.Confidence[i] = blend(coefficient, c.Confidence[i], examples)
 		}
 	}
-	c.NoiseScore = c.MismatchScore * r.noiseShare()
 	return c
-}
-
-// noiseShare places the score of untranscribed speech between a perfect fit and
-// a mismatch. Wrong text that may skip and wait fits about as well as the
-// mismatch score, so noise must do better. A model that has heard little of
-// its phones has no such room, as it fits right text poorly too.
-func (r *run) noiseShare() float64 {
-	const share, leastSeconds = 0.6, 3600
-	switch {
-	case r.base != nil && len(r.model.Units) == len(r.base.Units):
-		return r.base.Calibration.NoiseScore / r.base.Calibration.MismatchScore
-	case r.Recipe == Paper || r.model.Training.Seconds < leastSeconds:
-		return 1
-	}
-	return share
 }
 
 // blend weighs the first model's value against the one fitted on the examples.
@@ -146,22 +125,4 @@ func fitConfidence(outcomes []outcome) engine.Evidence {
 		examples[i] = logistic.Example{Evidence: o.evidence[:], True: math.Abs(o.late) <= engine.ToleranceSeconds}
 	}
 	return engine.Evidence(logistic.Fit(examples, []float64{0, 0.5, 0}, logistic.Settings{Steps: 30, Pull: 2, LeastCurvature: 0.05}))
-}
-
-// fitMismatchScore returns a frame score between the typical fits of right and of
-// wrong transcripts.
-func fitMismatchScore(examples []*example) float64 {
-	var right, wrong []float64
-	for _, e := range examples {
-		if !math.IsNaN(e.fit) && !math.IsNaN(e.wrongFit) {
-			right, wrong = append(right, e.fit), append(wrong, e.wrongFit)
-		}
-	}
-	if len(right) == 0 {
-		return unfitted.MismatchScore
-	}
-	slices.Sort(right)
-	slices.Sort(wrong)
-	typicalRight, typicalWrong := right[len(right)/2], wrong[len(wrong)/2]
-	return min((typicalRight+typicalWrong)/2, 1.5*typicalRight, -0.5)
 }

@@ -81,7 +81,7 @@ func (r *run) certify(ctx context.Context, aside sample) (*Certificate, error) {
 	m := r.model
 	loss := alignment.Loss{Kind: alignment.Misalignment, Tau: m.FrontEnd.Frames(engine.ToleranceSeconds)}
 	notes := r.report.Notes
-	held, err := r.examples(ctx, r.held, r.held)
+	held, err := r.examples(ctx, r.held)
 	r.report.Notes = notes
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (r *run) certify(ctx context.Context, aside sample) (*Certificate, error) {
 		}
 		examples[i] = unalignable{}
 		// Nothing but the loss may depend on the true times.
-		if e, err := timedExample(m, samples, aside.sources[i].timed(), timed{}); err == nil {
+		if e, err := timedExample(m, samples, aside.sources[i].timed()); err == nil {
 			examples[i] = alignment.NewExample(e.blind, e.truth, loss)
 		}
 		return nil

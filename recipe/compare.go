@@ -62,7 +62,7 @@ func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utter
 	}
 	r.interpolate(first)
 	r.recordUnheard(rest)
-	examples, err := r.examples(ctx, r.someOf(held), clips)
+	examples, err := r.examples(ctx, r.someOf(held))
 	if err != nil {
 		return nil, err
 	}

@@ -30,8 +30,6 @@ type example struct {
 	chain, blind *alignment.Chain
 	// truth is in frames, and NaN where it is unknown. learnable also lacks the boundaries that are not to be learnt from.
 	truth, learnable []float64
-	// fit is the mean frame score of its phones, and wrongFit that of another utterance's, or NaN.
-	fit, wrongFit float64
 
 	model  *engine.Model
 	path   []alignment.Segment
@@ -49,19 +47,13 @@ func labelAligner(m *engine.Model, labels []label) *engine.Aligner {
 	return &engine.Aligner{Script: script.OfUnits(m.Phones, units), Model: m}
 }
 
-// labelledExample scores an utterance. The wrong labels, if any, are another's.
-func labelledExample(m *engine.Model, samples []float32, labels, wrong []label) (*example, error) {
+// labelledExample scores an utterance.
+func labelledExample(m *engine.Model, samples []float32, labels []label) (*example, error) {
 	starts := make([]float64, len(labels))
 	for i, l := range labels {
 		starts[i] = m.FrontEnd.Frames(l.Start)
 	}
-	f := m.ScoreAll(samples)
-	e, err := phoneExample(labelAligner(m, labels), starts, f)
-	if err == nil {
-		other := labelAligner(m, wrong)
-		e.wrongFit = meanFit(other, other.Force(f))
-	}
-	return e, err
+	return phoneExample(labelAligner(m, labels), starts, m.ScoreAll(samples))
 }
 
 // phoneExample pairs a script of phones with their true starts, in frames.
@@ -100,7 +92,7 @@ func newExample(a *engine.Aligner, band []alignment.Boundary, path []alignment.S
 		return nil, err
 	}
 	return &example{
-		chain: chain, blind: blind, truth: truth, learnable: truth, fit: meanFit(a, path), wrongFit: math.NaN(),
+		chain: chain, blind: blind, truth: truth, learnable: truth,
 		model: a.Model, path: path, roles: a.Roles, shares: a.UsualShares(path),
 	}, nil
 }
@@ -123,21 +115,6 @@ func (e *example) withLoss(loss alignment.Loss) learn.Example[[]int] {
 		return newLatentExample(e.readings, loss)
 	}
 	return alignment.NewExample(e.chain, e.learnable, loss)
-}
-
-// meanFit is a path's score for each frame that it takes for speech.
-func meanFit(a *engine.Aligner, path []alignment.Segment) float64 {
-	var score, frames float64
-	for _, segment := range path {
-		score += float64(segment.Score)
-		if !a.Roles[segment.Phone].Quiet {
-			frames += float64(segment.End - segment.Start)
-		}
-	}
-	if frames == 0 {
-		return math.NaN()
-	}
-	return score / frames
 }
 
 // outcome is what the aligner makes of one known boundary.

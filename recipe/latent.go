@@ -18,8 +18,8 @@ import (
 
 const (
 	mostReadings = 4
-	// rivalSeconds of noise is how much worse than the best a reading may fit.
-	rivalSeconds = 0.02
+	// rivalCost is how much worse than the best a reading may fit, in frame scores.
+	rivalCost = 8
 )
 
 // reading is one choice of pronunciations, with NaN for the truth inside words.
@@ -59,7 +59,7 @@ func rivals(a *engine.Aligner, best []alignment.Segment, f engine.Frames) (paths
 		}
 		return score
 	}
-	least, trial := total(best)-a.Model.CostOf(rivalSeconds), *a.Script
+	least, trial := total(best)-rivalCost, *a.Script
 	for _, segment := range best {
 		if segment.Position != 0 {
 			continue

@@ -10,10 +10,6 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
-// paperPatience lowers the score at which the text is doubted. A frame
-// classifier often mishears a few phones in a row, and they must not be skipped.
-const paperPatience = 1.3
-
 // forPaper turns a plan into that of a frame classifier, which sees seven frames.
 func (p plan) forPaper(seconds, effort float64) plan {
 	p.shape = acoustic.Shape{

@@ -60,7 +60,7 @@ func TestPaperLimitsOnLengths(t *testing.T) {
 		{"too slow", 3, []string{"aa", "t", "s"}, false},
 		{"too fast", 0.09, slices.Repeat([]string{"aa", "t", "s"}, 2), false},
 	} {
-		l, err := timedExample(m, hissFor(c.seconds), evenlyTimed(c.seconds, c.symbols...), timed{})
+		l, err := timedExample(m, hissFor(c.seconds), evenlyTimed(c.seconds, c.symbols...))
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
@@ -83,7 +83,7 @@ func TestPaperLimitsOnLengths(t *testing.T) {
 }
 
 func TestAClosureAndItsReleaseAreOneStopInAnExample(t *testing.T) {
-	l, err := timedExample(untrainedPaperModel(t), hissFor(0.5), evenlyTimed(0.5, "h#", "tcl", "t", "aa", "h#"), timed{})
+	l, err := timedExample(untrainedPaperModel(t), hissFor(0.5), evenlyTimed(0.5, "h#", "tcl", "t", "aa", "h#"))
 	if err != nil {
 		t.Fatal(err)
 	}

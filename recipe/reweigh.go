@@ -77,7 +77,7 @@ func (r *run) reweigh(ctx context.Context, sources []*source) error {
 	m.Training.Utterances = len(used)
 	r.record(clips)
 	r.recordUnheard(nil)
-	result, err := r.learnOn(ctx, clips, clips)
+	result, err := r.learnOn(ctx, clips)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (r *run) reweighAsTrained(ctx context.Context, reserved []*source) error {
 	m.Sections, m.Training = r.base.Sections, r.base.Training
 	m.Training.Method, m.Training.Loss, m.Training.TauMS = asked.Method, asked.Loss, asked.TauMS
 	r.notef("the weights are learnt on the %d utterances with boundaries that the first model's training reserved for them", len(held))
-	result, err := r.learnOn(ctx, r.someOf(held), held)
+	result, err := r.learnOn(ctx, r.someOf(held))
 	if err == nil {
 		r.adopt(result, held, true)
 	}

@@ -40,23 +40,16 @@ func (t timed) within(from, to float64) timed {
 type wordTimes struct{ start, end float64 }
 
 // timedExample is labelledExample for labels as they were written.
-func timedExample(m *engine.Model, samples []float32, labels, wrong timed) (*example, error) {
+func timedExample(m *engine.Model, samples []float32, labels timed) (*example, error) {
 	seconds := float64(len(samples)) / features.Rate
 	a, starts, extents, err := labels.compile(m, seconds)
 	if err != nil {
 		return nil, err
 	}
-	var e *example
-	f := m.ScoreAll(samples)
 	if labels.Words {
-		e, err = wordExample(a, extents, f)
-	} else {
-		e, err = phoneExample(a, starts, f)
+		return wordExample(a, extents, m.ScoreAll(samples))
 	}
-	if other, _, _, failure := wrong.compile(m, seconds); err == nil && failure == nil {
-		e.wrongFit = meanFit(other, other.Force(f))
-	}
-	return e, err
+	return phoneExample(a, starts, m.ScoreAll(samples))
 }
 
 // compile returns the labels' aligner, and the true starts of its phones or the extents of its words.

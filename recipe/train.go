@@ -224,7 +224,7 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 			return err
 		}
 		r.interpolate(first)
-		if saved.Learnt, err = r.learnOn(ctx, held, clips); err != nil {
+		if saved.Learnt, err = r.learnOn(ctx, held); err != nil {
 			return err
 		}
 		saved.Phase++
@@ -244,7 +244,7 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 	if err := r.trainOnOwnLabels(ctx, clips, &saved); err != nil {
 		return err
 	}
-	final, err := r.learnOn(ctx, held, clips)
+	final, err := r.learnOn(ctx, held)
 	if err == nil {
 		r.adopt(final, held, unseen)
 	}

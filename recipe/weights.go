@@ -29,8 +29,8 @@ type learnt struct {
 const mostCalibrated = 1000
 
 // learnOn fits all that follows the network on the held clips. The others give wrong text.
-func (r *run) learnOn(ctx context.Context, held, others []*clip) (learnt, error) {
-	examples, err := r.examples(ctx, held, others)
+func (r *run) learnOn(ctx context.Context, held []*clip) (learnt, error) {
+	examples, err := r.examples(ctx, held)
 	if err != nil {
 		return learnt{}, err
 	}
@@ -38,7 +38,7 @@ func (r *run) learnOn(ctx context.Context, held, others []*clip) (learnt, error)
 }
 
 // examples scores the held clips with the network as it now is.
-func (r *run) examples(ctx context.Context, held, all []*clip) ([]*example, error) {
+func (r *run) examples(ctx context.Context, held []*clip) ([]*example, error) {
 	r.model = engine.New(r.model.Contents)
 	examples, failures := make([]*example, len(held)), make([]error, len(held))
 	err := parallel.Try(len(held), r.Jobs, func(i int) error {
@@ -47,16 +47,11 @@ func (r *run) examples(ctx context.Context, held, all []*clip) ([]*example, erro
 		if err != nil {
 			return err
 		}
-		other := all[(i*7919+len(all)/2)%len(all)]
-		if other == c {
-			other = new(clip)
-		}
 		var e *example
 		if len(c.timed.Intervals) > 0 {
-			e, failures[i] = timedExample(r.model, samples, c.timed, other.timed.within(0, c.extent.seconds()))
+			e, failures[i] = timedExample(r.model, samples, c.timed)
 		} else {
-			wrong := slices.DeleteFunc(slices.Clone(other.labels), func(l label) bool { return l.Start > c.extent.seconds() })
-			e, failures[i] = labelledExample(r.model, samples, c.labels, wrong)
+			e, failures[i] = labelledExample(r.model, samples, c.labels)
 		}
 		if e == nil {
 			return ctx.Err()

@@ -50,9 +50,10 @@ func mean(claim int, words ...Word) float64 {
 	return total / float64(max(count, 1))
 }
 
-// Match is the share of a text of some length that can be expected to be the recording's, if these words were placed.
-func Match(words []Word, length int) float64 {
-	return mean(TextRight, words...) * float64(len(words)) / float64(max(length, 1))
+// SetMatch rates a whole text of some length, of which these words were placed.
+func SetMatch(a *annotation.Annotation, words []Word, length int) {
+	a.Match = mean(TextRight, words...) * float64(len(words)) / float64(max(length, 1))
+	a.LanguageMatch = a.Match * mean(LanguageRight, words...)
 }
 
 // Warnings takes the words of a recording of some seconds, in order. It may

@@ -79,12 +79,9 @@ type Calibration struct {
 	Temperature float64
 	// Evenness, from 0 to 1, is how far a boundary between vowel-like sounds goes by their usual lengths.
 	Evenness float64
-	// Confidence holds the coefficients of a logistic model over a boundary's evidence.
+	// Confidence holds the coefficients of a logistic model over a boundary's evidence. They
+	// put its posterior on a scale that means the same to any judge.
 	Confidence [3]float64
-	// MismatchScore is the mean frame score that parts a right transcript from a wrong one.
-	MismatchScore float64
-	// NoiseScore is the score of a frame of speech that the text lacks.
-	NoiseScore float64
 }
 
 // Training records where a model came from.
@@ -122,8 +119,8 @@ func (c *Contents) validate(front acoustic.FrontEnd) error {
 		return errors.New("its phone set does not fit the network")
 	case len(c.Weights) != alignment.FirstCue+NumCues, slices.ContainsFunc(c.Weights, isWild):
 		return errors.New("its weights do not fit the features")
-	case fitted.Temperature < 1/huge, fitted.Evenness < 0, fitted.Evenness > 1, fitted.NoiseScore >= 0, fitted.MismatchScore >= 0,
-		isWild(fitted.NoiseScore), isWild(fitted.MismatchScore), slices.ContainsFunc(fitted.Confidence[:], isWild),
+	case fitted.Temperature < 1/huge, fitted.Evenness < 0, fitted.Evenness > 1,
+		slices.ContainsFunc(fitted.Confidence[:], isWild),
 		slices.ContainsFunc(c.PauseMargins[:], isWild):
 		return errors.New("its calibration is out of range")
 	}

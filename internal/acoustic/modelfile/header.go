@@ -53,11 +53,9 @@ type unit1 struct {
 var notationNames = []string{phone.Other: "other", phone.ARPAbet: "arpabet", phone.IPA: "ipa"}
 
 type calibration1 struct {
-	Temperature   float64    `json:"temperature"`
-	Evenness      float64    `json:"evenness"`
-	Confidence    [3]float64 `json:"confidence"`
-	MismatchScore float64    `json:"mismatch_score"`
-	NoiseScore    float64    `json:"noise_score"`
+	Temperature float64    `json:"temperature"`
+	Evenness    float64    `json:"evenness"`
+	Confidence  [3]float64 `json:"confidence"`
 }
 
 type training1 struct {

@@ -10,11 +10,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 )
 
-// CostOf is the score that some seconds of noise lose.
-func (m *Model) CostOf(seconds float64) float32 {
-	return float32(-m.Calibration.NoiseScore * m.FrontEnd.Frames(seconds))
-}
-
 // plainSearch has no beam, and no arcs but the graph's own.
 func (m *Model) plainSearch() alignment.Search {
 	return alignment.Search{Step: m.FrontEnd.WholeFrames(stepSeconds), StateSkipCost: stateSkipCost}

@@ -59,7 +59,7 @@ func Rate(ctx context.Context, m *engine.Model, r audio.Reader, a *annotation.An
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b judge.Word) int { return cmp.Compare(a.Start, b.Start) })
-	a.Match = judge.Match(placed, len(placed))
+	judge.SetMatch(a, placed, len(placed))
 	a.Warnings = append(slices.DeleteFunc(a.Warnings, judge.Gives), judge.Warnings(placed, seconds, m.Better)...)
 	if !slices.ContainsFunc(a.Tiers, func(t annotation.Tier) bool { return t.Kind() == annotation.BurstTier }) {
 		a.Tiers = append(a.Tiers, burstsOf(phones, measures))

@@ -279,7 +279,7 @@ func (r *result) confidence() float64 {
 func (r *result) annotation() *annotation.Annotation {
 	slices.SortStableFunc(r.warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
 	a := &annotation.Annotation{Input: r.Input, Duration: r.Duration, Confidence: r.confidence(), Warnings: r.warnings}
-	a.Match = judge.Match(r.placed, len(r.placed)+r.Spoken()-r.found)
+	judge.SetMatch(a, r.placed, len(r.placed)+r.Spoken()-r.found)
 	add := func(level string, intervals []annotation.Interval, wanted bool) {
 		if tier := annotation.NewTier(level, ""); wanted {
 			tier.Intervals = intervals

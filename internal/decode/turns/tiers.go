@@ -51,10 +51,12 @@ func join(turns []turn) *annotation.Annotation {
 		if len(t.result.Tiers) > 0 {
 			size += float64(len(t.result.Tiers[0].Intervals))
 			a.Match += t.result.Match * float64(len(t.result.Tiers[0].Intervals))
+			a.LanguageMatch += t.result.LanguageMatch * float64(len(t.result.Tiers[0].Intervals))
 		}
 	}
 	a.Confidence /= seconds
 	a.Match /= size
+	a.LanguageMatch /= size
 	return a
 }
 
