@@ -69,6 +69,9 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 		}
 	}
 	chosen := proposals[0]
+	if chosen.guessed && chosen.err != nil { // such as that it has no rules of running speech
+		return nil, chosen.err
+	}
 	best, failure := m.alignAs(ctx, r, chosen)
 	for _, rival := range proposals[1:] {
 		var a *annotation.Annotation
@@ -124,23 +127,14 @@ func inOneNotation(a *annotation.Annotation) {
 // AlignFile aligns a recording with a transcript file. If transcriptPath is
 // empty, the transcript is found beside the recording.
 func (m *Model) AlignFile(ctx context.Context, audioPath, transcriptPath string, o Options) (*annotation.Annotation, error) {
-	stream, err := audio.Open(audioPath, audio.Options{Channel: o.Channel, Jobs: o.Jobs})
-	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	u := corpus.Utterance{Audio: audioPath, TranscriptFile: transcriptPath, Encoding: o.Encoding}
+	u := corpus.Utterance{Audio: audioPath, TranscriptFile: transcriptPath}
 	if transcriptPath == "" {
+		var err error
 		if u, err = corpus.Find(audioPath, corpus.Options{Input: o.Input, Encoding: o.Encoding}); err != nil {
 			return nil, err
 		}
 	}
-	t, err := u.Transcript(o.Input)
-	if err != nil {
-		return nil, err
-	}
-	a, err := m.Align(ctx, stream, t, o)
-	return a, naming(err, audioPath, u.TranscriptFile)
+	return m.AlignUtterance(ctx, u, o)
 }
 
 // AlignUtterance aligns one utterance of a corpus. Times count from its Start.

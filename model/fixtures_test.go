@@ -238,3 +238,11 @@ func writeFile(t testing.TB, name string, content []byte) string {
 	path := filepath.Join(t.TempDir(), name)
 	return must(path, os.WriteFile(path, content, 0o644))
 }
+
+func dictionaryOf(t testing.TB, entries string) *model.Dictionary {
+	return must(model.ReadDictionary(writeFile(t, "a.dict", []byte(entries)), ""))
+}
+
+func rulesOf(t testing.TB, text string) *model.Rules {
+	return must(model.ReadRules(writeFile(t, "a.rules", []byte(text)), ""))
+}

@@ -4,7 +4,6 @@ package model
 // states, and those that the text looks like, are proposals for the audio to judge.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +62,8 @@ func (m *Model) newRequest(t annotation.Annotation, o Options) request {
 // proposals returns the ways to read a transcript, the one to prefer first.
 func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 	given := m.newRequest(t, o)
-	text, dictionaries := t.WholeText(), o.forAligning().Script.Dictionaries
+	own := annotation.Annotation{Text: t.Text, Turns: slices.DeleteFunc(slices.Clone(t.Turns), func(turn annotation.Turn) bool { return turn.Language != "" })}
+	text, dictionaries := own.WholeText(), o.forAligning().Script.Dictionaries
 	if m.engine.Dictionary != nil || m.engine.Language != "" && t.Language == "" || o.Language != "" && !isBuiltIn(given.language) ||
 		given.err == nil && m.engine.Compiler(given.Script).IsPhones(text, t.Input) {
 		return []request{given}
@@ -71,12 +71,12 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 	named := o.Language != "" || t.Language != ""
 	in := func(code string, t annotation.Annotation) request {
 		if sameLanguage(code, given.language) {
-			given := given
-			given.text = t
-			return given
+			return m.newRequest(t, o)
 		}
 		asked := o
-		asked.Language = cmp.Or(builtIn(code), languages.Undetermined)
+		if asked.Language = code; !isBuiltIn(code) {
+			asked.Language = languages.Undetermined
+		}
 		r := m.newRequest(t, asked)
 		r.guessed = true
 		return r
@@ -138,16 +138,10 @@ func likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 	return nil
 }
 
-func builtIn(code string) string {
-	if code, ok := languages.Match(code); ok {
-		return code
-	}
-	return ""
-}
-
 // isBuiltIn is false of the ways to read any language: und, ipa, rules and espeak-ng.
 func isBuiltIn(code string) bool {
-	return builtIn(code) != "" && code != languages.Undetermined && code != "ipa"
+	_, ok := languages.Match(code)
+	return ok && code != languages.Undetermined && code != languages.IPA
 }
 
 func sameLanguage(a, b string) bool {

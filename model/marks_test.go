@@ -15,15 +15,15 @@ func near(a, b annotation.Interval, tolerance float64) bool {
 	return math.Abs(a.Start-b.Start) <= tolerance && math.Abs(a.End-b.End) <= tolerance
 }
 
-func defining(entries string) model.Options {
-	return model.Options{Dictionaries: []*model.Dictionary{must(model.DecodeDictionary(strings.NewReader(entries)))}}
+func defining(t testing.TB, entries string) model.Options {
+	return model.Options{Dictionaries: []*model.Dictionary{dictionaryOf(t, entries)}}
 }
 
 func TestAMarkTakesTheSpeechThatItStandsFor(t *testing.T) {
 	words := clean(t, austen()).Words()
 	for mark, o := range map[string]model.Options{
 		"[inaudible 00:02]": {}, "((unclear))": {}, "xxx": {}, "(laughs)": {},
-		"{LG}": defining("{LG} NSN"), "%hes": defining("%hes spn"), "<y>": defining("<y> Y AH1 NG"),
+		"{LG}": defining(t, "{LG} NSN"), "%hes": defining(t, "%hes spn"), "<y>": defining(t, "<y> Y AH1 NG"),
 	} {
 		a := align(t, austen().saying(strings.Replace(austen().text, "young", mark, 1)), o)
 		checkSameTimes(t, a.Words(), slices.Delete(slices.Clone(words), 6, 7), 0)

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"io"
-
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/script"
@@ -67,12 +65,6 @@ type Dictionary lexicon.Dictionary
 // The encoding is as [Options.Encoding].
 func ReadDictionary(path, encoding string) (*Dictionary, error) {
 	d, err := lexicon.ReadDictionary(path, encoding)
-	return (*Dictionary)(d), err
-}
-
-// DecodeDictionary is [ReadDictionary] for a reader.
-func DecodeDictionary(r io.Reader) (*Dictionary, error) {
-	d, err := lexicon.DecodeDictionary(r)
 	return (*Dictionary)(d), err
 }
 

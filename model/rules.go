@@ -27,17 +27,11 @@ func ReadRules(path, encoding string) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := ParseRules(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return rules, nil
-}
-
-// ParseRules is [ReadRules] for a file's text.
-func ParseRules(text string) (*Rules, error) {
 	rules, err := variation.Parse(text)
-	return (*Rules)(rules), err
+	if err != nil {
+		return nil, fault.In(path, err)
+	}
+	return (*Rules)(rules), nil
 }
 
 // String returns the text of the rules' file.

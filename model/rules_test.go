@@ -17,7 +17,7 @@ import (
 // The audio leaves the first vowel of "disposed" in doubt, and the labels settle it each way.
 func TestCostsFollowTheLabels(t *testing.T) {
 	sound := must(os.ReadFile("../testdata/austen.wav"))
-	o := model.Options{Rules: must(model.ParseRules("mine: IH0 > AH0 / D _ S (cost 0)\nunseen: ZH > SH (cost 2)"))}
+	o := model.Options{Rules: rulesOf(t, "mine: IH0 > AH0 / D _ S (cost 0)\nunseen: ZH > SH (cost 2)")}
 	learn := func(u corpus.Utterance) (cost float64, text string) {
 		learnt, problems, err := english().LearnRules(t.Context(), slices.Repeat([]corpus.Utterance{u}, 8), o)
 		if err != nil || len(problems) > 0 {

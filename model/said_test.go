@@ -67,8 +67,8 @@ func TestAnUnreleasedStopHasNoBurst(t *testing.T) {
 
 func TestAsSpokenTakesUsersRules(t *testing.T) {
 	s := austen().saying(strings.Replace(austen().text, "young", "youngt", 1))
-	dictionary := must(model.DecodeDictionary(strings.NewReader("youngt Y AH1 NG SH\n")))
-	rules := must(model.ParseRules("mine: SH > - / NG _ # (cost 1)\nkept: S > - / _ P (cost 1)"))
+	dictionary := dictionaryOf(t, "youngt Y AH1 NG SH\n")
+	rules := rulesOf(t, "mine: SH > - / NG _ # (cost 1)\nkept: S > - / _ P (cost 1)")
 	for _, c := range []struct {
 		ipa  bool
 		want string
@@ -88,7 +88,7 @@ func TestAsSpokenTakesUsersRules(t *testing.T) {
 
 func TestAShortVowelGivesItsTimeToASyllabicConsonant(t *testing.T) {
 	plain := align(t, austen(), model.Options{AsSpoken: true})
-	a := align(t, austen(), model.Options{Rules: must(model.ParseRules("first: Vowel > - / # _ L (under 1s)\nlast: N > - / M Vowel _ # (under 1s)"))})
+	a := align(t, austen(), model.Options{Rules: rulesOf(t, "first: Vowel > - / # _ L (under 1s)\nlast: N > - / M Vowel _ # (under 1s)")})
 	checkSameTimes(t, a.Words(), plain.Words(), 0)
 	for _, word := range a.Words() {
 		phones := slices.DeleteFunc(a.Phones(), func(p annotation.Interval) bool { return p.Start < word.Start || p.End > word.End })
@@ -117,7 +117,7 @@ func TestAsSpokenRefusesWhereNoRuleCouldApply(t *testing.T) {
 		_, err := austen().try(model.Options{AsSpoken: true, Language: language})
 		checkError(t, err, "only American English has built-in rules", language)
 	}
-	inARPAbet, inIPA := must(model.ParseRules("x: T > - / _ #")), must(model.ParseRules("x: t > ʔ / _ #"))
+	inARPAbet, inIPA := rulesOf(t, "x: T > - / _ #"), rulesOf(t, "x: t > ʔ / _ #")
 	for _, o := range []model.Options{{Language: "en-GB", Rules: inARPAbet}, {Rules: inIPA}} {
 		_, err := austen().try(o)
 		checkError(t, err, "no rule could apply")

@@ -261,16 +261,6 @@ func cutLabel(line string) (name, speech string) {
 	return "", line
 }
 
-// Labelled puts a label before a line, in a form that any name may have. One without a letter or digit gives none.
-func Labelled(speaker, line string) string {
-	name := strings.Join(strings.FieldsFunc(speaker, func(r rune) bool { return r == '[' || r == ']' || unicode.IsSpace(r) }), " ")
-	name = strings.ToValidUTF8(name[:min(len(name), maxLabelBytes)], "")
-	if !strings.ContainsFunc(name, spelling.IsWordRune) {
-		return line
-	}
-	return "[" + name + "]: " + line
-}
-
 // isBracketedLabel reports [any name]:, [Speaker 1], and [Anna] before a time stamp that ends the line.
 func isBracketedLabel(inside, after string) bool {
 	rest, _, _ := strings.Cut(after[:min(len(after), maxStampBytes)], "\n")

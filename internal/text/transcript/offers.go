@@ -118,7 +118,7 @@ func isCode(field string) bool {
 
 func weight(field string) int { return len(field) * count(!isCode(strings.Trim(field, " \t|"))) }
 
-var brackets = textfile.Pattern(`\([^()\n]{1,400}\)|（[^（）\n]+）|《[^《》\n]+》|［[^［］\n]+］|〔[^〔〕\n]+〕|[﴾﴿][^﴾﴿\n]{1,8}[﴾﴿]`)
+var brackets = textfile.Pattern(`\([^()\n]+\)|（[^（）\n]+）|《[^《》\n]+》|［[^［］\n]+］|〔[^〔〕\n]+〕|[﴾﴿][^﴾﴿\n]{1,8}[﴾﴿]`)
 
 // offerBrackets offers what stands in brackets and is no known note: an aside, a caption, a reading.
 func (p *parser) offerBrackets() {
@@ -132,7 +132,7 @@ func (p *parser) offerBrackets() {
 		first, words := spelling.FirstRune(inside), len(strings.Fields(inside))
 		isWide, opensLine := text[at[0]] != '(', at[0] == 0 || isLineBreak(before)
 		switch {
-		case !strings.ContainsFunc(inside, spelling.IsWordRune):
+		case len(inside) > maxNoteBytes, !strings.ContainsFunc(inside, spelling.IsWordRune):
 		case unicode.IsLetter(before) && unicode.IsLetter(first) && scriptOf(before) != scriptOf(first):
 			p.offer(Comment, at[0], at[1], Unlikely) // 電柱《でんちゅう》
 		case isNumber(inside):
