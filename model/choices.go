@@ -13,6 +13,7 @@ import (
 	"github.com/taualign/taualign/internal/decode/script"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/pronounce/variation"
+	"github.com/taualign/taualign/internal/text/match"
 )
 
 // wordChoices aligns a short recording with a script that was compiled with rules,
@@ -59,7 +60,7 @@ func wordChoices(m *engine.Model, s *script.Script, samples []float32, labels *a
 			c.Variants = append(c.Variants, variants[v])
 			c.Scores = append(c.Scores, total/script.ScoresPerNat)
 			if len(truth) > 0 {
-				c.Losses = append(c.Losses, float64(phone.Edits(unitsOf(s, g.Words), said)))
+				c.Losses = append(c.Losses, float64(match.Distance(unitsOf(s, g.Words), said)))
 			}
 		}
 		if c.Losses != nil {

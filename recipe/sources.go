@@ -210,8 +210,8 @@ func (r *run) pronounce(s *source, statedLanguage string, phones *inventory.Inve
 		return poorFit{fault.Remedy(fmt.Errorf("%d of its %d words are not English", guessed, len(text.Entries)),
 			"name its language, give the pronunciations in a dictionary, or read it as phones", "--language, --dict or --input phones")}
 	}
-	if doubt := languages.Doubt(s.transcript.Text, nil); doubt != "" {
-		return poorFit{errors.New(doubt)}
+	if codes := languages.Likeliest(s.transcript.Text, nil); codes != nil {
+		return poorFit{fault.Remedy(errors.New("the text does not look like English"), "name its language, which may be "+codes[0], "--language")}
 	}
 	return nil
 }

@@ -77,8 +77,11 @@ func (a Answer) WordsOf(phones []string) string {
 	if a.Readings == nil {
 		return ""
 	}
-	if at := slices.IndexFunc(a.Readings, func(r Reading) bool { return slices.Equal(r.Phones, phones) }); at >= 0 {
-		return a.Readings[at].Words
+	// A dictionary may have "Mr" as it is typed, and it is "mister" all the same.
+	for _, spelledOut := range []bool{true, false} {
+		if at := slices.IndexFunc(a.Readings, func(r Reading) bool { return r.Words != "" == spelledOut && slices.Equal(r.Phones, phones) }); at >= 0 {
+			return a.Readings[at].Words
+		}
 	}
 	return slices.MinFunc(a.Readings, func(r, s Reading) int { return match.Distance(r.Phones, phones) - match.Distance(s.Phones, phones) }).Words
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/match"
 	"github.com/taualign/taualign/model"
 )
 
@@ -30,7 +31,7 @@ func (b *bench) spoken() error {
 			cases[i] = r.reference(words)
 			cases[i].Hypothesis = a
 			truth := r.spokenPhones()
-			edits += phone.Edits(plainLabels(truth), plainLabels(a.Phones()))
+			edits += match.Distance(plainLabels(truth), plainLabels(a.Phones()))
 			length += len(plainLabels(truth))
 			if asSpoken {
 				found.add(a, r.labels[words], truth)

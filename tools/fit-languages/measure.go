@@ -14,11 +14,10 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
-const (
-	folds       = 10
-	testFold    = 0
-	workingFold = 1 // the one that -errors shows, for those who write rules
-)
+func (s sources) isHeldOut(word string) bool {
+	const folds = 10
+	return int(crc32.ChecksumIEEE([]byte(word))%folds) == min(s.errors, 1)
+}
 
 // broadClasses are the letters that dictionaries use for one another.
 var broadClasses = strings.Fields("aɑɐæ eɛ oɔɒ iɪj uʊw yʏɥ øœɵ əɜɘɤʌ ɨɯʉ rɾɹɻʀʁ lɫɭ bβɓ dɗ ɡɠɟ kc xχç hɦ vʋ fɸ ʃʂɕ ʒʐʑ mɱ")
@@ -97,13 +96,9 @@ func (s sources) maker(code string) string {
 func percent(s g2p.Score) float64 { return 100 * float64(s.PhoneErrors) / float64(s.Phones) }
 
 func (s sources) score(code string, d dictionary) (inBroad, inLetters g2p.Score, err error) {
-	fold := uint32(testFold)
-	if s.errors > 0 {
-		fold = workingFold
-	}
 	seen, heldOut := dictionary{}, dictionary{}
 	for key, pronunciations := range d {
-		if crc32.ChecksumIEEE([]byte(key))%folds == fold {
+		if s.isHeldOut(key) {
 			heldOut[key] = pronunciations
 		} else {
 			seen[key] = pronunciations

@@ -117,7 +117,7 @@ func (s sources) clipsOf(code, scratch string) (label string, clips []clip, err 
 
 // synthesise has espeak-ng say a language's test sentences, if it has several.
 func (s sources) synthesise(code, scratch string) ([]clip, error) {
-	sentences, err := os.ReadFile(filepath.Join(s.output, "..", "testdata", "sentences.tsv"))
+	sentences, err := os.ReadFile(filepath.Join(s.output, "languages", "testdata", "sentences.tsv"))
 	if err != nil {
 		return nil, err
 	}

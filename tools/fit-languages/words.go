@@ -117,25 +117,20 @@ func (s sources) fitWords(codes []string) error {
 		if err != nil {
 			return err
 		}
-		words, err := f.Words.MarshalBinary()
-		if err != nil {
-			return err
-		}
-		if err := s.write(code+".words", words); err != nil {
-			return err
-		}
-		log.Printf("%s: %d words listed, in %d bytes", code, f.Words.Len(), len(words))
-		if f.Vocabulary != nil {
-			filter, err := f.Vocabulary.MarshalBinary()
-			if err := cmp.Or(err, s.write(code+".vocabulary", filter)); err != nil {
-				return err
-			}
+		files := map[string][]byte{}
+		files[".words"], err = f.Words.MarshalBinary()
+		if f.Vocabulary != nil && err == nil {
+			files[".vocabulary"], err = f.Vocabulary.MarshalBinary()
 		}
 		if f.G2P != nil {
-			if err := s.write(code+".g2p", []byte(f.G2P.Encode())); err != nil {
+			files[".g2p"] = []byte(f.G2P.Encode())
+		}
+		for suffix, data := range files {
+			if err := cmp.Or(err, s.write(dataFolder+code+suffix, data)); err != nil {
 				return err
 			}
 		}
+		log.Printf("%s: %d words listed", code, f.Words.Len())
 	}
 	return nil
 }

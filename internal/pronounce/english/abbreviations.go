@@ -2,10 +2,10 @@ package english
 
 // abbreviations are no English words, so that a full stop after one is its own.
 var abbreviations = map[string][]string{
-	"mr": {"mister"}, "mrs": {"missus", "mrs"}, "ms": {"ms"}, "messrs": {"messrs"}, "mme": {"madame"},
+	"mr": {"mister"}, "mrs": {"missus"}, "ms": {"~ms"}, "messrs": {"~messrs"}, "mme": {"madame"},
 	"mlle": {"mademoiselle"}, "dr": {"doctor", "drive"}, "drs": {"doctors"}, "st": {"saint", "street"},
 	"prof": {"professor"},
-	"capt": {"captain"}, "lt": {"lieutenant", "left tenant"}, "lieut": {"lieutenant", "left tenant"},
+	"capt": {"captain"}, "lt": {"lieutenant", "~left tenant"}, "lieut": {"lieutenant", "~left tenant"},
 	"sgt": {"sergeant"}, "cpl": {"corporal"}, "pvt": {"private"}, "cmdr": {"commander"}, "cdr": {"commander"},
 	"adm": {"admiral"}, "supt": {"superintendent"},
 	"msgr": {"monsignor"}, "fr": {"father"}, "jr": {"junior"}, "sr": {"senior", "sister"}, "esq": {"esquire"},
@@ -41,6 +41,6 @@ var shortForms = map[string][]string{
 	"e.g.": {"e. g.", "for example"}, "e.g": {"e. g.", "for example"},
 	"i.e.": {"i. e.", "that is"}, "i.e": {"i. e.", "that is"}, "&c": {"et cetera"}, "w/o": {"without"},
 	"c/o": {"care of"}, "n/a": {"n. a.", "not applicable"},
-	"'twere": {"twer"}, "'twill": {"twill"}, "'twould": {"twould"}, "'ere": {"ear"}, "'im": {"im"}, "'n'": {"an"},
-	"an'": {"an"},
+	"'twere": {"~twer"}, "'twill": {"~twill"}, "'twould": {"~twould"}, "'ere": {"~ear"}, "'im": {"~im"}, "'n'": {"~an"},
+	"an'": {"~an"},
 }

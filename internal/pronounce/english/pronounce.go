@@ -16,7 +16,7 @@ import (
 func (r reader) pronounce(word string, c context) pronounce.Answer {
 	key := spelling.Lower(word)
 	if found := r.Users().LookUp(key); found != nil {
-		return pronounce.Answer{Pronunciations: found}
+		return pronounce.Known(found)
 	}
 	found := r.LookUp(key)
 	first, last := wordReadings(word, found != nil, c)
@@ -44,12 +44,12 @@ func (r reader) pronounce(word string, c context) pronounce.Answer {
 	return pronounce.Guessed(r.guess(word, c))
 }
 
-// say answers for English readings.
+// say answers for English readings. One that starts with ~ only sounds like the word, and + joins the parts of a word.
 func (r reader) say(readings []string) pronounce.Answer {
 	return pronounce.Say(readings, func(reading string) (string, [][]string) {
 		var slots [][][]string
-		words := strings.Fields(strings.ReplaceAll(reading, "-", " "))
-		for i, word := range words {
+		reading, soundsLike := strings.CutPrefix(reading, "~")
+		for word := range strings.FieldsFuncSeq(reading, func(c rune) bool { return strings.ContainsRune(" -+", c) }) {
 			found := r.LookUp(spelling.Lower(word))
 			if stem, plural := strings.CutSuffix(word, "s"); plural && (found == nil || strings.HasSuffix(stem, "'")) {
 				stem = strings.TrimSuffix(stem, "'")
@@ -59,6 +59,12 @@ func (r reader) say(readings []string) pronounce.Answer {
 				found = r.Guess(word)
 			}
 			slots = append(slots, found)
+		}
+		if soundsLike {
+			return "", pronounce.Chain(slots...)
+		}
+		words := strings.Fields(strings.ReplaceAll(strings.ReplaceAll(reading, "-", " "), "+", ""))
+		for i, word := range words {
 			words[i] = inWriting(word)
 		}
 		return strings.Join(words, " "), pronounce.Chain(slots...)

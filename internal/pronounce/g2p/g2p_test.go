@@ -120,7 +120,7 @@ func TestScore(t *testing.T) {
 	s.Add([][]string{{"K", "AE1", "T"}}, [][]string{{"K", "IH1", "T", "S"}, {"K", "AE2", "T"}})
 	s.Add([][]string{{"K", "T", "S"}, {"K", "AE0", "T"}}, [][]string{{"K", "AE1", "T"}})
 	s.Add(nil, [][]string{{"OW1"}})
-	if want := (Score{Words: 3, WrongWords: 2, MissedWords: 1, Phones: 7, PhoneErrors: 3, Guesses: 3, OnePrimary: 1}); s != want {
+	if want := (Score{Words: 3, WrongWords: 2, MissedWords: 1, Phones: 7, PhoneErrors: 3}); s != want {
 		t.Errorf("got %+v, want %+v", s, want)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"sort"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/taualign/taualign/internal/pronounce/packed"
 )
 
 const (
@@ -49,9 +51,9 @@ type stored struct {
 
 // appendPhones adds the phones of a token.
 func (m *Model) appendPhones(phones []string, token int) []string {
-	r := reader{rest: m.list[m.graphones[token-firstGraphone].phonesAt:]}
-	for range r.number(maxSpan) {
-		phones = append(phones, r.phone())
+	r := packed.Cursor{Rest: m.list[m.graphones[token-firstGraphone].phonesAt:]}
+	for range r.AtMost(maxSpan) {
+		phones = append(phones, r.Text())
 	}
 	return phones
 }

@@ -3,7 +3,7 @@ package g2p
 import (
 	"slices"
 
-	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/match"
 )
 
 // A Score tallies guesses against a dictionary's pronunciations, stress aside.
@@ -13,8 +13,6 @@ type Score struct {
 	MissedWords int // no guess is
 	Phones      int // in the pronunciation nearest to each first guess
 	PhoneErrors int // insertions, deletions and substitutions against it
-	Guesses     int
-	OnePrimary  int // first guesses with exactly one primary stress
 }
 
 // Add counts one word, which has at least one true pronunciation.
@@ -26,13 +24,9 @@ func (s *Score) Add(guesses, truths [][]string) {
 	nearest := slices.MinFunc(truths, func(a, b []string) int { return editDistance(first, a) - editDistance(first, b) })
 	errors := editDistance(first, nearest)
 	s.Words++
-	s.Guesses += len(guesses)
 	s.Phones += len(nearest)
 	s.PhoneErrors += errors
 	s.WrongWords += min(errors, 1)
-	if primaries(first) == 1 {
-		s.OnePrimary++
-	}
 	for _, guess := range guesses {
 		if slices.ContainsFunc(truths, func(truth []string) bool { return editDistance(guess, truth) == 0 }) {
 			return
@@ -41,7 +35,7 @@ func (s *Score) Add(guesses, truths [][]string) {
 	s.MissedWords++
 }
 
-func editDistance(a, b []string) int { return phone.Edits(withoutStress(a), withoutStress(b)) }
+func editDistance(a, b []string) int { return match.Distance(withoutStress(a), withoutStress(b)) }
 
 func withoutStress(phones []string) (plain []string) {
 	for _, p := range phones {

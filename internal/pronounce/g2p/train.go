@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/taualign/taualign/internal/pronounce/packed"
 )
 
 const (
@@ -45,7 +47,7 @@ func train(entries []Entry, ngrams int, nodes layout) *Model {
 	}
 	m := &Model{order: maxOrder, nodes: nodes, onePrimary: onePrimary*10 > len(words)*9}
 	graphones := inventory(words, nodes.tokens())
-	m.indexList(&reader{rest: encodeList(graphones)})
+	m.indexList(&packed.Cursor{Rest: encodeList(graphones)})
 	text := tokenise(words, graphones)
 	if len(text) == 0 {
 		return nil

@@ -15,26 +15,8 @@ import (
 
 func (l *Language) respellsEnglish() bool { return l.rules.Settings["respell"] == "english" }
 
-// overEnglish is a user's dictionaries, and then the built-in English one.
-type overEnglish struct{ users, english pronounce.Dictionaries }
-
-func (d overEnglish) Has(key string) bool           { return d.users.Has(key) || d.english.Has(key) }
-func (d overEnglish) Guess(key string) [][]string   { return d.english.Guess(key) }
-func (d overEnglish) Users() pronounce.Dictionaries { return d.users }
-
-func (d overEnglish) LookUp(key string) [][]string {
-	if found := d.users.LookUp(key); found != nil {
-		return found
-	}
-	return d.english.LookUp(key)
-}
-
-func englishOrthography(d pronounce.Dictionaries) transcript.Orthography {
-	return english.Language{}.Orthography(overEnglish{d, lexicon.English().Alone()})
-}
-
 func (l *Language) respellEnglish(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
-	answers, err := english.Language{}.Pronounce(words, overEnglish{d, lexicon.English().Alone()})
+	answers, err := english.Language{}.Pronounce(words, lexicon.OverEnglish(d))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +41,7 @@ func (l *Language) inAccent(key string, american pronounce.Answer, users pronoun
 		return american
 	}
 	if found := l.rules.Listed(key); found != nil {
-		return pronounce.Answer{Pronunciations: found}
+		return pronounce.Known(found)
 	}
 	var respelled [][]string
 	for _, phones := range american.Pronunciations {
@@ -73,5 +55,11 @@ func (l *Language) inAccent(key string, american pronounce.Answer, users pronoun
 		respelled = append(respelled, phones)
 	}
 	own := l.fitted.find(key)
-	return pronounce.Answer{Pronunciations: pronounce.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
+	british := pronounce.Answer{Pronunciations: pronounce.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
+	for i := 0; american.Readings != nil && i < len(respelled); i++ {
+		for _, phones := range l.rules.Resound(respelled[i : i+1]) {
+			british.Readings = append(british.Readings, pronounce.Reading{Words: american.WordsOf(american.Pronunciations[i]), Phones: phones})
+		}
+	}
+	return british
 }

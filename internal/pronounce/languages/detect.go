@@ -9,7 +9,6 @@ package languages
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -35,22 +34,6 @@ const (
 	// leastKnownScore is what a rival needs if English has every word.
 	leastKnownScore = 4
 )
-
-// Doubt returns a warning if a text is plainly not English, and otherwise "".
-func Doubt(text string, dictionaries []*lexicon.Dictionary) string {
-	codes := Likeliest(text, dictionaries)
-	if codes == nil {
-		return ""
-	}
-	name, _, _ := strings.Cut(Name(codes[0]), " (")
-	switch {
-	case codes[0] == Undetermined:
-		return "the text does not look like English; name its language (--language) or, if that is not built in, " + Undetermined
-	case !isBuiltIn(codes[0]):
-		return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s or %s%s", name, Undetermined, espeakPrefix, codes[0])
-	}
-	return fmt.Sprintf("the text looks like %s, not English; name its language (--language) as %s", name, codes[0])
-}
 
 // Likeliest returns up to three codes for the language of a text, the likeliest first, or none if
 // it may well be English. One may not be built in, and und says only that it is not English.

@@ -137,11 +137,11 @@ type context struct{ beforeFullStop, afterNumber, amongCapitals bool }
 func (r *reader) pronounce(word string, c context) pronounce.Answer {
 	key := r.key(word)
 	if found := r.usersEntry(word); found != nil {
-		return pronounce.Answer{Pronunciations: found}
+		return pronounce.Known(found)
 	}
 	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[key] == nil {
 		if found := r.letters(word); found != nil {
-			return pronounce.Answer{Pronunciations: found}
+			return pronounce.Known(found)
 		}
 	}
 	if found := r.pinyin(word); found != nil {
@@ -192,7 +192,7 @@ func (r *reader) usersEntry(word string) [][]string {
 // written answers for a word as it stands.
 func (r *reader) written(word string, c context) pronounce.Answer {
 	if found := r.listed(r.key(word)); found != nil {
-		return r.withSpelled(word, pronounce.Answer{Pronunciations: found}, c)
+		return r.withSpelled(word, pronounce.Known(found), c)
 	}
 	if spelling.Every(word, unicode.IsLetter) && r.english(word) != nil { // iPhone is not i and Phone
 		return r.withSpelled(word, r.byScript(word), c)
@@ -203,7 +203,7 @@ func (r *reader) written(word string, c context) pronounce.Answer {
 		}
 		c.afterNumber = i > 0 && unicode.IsDigit(spelling.LastRune(pieces[i-1]))
 		if spelling.IsInitialism(spelling.Lower(word)) && utf8.RuneCountInString(pieces[i]) == 1 {
-			return pronounce.Answer{Pronunciations: r.spelled(pieces[i])}
+			return pronounce.Known(r.spelled(pieces[i]))
 		}
 		piece := r.pronounce(pieces[i], c)
 		if i+2 < len(pieces) && pieces[i+1] == "-" {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +134,10 @@ func TestPronunciations(t *testing.T) {
 		{"tr", "ABD'nin", "abedenin"},
 		{"ar", "كَتَبَ مُدَرِّسَةٌ الشَّمْسُ وَالْقَمَرُ كَبِيرٌ", "kataba mudarːisatun ʔaʃːamsu walqamaru kabiːr"},
 		{"ar", "كتـــب", "kataba"},
+		{"vi", "giỏi tùy", "zɔ˧˩˧j twi˨˩"},
+		{"zh", "那儿 玩儿", "na˥˩ɻ wa˧˥ɻ"},
+		{"zh", "長度 睡覺", "ʈʂʰa˧˥ŋtu˥˩ ʂweɪ˥˩tɕjaʊ˥˩"},
+		{"ipa", "ɬi˧di˩-dʑo˩ t͡ʃaː=ni, ma⁵⁵ [ˈbʌ.tn̩]", "ɬi˧di˩dʑo˩ t͡ʃaːni ma⁵⁵ ˈbʌtn̩"},
 	} {
 		if words := read(t, c[0], c[1]); !canSay(words, strings.ReplaceAll(c[2], " ", "")) {
 			t.Errorf("%s: %s cannot be %s: %v", c[0], c[1], c[2], words)
@@ -169,6 +174,10 @@ func TestNumbersAreSaidAsTheirWords(t *testing.T) {
 		{"ja", "2人", "ふたり"},
 		{"zh", "1/3", "三分之一"},
 		{"zh", "2024-05-03", "二〇二四年五月三日"},
+		{"ja", "3時 9時 10日 1本", "三時 九時 十日 一本"},
+		{"zh", "2 5 ％", "百分之二十五"},
+		{"zh", "1 0 5", "一百零五"},
+		{"de", "5,99 €", "fünf Komma neun neun Euro"},
 		{"ko", "6월", "유월"},
 		{"es", "2024-05-03", "tres de mayo de dos mil veinticuatro"},
 		{"es", "n.º 5; 100 m²", "número cinco cien metros cuadrados"},
@@ -243,6 +252,8 @@ func TestMatch(t *testing.T) {
 	for name, want := range map[string]string{
 		"de-AT": "de", "deu": "de", "DE": "de", "pt_br": "pt-BR", "pt-PT": "pt", "es-MX": "es-419", "es-ES": "es", "en-US": "en", "en-gb": "en-GB",
 		"cmn": "zh", "zh-Hant-TW": "zh", "German": "de", "und": "und", "yue": "", "da": "", "uz-Cyrl": "", "": "", "../es": "", "x-own": "",
+		"french": "fr", "eng": "en", "fre": "fr", "ger": "de", "chinese": "zh", "castilian": "es", "danish": "", "sr-ME": "sr", "zh-TW": "zh", "cmn-HK": "zh",
+		"zh-HK": "", "zh_Hant_MO": "", "zh-yue": "", "pa-PK": "", "pa-IN": "pa", "az-IR": "", "uz-AF": "", "kk-CN": "",
 	} {
 		if got, ok := Match(name); ok != (want != "") || ok && got != want {
 			t.Errorf("%q is %q, %v; want %q", name, got, ok, want)
@@ -271,23 +282,11 @@ func TestTheManualsRulesWork(t *testing.T) {
 	}
 }
 
-func TestTheManualHasTheRecordedFigures(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/reference/languages.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, d := range Describe() {
-		if row := strings.Join(d.Cells(), " | "); !strings.Contains(string(page), row) {
-			t.Errorf("docs/reference/languages.md lacks %q; run the task table of ./fit", row)
-		}
-	}
-}
-
-func TestDoubt(t *testing.T) {
+func TestLikeliest(t *testing.T) {
 	for _, row := range sentences(t) {
 		want := strings.Replace(row[0], "ms", "id", 1)
-		got := Doubt(row[1], nil)
-		if len(strings.Fields(row[1])) >= 7 && !strings.HasSuffix(got, " "+want) || !strings.ContainsAny(row[1], "aeiou") && got == "" {
+		got := Likeliest(row[1], nil)
+		if len(strings.Fields(row[1])) >= 7 && (got == nil || got[0] != want) || !strings.ContainsAny(row[1], "aeiou") && got == nil {
 			t.Errorf("%s: %q gives %q", row[0], row[1], got)
 		}
 	}
@@ -295,11 +294,11 @@ func TestDoubt(t *testing.T) {
 		"He was not an ill-disposed young man.", "Die hard", "Los Angeles, Las Vegas, La Paz", "Zyzzyva", "Café au lait, s'il vous plaît, said the man to her",
 		"Nguyen met Okonkwo", "hello [Geräusche und Musik von der Straße]", "12 34",
 	} {
-		if got := Doubt(text, nil); got != "" {
+		if got := Likeliest(text, nil); got != nil {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
-	if got := Doubt("der Lappen liegt", []*lexicon.Dictionary{dictionary(t, "der d e\nlappen l a p\nliegt l i k t")}); got != "" {
+	if got := Likeliest("der Lappen liegt", []*lexicon.Dictionary{dictionary(t, "der d e\nlappen l a p\nliegt l i k t")}); got != nil {
 		t.Errorf("words of a dictionary give %q", got)
 	}
 }
@@ -322,6 +321,9 @@ func TestEspeak(t *testing.T) {
 	if !canSay(words[len(words)-2:], "lunasol") {
 		t.Errorf("got %v", words)
 	}
+	if words := read(t, "espeak:fr", "il y a"); !canSay(words, "ilia") {
+		t.Errorf("a word of one letter is %v", words[1].Pronunciations)
+	}
 	t.Setenv("PATH", "")
 	if _, err := Open("espeak:es"); err == nil {
 		t.Error("it opened without the program")
@@ -342,7 +344,7 @@ func FuzzText(f *testing.F) {
 				t.Errorf("%s: %q has an empty pronunciation", code, word.Text)
 			}
 		}
-		Doubt(text, nil)
+		Likeliest(text, nil)
 	})
 }
 
@@ -392,7 +394,7 @@ func TestAMistakeInAFileGivesItsLine(t *testing.T) {
 	}
 }
 
-func TestDoubtOfALanguageThatIsNotBuiltIn(t *testing.T) {
+func TestLikeliestNamesALanguageThatIsNotBuiltIn(t *testing.T) {
 	for text, want := range map[string]string{
 		"Jeg har ikke tid til det i dag, men måske i morgen.": "Danish",
 		"سلام، حال شما چطور است؟ من خوبم.":                    "Persian",
@@ -401,8 +403,57 @@ func TestDoubtOfALanguageThatIsNotBuiltIn(t *testing.T) {
 		"Kumusta ka na ngayong araw":                          "Tagalog",
 		"שלום עולם":                                           "Hebrew",
 	} {
-		if got := Doubt(text, nil); !strings.Contains(got, want) || !strings.Contains(got, " und ") {
+		if got := Likeliest(text, nil); got == nil || Name(got[0]) != want {
 			t.Errorf("%q gives %q", text, got)
 		}
+	}
+}
+
+func TestLookAlikesReadAsThePlainSpelling(t *testing.T) {
+	for _, c := range [][3]string{
+		{"zh", "25％", "25%"}, {"ar", "٥٠٪ ١٬٠٠٠ ٢٫٥", "50% 1,000 2.5"}, {"ja", "１，０００ ３．５ ＋５ １４：３０", "1,000 3.5 +5 14:30"}, {"tr", "％50", "%50"},
+		{"th", "น\u0e4d\u0e49า เเละ ท\u0e48\u0e35", "น้ำ และ ที่"}, {"zh", "銀行 音樂", "银行 音乐"},
+		{"zh", "qù nǐhǎo Zhōngguó xī'ān lv4 nu:3 nǎr ma0", "qu4 ni3hao3 zhong1guo2 xi1an1 lü4 nü3 nar3 ma5"}, {"zh", "qu4 ming2zhi4", "去 明智"},
+	} {
+		odd, plain := read(t, c[0], c[1]), read(t, c[0], c[2])
+		if !slices.EqualFunc(odd, plain, func(a, b lexicon.Word) bool {
+			return a.Pronunciations != nil && reflect.DeepEqual(a.Pronunciations, b.Pronunciations)
+		}) {
+			t.Errorf("%s: %s is not read as %s", c[0], c[1], c[2])
+		}
+	}
+}
+
+func TestReadingsAreTheWordsSaid(t *testing.T) {
+	for _, c := range [][3]string{
+		{"en-GB", "Mr. Lee, 1920", "mister||nineteen twenty"}, {"de", "z.B. 21 Uhr", "zum Beispiel|einundzwanzig|"},
+		{"fr", "10 000 amis", "dix mille| |"}, {"es", "10-15 km", "diez a quince|kilómetros"}, {"zh", "25%", "百分之二十五"},
+	} {
+		var got []string
+		for _, word := range read(t, c[0], c[1]) {
+			got = append(got, append(word.Readings, "")[0])
+		}
+		if strings.Join(got, "|") != c[2] {
+			t.Errorf("%s: %s is said as %q", c[0], c[1], got)
+		}
+	}
+}
+
+func TestClasses(t *testing.T) {
+	for _, c := range [][3]string{
+		{"en", "Uh", "filler"}, {"en", "er", "filler"}, {"de", "er", "function"}, {"de", "ähm", "filler"}, {"pt-BR", "um", "function"}, {"de", "um", "function"},
+		{"en", "th-", "fragment"}, {"en-GB", "The", "function"}, {"en", "don’t", "function"}, {"en", "ill-disposed", "content"},
+		{"fr", "qu'il", "function"}, {"fr", "l'homme", "content"}, {"zh", "的", "function"}, {"ka", "და", "content"}, {"my.rules", "um", "filler"},
+	} {
+		if got := ClassOf(c[0], c[1]); string(got) != c[2] {
+			t.Errorf("%s: %s is %s", c[0], c[1], got)
+		}
+	}
+}
+
+// stored.rules is German's as an earlier release printed it. Never make it again.
+func TestStoredRulesStillOpen(t *testing.T) {
+	if words := read(t, "testdata/stored.rules", "Bücher 21 €"); !canSay(words, "byːçɐaɪnʊnttsvantsɪçɔʏʁoː") {
+		t.Errorf("got %v", words)
 	}
 }

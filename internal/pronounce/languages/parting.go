@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/english"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -30,7 +32,7 @@ const (
 // Orthography says where the language's words begin and end.
 func (l *Language) Orthography(d pronounce.Dictionaries) transcript.Orthography {
 	if l.respellsEnglish() {
-		return englishOrthography(d)
+		return english.Language{}.Orthography(lexicon.OverEnglish(d))
 	}
 	return l.reader(d)
 }

@@ -55,7 +55,8 @@ func (r *reader) say(readings []string) pronounce.Answer {
 			}
 			said = pronounce.First(next, share)
 		}
-		return strings.Join(strings.FieldsFunc(reading, spelling.IsInvisible), ""), said
+		isJoint := func(c rune) bool { return spelling.IsInvisible(c) || c == ' ' && r.rules.Settings["unspaced"] != "" }
+		return strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(reading, isJoint), "")), " "), said
 	})
 }
 

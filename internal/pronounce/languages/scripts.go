@@ -46,14 +46,14 @@ func (l *Language) writesLatin() bool { return l.knows('a') && l.rules.Settings[
 func (r *reader) byScript(word string) pronounce.Answer {
 	if r.rules.Settings["unspaced"] != "" && r.listed(r.key(word)) == nil && !r.fitted.has(r.key(word)) {
 		if found := r.inParts(word); found != nil {
-			return pronounce.Answer{Pronunciations: found}
+			return pronounce.Known(found)
 		}
 	}
+	if r.speaksPinyin() && spelling.Every(word, func(c rune) bool { return unicode.Is(unicode.Latin, c) }) { // it was not Pinyin
+		return pronounce.Known(r.foreign(word))
+	}
 	if found := r.letters(word); found != nil {
-		if r.rules.Settings["respell"] == "letters" && spelling.IsASCII(word) { // it may be pinyin, or foreign
-			found = pronounce.Merge(r.foreign(word), found)
-		}
-		return pronounce.Answer{Pronunciations: found}
+		return pronounce.Known(found)
 	}
 	var slots [][][]string
 	for _, run := range runs(word, r.readerOf) {
@@ -128,19 +128,11 @@ func (r *reader) english(word string) [][]string {
 	if len(word) < 2 || !spelling.IsASCII(word) || r.writesLatin() {
 		return nil
 	}
-	return inIPA(lexicon.English().Find(spelling.Lower(word)))
-}
-
-func inIPA(arpabet [][]string) [][]string {
-	var respelled [][]string
-	for _, phones := range arpabet {
-		symbols := make([]string, len(phones))
-		for i, symbol := range phones {
-			symbols[i] = phone.ToIPA(symbol)
-		}
-		respelled = append(respelled, symbols)
+	found := lexicon.English().Find(spelling.Lower(word))
+	for i, phones := range found {
+		found[i] = phone.AllToIPA(phones)
 	}
-	return respelled
+	return found
 }
 
 // transliterate respells the letters that are not known.

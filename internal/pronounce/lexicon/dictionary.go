@@ -47,3 +47,6 @@ func (d *Dictionary) Examples() []g2p.Entry {
 	}
 	return entries
 }
+
+// Find returns the pronunciations of exactly this folded spelling, or nil.
+func (d *Dictionary) Find(key string) [][]string { return d.table.find(key) }

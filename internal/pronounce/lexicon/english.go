@@ -2,14 +2,15 @@ package lexicon
 
 import (
 	_ "embed"
+	"slices"
 	"sync"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/english"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 )
 
-// To make the embedded files again, see "Rebuilding" in docs/reference/words.md.
-//go:generate go run ./build -source $CMUDICT -o data
+// tools/fit-languages makes the embedded files.
 
 //go:embed data/english.words
 var englishWords string
@@ -40,4 +41,9 @@ func mustLoad(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// OverEnglish puts the built-in dictionary behind a user's, which a [Lexicon] handed to its language.
+func OverEnglish(users pronounce.Dictionaries) pronounce.Dictionaries {
+	return append(slices.Clip(users.(stack)), English())
 }

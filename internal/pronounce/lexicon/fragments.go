@@ -101,7 +101,7 @@ func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronoun
 	for i, f := range fragments {
 		starts := f.pronunciations(known)
 		if f.stutters == 0 {
-			answers[i] = pronounce.Answer{Pronunciations: starts}
+			answers[i] = pronounce.Known(starts)
 			continue
 		}
 		slots := append(slices.Repeat([][][]string{starts}, f.stutters), known[f.meant])

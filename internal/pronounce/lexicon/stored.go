@@ -15,6 +15,7 @@ import (
 
 	"github.com/taualign/taualign/internal/pronounce/english"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
+	"github.com/taualign/taualign/internal/pronounce/packed"
 )
 
 const (
@@ -32,17 +33,17 @@ func (d *Dictionary) MarshalBinary() ([]byte, error) {
 	}
 	data := []byte(magic)
 	for _, n := range []int{formatVersion, flags, d.table.words, len(d.table.phones)} {
-		data = appendNumber(data, n)
+		data = packed.AppendNumber(data, n)
 	}
 	for _, phone := range d.table.phones {
-		data = appendText(data, phone)
+		data = packed.AppendText(data, phone)
 	}
 	encodedG2P := ""
 	if d.g2p != nil {
 		encodedG2P = d.g2p().Encode()
 	}
 	for _, section := range []string{d.table.offsets, d.table.entries, encodedG2P} {
-		data = appendText(data, section)
+		data = packed.AppendText(data, section)
 	}
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
@@ -87,26 +88,29 @@ func open(data string) (d *Dictionary, encodedG2P string, err error) {
 	if !ok {
 		return nil, "", damaged(errors.New("it does not start like one"))
 	}
-	c := cursor{rest: rest}
-	if version := c.number(); version > formatVersion {
+	c := packed.Cursor{Rest: rest}
+	if version := c.Number(); version > formatVersion {
 		return nil, "", fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
 	}
 	d = &Dictionary{}
-	if c.number()&flagEnglish != 0 {
+	if c.Number()&flagEnglish != 0 {
 		d.language = english.Language{}
 	}
-	d.table.words = c.number()
-	symbols := c.number()
-	if symbols > maxPhoneSymbols {
-		return nil, "", damaged(errors.New("it claims too many phones"))
+	d.table.words = c.Number()
+	for range c.AtMost(maxPhoneSymbols) {
+		d.table.phones = append(d.table.phones, c.Text())
 	}
-	for range symbols {
-		d.table.phones = append(d.table.phones, c.text())
-	}
-	d.table.offsets, d.table.entries = c.text(), c.text()
-	encodedG2P = c.text()
-	if c.failed || len(c.rest) != crc32.Size {
+	d.table.offsets, d.table.entries = c.Text(), c.Text()
+	encodedG2P = c.Text()
+	if c.Failed || len(c.Rest) != crc32.Size {
 		return nil, "", damaged(errors.New("it has the wrong length"))
 	}
 	return d, encodedG2P, nil
+}
+
+// Embedded opens a stored dictionary that is part of the program. It is
+// searched in place and not checked, so opening it costs nothing.
+func Embedded(data string) (*Dictionary, error) {
+	d, _, err := open(data)
+	return d, err
 }

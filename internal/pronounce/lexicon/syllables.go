@@ -39,24 +39,25 @@ func (l *Lexicon) newSyllabifier(answers []pronounce.Answer) *syllabifier {
 // Syllables parts the phones that the word was said with. They may have been respelled in
 // IPA, or changed by the rules of running speech. A word with no nucleus has no syllable.
 func (w Word) Syllables(phones []string) []syllable.Syllable {
+	split := func(phones, cited []string) []syllable.Syllable {
+		return w.text.language.Syllables(cmp.Or(w.answer.WordsOf(cited), w.Text), phones, w.text.suggested)
+	}
 	if len(w.answer.Pronunciations) == 0 {
 		return nil
+	} else if slices.ContainsFunc(w.answer.Pronunciations, func(cited []string) bool { return slices.Equal(cited, phones) }) {
+		return split(phones, phones)
 	}
 	said := phone.AllToIPA(phones)
 	cited := slices.MinFunc(w.answer.Pronunciations, func(a, b []string) int {
 		return match.Distance(phone.AllToIPA(a), said) - match.Distance(phone.AllToIPA(b), said)
 	})
-	word := cmp.Or(w.answer.WordsOf(cited), w.Text)
-	split := func(phones []string) []syllable.Syllable {
-		return w.text.language.Syllables(word, phones, w.text.suggested)
-	}
-	syllables, asCited := split(phones), split(cited)
+	syllables, asCited := split(phones, cited), split(cited, cited)
 	if len(syllables) < len(asCited) { // a vowel was dropped, which may have left its place to a consonant
 		marked := slices.Clone(said)
 		for _, s := range (syllable.Phonotactics{Syllabic: strings.Fields("m n ŋ l ɹ r")}).Split(said) {
 			marked[s.Nucleus] += "\u0329"
 		}
-		syllables = split(marked)
+		syllables = split(marked, cited)
 		syllable.Describe(syllables, phones)
 	}
 	syllable.TakeStress(syllables, asCited)

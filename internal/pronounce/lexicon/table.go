@@ -15,6 +15,8 @@ import (
 	"maps"
 	"slices"
 	"sort"
+
+	"github.com/taualign/taualign/internal/pronounce/packed"
 )
 
 const (
@@ -32,43 +34,6 @@ type table struct {
 	phones  []string // sorted
 	offsets string   // where each block starts in entries, as little-endian uint32
 	entries string
-}
-
-// cursor reads from the front of a string. Past the end, or after a malformed
-// number, it returns zero values and sets failed.
-type cursor struct {
-	rest   string
-	failed bool
-}
-
-func (c *cursor) number() int {
-	value := 0
-	for i := 0; i < len(c.rest) && i < 4; i++ {
-		value |= int(c.rest[i]&0x7f) << (7 * i)
-		if c.rest[i] < 0x80 {
-			c.rest = c.rest[i+1:]
-			return value
-		}
-	}
-	c.rest, c.failed = "", true
-	return 0
-}
-
-func (c *cursor) text() string {
-	n := c.number()
-	if n > len(c.rest) {
-		c.rest, c.failed = "", true
-		return ""
-	}
-	text := c.rest[:n]
-	c.rest = c.rest[n:]
-	return text
-}
-
-func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
-
-func appendText(dst []byte, text string) []byte {
-	return append(appendNumber(dst, len(text)), text...)
 }
 
 func newTable(words map[string][][]string) table {
@@ -97,12 +62,12 @@ func newTable(words map[string][][]string) table {
 		}
 		body = body[:0]
 		for _, phones := range words[key] {
-			body = appendNumber(body, len(phones))
+			body = packed.AppendNumber(body, len(phones))
 			for _, phone := range phones {
-				body = appendNumber(body, numbers[phone])
+				body = packed.AppendNumber(body, numbers[phone])
 			}
 		}
-		entries = appendText(appendText(appendNumber(entries, shared), key[shared:]), string(body))
+		entries = packed.AppendText(packed.AppendText(packed.AppendNumber(entries, shared), key[shared:]), string(body))
 		previous = key
 	}
 	return table{words: len(words), phones: symbols, offsets: string(offsets), entries: string(entries)}
@@ -116,18 +81,18 @@ func (t *table) blockStart(block int) int {
 // find returns the pronunciations of a folded spelling, or nil.
 func (t *table) find(key string) [][]string {
 	after := sort.Search(len(t.offsets)/blockOffsetBytes, func(block int) bool {
-		c := cursor{rest: t.entries[t.blockStart(block):]}
-		c.number()
-		return c.text() > key
+		c := packed.Cursor{Rest: t.entries[t.blockStart(block):]}
+		c.Number()
+		return c.Text() > key
 	})
 	if after == 0 {
 		return nil
 	}
-	c := cursor{rest: t.entries[t.blockStart(after-1):]}
+	c := packed.Cursor{Rest: t.entries[t.blockStart(after-1):]}
 	current := make([]byte, 0, 64)
-	for i := 0; i < blockWords && c.rest != ""; i++ {
-		current = append(current[:c.number()], c.text()...)
-		if body := c.text(); string(current) == key {
+	for i := 0; i < blockWords && c.Rest != ""; i++ {
+		current = append(current[:c.Number()], c.Text()...)
+		if body := c.Text(); string(current) == key {
 			return t.decode(body)
 		}
 	}
@@ -136,10 +101,10 @@ func (t *table) find(key string) [][]string {
 
 func (t *table) decode(body string) [][]string {
 	var pronunciations [][]string
-	for c := (cursor{rest: body}); c.rest != ""; {
-		phones := make([]string, c.number())
+	for c := (packed.Cursor{Rest: body}); c.Rest != ""; {
+		phones := make([]string, c.Number())
 		for i := range phones {
-			phones[i] = t.phones[c.number()]
+			phones[i] = t.phones[c.Number()]
 		}
 		pronunciations = append(pronunciations, phones)
 	}
@@ -150,9 +115,9 @@ func (t *table) decode(body string) [][]string {
 func (t *table) all() iter.Seq2[string, [][]string] {
 	return func(yield func(string, [][]string) bool) {
 		key := ""
-		for c := (cursor{rest: t.entries}); c.rest != ""; {
-			key = key[:c.number()] + c.text()
-			if !yield(key, t.decode(c.text())) {
+		for c := (packed.Cursor{Rest: t.entries}); c.Rest != ""; {
+			key = key[:c.Number()] + c.Text()
+			if !yield(key, t.decode(c.Text())) {
 				return
 			}
 		}
@@ -169,15 +134,15 @@ func (t *table) validate() error {
 			return errors.New("its phones are out of order")
 		}
 	}
-	c := cursor{rest: t.entries}
+	c := packed.Cursor{Rest: t.entries}
 	var previous []byte
 	for i := range t.words {
-		start := len(t.entries) - len(c.rest)
-		shared, suffix, body := c.number(), c.text(), c.text()
+		start := len(t.entries) - len(c.Rest)
+		shared, suffix, body := c.Number(), c.Text(), c.Text()
 		if i%blockWords == 0 && (shared != 0 || t.blockStart(i/blockWords) != start) {
 			return errors.New("its index does not match its words")
 		}
-		if c.failed || shared > len(previous) || shared+len(suffix) > maxKeyBytes || suffix <= string(previous[shared:]) {
+		if c.Failed || shared > len(previous) || shared+len(suffix) > maxKeyBytes || suffix <= string(previous[shared:]) {
 			return errors.New("its words are cut short or out of order")
 		}
 		if !t.validBody(body) {
@@ -185,24 +150,24 @@ func (t *table) validate() error {
 		}
 		previous = append(previous[:shared], suffix...)
 	}
-	if c.rest != "" {
+	if c.Rest != "" {
 		return errors.New("it holds more words than it says")
 	}
 	return nil
 }
 
 func (t *table) validBody(body string) bool {
-	c := cursor{rest: body}
-	for c.rest != "" {
-		count := c.number()
+	c := packed.Cursor{Rest: body}
+	for c.Rest != "" {
+		count := c.Number()
 		if count == 0 || count > maxWordPhones {
 			return false
 		}
 		for range count {
-			if c.number() >= len(t.phones) {
+			if c.Number() >= len(t.phones) {
 				return false
 			}
 		}
 	}
-	return body != "" && !c.failed
+	return body != "" && !c.Failed
 }

@@ -159,6 +159,7 @@ func TestSpokenForms(t *testing.T) {
 		"$5":           "five dollars|five dollar",
 		"$125.99":      "one hundred twenty five dollars and ninety nine cents|one twenty five ninety nine",
 		"£0.50":        "fifty pence",
+		"5,99 €":       "five euros ninety nine|five ninety nine euros",
 		"5€":           "five euros",
 		"$5-10":        "five to ten dollars",
 		"$3m":          "three million dollars",
@@ -324,5 +325,28 @@ func checkWords(t *testing.T, text string) {
 				t.Fatalf("%q is said %q", w.Text, p)
 			}
 		}
+	}
+}
+
+func TestReadingsAreTheWordsSaid(t *testing.T) {
+	for text, want := range map[string]string{
+		"Mr. Mr Mrs. cat": "mister|mister|missus|", "1920 1990s": "nineteen twenty|nineteen nineties", "$2 billion": "two|billion dollars",
+		"20th-century R&D": "twentieth century|R and D", "'ere 5TB": "|five terabytes", "5,99 €": "five euros|ninety nine",
+		"V\n\nPlan V": "five||", "١٢％": "twelve percent",
+	} {
+		var got []string
+		for _, word := range New(English()).Words(text) {
+			got = append(got, append(word.Readings, "")[0])
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q is said as %q", text, got)
+		}
+	}
+}
+
+func TestTabsMayPartPhones(t *testing.T) {
+	d := parse(t, "yung\tY\tAH1 NG\nman\t0.9\tM\tAE1\tN\nhe\tHH IY1\n")
+	if got := spell(slices.Concat(d.Find("yung"), d.Find("man"))); !slices.Equal(got, []string{"Y AH1 NG", "M AE1 N"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/taualign/taualign/internal/text/match"
 )
 
 // unrelated is the distance between phones that have nothing in common.
@@ -133,7 +135,7 @@ func Nearest(symbol string, among []string, n int) []string {
 			continue
 		}
 		spelled := []rune(strings.ToLower(candidate))
-		cost := float64(Edits(typed, spelled))
+		cost := float64(match.Distance(typed, spelled))
 		if len(typed) > 0 && typed[0] != spelled[0] {
 			cost += 0.5
 		}
@@ -147,23 +149,4 @@ func Nearest(symbol string, among []string, n int) []string {
 		return cmp.Or(cmp.Compare(costs[a], costs[b]), strings.Compare(a, b))
 	})
 	return ranked[:max(0, min(n, len(ranked)))]
-}
-
-// Edits is the Levenshtein distance.
-func Edits[T comparable](a, b []T) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -227,3 +227,25 @@ func TestAnyWellFormedIPAIsAPhone(t *testing.T) {
 		}
 	}
 }
+
+func TestCutTone(t *testing.T) {
+	for symbol, want := range map[string]string{"a˧˥": "a/˧˥", "aː35": "aː/35", "o⁵⁵": "o/⁵⁵", "á": "a/◌\u0301", "ã": "ã/", "ç": "ç/", "ɔ˨˩ˀ": "ɔ/˨˩ˀ", "tʰ": "tʰ/"} {
+		if base, tone := CutTone(symbol, IPA); base+"/"+tone != want {
+			t.Errorf("%s: got %s and %s", symbol, base, tone)
+		}
+	}
+	if base, tone := CutTone("AH1", ARPAbet); base != "AH1" || tone != "" {
+		t.Errorf("stress was taken for the tone %s", tone)
+	}
+}
+
+func TestSplitWord(t *testing.T) {
+	for word, want := range map[string]string{
+		"qʰo˧ʈʂɯ˥": "qʰ o˧ ʈʂ ɯ˥", "dɪˈspoʊzd": "d ɪ ˈs p oʊ z d", "k͡pa:-ⁿda": "k͡p a: ⁿd a", "kæts": "k æ t s", "tsa.ʃa": "ts a .ʃ a", "at-ʃa": "a t ʃ a",
+		"k'a'ta": "k' a 't a", "Привет": "", "25": "",
+	} {
+		if got := strings.Join(SplitWord(word), " "); got != want {
+			t.Errorf("%s: got %q", word, got)
+		}
+	}
+}

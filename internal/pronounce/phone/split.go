@@ -43,13 +43,14 @@ func Letters(symbol string) string {
 // if the word has anything else that is not of the IPA.
 func SplitWord(word string) []string {
 	var phones []string
+	seams := map[int]bool{} // between morphemes, by the phone after each
 	opening, tied, parted := "", false, true
 	for _, r := range strings.ReplaceAll(norm.NFD.String(strings.ToLower(word)), "c\u0327", "ç") {
 		last := len(phones) - 1
 		_, isLetter := splitLetters(string(r))
 		switch isApostrophe := r == '\'' || r == '’'; {
 		case strings.ContainsRune("-‐‑=‿~_+()", r):
-			parted = true
+			seams[len(phones)], parted = true, true
 		case strings.ContainsRune(".ˈˌꜛꜜ", r), isApostrophe && (parted || isVowel(phones[last])):
 			opening += strings.Replace(string(r), "’", "'", 1)
 			parted = true
@@ -67,7 +68,7 @@ func SplitWord(word string) []string {
 		}
 		tied = last >= 0 && (r == '\u0361' || r == '\u035c')
 	}
-	return joinUntied(phones)
+	return joinUntied(phones, seams)
 }
 
 func isVowel(symbol string) bool {
@@ -76,10 +77,10 @@ func isVowel(symbol string) bool {
 }
 
 // joinUntied makes one phone of an affricate or a diphthong that was typed without its tie bar.
-func joinUntied(symbols []string) (phones []string) {
+func joinUntied(symbols []string, seams map[int]bool) (phones []string) {
 	for i, symbol := range symbols {
 		last := len(phones) - 1
-		if last >= 0 && unicode.IsLetter(spelling.LastRune(phones[last])) && !strings.HasSuffix(phones[last], "ː") && !strings.ContainsAny(symbol, ".ˈˌ'") {
+		if last >= 0 && !seams[i] && unicode.IsLetter(spelling.LastRune(phones[last])) && !strings.HasSuffix(phones[last], "ː") && !strings.ContainsAny(symbol, ".ˈˌ'") {
 			pair := Letters(phones[last]) + Letters(symbol)
 			opensSyllable := i+1 < len(symbols) && !strings.ContainsAny(symbols[i+1], ".ˈˌ'") // not the end of "cats"
 			offGlide := isVowel(phones[last]) && len(Letters(phones[last])) <= 2 && (strings.ContainsAny(symbol, "ɪʊ") || strings.Contains(symbol, "\u032f"))

@@ -17,6 +17,8 @@ func CutTone(symbol string, n Notation) (base, tone string) {
 	}
 	for _, r := range normalise(norm.NFD, symbol) {
 		switch {
+		case r == 'ˀ' && tone != "": // Vietnamese has glottalised tones
+			tone += string(r)
 		case base == "" || !strings.ContainsRune(toneSigns, r): // SAMPA has phones that are digits
 			base += string(r)
 		case norm.NFD.PropertiesString(string(r)).CCC() > 0:

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -47,31 +48,47 @@ type sound struct {
 	opens         bool // a syllable is marked to start here
 }
 
+// soundsMet holds the sound of each spelling so far, since reading one is slow.
+var soundsMet sync.Map
+
+type spelling struct {
+	symbol   string
+	notation phone.Notation
+}
+
 func soundsOf(phones []string) []sound {
 	notation := phone.NotationOfWord(phones)
 	sounds := make([]sound, len(phones))
 	for i, symbol := range phones {
-		s := sound{stress: NoStress}
-		symbol, s.opens = strings.CutPrefix(symbol, Break)
-		s.Phone, _ = phone.Parse(symbol, notation)
-		_, s.tone = phone.CutTone(symbol, notation)
-		s.letters = phone.Letters(symbol)
-		switch last := symbol[max(0, len(symbol)-1):]; {
-		case notation == phone.ARPAbet:
-			s.letters = phone.Letters(phone.ToIPA(symbol))
-			s.stress = slices.Index([]string{"0", "1", "2"}, last)
-		case strings.Contains(symbol, "ˈ"), strings.HasPrefix(symbol, "'"):
-			s.stress = 1
-		case strings.Contains(symbol, "ˌ"):
-			s.stress = 2
+		s, met := soundsMet.Load(spelling{symbol, notation})
+		if !met {
+			s, _ = soundsMet.LoadOrStore(spelling{symbol, notation}, soundOf(symbol, notation))
 		}
-		if s.Class == phone.Unknown && strings.ContainsAny(symbol, "aeiouvAEIOU") { // such as Pinyin's iao3
-			s.Class = phone.Vowel
-		}
-		s.opens = s.opens || s.stress > 0 && !s.Syllabic()
-		sounds[i] = s
+		sounds[i] = s.(sound)
 	}
 	return sounds
+}
+
+func soundOf(symbol string, notation phone.Notation) sound {
+	s := sound{stress: NoStress}
+	symbol, s.opens = strings.CutPrefix(symbol, Break)
+	s.Phone, _ = phone.Parse(symbol, notation)
+	_, s.tone = phone.CutTone(symbol, notation)
+	s.letters = phone.Letters(symbol)
+	switch last := symbol[max(0, len(symbol)-1):]; {
+	case notation == phone.ARPAbet:
+		s.letters = phone.Letters(phone.ToIPA(symbol))
+		s.stress = slices.Index([]string{"0", "1", "2"}, last)
+	case strings.Contains(symbol, "ˈ"), strings.HasPrefix(symbol, "'"):
+		s.stress = 1
+	case strings.Contains(symbol, "ˌ"):
+		s.stress = 2
+	}
+	if s.Class == phone.Unknown && strings.ContainsAny(symbol, "aeiouvAEIOU") { // such as Pinyin's iao3
+		s.Class = phone.Vowel
+	}
+	s.opens = s.opens || s.stress > 0 && !s.Syllabic()
+	return s
 }
 
 func runOf(sounds []sound) string {

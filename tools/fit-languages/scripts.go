@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,29 +14,6 @@ import (
 
 	"github.com/taualign/taualign/internal/pronounce/languages"
 )
-
-// copyNumbers takes every language's rules, since a user's rules may name any.
-func (s sources) copyNumbers() error {
-	const suffix = "-SpelloutRules.txt"
-	paths, _ := filepath.Glob(filepath.Join(s.rbnf, "*"+suffix))
-	if len(paths) == 0 {
-		return fmt.Errorf("%q has no *%s; set -rbnf", s.rbnf, suffix)
-	}
-	for _, path := range paths {
-		code := strings.ReplaceAll(strings.TrimSuffix(filepath.Base(path), suffix), "_", "-")
-		if code == "root" {
-			continue
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if err := s.write("../../numbers/data/"+code+".txt", text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func (s sources) copyTransliterations() error {
 	script, err := os.ReadFile(s.anyASCII)
@@ -62,7 +38,7 @@ func (s sources) copyTransliterations() error {
 		table = append(table, byte(letter>>16), byte(letter>>8), byte(letter))
 		table = fmt.Appendf(table, "%-*s", languages.LatinRecord-keyBytes, latin[letter])
 	}
-	return s.write("latin.table", table)
+	return s.write(dataFolder+"latin.table", table)
 }
 
 func keepLetter(r rune) rune {
@@ -85,5 +61,5 @@ func (s sources) copySimplified() error {
 			pairs = append(pairs, fields[0]+fields[1]...)
 		}
 	}
-	return s.write("zh.simplified", pairs)
+	return s.write(dataFolder+"zh.simplified", pairs)
 }
