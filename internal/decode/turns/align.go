@@ -1,5 +1,5 @@
 // Package turns aligns a whole transcript, and gives each speaker their own: timed
-// utterances are aligned within their times, and speakers on the channels that fit them.
+// utterances are aligned about their times, and speakers on the channels that fit them.
 package turns
 
 import (

@@ -99,41 +99,33 @@ type trial struct{ fit, energy float64 }
 
 // chooseChannels sets the channel of each turn.
 func (c *conversation) chooseChannels(ctx context.Context, stream *audio.Stream, turns []turn) error {
-	var sample []turn
-	var speakers []string
+	var tried []turn
 	seconds := map[string]float64{}
 	for _, t := range turns {
 		if seconds[t.Speaker] < trialSeconds && t.End > t.Start {
-			if seconds[t.Speaker] == 0 {
-				speakers = append(speakers, t.Speaker)
-			}
 			seconds[t.Speaker] += t.End - t.Start
-			sample = append(sample, t)
-		}
-	}
-	trials := make([][]trial, len(speakers)) // by speaker, and then by channel with the mix first
-	for i := range trials {
-		trials[i] = make([]trial, 1+stream.Channels())
-	}
-	var tried []turn
-	for _, t := range sample {
-		for t.channel = 0; t.channel <= stream.Channels(); t.channel++ {
-			tried = append(tried, t)
+			for t.channel = 0; t.channel <= stream.Channels(); t.channel++ {
+				tried = append(tried, t)
+			}
 		}
 	}
 	if err := c.alignAll(ctx, tried, stream, nil); err != nil {
 		return err
 	}
+	bySpeaker, energies := map[string][]trial{}, make([]float64, 1+stream.Channels()) // by channel, with the mix first
 	for _, t := range tried {
-		own := &trials[slices.Index(speakers, t.Speaker)][t.channel]
-		if t.result != nil && t.failure == nil {
-			own.fit += t.fit()
-			own.energy += t.wordEnergy()
+		if bySpeaker[t.Speaker] == nil {
+			bySpeaker[t.Speaker] = make([]trial, len(energies))
+		}
+		if own := &bySpeaker[t.Speaker][t.channel]; t.result != nil && t.failure == nil {
+			energy := t.wordEnergy()
+			own.fit, own.energy = own.fit+t.fit(), own.energy+energy
+			energies[t.channel] += energy
 		}
 	}
-	for i := range turns {
-		if speaker := slices.Index(speakers, turns[i].Speaker); speaker >= 0 {
-			turns[i].channel = bestChannel(trials, speaker)
+	for i, t := range turns {
+		if own := bySpeaker[t.Speaker]; own != nil {
+			turns[i].channel = bestChannel(own, energies)
 		}
 	}
 	return nil
@@ -158,21 +150,12 @@ func (t *turn) wordEnergy() (total float64) {
 	return total
 }
 
-func bestChannel(trials [][]trial, speaker int) (best int) {
-	own := trials[speaker]
-	bestFit := 0.0
-	for _, t := range own {
-		bestFit = max(bestFit, t.fit)
-	}
+// bestChannel takes a speaker's trials, and the energy of all the speakers on each channel.
+func bestChannel(own []trial, energies []float64) (best int) {
+	bestFit := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.fit, b.fit) }).fit
 	// share is the speaker's energy over the others', which a microphone's gain does not change.
 	share := func(channel int) float64 {
-		others := 1e-9
-		for i, other := range trials {
-			if i != speaker {
-				others += other[channel].energy
-			}
-		}
-		return own[channel].energy / others
+		return own[channel].energy / max(energies[channel]-own[channel].energy, 1e-9)
 	}
 	most := 0.0
 	if own[0].fit >= likeFitShare*bestFit {
@@ -228,7 +211,7 @@ func (c *conversation) alignByChannel(ctx context.Context, r audio.Reader, t ann
 	}
 	turns := make([]turn, len(speakers))
 	for i, speaker := range speakers {
-		turns[i] = turn{Turn: annotation.Turn{Speaker: speaker, End: seconds}, text: Of(t), only: &speaker}
+		turns[i] = turn{Turn: annotation.Turn{Speaker: speaker, End: seconds}, heard: period{0, seconds}, text: Of(t), only: &speaker}
 	}
 	if c.chooseChannels(ctx, stream, turns) != nil || !slices.ContainsFunc(turns, func(t turn) bool { return t.channel != turns[0].channel }) {
 		return nil

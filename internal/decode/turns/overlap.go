@@ -1,12 +1,12 @@
 package turns
 
-// What turns that share a time say about each other. It costs the turns times
-// those that each overlaps, and their words.
+// What turns that share a time say about each other. It costs n log n in their words.
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/engine"
@@ -24,68 +24,54 @@ const (
 // period is a range of seconds.
 type period struct{ start, end float64 }
 
-// without returns what is left of some periods when others, which are in order, are taken out.
-func without(periods, others []period) (left []period) {
-	for _, p := range periods {
-		for _, other := range others {
-			if other.end <= p.start || other.start >= p.end {
-				continue
-			}
-			if other.start > p.start {
-				left = append(left, period{p.start, other.start})
-			}
-			p.start = other.end
+func byStart(a, b period) int { return cmp.Compare(a.start, b.start) }
+
+// without returns what is left of a period when others, which are in order and apart, are taken out.
+func (p period) without(others []period) (left []period) {
+	for _, other := range others[sort.Search(len(others), func(i int) bool { return others[i].end > p.start }):] {
+		if other.start >= p.end {
+			break
 		}
-		if p.start < p.end {
-			left = append(left, p)
+		if other.start > p.start {
+			left = append(left, period{p.start, other.start})
 		}
+		p.start = other.end
+	}
+	if p.start < p.end {
+		left = append(left, p)
 	}
 	return left
 }
 
-// reconcile takes turns in the order of their starts. It withdraws the warnings
-// of untranscribed speech that another turn accounts for, and returns those of overlap.
-func reconcile(turns []turn) (warnings []annotation.Warning) {
-	claimed := make([][]period, len(turns)) // by the others
+// excuseOthers withdraws the warnings of untranscribed speech that another turn accounts for.
+// A turn accounts for all its times, but where it too found speech that it lacks.
+func excuseOthers(turns []turn) {
+	var claims, claimed []period
+	for _, t := range turns {
+		if t.result == nil {
+			continue
+		}
+		var lacked []period
+		for _, w := range t.result.Warnings {
+			if w.Kind == annotation.Untranscribed {
+				lacked = append(lacked, period{w.Start, w.End})
+			}
+		}
+		claims = append(claims, period{t.Start, t.End}.without(lacked)...)
+	}
+	slices.SortFunc(claims, byStart)
+	for _, p := range claims {
+		if last := len(claimed) - 1; last >= 0 && p.start <= claimed[last].end {
+			claimed[last].end = max(claimed[last].end, p.end)
+		} else {
+			claimed = append(claimed, p)
+		}
+	}
 	for i := range turns {
-		a := &turns[i]
-		for j := i + 1; j < len(turns) && turns[j].Start < a.End; j++ {
-			b := &turns[j]
-			if a.result == nil || b.result == nil {
-				continue
-			}
-			claimed[i] = append(claimed[i], b.claims(a)...)
-			claimed[j] = append(claimed[j], a.claims(b)...)
-			if a.Speaker != b.Speaker && a.channel == b.channel {
-				warnings = append(warnings, overlaps(a, b)...)
-			}
+		if turns[i].result != nil {
+			turns[i].excuse(claimed)
 		}
 	}
-	for i, others := range claimed {
-		if len(others) > 0 {
-			slices.SortFunc(others, func(a, b period) int { return cmp.Compare(a.start, b.start) })
-			turns[i].excuse(others)
-		}
-	}
-	return warnings
-}
-
-func (t *turn) untranscribed() (periods []period) {
-	for _, w := range t.result.Warnings {
-		if w.Kind == annotation.Untranscribed {
-			periods = append(periods, period{w.Start, w.End})
-		}
-	}
-	return periods
-}
-
-// claims returns the times that a turn accounts for, if another needs them: all
-// its own, but where it too found speech that it lacks.
-func (t *turn) claims(other *turn) []period {
-	if len(other.untranscribed()) == 0 {
-		return nil
-	}
-	return without([]period{{t.Start, t.End}}, t.untranscribed())
 }
 
 // excuse takes periods out of a turn's untranscribed speech, and restores its confidence.
@@ -98,7 +84,7 @@ func (t *turn) excuse(claimed []period) {
 			continue
 		}
 		before += w.End - w.Start
-		for _, p := range without([]period{{w.Start, w.End}}, claimed) {
+		for _, p := range (period{w.Start, w.End}).without(claimed) {
 			if p.end-p.start >= min(engine.LeastNoiseSeconds, w.End-w.Start) {
 				kept = append(kept, result.UntranscribedWarning(p.start, p.end))
 				after += p.end - p.start
@@ -129,29 +115,50 @@ func (t *turn) speech() (periods []period) {
 	return periods
 }
 
-func overlaps(a, b *turn) (warnings []annotation.Warning) {
-	var run period
-	var seconds float64
-	report := func() {
-		if seconds >= leastOverlapSeconds {
-			message := fmt.Sprintf("%.40q and %.40q speak at once for %.1f s, so the times are rough there", a.Speaker, b.Speaker, seconds)
-			warnings = append(warnings, annotation.Warning{Kind: annotation.Overlap, Message: message, Start: run.start, End: run.end})
+// overlaps warns of speakers who talk at once on one channel.
+func overlaps(turns []turn) (warnings []annotation.Warning) {
+	type word struct {
+		period
+		*turn
+	}
+	var words []word
+	for i := range turns {
+		if t := &turns[i]; t.result != nil {
+			for _, p := range t.speech() {
+				words = append(words, word{p, t})
+			}
 		}
 	}
-	for one, other := a.speech(), b.speech(); len(one) > 0 && len(other) > 0; {
-		if both := (period{max(one[0].start, other[0].start), min(one[0].end, other[0].end)}); both.start < both.end {
-			if seconds == 0 || both.start-run.end > overlapGapSeconds {
-				report()
-				run.start = both.start
-				seconds = 0
-			}
-			run.end = both.end
-			seconds += both.end - both.start
+	slices.SortStableFunc(words, func(a, b word) int { return cmp.Or(a.channel-b.channel, byStart(a.period, b.period)) })
+	var (
+		holder  word // the one so far that ends last
+		run     period
+		pair    [2]*turn
+		seconds float64
+	)
+	report := func() {
+		if seconds >= leastOverlapSeconds {
+			slices.SortStableFunc(pair[:], func(a, b *turn) int { return cmp.Compare(a.Start, b.Start) })
+			message := fmt.Sprintf("%.40q and %.40q speak at once for %.1f s, so the times are rough there", pair[0].Speaker, pair[1].Speaker, min(seconds, run.end-run.start))
+			warnings = append(warnings, annotation.Warning{Kind: annotation.Overlap, Message: message, Start: run.start, End: run.end})
 		}
-		if one[0].end < other[0].end {
-			one = one[1:]
-		} else {
-			other = other[1:]
+		seconds = 0
+	}
+	for _, w := range words {
+		if holder.turn == nil || w.channel != holder.channel {
+			report()
+			holder = w
+		}
+		if end := min(w.end, holder.end); w.start < end && w.Speaker != holder.Speaker {
+			if seconds == 0 || w.start-run.end > overlapGapSeconds {
+				report()
+				run, pair = period{w.start, end}, [2]*turn{holder.turn, w.turn}
+			}
+			run.end = max(run.end, end)
+			seconds += end - w.start
+		}
+		if w.end > holder.end {
+			holder = w
 		}
 	}
 	report()

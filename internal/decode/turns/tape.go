@@ -50,7 +50,7 @@ type excerpt struct {
 	begun   bool
 }
 
-// excerpt must be called in the order of the starts, and before any is read.
+// excerpt must be called in the order of the starts, to within a piece, and before any is read.
 func (t *tape) excerpt(start, end int) *excerpt {
 	e := &excerpt{tape: t, at: start, end: end}
 	t.excerpts = append(t.excerpts, e)
@@ -111,9 +111,9 @@ func (t *tape) places() (needed, slowest int) {
 	return needed, slowest
 }
 
-// advance reads a piece, and drops those before a sample.
+// advance reads a piece, and drops those well before a sample.
 func (t *tape) advance(needed int) {
-	for len(t.pieces) > 0 && t.first < needed/pieceSamples {
+	for len(t.pieces) > 0 && t.first < needed/pieceSamples-1 {
 		t.spare, t.pieces[0] = t.pieces[0], nil
 		t.pieces = t.pieces[1:]
 		t.first++

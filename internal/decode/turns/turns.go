@@ -1,6 +1,6 @@
 package turns
 
-// Transcripts of timed utterances: each is aligned within its own times, on
+// Transcripts of timed utterances: each is aligned about its own times, on
 // any core, while the audio goes by once.
 
 import (
@@ -31,6 +31,7 @@ type turn struct {
 	order   int               // in the transcript
 	offset  int               // of its text in the whole
 	channel int               // 0 for the mix
+	heard   period            // its own times, and any margins
 	// result is in the recording's time. It is nil if there was nothing in the text.
 	result   *annotation.Annotation
 	failure  error
@@ -54,7 +55,7 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t annotat
 		if !(-latestSeconds < given.Start && given.Start <= given.End && given.End < latestSeconds) {
 			return nil, fmt.Errorf("utterance %d cannot run from %g to %g s; correct its times", i+1, given.Start, given.End)
 		}
-		turns[i] = turn{Turn: given, text: texts[i : i+1], order: i, offset: offset}
+		turns[i] = turn{Turn: given, text: texts[i : i+1], order: i, offset: offset, heard: period{given.Start, given.End}}
 		offset += len(given.Text) + 1
 	}
 	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.Start, b.Start) })
@@ -70,6 +71,9 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t annotat
 				return nil, err
 			}
 		}
+	}
+	if c.input == annotation.Words { // phones name their own silences
+		addMargins(turns)
 	}
 	return c.alignTurns(ctx, r, turns, doubts)
 }
@@ -99,10 +103,11 @@ func (c *conversation) alignTurns(ctx context.Context, r audio.Reader, turns []t
 	for i := range warnings {
 		warnings[i].End = duration
 	}
-	overlaps := reconcile(turns)
+	holdWords(turns)
+	excuseOthers(turns)
 	a := join(turns)
 	a.Input, a.Duration = c.input, duration
-	a.Warnings = slices.Concat(warnings, a.Warnings, overlaps)
+	a.Warnings = slices.Concat(warnings, a.Warnings, overlaps(turns))
 	slices.SortStableFunc(a.Warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
 	a.Warnings = slices.Compact(a.Warnings) // speech that two turns both lack
 	return a, nil
@@ -123,7 +128,7 @@ func (c *conversation) alignAll(ctx context.Context, turns []turn, stream *audio
 			one.LimitBand(features.Rate)
 			tapes[t.channel] = newTape(ctx, one)
 		}
-		excerpts[i] = tapes[t.channel].excerpt(t.firstSample(), int(t.End*features.Rate+1e-6))
+		excerpts[i] = tapes[t.channel].excerpt(t.firstSample(), int(t.heard.end*features.Rate+1e-6))
 	}
 	parallel.Do(len(turns), min(parallel.Jobs(c.options.Engine.Jobs), mostTurns), func(i int) {
 		defer excerpts[i].close()
@@ -161,11 +166,12 @@ func (c *conversation) jobsFor(turns []turn, i int) int {
 	return max(1, parallel.Jobs(c.options.Engine.Jobs)/together)
 }
 
-func (t *turn) firstSample() int { return int(math.Ceil(max(t.Start, 0)*features.Rate - 1e-6)) }
+func (t *turn) firstSample() int { return int(math.Ceil(max(t.heard.start, 0)*features.Rate - 1e-6)) }
 
 func (c *conversation) alignTurn(ctx context.Context, t *turn, r audio.Reader, jobs int) {
+	offset := float64(t.firstSample()) / features.Rate
 	o := c.options.Engine
-	o.Jobs = jobs
+	o.Jobs, o.MarkedFrom, o.MarkedTo = jobs, t.Start-offset, t.End-offset
 	compiler := c.compiler
 	compiler.Speaker = t.only
 	var s *script.Script
@@ -179,24 +185,20 @@ func (c *conversation) alignTurn(ctx context.Context, t *turn, r audio.Reader, j
 	switch {
 	case errors.Is(err, script.ErrNothingSaid) && c.input == annotation.Words:
 		t.result = result.MarksAlone(compiler.Read(t.text).Presumed(), t.End-t.Start)
+		offset = t.Start
 	case errors.Is(err, script.ErrNothingSaid):
 		return
 	case err != nil:
-		t.failure = err
+		t.failure, offset = err, t.Start
 		t.result = c.failedTurn(s, t.Turn, err)
 	}
-	offset := float64(t.firstSample()) / features.Rate
-	shift := func(time float64) float64 { return min(max(math.Round((time+offset)*1e6)/1e6, t.Start), t.End) }
+	t.retime(func(time float64) float64 { return min(max(microseconds(time+offset), t.heard.start), t.heard.end) })
 	for interval := range intervals(t.result) {
-		interval.Start, interval.End = shift(interval.Start), shift(interval.End)
 		interval.Speaker = cmp.Or(t.Speaker, interval.Speaker)
 		interval.Turn = max(interval.Turn, 1) + t.order
 		if interval.To > 0 {
 			interval.From, interval.To = interval.From+t.offset, interval.To+t.offset
 		}
-	}
-	for i, w := range t.result.Warnings {
-		t.result.Warnings[i].Start, t.result.Warnings[i].End = shift(w.Start), shift(w.End)
 	}
 }
 
