@@ -19,6 +19,9 @@ type Options struct {
 	Bursts bool
 	Trust  bool
 	Jobs   int
+	// MarkedFrom and MarkedTo, unless that is 0, are the seconds that the text is said to
+	// fill. Its words may lie beyond them, where other speech is no concern of its own.
+	MarkedFrom, MarkedTo float64
 }
 
 // Decoding is what the two passes made of a recording. Its times count the frames
@@ -62,11 +65,15 @@ func (m *Model) Decode(ctx context.Context, r audio.Reader, compile func() (*scr
 	}
 	d := m.newDecoder(o)
 	defer d.release()
-	counted := &samples.Counter{Reader: r}
+	counted, read := &samples.Counter{Reader: r}, 0
 	count, err := m.Stream(ctx, counted, o.Jobs, func(f *Frames) (err error) {
 		if d.Script, err = compiled(); err != nil {
 			return err
 		}
+		if o.MarkedTo > 0 {
+			m.excuseSpeech(*f, o.MarkedFrom-m.FrontEnd.Seconds(float64(read)), o.MarkedTo-m.FrontEnd.Seconds(float64(read)))
+		}
+		read += f.Len()
 		return d.push(ctx, f)
 	})
 	if _, textErr := compiled(); textErr != nil || err != nil {

@@ -51,6 +51,18 @@ func (m *Model) setScores(dst alignment.Scores, logits []float32) {
 	}
 }
 
+// excuseSpeech lets a pause hold the speech outside two times, so that only
+// words which fit well take it, and the better the further out it is.
+func (m *Model) excuseSpeech(f Frames, from, to float64) {
+	for t := range f.Len() {
+		time, row := m.FrontEnd.Seconds(float64(t)), f.scores.Rows[t*f.scores.Width:]
+		if beyond := max(from-time, time-to); beyond > 0 {
+			share := marginShare * float32(1-beyond/marginFadeSeconds)
+			row[inventory.Silence] = max(row[inventory.Silence], share*row[m.Phones.FillerColumn()], speakingScore)
+		}
+	}
+}
+
 // speaking reports whether a frame is plainly not silence.
 func (f Frames) speaking(frame int) bool {
 	return f.scores.Rows[frame*f.scores.Width+inventory.Silence] < speakingScore

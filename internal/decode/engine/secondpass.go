@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/judge"
@@ -136,6 +137,8 @@ func (s *Aligner) place(path []alignment.Segment, band []alignment.Boundary, f F
 	times, evidence := m.Solve(c, path, s.UsualShares(path), m.Weights, m.Calibration)
 	if s.Foreign {
 		s.addMargins(times, path, band)
+	} else if s.Input == annotation.Words {
+		s.shareSounds(times, path)
 	}
 	result := make([]Placed, len(path))
 	for i, segment := range path {

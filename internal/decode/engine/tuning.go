@@ -6,7 +6,6 @@ const (
 	tileFrames    = 1000           // the network takes as many at once as stay within the cache
 	chunkFrames   = 6 * tileFrames // long enough that the context at each end adds little
 	mostJobs      = 4              // as many workers as one decoder can keep up with
-	slackChunks   = 2              // may wait for their turn, to keep the workers busy while a block is slow to decode
 	shortSeconds  = 1.0            // less may be one word with no quiet part, which the front end would take for steady noise,
 	paddingFrames = 40             // so it is scored with this much silence on both sides
 
@@ -16,6 +15,7 @@ const (
 	LeastNoiseSeconds  = 0.15 // of untranscribed speech is worth a warning; breaths and clicks are shorter
 	leastMarkSeconds   = 0.12 // of sound are more than the slurred edge of a word
 	longPauseSeconds   = 0.5  // of silence is worth a warning if phones must cover it
+	marginFadeSeconds  = 0.8  // beyond a turn's marks, no word fits better than a pause
 	narrowHz           = 3000 // a telephone line reaches past it, and needs no warning
 	emptyBandLevel     = -0.3 // in the network's input, is 10 dB under a band's mean; steady noise lowers a band, but less
 	leastTrebleShare   = 0.01 // of the speech is above that in any band that is not empty
@@ -46,6 +46,7 @@ const (
 	mostPlaces    = 256 // bounds the votes of a run that the text has very often
 
 	// The second pass.
+	sharedSeconds                             = 0.01       // are left to a phone whose sound is the word's beside it
 	bandSeconds                               = 0.07       // covers all but the first pass's gross errors
 	ToleranceSeconds                          = 0.02       // within which a confidence counts a boundary as right
 	shortestPhoneSeconds, longestPhoneSeconds = 0.02, 0.33 // the paper's limits
@@ -64,6 +65,7 @@ const (
 	silentScore     float32 = -0.5 // and over this it is about the likeliest sound
 	fillerShare     float32 = 0.43
 	fillerOffset    float32 = 0
+	marginShare     float32 = 0.8 // of the filler is what a pause loses just beyond a turn's marks
 
 	// The arcs.
 	stateSkipCost  float32 = 6 // fast speech leaves some states no step, but wrong text must not rush
