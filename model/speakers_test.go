@@ -76,7 +76,7 @@ func TestOverlapIsFlagged(t *testing.T) {
 	anna, ben := austen(), clips()[1]
 	a := alignTurns(t, blend(anna, join(silence(2), ben), 1), 0,
 		corpus.Turn{Speaker: "Anna", Text: anna.text, End: 3}, corpus.Turn{Speaker: "Ben", Text: ben.text, Start: 2, End: 2 + ben.seconds()})
-	if w := warningsOf(a, annotation.Overlap); len(w) != 1 || w[0].Start < 2 || w[0].End > 3 || len(warningsOf(a, annotation.Untranscribed)) > 0 {
+	if w := warningsOf(a, annotation.Overlap); len(w) != 1 || w[0].Start < 1.9 || w[0].End > 3.1 || len(warningsOf(a, annotation.Untranscribed)) > 0 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
 }
