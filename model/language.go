@@ -94,7 +94,7 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 		}
 	}
 	codes := languages.Likeliest(text, dictionaries)
-	if codes == nil && !sameLanguage(given.language, languages.English) {
+	if codes != nil || !sameLanguage(given.language, languages.English) {
 		codes = likeliest(text, dictionaries)
 	}
 	if slices.ContainsFunc(codes, func(code string) bool { return sameLanguage(code, given.language) }) {
@@ -119,16 +119,21 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 	return rivals
 }
 
-// likeliest returns the languages that a text looks like, or none if it is too short to tell.
+// likeliest returns the languages that a text's words look like, or none if they are too few to tell.
 func likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
-	if codes := languages.Likeliest(text, dictionaries); codes != nil {
+	english := lexicon.New(lexicon.English())
+	var words []string
+	for _, word := range english.Parse(strings.ToValidUTF8(text[:min(len(text), 4*sureBytes)], "")).Words() {
+		if _, _, isFragment := word.Fragment(); !isFragment {
+			words = append(words, word.Text())
+		}
+	}
+	if codes := languages.Likeliest(strings.Join(words, " "), dictionaries); codes != nil {
 		return codes
 	}
-	english := lexicon.New(lexicon.English())
-	words := english.Parse(strings.ToValidUTF8(text[:min(len(text), sureBytes)], "")).Words()
 	known := 0.0
 	for _, word := range words {
-		if english.Knows(word.Text()) {
+		if english.Knows(word) {
 			known++
 		}
 	}

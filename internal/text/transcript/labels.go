@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const maxLabelBytes = 64
@@ -43,6 +44,7 @@ const (
 	byStamp                 // Ann [00:03] yes
 	byLine                  // Ann, with a line to herself
 	byFullStop              // Q. and A.
+	bySign                  // Ann - yes; HAMLET. Yes
 	looselyByColon          // Lee, Ann: yes; or any name before a tab
 )
 
@@ -81,6 +83,13 @@ func (p *parser) offerLabels() {
 		}
 		odds := Even
 		switch {
+		case h.form == bySign && (forms[bySign] < 2 || 2*forms[bySign] <= spoken):
+			continue
+		case h.form == bySign:
+			odds = Unlikely
+		case h.form == looselyByColon && uses[h.name] == 1 && len(h.name) > 2 && spelling.IsDigits(h.name): // the number of an utterance
+			p.offer(Layout, h.start, h.end, Unlikely)
+			continue
 		case h.form == nameless, p.verbatim && !isCapitalised(h.name), h.form == byFullStop && (uses["Q"] == 0 || uses["A"] == 0):
 			continue
 		case isRole(h.name), h.form == byFullStop, uses[h.name] > 1 && (usual || proper):
@@ -184,9 +193,16 @@ func newHead(line string, stamp int) head {
 	case h.stamped && isName(before) && (isRole(before) || isProper(before) && !strings.HasSuffix(before, ".")):
 		h.name, h.end = before, stamp
 		h.form = byStamp
+	default:
+		opening := line[:min(len(line), maxLabelBytes)]
+		if at := signAfterName().FindStringSubmatchIndex(opening); at != nil && isFullName(opening[:max(at[3], at[5])]) {
+			h.name, h.end, h.form = opening[:max(at[3], at[5])], at[1]-1, bySign
+		}
 	}
 	return h
 }
+
+var signAfterName = textfile.Pattern(`^(?:([A-Z][A-Z ]+)\.|([^,.]+?) [-–—]) `)
 
 // isFullName reports one that a time stamp is enough to make a label of.
 func isFullName(name string) bool {
@@ -207,7 +223,7 @@ func trimName(text string) string {
 	return strings.TrimRightFunc(text, func(r rune) bool { return isLeadIn(r) || r == ',' || r == '·' || r == '•' })
 }
 
-// offerLabelsInLines offers each "Speaker 2:" that does not open its line.
+// offerLabelsInLines offers each "Speaker 2:" that does not open its line, and each name that opens a sentence there.
 func (p *parser) offerLabelsInLines() {
 	var starts [2]int // of the last two words
 	for i, c := range p.rest {
@@ -219,8 +235,12 @@ func (p *parser) offerLabelsInLines() {
 		}
 		for _, start := range starts {
 			name := string(p.rest[start:i])
-			if len(name) > len("S1") && isNumberedRole(name) && !unicode.IsLower(spelling.FirstRune(name)) && !strings.Contains(name, "\n") {
+			switch {
+			case unicode.IsLower(spelling.FirstRune(name)) || strings.Contains(name, "\n"):
+			case len(name) > len("S1") && isNumberedRole(name):
 				p.offerLabel(start, i+1, name, Rare)
+			case start > 1 && p.rest[start-1] == ' ' && isTerminal(rune(p.rest[start-2])) && isName(name) && isProper(name) && strings.HasPrefix(p.Text[i:], ": "):
+				p.offerLabel(start, i+1, name, Even)
 			}
 		}
 	}

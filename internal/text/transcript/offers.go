@@ -180,13 +180,15 @@ func isNumber(text string) bool {
 		spelling.Every(text, func(r rune) bool { return unicode.IsNumber(r) || strings.ContainsRune("#:.", r) })
 }
 
-// offerNumbers offers each number that stands by itself, as those of verses,
-// lines and pages do, and the names that corpora give to pauses and breaths.
+// An item's number, an utterance's id, or the sign before the number of a page.
+var opener = textfile.Pattern(`^(?:\(?(?:\pL|[ivxlc]+|[IVXLC]+)[.)]|[\w/.-]*\d[\w/.-]*|§|№)$`)
+
+// offerNumbers offers each number that stands by itself, as those of verses, lines
+// and pages do; what else counts lines; and the names that corpora give to pauses and breaths.
 func (t *Transcript) offerNumbers() {
 	namesPauses := slices.ContainsFunc(t.Tokens, func(t Token) bool { return t.raw == "SP" })
 	for i, token := range t.Tokens {
-		isTag := len(token.raw) <= 3 && among(" SP AP sp sil SIL pau br ", token.raw)
-		if token.Kind != Word || token.Offer != nil || !isTag && !isNumber(token.Text()) {
+		if token.Kind != Word || token.Offer != nil {
 			continue
 		}
 		neighbour := func(j int) (other Token) { // which is empty at the edge of a line
@@ -196,11 +198,17 @@ func (t *Transcript) offerNumbers() {
 			return other
 		}
 		before, after := neighbour(i-1), neighbour(i+1)
+		isTag, isFigure := len(token.raw) <= 3 && among(" SP AP sp sil SIL pau br ", token.raw), isNumber(token.Text())
 		switch {
-		case isTag && namesPauses, before.raw == "" && (isLabel(after) && !after.Offer.Presumed() || len(token.raw) == 2 && token.raw[0] == '0'):
+		case isTag && namesPauses, isFigure && before.raw == "" && (isLabel(after) && !after.Offer.Presumed() || len(token.raw) == 2 && token.raw[0] == '0'):
 			t.offerTokens(t.Tokens[i:i+1], Unlikely)
+		case !isFigure:
+			opens := before.raw == "" || before.stop() != 0 && isNumber(after.Text())
+			if isTag || opens && !spelling.Every(token.raw, unicode.IsLetter) && opener().MatchString(token.raw) || before.raw == "" && after.raw == "" && strings.Trim(token.raw, "ivxlc") == "" {
+				t.offerTokens(t.Tokens[i:i+1], Even)
+			}
 		case isNumber(before.Text()) && before.After() == "" || isNumber(after.Text()) && token.After() == "": // a string of digits
-		case isTag, before.After() != "", before.raw == "", token.Before() != "", token.raw[0] == '#', after.raw == "" && token.stop() == 0:
+		case before.After() != "", before.raw == "", before.Offer != nil && before.Offer.Otherwise() == Layout, token.Before() != "", token.raw[0] == '#', after.raw == "" && token.stop() == 0:
 			t.offerTokens(t.Tokens[i:i+1], Even)
 		default:
 			t.offerTokens(t.Tokens[i:i+1], Likely)
@@ -221,14 +229,20 @@ func (t *Transcript) offerTitles() {
 	dialogue := slices.IndexFunc(t.Tokens, func(t Token) bool { return isLabel(t) && !t.Offer.Presumed() })
 	isShouted := spelling.IsCapitals(t.Text)
 	var titles [][]Token
-	lines, inTitles := 0, 0
+	lines, inTitles, inHeader := 0, 0, true
 	for from, to := 0, 1; to <= len(t.Tokens); to++ {
 		if to < len(t.Tokens) && t.Tokens[to].Line == t.Tokens[from].Line {
 			continue
 		}
 		line := t.Tokens[from:to]
 		lines++
-		switch opens := from == 0 && to < len(t.Tokens) && t.Tokens[to].Line > line[0].Line+1; {
+		runsOn := line[len(line)-1].After() == "" && to < len(t.Tokens)
+		inHeader = inHeader && runsOn && lines <= mostTitleLines
+		opens := from == 0 && runsOn && (t.Tokens[to].Line > line[0].Line+1 || t.Tokens[len(t.Tokens)-1].stop() != 0 && unicode.IsUpper(spelling.FirstRune(t.Tokens[to].raw)))
+		switch {
+		case inHeader && len(line) <= 5 && isLabel(line[0]) && line[0].Offer.Odds != Rare: // Date: 4 May
+			titles = append(titles, line)
+			inTitles += len(line)
 		case len(line) > mostTitleWords || slices.ContainsFunc(line, isLabel):
 		case to <= dialogue && lines <= mostTitleLines && line[len(line)-1].stop() == 0 && !slices.ContainsFunc(line, func(t Token) bool { return t.may(Time) }):
 			if strings.Contains(line[0].Text(), ".") || !unicode.IsLower(spelling.FirstRune(line[0].raw)) { // talk.mp3
@@ -236,7 +250,7 @@ func (t *Transcript) offerTitles() {
 			} else {
 				t.offerLine(line, Even)
 			}
-		case opens && line[len(line)-1].After() == "", isTitle(line, isShouted):
+		case opens, isTitle(line, isShouted):
 			titles = append(titles, line)
 			inTitles += len(line)
 		}
@@ -264,7 +278,7 @@ func isTitle(line []Token, isShouted bool) bool {
 		}
 	}
 	end := line[len(line)-1].After()
-	if end == "." && (capitals+numbers == words || IsHeading(line[0].Key())) {
+	if end == "." && (capitals+numbers == words || words == 2 && numbers == 1 || IsHeading(line[0].Key())) {
 		end = ""
 	}
 	return 2*raised >= words && !(isShouted && numbers == 0) && !strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Terminal_Punctuation, r) })
