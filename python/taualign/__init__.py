@@ -8,6 +8,7 @@ All the work is done by the taualign program, which is installed with this packa
 """
 
 from ._align import align, align_corpus
+from ._books import DataSet, make_clips, read_aloud
 from ._options import Options
 from ._program import Error, UsageError, find_program
 from ._results import Alignment, AlignmentWarning, Durations, Interval, Row, Utterance
@@ -15,6 +16,7 @@ from ._results import Alignment, AlignmentWarning, Durations, Interval, Row, Utt
 __all__ = [
     "Alignment",
     "AlignmentWarning",
+    "DataSet",
     "Durations",
     "Error",
     "Interval",
@@ -25,4 +27,6 @@ __all__ = [
     "align",
     "align_corpus",
     "find_program",
+    "make_clips",
+    "read_aloud",
 ]

@@ -11,7 +11,7 @@ StrPath = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
-    """What `align` and `align_corpus` take. Each is the flag of `taualign align` of that name."""
+    """What `align` and `align_corpus` take. Each is the flag of that name; `syllables` is a `--tier`."""
 
     language: StrPath | None
     model: StrPath | None
@@ -20,6 +20,9 @@ class Options(TypedDict, total=False):
     speech_tiers: str | Sequence[str] | None
     channel: int | None
     shortest_pause: float | Literal["none"] | None
+    encoding: str | None
+    whisper: StrPath | None
+    syllables: bool
     trust: bool
     as_spoken: bool
     rules: StrPath | None
@@ -48,10 +51,17 @@ def align_flags(options: Mapping[str, object]) -> list[str]:
     values = dict(options)
     dictionaries = _listed(values.pop("dictionaries", None))
     values["speech_tiers"] = ",".join(map(str, _listed(values.get("speech_tiers")))) or None
+    values["tier"] = "syllables" if values.pop("syllables", False) else None
     pause = values.get("shortest_pause")
     if pause is not None and not isinstance(pause, str):
         values["shortest_pause"] = "none" if pause == math.inf else f"{pause:f}s"
     return flags(**values) + [flag for path in dictionaries for flag in flags(dict=path)]
+
+
+def files_in(options: Mapping[str, object]) -> list[StrPath]:
+    """What the options may have the program read."""
+    named = [options.get("language"), options.get("model"), options.get("rules"), *_listed(options.get("dictionaries"))]
+    return [path for path in named if isinstance(path, str | os.PathLike)]
 
 
 def _listed(value: object) -> Sequence[object]:

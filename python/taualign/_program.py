@@ -66,6 +66,25 @@ def _start(arguments: Sequence[str], messages: int) -> subprocess.Popen[bytes]:
 
 def run(arguments: Sequence[str], piped: str = "") -> str:
     """Returns what the program prints."""
+    status, output, messages = _finish(arguments, piped)
+    if status != 0:
+        raise _failure(status, messages)
+    return output.decode()
+
+
+def run_batch(arguments: Sequence[str]) -> list[str]:
+    """Returns the program's messages, also if some of its inputs failed."""
+    status, _, messages = _finish(arguments, "")
+    _check_batch(status, messages)
+    return messages.decode(errors="replace").splitlines()
+
+
+def _check_batch(status: int, messages: bytes) -> None:
+    if status != 0 and (status != _INPUT_FAILED or b"\ntaualign: " in b"\n" + messages):
+        raise _failure(status, messages)
+
+
+def _finish(arguments: Sequence[str], piped: str) -> tuple[int, bytes, bytes]:
     try:
         data = piped.encode()
     except UnicodeEncodeError as cause:
@@ -75,9 +94,7 @@ def run(arguments: Sequence[str], piped: str = "") -> str:
             output, messages = process.communicate(data)
         finally:
             process.kill()
-    if process.returncode != 0:
-        raise _failure(process.returncode, messages)
-    return output.decode()
+    return process.returncode, output, messages
 
 
 def stream(arguments: Sequence[str]) -> Generator[bytes, None, None]:
@@ -91,6 +108,4 @@ def stream(arguments: Sequence[str]) -> Generator[bytes, None, None]:
             process.kill()
         log.seek(0)
         messages = log.read()
-    # Inputs that failed have had their lines, and leave no message.
-    if status != 0 and (status != _INPUT_FAILED or b"\ntaualign: " in b"\n" + messages):
-        raise _failure(status, messages)
+    _check_batch(status, messages)  # inputs that failed have had their lines

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from ._options import StrPath, flags
 from ._program import Error, UsageError, operand, run
 
-Tier = Literal["words", "phones", "sentences", "lines", "marks", "bursts"]
+Tier = Literal["words", "syllables", "phones", "sentences", "lines", "marks", "bursts"]
 Row = dict[str, str | float | bool | None]
-_TIERS: tuple[Tier, ...] = ("words", "phones", "sentences", "lines", "marks", "bursts")
+_TIERS: tuple[Tier, ...] = ("words", "syllables", "phones", "sentences", "lines", "marks", "bursts")
 
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """A word, phone, sentence, line, mark or burst. Times are in seconds."""
+    """A word, syllable, phone, sentence, line, mark or burst. Times are in seconds."""
 
     label: str
     start: float
@@ -35,6 +36,20 @@ class Interval:
     """No dictionary has the word."""
     skipped: bool = False
     """The word was not found in the audio, and has no length."""
+    word: int | None = None
+    """The index in `Alignment.words` of a phone's or a syllable's word; and so for the next three."""
+    syllable: int | None = None
+    sentence: int | None = None
+    line: int | None = None
+    said: str | None = None
+    """The words that the audio chose for a number or an abbreviation."""
+    language: str | None = None
+    """That of a word that is not in the alignment's."""
+    stress: int | None = None
+    """A syllable's: 0, 1 for primary or 2 for secondary."""
+    tone: str | None = None
+    end_confidence: float | None = None
+    """That of a phone's end, as `confidence` is of its start."""
 
     @property
     def duration(self) -> float:
@@ -63,12 +78,14 @@ class Durations:
     rate: int
 
 
+_REAL = ("start", "end", "confidence", "fit")
 _Record = TypeVar("_Record", Interval, AlignmentWarning, Durations)
 
 
 def _record(kind: type[_Record], entry: Mapping[str, Any]) -> _Record:
     """Passes over the keys that a later release may add."""
-    return kind(**{name: entry[name] for name in kind.__dataclass_fields__ if name in entry})
+    values = {name: entry[name] for name in kind.__dataclass_fields__ if name in entry}
+    return kind(**{name: float(value) if name in _REAL else value for name, value in values.items()})
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,15 +106,24 @@ class Alignment:
     """The other tiers by name, such as the rules of `as_spoken`, or a TextGrid's own."""
     json: str = field(repr=False, compare=False)
     """All that the program returned, from which files and durations are made."""
+    syllables: list[Interval] = field(repr=False, default_factory=list)
+    match: float | None = None
+    """The probability that the text is this recording's."""
+    language_guessed: bool = False
+    """Nobody named the language."""
+    _inputs: tuple[str, ...] = field(repr=False, compare=False, default=())
 
     @classmethod
-    def from_json(cls, text: str) -> Alignment:
-        """Reads what `taualign align --format json` wrote."""
-        document = json.loads(text, parse_int=float)
+    def from_json(cls, text: str, inputs: Iterable[StrPath] = ()) -> Alignment:
+        """Reads what `taualign align --format json` wrote, from files that `write` must never replace."""
+        document = json.loads(text)
         return cls(
-            duration=document["duration"],
-            confidence=document["confidence"],
+            _inputs=tuple(map(os.path.abspath, inputs)),
+            duration=float(document["duration"]),
+            confidence=float(document["confidence"]),
             language=document.get("language"),
+            language_guessed=document.get("language_guessed", False),
+            match=document.get("match"),
             warnings=[_record(AlignmentWarning, entry) for entry in document["warnings"]],
             tiers={
                 tier["name"]: [_record(Interval, entry) for entry in tier["intervals"]]
@@ -113,7 +139,7 @@ class Alignment:
             raise UsageError(f"there is no tier {tier!r}; choose from {', '.join(_TIERS)}")
         return [{name: getattr(each, name) for name in Interval.__dataclass_fields__} for each in getattr(self, tier)]
 
-    def textgrid(self, *, tier: Tier | None = None) -> str:
+    def textgrid(self, *, tier: Tier | Sequence[Tier] | None = None) -> str:
         """The text of a Praat TextGrid of words and phones, and of sentences or lines if `tier` says so."""
         return self._convert(format="textgrid", tier=tier)
 
@@ -122,11 +148,13 @@ class Alignment:
         path: StrPath,
         *,
         format: str | None = None,
-        tier: Tier | None = None,
+        tier: Tier | Sequence[Tier] | None = None,
         rate: int | None = None,
         overwrite: bool = False,
     ) -> None:
         """Saves a file in the format that its name tells. Formats that count samples need the `rate`."""
+        if os.path.exists(path) and any(os.path.exists(one) and os.path.samefile(path, one) for one in self._inputs):
+            raise Error(f"{os.fspath(path)} is an input, so it is never replaced; name another file to write")
         self._convert(output=operand(path), format=format, tier=tier, rate=rate, overwrite=overwrite)
 
     def durations(
@@ -141,8 +169,9 @@ class Alignment:
         printed = self._convert(format="durations", hop=hop, rate=rate, framing=framing, tier=tier)
         return _record(Durations, json.loads(printed))
 
-    def _convert(self, **options: object) -> str:
-        return run(["convert", *flags(**options), "-"], self.json)
+    def _convert(self, tier: Tier | Sequence[Tier] | None, **options: object) -> str:
+        tiers = tier if tier is None or isinstance(tier, str) else ",".join(tier)
+        return run(["convert", *flags(tier=tiers, **options), "-"], self.json)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,16 +190,17 @@ class Utterance:
     _alignment: Alignment | None = field(repr=False)
 
     @classmethod
-    def from_json(cls, line: str) -> Utterance:
+    def from_json(cls, line: str, inputs: Iterable[StrPath] = ()) -> Utterance:
         """Reads a line of what `taualign align CORPUS --format json -o -` prints."""
         entry = json.loads(line)
+        read = [*inputs, entry["input"], entry.get("transcript", "")]
         return cls(
             input=entry["input"],
             id=entry.get("id"),
             speaker=entry.get("speaker"),
             offset=float(entry.get("offset", 0)),
             error=entry.get("error"),
-            _alignment=Alignment.from_json(json.dumps(entry["alignment"])) if "alignment" in entry else None,
+            _alignment=Alignment.from_json(json.dumps(entry["alignment"]), read) if "alignment" in entry else None,
         )
 
     @property

@@ -119,6 +119,9 @@ def test_every_option_reaches_the_program(wav, text, tmp_path):
         speech_tiers=None,
         channel=1,
         shortest_pause=0.15,
+        encoding="utf-8",
+        whisper=None,
+        syllables=True,
         trust=True,
         as_spoken=True,
         rules=rules,
@@ -176,3 +179,23 @@ def test_the_module_runs_the_program_and_needs_no_numpy(wav):
 
     assert "disposed" in python("-m", "taualign", "align", wav)
     assert python("-c", f"import taualign; print(len(taualign.align({str(wav)!r}).words))") == "8\n"
+
+
+def test_levels_know_each_other(wav, text):
+    result = taualign.align(wav, text, syllables=True)
+    vowel = next(phone for phone in result.phones if phone.label == "OW1")
+    assert result.words[vowel.word].label == "disposed"
+    assert result.syllables[vowel.syllable].stress == 1
+    assert result.sentences[result.words[vowel.word].sentence].label == text
+    assert 'name = "syllables"' in result.textgrid(tier=["syllables", "sentences"])
+
+
+def test_write_never_replaces_an_input(wav, text, tmp_path):
+    (tmp_path / "a.wav").write_bytes(wav.read_bytes())
+    transcript = tmp_path / "a.txt"
+    transcript.write_text(text)
+    in_a_corpus = next(taualign.align_corpus(tmp_path)).alignment
+    for result in (taualign.align(tmp_path / "a.wav"), taualign.align(wav, transcript), in_a_corpus):
+        with pytest.raises(taualign.Error, match="is an input"):
+            result.write(transcript, format="csv", overwrite=True)
+    assert transcript.read_text() == text
