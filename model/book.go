@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/internal/decode/passage"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
@@ -70,6 +71,9 @@ func (b *Book) alignPassage(ctx context.Context, r audio.Reader, span passage.Sp
 	a, err := b.model.alignInBestLanguage(ctx, r, annotation.Annotation{Turns: b.index.Turns(span), Input: annotation.Words, Language: b.text.Language}, o)
 	if err != nil {
 		return nil, fmt.Errorf("it seems to read %s, but %w", place, err)
+	}
+	if a.Match < judge.Even {
+		return nil, passage.ErrNotFound
 	}
 	a.Offset = span.From
 	message := "the recording reads one passage of the text, and the result has that alone: " + place

@@ -50,6 +50,8 @@ type Row struct {
 	// Worst is the word, or the phone if there are none, that is least likely to
 	// be what was said. It is nil in the rows of journals from before it was kept.
 	Worst *Worst `json:"worst,omitempty"`
+	// Language is the one that it was read in, if nobody named that.
+	Language string `json:"language,omitempty"`
 	// Passage is the part of a longer text that the recording reads.
 	Passage *passage.Span `json:"passage,omitempty"`
 }
@@ -81,6 +83,9 @@ func (r *Row) describe(a *annotation.Annotation) {
 	r.Status, r.Confidence, r.Seconds = Done, math.Round(a.Confidence*1000)/1000, math.Round(a.Duration*100)/100
 	r.Guessed = GuessedWords(a)
 	r.Worst = worstOf(a)
+	if a.LanguageGuessed {
+		r.Language = a.Language
+	}
 	var details []string
 	for i, w := range a.Warnings {
 		if r.Status = Warned; !slices.Contains(r.Warnings, w.Kind) {

@@ -16,12 +16,13 @@ const resultsAhead = 8
 
 // A Result is what became of one input: it has an alignment or an error.
 type Result struct {
-	ID        string                 `json:"id,omitempty"`
-	Input     string                 `json:"input"`
-	Speaker   string                 `json:"speaker,omitempty"`
-	Offset    float64                `json:"offset,omitempty"` // where in the input its times count from
-	Alignment *annotation.Annotation `json:"alignment,omitempty"`
-	Error     string                 `json:"error,omitempty"`
+	ID         string                 `json:"id,omitempty"`
+	Input      string                 `json:"input"`
+	Transcript string                 `json:"transcript,omitempty"`
+	Speaker    string                 `json:"speaker,omitempty"`
+	Offset     float64                `json:"offset,omitempty"` // where in the input its times count from
+	Alignment  *annotation.Annotation `json:"alignment,omitempty"`
+	Error      string                 `json:"error,omitempty"`
 }
 
 // Stream calls use with the result of each of the shard's utterances, in the corpus's
@@ -33,7 +34,7 @@ func Stream(ctx context.Context, c *corpus.Corpus, align func(context.Context, c
 	defer cancel()
 	mine, jobs := s.Shard.utterances(c), parallel.Jobs(s.Jobs)
 	resultOf := func(u corpus.Utterance) Result {
-		r := Result{ID: u.ID, Input: u.Audio, Speaker: u.Speaker, Offset: u.Start}
+		r := Result{ID: u.ID, Input: u.Audio, Transcript: u.TranscriptFile, Speaker: u.Speaker, Offset: u.Start}
 		err := parallel.Contain(func() (err error) {
 			r.Alignment, err = align(ctx, u, jobsForEach(jobs, len(mine)))
 			return err

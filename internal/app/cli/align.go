@@ -57,6 +57,7 @@ Examples:
 			shortestPauseFlag(),
 			switchFlag("retime", "write the subtitles that are the transcript again, with new times"),
 			jobsFlag(),
+			&cli.BoolFlag{Name: "with-inputs", Hidden: true}, // prints one recording as a corpus's line, which names the transcript that was found
 			&cli.StringFlag{Name: "shard", Usage: "align only part `I/N` of a corpus, with I from 1 to N"},
 			sortFlag(),
 			switchFlag("overwrite", "replace outputs that are there already"),
@@ -115,6 +116,8 @@ func runAlign(c *cli.Context, args []string) (err error) {
 		return usagef(c, "the recording comes first: taualign align %s %s", transcript, source)
 	case isMissing(source) && !audio.HasExtension(source):
 		return fmt.Errorf("%s: there is no such file or folder", source)
+	case isEPUB(s.output):
+		return writeReadAlong(c, source, s)
 	case whole && (transcript != "" && (!isDir(source) || namesFolder(transcript) || isMissing(transcript) && s.output == "") || c.IsSet("text")):
 		return usagef(c, "%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
 	case whole && transcript != "" && (s.retime || c.IsSet("shard")):

@@ -17,6 +17,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
 
@@ -172,7 +173,7 @@ const failuresShown, warningsShown = 20, 5
 // summarise tells how a batch went, and returns errReported if any input failed.
 func summarise(c *cli.Context, r *batch.Report, took string) error {
 	failures, warned, seconds := 0, 0, 0.0
-	guessed := map[string]int{}
+	guessed, readAs := map[string]int{}, map[string]int{}
 	for _, row := range r.Rows {
 		if row.Status.IsFailure() {
 			if failures++; failures <= failuresShown {
@@ -192,9 +193,14 @@ func summarise(c *cli.Context, r *batch.Report, took string) error {
 			guessed[strings.ToLower(word)]++
 		}
 		seconds += row.Seconds
+		readAs[row.Language]++
 	}
 	if more := max(0, failures-failuresShown) + max(0, warned-warningsShown); more > 0 {
 		notef(c, "... and %d more in the report.", more)
+	}
+	delete(readAs, "")
+	for _, code := range commonestFirst(readAs) {
+		notef(c, "Read %s as %s (%s); --language names another", counted(readAs[code], "input"), languages.Name(code), code)
 	}
 	noteGuessed(c, commonestFirst(guessed), 15)
 	var counts []string

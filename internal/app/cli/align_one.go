@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -83,7 +84,9 @@ func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings)
 		u.Audio = ""
 	}
 	write := func(w io.Writer) error { return s.writeTo(w, s.output, u, a, stream.SourceRate()) }
-	if s.output == "" {
+	if c.Bool("with-inputs") {
+		err = json.NewEncoder(c.App.Writer).Encode(batch.Result{Input: audioPath, Transcript: u.TranscriptFile, Alignment: a})
+	} else if s.output == "" {
 		err = write(c.App.Writer)
 	} else {
 		err = atomicfile.Write(s.output, write)

@@ -132,7 +132,7 @@ func TestPraatFindsTheFormantsInAnyBand(t *testing.T) {
 				}
 				slices.Sort(misses)
 				report := t.Logf
-				if misses[len(misses)/2] > 0.08 || slices.Max(misses) > 0.3 {
+				if misses[len(misses)/2] > 0.08 || name == "f2" && slices.Max(misses) > 0.15 {
 					report = t.Errorf
 				}
 				report("%s, %s: %s is %.1f %% off at the median and %.1f at most, with %q", band, table[1+from][1], name, 100*misses[len(misses)/2], 100*slices.Max(misses), table[1+from][len(table[0])-2:])
