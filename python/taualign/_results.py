@@ -47,7 +47,8 @@ class Interval:
     """That of a word that is not in the alignment's."""
     stress: int | None = None
     """A syllable's: 0, 1 for primary or 2 for secondary."""
-    tone: str | None = None
+    tone: int | str | None = None
+    """A syllable's: a number, or else tone letters."""
     end_confidence: float | None = None
     """That of a phone's end, as `confidence` is of its start."""
 

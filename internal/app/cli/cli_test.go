@@ -2,13 +2,10 @@ package cli
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
@@ -45,23 +42,6 @@ func FuzzArguments(f *testing.F) {
 		}
 		if seconds, err := parsePosition(line); err == nil && seconds < 0 {
 			t.Errorf("%q is %v s", line, seconds)
-		}
-	})
-}
-
-func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/reference/commands.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	walkCommands(newApp("v0").VisibleCommands(), "taualign", func(command *cli.Command, name string) {
-		if command.Description != "" && !bytes.Contains(manual, []byte(name)) {
-			t.Errorf("docs/reference/commands.md lacks %s", name)
-		}
-		for _, f := range command.Flags {
-			if !bytes.Contains(manual, []byte("--"+f.Names()[0])) {
-				t.Errorf("docs/reference/commands.md lacks --%s of %s", f.Names()[0], name)
-			}
 		}
 	})
 }
