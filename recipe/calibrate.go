@@ -15,11 +15,7 @@ import (
 var unfitted = modelfile.Calibration{Temperature: 1, Confidence: engine.Evidence{0, 1, 0}}
 
 func (r *run) calibrate(examples []*example, w []float64, temperature float64) modelfile.Calibration {
-	glides := slices.Clone(r.baseGlides)
-	for _, e := range calibrating(examples) {
-		_, own := e.medianErrors(w, temperature)
-		glides = append(glides, own...)
-	}
+	glides := slices.Concat(r.baseGlides, glidesOf(examples, w, temperature))
 	c := modelfile.Calibration{Temperature: temperature, Evenness: fitEvenness(glides)}
 	c.Confidence = fitConfidence(outcomes(examples, w, c))
 	if base := r.leanedOn(); base != nil {
@@ -30,12 +26,20 @@ func (r *run) calibrate(examples []*example, w []float64, temperature float64) m
 	return c
 }
 
+func glidesOf(examples []*example, w []float64, temperature float64) (glides []glide) {
+	for _, e := range calibrating(examples) {
+		_, own := e.medianErrors(w, temperature)
+		glides = append(glides, own...)
+	}
+	return glides
+}
+
 // blend weighs the first model's value against the one fitted on the examples.
 func blend(first, fitted float64, examples []*example) float64 {
 	return first + (fitted-first)*float64(len(examples))/float64(len(examples)+firstModelWorth)
 }
 
-// cost is what the temperature and the evenness minimise: the squared error, with gross ones capped.
+// cost is what the evenness minimises: the squared error, with gross ones capped.
 func cost(lateSeconds float64) float64 {
 	const gross = 2 * engine.ToleranceSeconds
 	return min(lateSeconds*lateSeconds, gross*gross)
@@ -78,13 +82,14 @@ func fitPauseMargins(examples []*example, w []float64, c modelfile.Calibration) 
 	return margins
 }
 
-// fitTemperature finds where the posterior medians err least.
+// fitTemperature finds where the posterior medians err least. The error is absolute, and stops
+// at the tolerance: a squared one buys a few far misses by blurring all the sharp boundaries.
 func fitTemperature(examples []*example, w []float64) float64 {
 	return searchTemperature(func(temperature float64) (total float64) {
 		for _, e := range calibrating(examples) {
 			errors, _ := e.medianErrors(w, temperature)
 			for _, late := range errors {
-				total += cost(late)
+				total += min(math.Abs(late), engine.ToleranceSeconds)
 			}
 		}
 		return total

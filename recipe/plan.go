@@ -17,8 +17,8 @@ type plan struct {
 	batch                int
 	rate, dropout, decay float64
 	conditions           conditions
-	// hardShare is the share of examples that get hardConditions instead.
-	hardShare float64
+	// hardShare is the share of examples that get hardConditions instead, and lastHardShare that in a new network's last steps.
+	hardShare, lastHardShare float64
 	// givenShare is the least share of examples that have given boundaries, in a mixed corpus.
 	givenShare float64
 	// The steps with some speech held out, and then with all of it.
@@ -77,18 +77,19 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	return p
 }
 
-// inTwoRounds is for a corpus that is large enough for the network to improve its labels.
-func (p plan) inTwoRounds() plan {
+// withReserve is for a corpus whose weights are learnt again at the end, so that most steps can come last.
+func (p plan) withReserve() plan {
+	const enoughFirstSteps = 13000 // for clean speech, which gains little from more
 	steps := p.firstSteps + p.lastSteps
-	p.firstSteps = steps * 3 / 10
-	p.lastSteps, p.lastRate = steps-p.firstSteps, 0.8
+	p.firstSteps = min(steps*3/10, enoughFirstSteps)
+	p.lastSteps, p.lastRate = steps-p.firstSteps, 0.7
 	return p
 }
 
 // hardened is for a corpus that comes with noise. A voice is told from what is
 // behind it only over several syllables, so a new network gets a wider reach.
 func (p plan) hardened() plan {
-	p.hardShare = 0.35
+	p.hardShare, p.lastHardShare = 0.35, 0.5
 	p.conditions.reverb, p.conditions.noise, p.conditions.narrowBand = 0.1, 0.3, 0.1
 	p.shape.CoarseDilations = append(slices.Clone(p.shape.CoarseDilations), 8)
 	return p

@@ -5,14 +5,15 @@ package recipe
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 )
 
-// reservingSeconds is the size of corpus that can spare some.
-const reservingSeconds = 4 * 3600
+// reservingSeconds is the size of corpus that can spare some. Tests lower it.
+var reservingSeconds = 4 * 3600.0
 
 // reserve marks the sources that the first model reserved, or else some of a large corpus,
 // and lists them in the model.
@@ -38,6 +39,24 @@ func (r *run) reserve(sources []*source) {
 	if len(names) > 0 {
 		r.model.SetSection(modelfile.ReservedSection, []byte(strings.Join(names, "\n")))
 	}
+}
+
+// learnOnReserved fits what follows the finished network. Boundaries of another language say
+// nothing of the main one's glides, so there the evenness goes by the labels made from text.
+func (r *run) learnOnReserved(ctx context.Context, all, held []*clip, unseen bool) error {
+	l, err := r.learnOn(ctx, held)
+	if err != nil {
+		return err
+	}
+	if own := only(all, func(c *clip) bool { return c.reserved && !c.given && !c.minor }); r.teachers == givenForeign && len(own) > 0 {
+		examples, err := r.examples(ctx, r.someOf(own))
+		if err != nil {
+			return err
+		}
+		l.Calibration.Evenness = fitEvenness(glidesOf(examples, l.Weights, l.Calibration.Temperature))
+	}
+	r.adopt(l, held, unseen)
+	return nil
 }
 
 func (s *source) name() string { return s.Speaker + "\t" + s.ID }

@@ -110,6 +110,9 @@ func (r *run) reweighAsTrained(ctx context.Context, reserved []*source) error {
 	m.Training.Method, m.Training.Loss, m.Training.TauMS = asked.Method, asked.Loss, asked.TauMS
 	r.notef("the weights are learnt on the %d utterances with boundaries that the first model's training reserved for them", len(held))
 	result, err := r.learnOn(ctx, r.someOf(held))
+	if r.teachers == givenForeign {
+		result.Calibration.Evenness = r.base.Calibration.Evenness
+	}
 	if err == nil {
 		r.adopt(result, held, true)
 	}

@@ -27,8 +27,6 @@ const (
 	sharpSpread, glidingSpread = 1, 2.5
 )
 
-var taughtWeight float32 = 4
-
 // stretch is a run of frames at some hop, whose frame 0 starts at a sample of a clip.
 type stretch struct{ origin, hop, frames int }
 
@@ -128,9 +126,6 @@ func (s *sampler) setTargets(e *acoustic.Example, c *clip, part stretch) {
 		}
 		if i > 0 {
 			mark := s.teachers.boundaryMark(m.Phones.Side(labels[i-1].Unit), m.Phones.Side(l.Unit), c.given, s.boundaryWeight)
-			if mark.Weight == lightWeight && c.softened != nil {
-				mark.Weight = taughtWeight
-			}
 			if c.minor {
 				mark.Weight *= minorWeight
 			}

@@ -184,8 +184,8 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 		r.plan = r.plan.hardened()
 		r.key = r.key.with(kernel.Dot(r.noise, r.noise))
 	}
-	if slices.ContainsFunc(clips, func(c *clip) bool { return c.reserved }) {
-		r.plan = r.plan.inTwoRounds()
+	if r.base == nil && slices.ContainsFunc(clips, func(c *clip) bool { return c.reserved }) {
+		r.plan = r.plan.withReserve()
 	}
 	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau)
 	for _, s := range sources {
@@ -235,20 +235,15 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 		return nil
 	}
 	r.recordUnheard(clips)
-	switch {
-	case r.base != nil:
+	if r.base != nil {
 		return r.averageRuns(ctx, clips, first, &saved)
-	case len(clips) == len(all):
-		return r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
 	}
-	if err := r.trainOnOwnLabels(ctx, clips, &saved); err != nil {
+	r.plan.hardShare = r.plan.lastHardShare
+	err := r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
+	if err != nil || len(clips) == len(all) {
 		return err
 	}
-	final, err := r.learnOn(ctx, held)
-	if err == nil {
-		r.adopt(final, held, unseen)
-	}
-	return err
+	return r.learnOnReserved(ctx, all, held, unseen)
 }
 
 // adopt gives the model what was learnt on the held clips.

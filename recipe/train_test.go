@@ -316,3 +316,18 @@ func TestTrainingWithNoise(t *testing.T) {
 		t.Error("the noise changed nothing")
 	}
 }
+
+func TestReservedSpeechFitsTheWeightsAgain(t *testing.T) {
+	recipe.ReserveFromAnyCorpus(t)
+	root := toneCorpus(t, ipaSet, ".phn")
+	m, first := trainOn(t, root, recipe.Settings{Effort: enoughEffort})
+	alignsTones(t, m, ipaSet, toneWords, corpus.Phones)
+	again, second := trainOn(t, root, recipe.Settings{From: m, WeightsOnly: true})
+	a, b := first.Validation, second.Validation
+	if !a.UnseenSpeakers || len(a.Speakers) != 1 || !slices.Equal(a.Speakers, b.Speakers) || a.Boundaries != b.Boundaries {
+		t.Errorf("training was validated on %+v, and the weights alone on %+v", a, b)
+	}
+	if info := again.Info(); info.Adapted || info.Seconds != m.Info().Seconds {
+		t.Errorf("the record of training became %+v", info)
+	}
+}

@@ -17,11 +17,10 @@ import (
 
 // The files that training keeps in the work folder.
 const (
-	samplesFile  = "samples.pcm"
-	indexFile    = "samples.index"
-	labelsFile   = "labels.stage"
-	improvedFile = "improved.stage"
-	networkFile  = "network.stage"
+	samplesFile = "samples.pcm"
+	indexFile   = "samples.index"
+	labelsFile  = "labels.stage"
+	networkFile = "network.stage"
 )
 
 type workDir struct {
@@ -44,7 +43,7 @@ func (w workDir) file(name string) string { return filepath.Join(w.path, name) }
 
 // remove deletes training's own files, and the folder if that empties it.
 func (w workDir) remove() {
-	for _, name := range []string{samplesFile, indexFile, labelsFile, improvedFile, networkFile} {
+	for _, name := range []string{samplesFile, indexFile, labelsFile, networkFile} {
 		os.Remove(w.file(name))
 	}
 	os.Remove(w.path)
