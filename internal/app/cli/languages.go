@@ -23,8 +23,8 @@ import (
 
 func languageFlag() cli.Flag {
 	return &cli.StringFlag{
-		Name: "language", Aliases: []string{"l"}, DefaultText: "the model's, or English", TakesFile: true,
-		Usage: "read text in the language `CODE`: es, pt-BR, und for any, a file of rules, or espeak:CODE",
+		Name: "language", Aliases: []string{"l"}, DefaultText: "the model's, or the text's likeliest", TakesFile: true,
+		Usage: "read text in the language `CODE`: es, pt-BR, und for any, ipa, a file of rules, or espeak:CODE",
 	}
 }
 
@@ -74,7 +74,7 @@ func runLanguages(c *cli.Context, args []string) error {
 	}
 	fmt.Fprint(w, `
 Phone error is against held-out words of a dictionary, in broad phones without tones.
-For any other language, give --language und, a file of rules, or espeak:CODE.
+For any other language, give --language und, ipa, a file of rules, or espeak:CODE.
 `)
 	return w.Flush()
 }

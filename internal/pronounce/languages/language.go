@@ -88,7 +88,11 @@ func (l *Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries)
 		}
 	}
 	key := func(word transcript.Token) string { return l.key(spelling.Plain(l.typed(word))) }
-	l.numbers.Join(numbers.Passage{Words: words, Answers: answers, Key: key, Say: r.say, Users: d})
+	passage := numbers.Passage{Words: words, Answers: answers, Key: key, Say: r.say, Users: d}
+	if l.fitted != nil && l.fitted.G2P != nil && l.fitted.G2P.Knows('一') {
+		passage.Whole = func(word string) [][]string { return r.byScript(word).Pronunciations }
+	}
+	l.numbers.Join(passage)
 	l.link(words, answers)
 	return answers, nil
 }

@@ -266,12 +266,12 @@ func TestMatch(t *testing.T) {
 }
 
 func TestTheManualsRulesWork(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/reference/rules.md")
+	page, err := os.ReadFile("../../../docs/new-language.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, rules, _ := strings.Cut(string(page), "a whole file:")
-	rules, _, _ = strings.Cut(rules, "Try it")
+	_, rules, _ := strings.Cut(string(page), "`maori.rules`:")
+	rules, _, _ = strings.Cut(rules, "Where you")
 	path := filepath.Join(t.TempDir(), "maori.rules")
 	if err := os.WriteFile(path, []byte("\ufeff"+rules+"[numbers]\n1: tahi; 2: rua; 10: tekau[ mā >>]"), 0o644); err != nil {
 		t.Fatal(err)

@@ -159,7 +159,6 @@ func TestSpokenForms(t *testing.T) {
 		"$5":           "five dollars|five dollar",
 		"$125.99":      "one hundred twenty five dollars and ninety nine cents|one twenty five ninety nine",
 		"£0.50":        "fifty pence",
-		"5,99 €":       "five euros ninety nine|five ninety nine euros",
 		"5€":           "five euros",
 		"$5-10":        "five to ten dollars",
 		"$3m":          "three million dollars",
@@ -348,5 +347,14 @@ func TestTabsMayPartPhones(t *testing.T) {
 	d := parse(t, "yung\tY\tAH1 NG\nman\t0.9\tM\tAE1\tN\nhe\tHH IY1\n")
 	if got := spell(slices.Concat(d.Find("yung"), d.Find("man"))); !slices.Equal(got, []string{"Y AH1 NG", "M AE1 N"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestMoneyIsOfferedInBothOrders(t *testing.T) {
+	words := New(English()).Words("5,99 €")
+	for _, order := range [][2]string{{"five euros", "ninety nine"}, {"five ninety nine", "euros"}} {
+		if !slices.Contains(words[0].Readings, order[0]) || !slices.Contains(words[1].Readings, order[1]) {
+			t.Errorf("%q is not among %q and %q", order, words[0].Readings, words[1].Readings)
+		}
 	}
 }

@@ -22,6 +22,8 @@ type Passage struct {
 	Key func(word transcript.Token) string
 	// Say pronounces readings.
 	Say func(readings []string) pronounce.Answer
+	// Whole pronounces a number in characters and its counter as one word. It is nil where the two never change each other.
+	Whole func(word string) [][]string
 	// Users has the words that keep their pronunciations.
 	Users pronounce.Dictionaries
 }
@@ -127,8 +129,8 @@ func (p passage) isSaidInside(key string) bool {
 	})
 }
 
-// counted reads a number and its counter as [readings] has the two together, "1人 = ひと り". Where text
-// has no spaces, it also reads them as the one word that they make when the number is written out.
+// counted reads a number and its counter as [readings] has the two together, "1人 = ひと り". In
+// Japanese, it also reads them as the one word that they make when the number is written out.
 func (p passage) counted(i int) {
 	for _, reading := range slices.Backward(p.page.Readings[p.key(i)+p.key(i+1)]) {
 		if count, counter, ok := strings.Cut(reading, " "); ok {
@@ -137,11 +139,11 @@ func (p passage) counted(i int) {
 		}
 	}
 	count := first(p.Cardinals(p.key(i)), 1)
-	if p.page.Settings["counters"] == "" || count == nil || !unicode.Is(unicode.Han, spelling.FirstRune(p.key(i+1))) {
+	if p.Whole == nil || count == nil || !unicode.Is(unicode.Han, spelling.FirstRune(p.key(i+1))) {
 		return
 	}
 	alone := [2][][]string{p.Answers[i].Pronunciations, p.Answers[i+1].Pronunciations}
-	for _, phones := range slices.Backward(pronounce.First(p.Say(suffixed(count, p.key(i+1))).Pronunciations, 4)) {
+	for _, phones := range slices.Backward(pronounce.First(p.Whole(count[0]+p.key(i+1)), 4)) {
 		cut, least := 0, math.MaxInt
 		for at := 1; at < len(phones); at++ {
 			if edits := nearest(phones[:at], alone[0]) + nearest(phones[at:], alone[1]); edits < least {

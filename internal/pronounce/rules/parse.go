@@ -62,7 +62,7 @@ var (
 	sections = []string{"spelling", "letters", "sounds", "words", "readings", "numbers"}
 	settings = []string{
 		"name", "code", "include", "marks", "numbers", "decimal", "ordinal", "letter-names",
-		"apostrophe", "liaison", "decimal-sign", "counters", "onsets", "diphthongs", "stress", "accents", "syllabic", "unspaced", "fitted", "respell",
+		"apostrophe", "liaison", "decimal-sign", "onsets", "diphthongs", "stress", "accents", "syllabic", "unspaced", "fitted", "respell",
 	}
 )
 
