@@ -174,6 +174,8 @@ func joined(parts []Turn, separator string) (whole Turn) {
 func chatWord(token string) string {
 	kind, rest := token[:min(2, len(token))], token[min(2, len(token)):]
 	switch {
+	case !strings.ContainsFunc(token, func(r rune) bool { return r < 'a' || r > 'z' }) && !isAmong(token, "www xx yy"):
+		return token
 	case chatPause().MatchString(token):
 		return "(.)"
 	case token == "„" || token == "‡":

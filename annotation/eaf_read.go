@@ -85,7 +85,9 @@ var eafOpening = textfile.Pattern(`<ANNOTATION_DOCUMENT(?:"[^"]*"|'[^']*'|[^>])*
 
 func parseEAF(text, recording string) (*eafDocument, error) {
 	d := &eafDocument{opening: eafOpening().FindString(text), coded: map[string]bool{}}
-	if err := textfile.XML(text).Decode(d); err != nil {
+	if decoder, err := textfile.XML(text); err != nil {
+		return nil, err
+	} else if err := decoder.Decode(d); err != nil {
 		return nil, fmt.Errorf("it is damaged, cut off or no ELAN file: %w", err)
 	}
 	headers := d.all("HEADER")

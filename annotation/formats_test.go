@@ -120,6 +120,7 @@ var foreignFiles = []struct {
 	{Lab, "0 5000000 hello\n5000000 10000000 Santa Cruz\n", "words: hello 0 0.5, Santa Cruz 0.5 1"},
 	{Lab, "0.0\t0.5\tk\n0.5\t1.0\t\n", "phones: k 0 0.5,  0.5 1"},
 	{Lab, "separator ;\nnfields 1\n#\n0.5 125 pau\n0.75 125 ao\n", "phones: pau 0 0.5, ao 0.5 0.75"},
+	{Lab, "signal a.sd\n#\n 0.5 121 IVER-LAUGH\n 0.75 122 ao; *\n", "phones: spn 0 0.5, ao 0.5 0.75"},
 	{MLF, "#!MLF!#\n\"*/a.rec\"\n0 5000000 k\n.\n", "phones: k 0 0.5"},
 	{CTM, ";; note\na 1 0.1 0.2 he 0.9\na 1 0.3 0.1 is NA lex x\n", "words: he 0.1 0.3, is 0.3 0.4"},
 	{CTM, "a 1 0 0.5 sil\na 1 0.5 0.25 HH_B\na 1 0.75 0.25 IY1_E\n", "phones: sil 0 0.5, HH 0.5 0.75, IY1 0.75 1"},

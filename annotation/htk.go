@@ -34,7 +34,8 @@ var (
 	quotedEscape = textfile.Pattern(`\\(.)`)
 	bareEscape   = strings.NewReplacer(`\'`, `'`, `\"`, `"`)
 	// Buckeye marks its pauses and a transcription's edges, and wraps words that are laughed or drawn out.
-	buckeyeMark = textfile.Pattern(`^(?:<SIL>|\{[BE]_TRANS\}|<(?:LAUGH|NOISE|VOCNOISE|EXT|HES)[-_](.+)>)$`)
+	buckeyeMark  = textfile.Pattern(`^(?:<SIL>|\{[BE]_TRANS\}|<(?:LAUGH|NOISE|VOCNOISE|EXT|HES)[-_](.+)>)$`)
+	buckeyeNoise = textfile.Pattern(`^(IVER|VOCNOISE|NOISE|LAUGH|UNKNOWN)\b.*`) // among its phones
 )
 
 func opensAsMLF(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), mlfMagic) }
@@ -166,7 +167,7 @@ func xlabelLines(text string) (block []timedLine, err error) {
 			return nil, atLine(number, "%.40q is not an end, a colour and a label", line)
 		}
 		label, _, _ := strings.Cut(l.rest, ";")
-		label = buckeyeMark().ReplaceAllString(strings.TrimSpace(label), "$1")
+		label = buckeyeNoise().ReplaceAllString(buckeyeMark().ReplaceAllString(strings.TrimSpace(label), "$1"), "spn")
 		block = append(block, timedLine{number: number, start: min(start, l.start), end: l.start, rest: label, inSeconds: true})
 		start = l.start
 	}

@@ -154,7 +154,7 @@ func toJSON(intervals []Interval, level string, points bool) []jsonInterval {
 }
 
 func (source jsonTier) tier() (Tier, error) {
-	tier := Tier{Name: source.Name, Points: source.Points}
+	tier := Tier{Name: source.Name, Points: source.Points, Intervals: slices.Grow([]Interval(nil), len(source.Intervals))}
 	for n, i := range source.Intervals {
 		if i.Label == nil || i.Start == nil || i.End == nil {
 			return tier, fmt.Errorf(`entry %d of %.40q lacks "label", "start" or "end"; %s`, n+1, source.Name, foreignJSONAdvice)
@@ -173,9 +173,6 @@ const foreignJSONAdvice = "have another program write a TextGrid, CTM or CSV ins
 
 // UnmarshalJSON reads what [Annotation.MarshalJSON] writes.
 func (a *Annotation) UnmarshalJSON(data []byte) error {
-	if string(data) == "null" {
-		return nil
-	}
 	var doc jsonAnnotation
 	if err := json.Unmarshal(data, &doc); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -229,13 +226,10 @@ func opensAsJSON(text string) bool {
 }
 
 func readJSON(text string, _ Options) (recordings, error) {
-	var a *Annotation
-	err := json.Unmarshal([]byte(text), &a)
+	a := new(Annotation)
+	err := a.UnmarshalJSON([]byte(text))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, atLine(1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), "it is not valid JSON: %w", err)
-	}
-	if err == nil && a == nil {
-		err = errors.New("it holds only null")
 	}
 	return one(a, err)
 }

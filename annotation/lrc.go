@@ -4,6 +4,9 @@
 package annotation
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
@@ -50,6 +53,16 @@ func readLRC(text string, _ Options) (recordings, error) {
 			lines = append(lines, Turn{Text: line, Start: start})
 		}
 	}
+	lines = slices.DeleteFunc(lines, func(line Turn) bool { return line.Text == "" })
 	sortTurns(lines)
-	return one(fromDialogue(lines), nil)
+	// Lines at one time, such as one and its translation, are one turn.
+	a := &Annotation{Turns: []Turn{}}
+	for len(lines) > 0 {
+		var texts []string
+		for start := lines[0].Start; len(lines) > 0 && lines[0].Start == start; lines = lines[1:] {
+			texts = append(texts, lines[0].Text)
+		}
+		a.Turns = append(a.Turns, Turn{Text: strings.Join(texts, "\n")})
+	}
+	return one(a, nil)
 }

@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// maxTextBytes is for a file without labels or pictures: a day of speech, with a time for each word.
-	maxTextBytes = 32 << 20
+	// maxTextBytes is for a transcript without timed labels, and maxTimedBytes for
+	// one with them. Books have pictures, and labels may be a whole corpus's.
+	maxTextBytes  = 16 << 20
+	maxTimedBytes = 64 << 20
 	// headBytes is how much of a file tells its format.
 	headBytes = 8 << 10
 	zipMagic  = "PK\x03\x04"
@@ -132,10 +134,13 @@ func (r reading) load(source io.Reader) (string, error) {
 			}
 			return r
 		}, raw[:headBytes])
+		limit := textfile.MaxBytes
 		if found := r.candidates(string(bytes.TrimSpace(ascii))); !isBinary && (len(found) == 0 || found[0].holds == onlyText) {
-			return "", textfile.TooLarge(maxTextBytes)
+			limit = maxTextBytes
+		} else if !isBinary && !r.onlyLabels {
+			limit = maxTimedBytes
 		}
-		raw, err = textfile.ReadAll(io.MultiReader(bytes.NewReader(raw), source))
+		raw, err = textfile.ReadRest(raw, source, limit)
 	}
 	if err = cmp.Or(err, refuseBinary(raw)); err != nil {
 		return "", err

@@ -183,7 +183,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestTooMuchTextIsRefusedUnread(t *testing.T) {
 	for _, text := range []string{"1\n0:01 --> 0:02\nhe was\n\n", `[{"text": "he was"},`, "<p>he was", "he was "} {
 		source := &endless{text: strings.Repeat(text, 1000)}
-		if _, err := ReadTranscript(source, "", Options{}); err == nil || !strings.Contains(err.Error(), "32 MiB") || source.read > maxTextBytes+1 {
+		if _, err := ReadTranscript(source, "", Options{}); err == nil || !strings.Contains(err.Error(), "16 MiB") || source.read > maxTextBytes+1 {
 			t.Errorf("%q: got %v after %d bytes", text, err, source.read)
 		}
 	}

@@ -42,11 +42,12 @@ func (a *Annotation) Transcript(o Options) (*Annotation, error) {
 	return t, nil
 }
 
-// Crop returns a copy of what lies between two times, counted from the first.
+// Crop returns what lies between two times, counted from the first.
 // An end of 0 is the recording's. Text without times stays whole.
 func (a *Annotation) Crop(start, end float64) *Annotation {
 	const sliverSeconds = 0.0005 // what rounded segment times cut off a neighbour
-	part := a.Clone()
+	part := new(*a)
+	part.Tiers, part.Turns = slices.Clone(a.Tiers), slices.Clone(a.Turns)
 	if start == 0 && end == 0 || a.Tiers == nil {
 		return part
 	}
@@ -144,6 +145,9 @@ func (a *Annotation) takeLabels(o Options) error {
 	a.Turns = utteranceTurns(tiers, o.Input)
 	switch {
 	case slices.ContainsFunc(a.Turns, isTimed):
+		if a.Tiers[0].eaf != nil { // where a tier's type shows that it is ours
+			a.dropDerived()
+		}
 	case len(a.Turns) > 0: // Audacity's labels at points give no ends
 		for i := range a.Turns {
 			a.Turns[i].Start, a.Turns[i].End = 0, 0

@@ -294,7 +294,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"A\tAnn\t0.1\t1.0\the\nA\tAnn\t3.0\t2.0\tx":                      "line 2",
 		"a 1 Ann 0.1 1.0 he\na 1 Ann 2.0 x was":                          "line 2",
 		"1\n0:01 --> 0:02\nhe\n\n2\n0:02 -> 0:03\nx":                     "line 6",
-		strings.Repeat("<div>", 1000):                                    "HTML",
+		strings.Repeat("<div>", 1000):                                    "limit of 512",
 	} {
 		if got, err := transcript(content, "a.txt", ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %q, %v; want %q", content, said(got), err, want)

@@ -12,17 +12,19 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// A transcription is a whole file, or one of its segments.
 type transcription struct {
-	Text          *string
-	Speaker       any
+	segment
 	Language      string
-	Segments      []transcription // Whisper, WhisperX and faster-whisper
-	Chunks        []transcription // Transformers
-	Transcription []transcription // whisper.cpp
+	Segments      []segment       // Whisper, WhisperX and faster-whisper
+	Chunks        []segment       // Transformers
+	Transcription []segment       // whisper.cpp
 	Speakers      json.RawMessage // the chunks again, by speaker; or mere names
 	Result        struct{ Language string }
+}
 
+type segment struct {
+	Text    *string
+	Speaker any
 	// A text beside a path is a manifest's row.
 	Audio, Path   isGiven
 	AudioFilepath isGiven `json:"audio_filepath"`
@@ -46,17 +48,17 @@ func readWhisper(text string, o Options) (recordings, error) {
 	}
 	var file transcription
 	decoder := json.NewDecoder(strings.NewReader(text))
-	var err error
-	for err == nil && decoder.More() {
-		if text[0] == '[' {
-			err = decoder.Decode(&file.Segments)
-		} else {
-			file.Segments = append(file.Segments, transcription{})
-			err = decoder.Decode(&file.Segments[len(file.Segments)-1])
-		}
+	var first any = &file
+	if text[0] == '[' {
+		first = &file.Segments
 	}
-	if text[0] == '{' && len(file.Segments) == 1 {
-		file = file.Segments[0]
+	err := decoder.Decode(first)
+	if err == nil && decoder.More() {
+		file = transcription{Language: file.Language, Segments: []segment{file.segment}}
+	}
+	for err == nil && decoder.More() {
+		file.Segments = append(file.Segments, segment{})
+		err = decoder.Decode(&file.Segments[len(file.Segments)-1])
 	}
 	segments := file.segments()
 	if err != nil || segments == nil {
@@ -68,8 +70,9 @@ func readWhisper(text string, o Options) (recordings, error) {
 	for n, segment := range segments {
 		if segment.Text == nil {
 			return nil, fmt.Errorf(`it is JSON, but its segment %d has no "text", as Whisper's have; %s`, n+1, asText)
+		} else if *segment.Text != "" {
+			turns = append(turns, Turn{Speaker: textfile.Scalar(segment.Speaker), Text: *segment.Text})
 		}
-		turns = append(turns, Turn{Speaker: textfile.Scalar(segment.Speaker), Text: *segment.Text})
 	}
 	for _, c := range registered { // oTranscribe's text is HTML
 		if len(turns) == 1 && c.detect(turns[0].Text) {
@@ -81,18 +84,18 @@ func readWhisper(text string, o Options) (recordings, error) {
 	return one(a, nil)
 }
 
-func (t transcription) segments() []transcription {
-	var bySpeaker []transcription
+func (t transcription) segments() []segment {
+	var bySpeaker []segment
 	if json.Unmarshal(t.Speakers, &bySpeaker) == nil && len(bySpeaker) > 0 && bySpeaker[0].Text != nil {
 		return bySpeaker
 	}
-	for _, segments := range [][]transcription{t.Segments, t.Chunks, t.Transcription} {
+	for _, segments := range [][]segment{t.Segments, t.Chunks, t.Transcription} {
 		if len(segments) > 0 {
 			return segments
 		}
 	}
 	if t.Text != nil {
-		return []transcription{t}
+		return []segment{t.segment}
 	}
 	return nil
 }

@@ -15,13 +15,8 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-const (
-	// maxUnpackedBytes is the most that is taken out of one archive.
-	maxUnpackedBytes = 64 << 20
-	maxDepth         = 512
-)
-
-var errTooDeep = fmt.Errorf("nested deeper than the limit of %d elements; save what is said as plain text", maxDepth)
+// maxUnpackedBytes is the most that is taken out of one archive.
+const maxUnpackedBytes = 64 << 20
 
 func init() {
 	annotation.Register(".html .htm .xhtml", isHTML, readHTML)
@@ -85,7 +80,10 @@ func (a *archive) text(name string) (string, error) {
 
 func (a *archive) decoder(name string) (*xml.Decoder, error) {
 	text, err := a.text(name)
-	return xml.NewTokenDecoder(&shallow{source: textfile.XML(text)}), err
+	if err != nil {
+		return nil, err
+	}
+	return textfile.XML(text)
 }
 
 func (a *archive) unmarshal(name string, value any) error {
@@ -96,24 +94,4 @@ func (a *archive) unmarshal(name string, value any) error {
 		return fmt.Errorf("its part %.80q is damaged: %w", name, err)
 	}
 	return nil
-}
-
-// shallow passes on the tokens of XML that keeps within maxDepth.
-type shallow struct {
-	source *xml.Decoder
-	depth  int
-}
-
-func (s *shallow) Token() (xml.Token, error) {
-	token, err := s.source.RawToken()
-	switch token.(type) {
-	case xml.StartElement:
-		s.depth++
-	case xml.EndElement:
-		s.depth--
-	}
-	if s.depth > maxDepth {
-		return nil, errTooDeep
-	}
-	return token, err
 }

@@ -6,7 +6,6 @@ package pages
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -63,6 +62,7 @@ type typist struct {
 // An element is an open one, with what it has from those around it.
 type element struct {
 	name, language                      string
+	block                               int // the depth of the innermost
 	unread, outside, keepsLines, raised bool
 }
 
@@ -80,16 +80,17 @@ func (t *typist) addPage(page string) ([]Origin, error) {
 
 func (t *typist) walk(page string, onlyMain bool) (mains int, err error) {
 	t.languages = map[string]int{}
-	open := []element{{outside: onlyMain}}
+	open, depths := []element{{outside: onlyMain}}, map[string][]int{}
 	closeFrom := func(depth int) {
 		for _, e := range open[depth:] {
 			t.part(e)
+			depths[e.name] = depths[e.name][:len(depths[e.name])-1]
 		}
 		open = open[:depth]
 	}
 	tokens := html.NewTokenizer(strings.NewReader(page))
 	tokens.AllowCDATA(true)
-	for at := 0; len(open) <= maxDepth; {
+	for at := 0; len(open) <= textfile.MaxDepth; {
 		kind, from := tokens.Next(), at
 		at += len(tokens.Raw())
 		switch kind {
@@ -99,15 +100,16 @@ func (t *typist) walk(page string, onlyMain bool) (mains int, err error) {
 			t.write(page[from:at], from, open[len(open)-1])
 		case html.EndTagToken:
 			name, _ := tokens.TagName()
-			if depth := innermost(open, func(other string) bool { return other == string(name) }); depth > 0 {
-				closeFrom(depth)
+			if own := depths[string(name)]; len(own) > 0 {
+				closeFrom(own[len(own)-1])
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			tag := tokens.Token()
 			for depth := endedBy(tag.Data, open); depth > 0; depth = endedBy(tag.Data, open) {
 				closeFrom(depth)
 			}
-			open = append(open, t.enter(tag, from, open[len(open)-1]))
+			depths[tag.Data] = append(depths[tag.Data], len(open))
+			open = append(open, t.enter(tag, from, open))
 			if tag.Data == "main" {
 				mains++
 			}
@@ -117,24 +119,17 @@ func (t *typist) walk(page string, onlyMain bool) (mains int, err error) {
 			}
 		}
 	}
-	return 0, fmt.Errorf("its HTML is %w", errTooDeep)
+	return 0, textfile.ErrTooDeep
 }
 
-func innermost(open []element, is func(name string) bool) int {
-	depth := len(open) - 1
-	for depth > 0 && !is(open[depth].name) {
-		depth--
-	}
-	return depth
-}
+func isBlock(name string) bool { return isAmong(name, blocks) || name == "td" || name == "th" }
 
 // endedBy returns the depth of the element that a tag closes without saying so, or 0.
 func endedBy(name string, open []element) int {
-	isBlock := func(name string) bool { return isAmong(name, blocks) || name == "td" || name == "th" }
 	if !isBlock(name) {
 		return 0
 	}
-	depth := innermost(open, isBlock)
+	depth := open[len(open)-1].block
 	switch last := open[depth].name; {
 	case last == "p", last == name && isAmong(name, " li tr "), isAmong(last, " dt dd ") && isAmong(name, " dt dd "), isAmong(last, " td th ") && isAmong(name, " td th tr "):
 		return depth
@@ -142,10 +137,14 @@ func endedBy(name string, open []element) int {
 	return 0
 }
 
-func (t *typist) enter(tag html.Token, at int, around element) element {
+func (t *typist) enter(tag html.Token, at int, open []element) element {
+	around := open[len(open)-1]
 	e := element{
-		name: tag.Data, language: around.language, unread: around.unread || isUnread(tag), outside: around.outside && tag.Data != "main",
+		name: tag.Data, block: around.block, language: around.language, unread: around.unread || isUnread(tag), outside: around.outside && tag.Data != "main",
 		keepsLines: around.keepsLines || tag.Data == "pre", raised: around.raised || tag.Data == "sup",
+	}
+	if isBlock(e.name) {
+		e.block = len(open)
 	}
 	for _, a := range tag.Attr {
 		if a.Key == "lang" || a.Key == "xml:lang" {

@@ -58,10 +58,18 @@ func ReadBytes(path string) ([]byte, error) {
 }
 
 // ReadAll reads r to its end, and refuses more than MaxBytes.
-func ReadAll(r io.Reader) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if len(raw) > MaxBytes {
-		return nil, TooLarge(MaxBytes)
+func ReadAll(r io.Reader) ([]byte, error) { return ReadRest(nil, r, MaxBytes) }
+
+// ReadRest adds the rest of r to what was read of it, and refuses more than limit bytes in all.
+func ReadRest(read []byte, r io.Reader, limit int) ([]byte, error) {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
+			return nil, TooLarge(limit)
+		}
+	}
+	raw, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(read), r), int64(limit)+1))
+	if len(raw) > limit {
+		return nil, TooLarge(limit)
 	}
 	return raw, err
 }
@@ -120,11 +128,10 @@ func (e Encoding) Decode(raw []byte) (string, error) {
 	case strings.HasPrefix(text, `{\rtf`) || strings.HasPrefix(text, "%PDF-"):
 		return "", errors.New("it is not plain text; save it as text in UTF-8")
 	case at >= 0:
-		example := "windows-1250"
-		if strings.Contains(text, "\x00") {
-			example = "utf-16le"
+		example, cause := "windows-1250", fmt.Errorf("line %d is %w in %s", 1+strings.Count(text[:at], "\n"), ErrEncoding, name)
+		if control := strings.IndexFunc(text, isControl); control >= 0 {
+			example, cause = "utf-16le", fmt.Errorf("%w, and has the control character %U", cause, text[control])
 		}
-		cause := fmt.Errorf("line %d is %w in %s", 1+strings.Count(text[:at], "\n"), ErrEncoding, name)
 		return "", fault.Remedy(cause, "save the file as UTF-8, or name its encoding", "such as --encoding "+example)
 	}
 	return text, err
