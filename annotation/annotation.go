@@ -54,8 +54,6 @@ func isTextTier(name string) bool {
 	return name == SentenceTier || name == LineTier || name == MarkTier
 }
 
-func (a *Annotation) typed(name string) []Interval { return a.merged(name) }
-
 // Kind returns [WordTier], [SyllableTier], [PhoneTier], [BurstTier] or [RuleTier]
 // if that is the tier's Level, or if it has one of the usual names for that, such as
 // "phone", "MAU" or "Anna - words"; and otherwise "".

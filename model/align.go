@@ -80,8 +80,9 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 			return err
 		})
 		switch {
-		case err != nil || failure != nil && slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.Mismatch }):
-		case o.Language == "" && (failure != nil || a.LanguageMatch > overruling*best.LanguageMatch):
+		case err != nil:
+		case failure != nil && a.Match < 0.5 && (o.Language != "" || sameLanguage(a.Language, languages.English)): // the first error says more
+		case o.Language == "" && (failure != nil || rival.odds*a.LanguageMatch > overruling*chosen.odds*best.LanguageMatch):
 			chosen, best, failure = rival, a, nil
 		case o.Language != "" && failure != nil:
 			return nil, fault.Remedy(failure, "if it is in "+languages.Name(rival.language)+", as it seems, say so", "--language")

@@ -24,6 +24,9 @@ const (
 	tellingWords = 6
 	// leastEnglishShare of a text's words are in the dictionary if it is English.
 	leastEnglishShare = 0.85
+	// outsiderOdds are those of a language that the text speaks against. They are long, since
+	// a foreign text may sound several times better in English, which the model knows best.
+	outsiderOdds = 1.0 / 8
 )
 
 // Languages lists the built-in languages, by code.
@@ -41,14 +44,15 @@ func (o Options) For(u corpus.Utterance) Options {
 type request struct {
 	turns.Options
 	text       annotation.Annotation
-	language   string // empty if a model's own dictionary reads it
-	translated bool   // half the lines of text are optional, as being the others' translation
-	guessed    bool   // nobody named it
-	err        error  // why the text cannot be read so
+	language   string  // empty if a model's own dictionary reads it
+	odds       float64 // by the text, against the likeliest
+	translated bool    // half the lines of text are optional, as being the others' translation
+	guessed    bool    // nobody named it
+	err        error   // why the text cannot be read so
 }
 
 func (m *Model) newRequest(t annotation.Annotation, o Options) request {
-	r := request{Options: o.forAligning(), text: t}
+	r := request{Options: o.forAligning(), text: t, odds: 1}
 	r.Script, r.language, r.err = r.Script.InLanguage(&m.engine.Contents, o.Language, t.Language)
 	if r.err == nil && r.language == "" && m.engine.Dictionary == nil {
 		r.language = languages.English
@@ -108,7 +112,13 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 		// A stated language that is not built in gives way to English alone, and never to a neighbour.
 		if i == 0 && !named || isBuiltIn(code) && (isBuiltIn(given.language) || code == languages.English) {
 			rivals = append(rivals, in(code, t))
+			if i > 0 {
+				rivals[len(rivals)-1].odds = outsiderOdds
+			}
 		}
+	}
+	if sameLanguage(given.language, languages.English) {
+		given.odds = outsiderOdds
 	}
 	switch {
 	case named || len(rivals) == 0:

@@ -67,6 +67,3 @@ func ReadDictionary(path, encoding string) (*Dictionary, error) {
 	d, err := lexicon.ReadDictionary(path, encoding)
 	return (*Dictionary)(d), err
 }
-
-// Mismatch is [annotation.Mismatch].
-const Mismatch = annotation.Mismatch

@@ -14,9 +14,6 @@ import (
 	"github.com/taualign/taualign/internal/judge"
 )
 
-// The kinds of warning that training passes over.
-const NarrowBand, WrongWord = annotation.NarrowBand, annotation.WrongWord
-
 // segment is a placed phone or gap, and what the speech around it says of it.
 type segment struct {
 	*engine.Placed

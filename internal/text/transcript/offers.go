@@ -138,7 +138,7 @@ func (p *parser) offerBrackets() {
 		case isNumber(inside):
 			p.offer(Layout, at[0], at[1], Even)
 		case !isWide && (spelling.IsWordRune(before) || spelling.IsWordRune(spelling.FirstRune(text[at[1]:]))) && scriptOf(before) == nil: // friend(s)
-		case opensLine && words <= 2 && unicode.IsLetter(first) && !strings.HasPrefix(text[at[0]:], "《"), hasSmall && words > 1 && spelling.IsCapitals(inside):
+		case opensLine && words <= 2 && (isWide || words == 2 || at[1] < len(text)) && unicode.IsLetter(first) && !strings.HasPrefix(text[at[0]:], "《"), hasSmall && words > 1 && spelling.IsCapitals(inside):
 			p.offer(Sound, at[0], at[1], Unlikely) // (woman), (DOOR SLAMS)
 		default:
 			p.offer(Sound, at[0], at[1], Even)
