@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
+	"github.com/taualign/taualign/internal/acoustic/whisper"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/system/atomicfile"
 )
@@ -43,7 +44,7 @@ var english = sync.OnceValues(func() (*Model, error) {
 // alignment of other languages.
 func English() (*Model, error) { return english() }
 
-// Load reads the model file at a path, or returns the built-in model for [BuiltIn].
+// Load reads the model file at a path, or returns a built-in model for [BuiltIn] or [Large].
 func Load(name string) (*Model, error) {
 	if name == BuiltIn {
 		return English()
@@ -51,7 +52,7 @@ func Load(name string) (*Model, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w; name a file that `taualign train` made, or %s", name, fs.ErrNotExist, BuiltIn)
+		return nil, fmt.Errorf("%s: %w; name a file that `taualign train` made, or %s or %s", name, fs.ErrNotExist, BuiltIn, Large)
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > modelfile.MaxBytes:
@@ -117,6 +118,8 @@ type Info struct {
 	Parameters int      `json:"parameters"`
 	// MFLOP is the network's work for each second of audio.
 	MFLOP float64 `json:"mflop"`
+	// Encoder names the pretrained encoder that the network also reads, if any. MFLOP includes its work.
+	Encoder string `json:"encoder,omitempty"`
 	// Weights are those of the features Φ, in the order of package alignment.
 	Weights []float64 `json:"weights"`
 	// Language is the code of the one that it reads text in, if it states any.
@@ -151,6 +154,9 @@ func (m *Model) Info() Info {
 		Speakers: slices.Clone(t.Speakers), Utterances: t.Utterances, Seconds: t.Seconds, LabelledSeconds: t.LabelledSeconds,
 	}
 	info.Language = e.Language
+	if e.Network.Shape.Encoded > 0 {
+		info.Encoder, info.MFLOP = whisper.Name, info.MFLOP+whisper.MFLOP
+	}
 	if e.Dictionary != nil {
 		info.DictionaryWords = e.Dictionary.Len()
 	}

@@ -41,6 +41,8 @@ func (s Settings) checked() (Settings, error) {
 		return s, fault.Remedy(errors.New("learning the weights alone keeps a model's network"), "start from a model", "--from")
 	case s.JudgeOnly && (s.From == nil || s.WeightsOnly || s.Bound):
 		return s, fault.Remedy(errors.New("fitting the judge alone keeps the rest of a model"), "start from a model, and ask for no weights or bounds", "--from")
+	case s.AddEncoder && (s.From == nil || s.From.Info().Encoder != "" || s.Recipe == Paper || s.WeightsOnly || s.JudgeOnly):
+		return s, fault.Remedy(errors.New("the encoder is added to a network of the neural recipe that lacks it, and that network is then trained"), "start from such a model", "--from")
 	case s.MostPhones < 0 || s.MostPhones == 1:
 		return s, errors.New("a phone set needs silence and at least one phone")
 	case len(s.Noise) > 0 && (s.Recipe == Paper || s.WeightsOnly):

@@ -27,6 +27,16 @@ type checkpoint struct {
 
 const checkpointEvery = 30 * time.Second
 
+// resume returns the checkpoint of this very run, if there is one, and gives the network its parameters.
+func (r *run) resume() (saved checkpoint) {
+	if !r.work.load(networkFile, r.key, &saved) {
+		return checkpoint{}
+	}
+	copy(r.model.Network.Params, saved.Params)
+	r.notef("resumed from the checkpoint in %s", r.work.path)
+	return saved
+}
+
 // fit runs one phase of training on clips, from step saved.Step.
 func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, rate float64, saved *checkpoint) error {
 	m := r.model
@@ -48,7 +58,12 @@ func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, r
 			}
 		}
 	}
+	encoder, err := m.Encoder(ctx)
+	if err != nil {
+		return err
+	}
 	trainer, examples := acoustic.NewTrainer(m.Network, settings), r.newSampler(clips)
+	draw, windows := examples.draw, &stock{sampler: examples, encoder: encoder, seed: settings.Seed}
 	copy(trainer.Moments, saved.Moments)
 	saved.Params, saved.Moments = m.Network.Params, trainer.Moments
 	for lastSaved := time.Now(); saved.Step < steps; {
@@ -58,7 +73,13 @@ func (r *run) fit(ctx context.Context, stage string, clips []*clip, steps int, r
 			}
 			lastSaved = time.Now()
 		}
-		loss, err := trainer.Step(saved.Step, rate*schedule(saved.Step, steps), examples.draw)
+		if encoder != nil {
+			if err := windows.renew(saved.Step, steps, r.Jobs); err != nil {
+				return err
+			}
+			draw = windows.draw
+		}
+		loss, err := trainer.Step(saved.Step, rate*schedule(saved.Step, steps), draw)
 		if err != nil {
 			return err
 		}

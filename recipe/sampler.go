@@ -69,7 +69,7 @@ func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
 	}
 	world := s.worldFor(c, rng)
 	bank, hop := world.voice(rng)
-	part, before, after := randomStretch(c, hop, rng)
+	part, before, after := randomStretch(c, hop, exampleFrames, rng)
 	edge, count := features.Reach/hop+1, before+part.frames+after
 	t := takePool.Get().(*take)
 	defer takePool.Put(t)
@@ -125,14 +125,14 @@ func (s *sampler) setExample(e *acoustic.Example, t *take, rows []float32, part 
 }
 
 // randomStretch also returns how many frames around it the normalisation is to see.
-func randomStretch(c *clip, hop int, rng *rand.Rand) (part stretch, before, after int) {
+func randomStretch(c *clip, hop, mostFrames int, rng *rand.Rand) (part stretch, before, after int) {
 	// Now and then the audio lies in digital silence, as an edited file's does.
 	padding := 0
 	if rng.IntN(12) == 0 {
 		padding = rng.IntN(exampleFrames) * hop
 	}
 	from, to := -padding, c.extent.Length+padding
-	part = stretch{hop: hop, frames: max(min(exampleFrames, (to-from)/hop), 1)}
+	part = stretch{hop: hop, frames: max(min(mostFrames, (to-from)/hop), 1)}
 	span := part.frames * hop
 	part.origin = max(min(from-span/2+rng.IntN(to-from), to-span), from) - rng.IntN(hop)
 	before = min(rng.IntN(exampleFrames), max(part.origin-from, 0)/hop)

@@ -49,6 +49,9 @@ type Settings struct {
 	// JudgeOnly keeps all of From but its judge, which gives the confidences, fits and
 	// warnings. It takes ten minutes or more of transcribed speech that From has not heard.
 	JudgeOnly bool
+	// AddEncoder gives From's network Whisper's encoder as one more input, and trains it
+	// again. That is how [model.Large] is made, and it takes hours of speech.
+	AddEncoder bool
 	// Bound sets some utterances with timed phones aside, trains without them,
 	// and reports a Certificate on them.
 	Bound bool

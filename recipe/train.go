@@ -124,6 +124,11 @@ func newRun(s Settings) (r *run, err error) {
 var errNothingUsable = errors.New("there is nothing to train on: give recordings with .phn files or TextGrids of phones, or with transcripts")
 
 func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
+	if r.AddEncoder || r.base != nil && r.base.Network.Shape.Encoded > 0 {
+		if err := (model.Encoder{}).Load(ctx); err != nil {
+			return err
+		}
+	}
 	if err := r.keepLanguage(utterances); err != nil {
 		return err
 	}
@@ -148,6 +153,8 @@ func (r *run) train(ctx context.Context, utterances []corpus.Utterance) error {
 		err = r.reweigh(ctx, sources)
 	} else if clips, failure := r.prepare(ctx, sources); failure != nil {
 		err = failure
+	} else if r.AddEncoder {
+		err = r.addEncoder(ctx, clips)
 	} else {
 		err = r.teach(ctx, clips)
 	}
@@ -176,7 +183,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 		return nil, errNothingUsable
 	}
 	r.teachers = teachersOf(clips)
-	r.plan = newPlan(totalSeconds(clips), totalSeconds(givenOnly(clips)), r.Effort, r.base != nil)
+	r.plan = newPlan(totalSeconds(clips), totalSeconds(givenOnly(clips)), r.Effort, r.base != nil && !r.AddEncoder)
 	if r.Recipe == Paper {
 		r.plan = r.plan.forPaper(totalSeconds(clips), r.Effort)
 	}
@@ -187,7 +194,7 @@ func (r *run) prepare(ctx context.Context, sources []*source) (clips []*clip, er
 	if r.base == nil && slices.ContainsFunc(clips, func(c *clip) bool { return c.reserved }) {
 		r.plan = r.plan.withReserve()
 	}
-	r.key = r.key.with(r.plan, r.Method, r.Loss, r.Prior, r.Tau)
+	r.key = r.key.with(r.plan, r.AddEncoder, r.Method, r.Loss, r.Prior, r.Tau)
 	for _, s := range sources {
 		r.key = r.key.with(s.timedWords)
 	}
@@ -206,13 +213,7 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 	clips := only(all, func(c *clip) bool { return !c.reserved })
 	rest, held := holdOut(all, rand.New(rand.NewPCG(r.Seed, 1)))
 	first := slices.Clone(m.Network.Params)
-	var saved checkpoint
-	if r.work.load(networkFile, r.key, &saved) {
-		copy(m.Network.Params, saved.Params)
-		r.notef("resumed from the checkpoint in %s", r.work.path)
-	} else {
-		saved = checkpoint{}
-	}
+	saved := r.resume()
 	unseen := len(held) > 0 && !slices.Contains(speakersOf(rest), held[0].speaker)
 	if len(held) == 0 {
 		held = rest

@@ -15,6 +15,7 @@ class Options(TypedDict, total=False):
 
     language: StrPath | None
     model: StrPath | None
+    whisper: StrPath | None
     dictionaries: StrPath | Sequence[StrPath] | None
     input: Literal["auto", "words", "phones"] | None
     speech_tiers: str | Sequence[str] | None

@@ -24,8 +24,11 @@ import (
 )
 
 const (
-	// FolderVariable is the environment's default for Source.Folder.
-	FolderVariable = "TAUALIGN_WHISPER"
+	// Name is the model's on the Hugging Face hub.
+	Name = "openai/whisper-base"
+
+	// folderVariable is the environment's default for Source.Folder.
+	folderVariable = "TAUALIGN_WHISPER"
 
 	ownFile, hubFile = "whisper-base-encoder.bin", "model.safetensors"
 )
@@ -68,7 +71,7 @@ func (s Source) Fetch(ctx context.Context) (string, error) {
 }
 
 func (s Source) obtain(ctx context.Context, r release, fillFolder bool, use func(io.Reader)) (string, error) {
-	named := cmp.Or(s.Folder, os.Getenv(FolderVariable))
+	named := cmp.Or(s.Folder, os.Getenv(folderVariable))
 	folder := named
 	if named == "" {
 		cache, err := os.UserCacheDir()
@@ -116,7 +119,7 @@ func unfetched(cause error, remedy string) error {
 // download keeps the weights in memory until they are known to be right, so a run that is cut short leaves nothing.
 func (r release) download(ctx context.Context, progress func(done, total int)) ([]byte, error) {
 	const megabyte = 1_000_000
-	address := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + "/openai/whisper-base/resolve/" + r.revision + "/" + hubFile
+	address := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + "/" + Name + "/resolve/" + r.revision + "/" + hubFile
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(patience, func() { cancel(errors.New("the server has stopped answering")) })

@@ -44,7 +44,7 @@ func newHub(t *testing.T, serve func(h *hub, w http.ResponseWriter, r *http.Requ
 	}))
 	t.Cleanup(server.Close)
 	home := t.TempDir()
-	for name, value := range map[string]string{"HF_ENDPOINT": server.URL + "/", "HF_HUB_OFFLINE": "0", FolderVariable: "", "XDG_CACHE_HOME": home, "HOME": home, "LocalAppData": home} {
+	for name, value := range map[string]string{"HF_ENDPOINT": server.URL + "/", "HF_HUB_OFFLINE": "0", folderVariable: "", "XDG_CACHE_HOME": home, "HOME": home, "LocalAppData": home} {
 		t.Setenv(name, value)
 	}
 	cache, err := os.UserCacheDir()

@@ -44,7 +44,7 @@ Examples:
 			&cli.StringFlag{Name: "text", Usage: "take `TEXT` as the transcript"},
 			inputFlag(),
 			speechTiersFlag(),
-			modelFlag(),
+			modelFlag(), whisperFlag(),
 			languageFlag(),
 			dictionariesFlag(), encodingFlag(),
 			strictFlag(),

@@ -42,7 +42,7 @@ func newChoiceFlag[Name ~string](name, usage, usual string, choices ...Name) cli
 }
 
 func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", Aliases: []string{"m"}, Value: model.BuiltIn, Usage: "use the `MODEL` that train made", TakesFile: true}
+	return &cli.StringFlag{Name: "model", Aliases: []string{"m"}, Value: model.BuiltIn, Usage: "use `MODEL`: a file that train made, or large, which is slower and hears more in noise and music", TakesFile: true}
 }
 
 func encodingFlag() cli.Flag {
@@ -140,5 +140,5 @@ func loadModel(c *cli.Context, paths []string, o *model.Options) (*model.Model, 
 	if err := loadRules(c, o); err != nil {
 		return nil, err
 	}
-	return model.Load(c.String("model"))
+	return openModel(c, c.String("model"))
 }

@@ -27,7 +27,7 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "alignments", Usage: "read and write the TextGrids in `FOLDER`", DefaultText: "beside the audio", TakesFile: true},
 			&cli.IntFlag{Name: "port", Usage: "listen on port `N`; 0 takes any free one", DefaultText: fmt.Sprint(usualReviewPort, ", or any if that is taken"), Value: usualReviewPort},
-			modelFlag(),
+			modelFlag(), whisperFlag(),
 			languageFlag(),
 			dictionariesFlag(), encodingFlag(),
 			inputFlag(),

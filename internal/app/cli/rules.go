@@ -80,7 +80,7 @@ timed phones, the costs are learnt from those by direct loss.
 
 Examples:
   taualign rules learn corpus/ --rules my.rules -o learnt.rules`,
-			Flags:  append(writing(), rulesFlag(), languageFlag(), modelFlag(), dictionariesFlag(), encodingFlag(), channelFlag(), jobsFlag()),
+			Flags:  append(writing(), rulesFlag(), languageFlag(), modelFlag(), whisperFlag(), dictionariesFlag(), encodingFlag(), channelFlag(), jobsFlag()),
 			Action: withOperands(1, 1, runRulesLearn),
 		}},
 	}

@@ -38,7 +38,7 @@ Examples:
   taualign timit eval TIMIT/ --model my.tau --split test --protocol paper
   taualign timit eval TIMIT/ --input words --breakdown`,
 		Flags: append([]cli.Flag{
-			modelFlag(),
+			modelFlag(), whisperFlag(),
 			newChoiceFlag("split", "the `SPLIT` to score", "core if it is there, or else all", timit.Core, timit.Test, timit.Dev, timit.Train, timit.All),
 			switchFlag("sa", "include the two SA sentences, which every speaker reads"),
 			newChoiceFlag("input", "the `KIND` of transcript to align and score", "phones", "phones", "words"),
@@ -67,7 +67,7 @@ func runTimitEval(c *cli.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	m, err := model.Load(c.String("model"))
+	m, err := openModel(c, c.String("model"))
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/learn"
-	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
 )
 
@@ -37,6 +36,7 @@ Examples:
 			newChoiceFlag("method", "a `LIST` of methods, which are compared with the first", "all", learn.Methods()...),
 			newChoiceFlag("loss", "a `LIST` of losses", "insensitive, and the papers' own", alignment.Insensitive, alignment.Misalignment, alignment.IoU),
 			&cli.StringFlag{Name: "from", Usage: "start each network from `MODEL`, such as english or large", DefaultText: "from scratch", TakesFile: true},
+			whisperFlag(),
 			&cli.Float64Flag{Name: "effort", Value: 1, Usage: "train each network `X` times as long as suits the corpus"},
 			&cli.Uint64Flag{Name: "seed", Usage: "the same `N` and data give the same tables"},
 			newChoiceFlag("format", "the output's `FORMAT`", string(eval.Text), eval.Text, eval.Markdown, eval.JSON),
@@ -87,7 +87,7 @@ func runTimitTable(c *cli.Context, args []string) error {
 		return err
 	}
 	if from := c.String("from"); from != "" {
-		if s.From, err = model.Load(from); err != nil {
+		if s.From, err = openModel(c, from); err != nil {
 			return err
 		}
 	}

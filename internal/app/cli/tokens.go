@@ -34,7 +34,7 @@ Examples:
 		Flags: []cli.Flag{
 			outputFlag("write to `FILE`"),
 			switchFlag("praat-script", "print the Praat script that adds formants and pitch to the table"),
-			modelFlag(),
+			modelFlag(), whisperFlag(),
 			channelFlag(),
 			jobsFlag(),
 			switchFlag("overwrite", "replace the output if it is there already"),
@@ -55,7 +55,7 @@ func runTokens(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := model.Load(c.String("model"))
+	m, err := openModel(c, c.String("model"))
 	if err != nil {
 		return err
 	}

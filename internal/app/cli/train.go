@@ -40,7 +40,8 @@ Examples:
   taualign train swahili/ --language sw -o swahili.tau`,
 		Flags: append([]cli.Flag{
 			outputFlag("write the model to the file `MODEL`"),
-			&cli.StringFlag{Name: "from", Usage: "start from `MODEL`, a file or " + model.BuiltIn, DefaultText: "from scratch", TakesFile: true},
+			&cli.StringFlag{Name: "from", Usage: "start from `MODEL`, a file, " + model.BuiltIn + " or " + model.Large, DefaultText: "from scratch", TakesFile: true},
+			whisperFlag(),
 			&cli.StringSliceFlag{Name: "dict", Usage: "pronounce words as in `FILE`, which the model then keeps", TakesFile: true, KeepSpace: true},
 			languageFlag(), encodingFlag(),
 			inputFlag(),
@@ -79,7 +80,7 @@ func runTrain(c *cli.Context, roots []string) error {
 		}
 	}
 	if from := c.String("from"); from != "" {
-		if s.From, err = model.Load(from); err != nil {
+		if s.From, err = openModel(c, from); err != nil {
 			return err
 		}
 	}

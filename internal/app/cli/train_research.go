@@ -18,6 +18,7 @@ func researchFlags() []cli.Flag {
 		newChoiceFlag("prior", "the `PRIOR` of hinge, ramp, probit and random-map", "l2", "l2", "l1"),
 		switchFlag("weights-only", "keep the network of --from, and learn only its weights and calibration"),
 		switchFlag("judge-only", "keep all of --from but its judge of confidence and fit; takes 10 minutes or more of speech with words that it has not heard"),
+		switchFlag("add-encoder", "give the network of --from Whisper's encoder as one more input, as the large model has"),
 		switchFlag("bound", "set some utterances aside for good, and print PAC-Bayes bounds from them"),
 	}
 }
