@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -11,15 +13,17 @@ import (
 
 const usualReviewPort = 8417
 
-var reviewTiers = []string{annotation.SentenceTier, annotation.LineTier}
+var reviewTiers = []string{annotation.SyllableTier, annotation.SentenceTier, annotation.LineTier}
 
 func reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "review",
 		Usage:     "correct alignments in a browser, and learn from the corrections",
 		UsageText: "taualign review DIR [OPTIONS]",
-		Description: `DIR holds recordings with transcripts, TextGrids or both. The page is served to
-this computer only, at the address that is printed, until Ctrl-C.
+		Description: `DIR holds recordings with transcripts, TextGrids or both, or is empty: they
+can be added on the page. It is served to this computer only, until Ctrl-C, at
+the address that is printed. That has a token, which is new at each start unless
+TAUALIGN_TOKEN sets it.
 
 Examples:
   taualign review corpus/
@@ -38,7 +42,7 @@ Examples:
 			channelFlag(),
 			speechTiersFlag(),
 			shortestPauseFlag(),
-			newChoiceFlag("tier", "the `TIER` to add to new alignments", "", reviewTiers...),
+			newChoiceFlag("tier", "the `TIERS` to add to new alignments, with commas between them", "", reviewTiers...),
 		},
 		Action: withOperands(1, 1, runReview),
 	}
@@ -48,7 +52,7 @@ func runReview(c *cli.Context, args []string) error {
 	p, port := &flagParser{c: c}, c.Int("port")
 	settings := review.Settings{Dir: args[0], Alignments: c.String("alignments"), Options: transcriptOptions(p)}
 	settings.SpeechTiers = c.String("speech-tiers")
-	settings.Tier = parsed(p, "tier", oneOf("tier", reviewTiers))
+	settings.Tiers, settings.Token = strings.Split(parsed(p, "tier", parseTiers), ","), os.Getenv("TAUALIGN_TOKEN")
 	if p.err != nil {
 		return p.err
 	} else if port < 0 || port > 65535 {
@@ -85,7 +89,7 @@ func runReview(c *cli.Context, args []string) error {
 		notef(c, "… and %d more; `taualign check` lists them all.", len(notes)-mostNotes)
 	}
 	notef(c, "Open this address in a browser. Ctrl-C stops the server.")
-	fmt.Fprintf(c.App.Writer, "http://%s/\n", listener.Addr())
+	fmt.Fprintln(c.App.Writer, server.Address(listener))
 	err = server.Serve(c.Context, listener)
 	if unsaved := server.Unsaved(); len(unsaved) > 0 {
 		notef(c, "The edits to %s are kept for next time, but are not saved to the TextGrid yet.", firstFew(unsaved, 5))

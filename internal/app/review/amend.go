@@ -11,16 +11,16 @@ import (
 	"slices"
 )
 
-// mostAmended is the most spans in an amendment. A record of no more is always written whole.
+// mostAmended is the most intervals in an amendment. A record of no more is always written whole.
 const mostAmended = 500
 
 // amendment replaces the draft and the pending text of one edition of a record.
 type amendment struct {
 	Edition string   `json:"edition"`
 	Pending *passage `json:"pending,omitempty"`
-	// Draft has only the spans that differ from those of the record's current sheet.
-	Draft *sheet `json:"draft,omitempty"`
-	// Shared counts, for each tier, the spans before and after them.
+	// Draft has only the intervals that differ from those of the record's current version.
+	Draft *version `json:"draft,omitempty"`
+	// Shared counts, for each tier, the intervals before and after them.
 	Shared [][2]int `json:"shared,omitempty"`
 }
 
@@ -36,12 +36,12 @@ func (r record) amendmentTo(next record) (amendment, bool) {
 		return a, true
 	}
 	base := r.current()
-	if len(base.Tiers) != len(next.Draft.Tiers) {
+	if len(base.Tiers) != len(next.Draft.Tiers) || len(base.TextTiers) != len(next.Draft.TextTiers) {
 		return a, false
 	}
 	a.Draft = next.Draft.copyOf()
-	for i, t := range next.Draft.Tiers {
-		was, now := base.Tiers[i].Spans, t.Spans
+	for i, t := range a.Draft.allTiers() {
+		was, now := base.allTiers()[i].Intervals, t.Intervals
 		before, after, most := 0, 0, min(len(was), len(now))
 		for before < most && was[before] == now[before] {
 			before++
@@ -49,7 +49,7 @@ func (r record) amendmentTo(next record) (amendment, bool) {
 		for before+after < most && was[len(was)-1-after] == now[len(now)-1-after] {
 			after++
 		}
-		a.Draft.Tiers[i].Spans = now[before : len(now)-after]
+		t.Intervals = now[before : len(now)-after]
 		a.Shared = append(a.Shared, [2]int{before, after})
 	}
 	return a, a.Draft.size() <= mostAmended
@@ -61,15 +61,16 @@ func (r record) amendedBy(a amendment) (record, bool) {
 	r.Draft, r.Pending = a.Draft, a.Pending
 	if a.Draft == nil {
 		return r, true
-	} else if len(a.Draft.Tiers) != len(base.Tiers) || len(a.Shared) != len(base.Tiers) {
+	} else if len(a.Draft.Tiers) != len(base.Tiers) || len(a.Draft.TextTiers) != len(base.TextTiers) || len(a.Shared) != len(base.allTiers()) {
 		return r, false
 	}
 	for i, shared := range a.Shared {
-		was, before, after := base.Tiers[i].Spans, shared[0], shared[1]
+		was, before, after := base.allTiers()[i].Intervals, shared[0], shared[1]
 		if min(before, after) < 0 || before > len(was)-after {
 			return r, false
 		}
-		r.Draft.Tiers[i].Spans = slices.Concat(was[:before], a.Draft.Tiers[i].Spans, was[len(was)-after:])
+		t := r.Draft.allTiers()[i]
+		t.Intervals = slices.Concat(was[:before], t.Intervals, was[len(was)-after:])
 	}
 	return r, !r.Draft.isBroken()
 }

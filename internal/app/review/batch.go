@@ -19,14 +19,14 @@ func (s *Server) realignFiles(ctx context.Context, files []*file, foreign bool) 
 	const stage = "realigning the unchecked files"
 	for i, f := range files {
 		s.learning.progress(stage, i, len(files))
-		switch err := f.realign(ctx, foreign); {
-		case err == nil:
-			if err := s.learning.keep(func(l *ledger) { l.Job.Written++ }); err != nil {
-				return err
-			}
-		case ctx.Err() != nil:
-		case err != errLeftAlone:
+		err := f.realign(ctx, foreign)
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil && err != errChecked && err != errForeign {
 			s.learning.note("%s was left as it is: %s", f.id, s.explain(err))
+		}
+		if err := s.learning.keep(func(l *ledger) { l.Job.count(err) }); err != nil {
+			return err
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -36,9 +36,26 @@ func (s *Server) realignFiles(ctx context.Context, files []*file, foreign bool) 
 }
 
 var (
-	errLeftAlone = errors.New("it is checked or foreign")
-	errUnsaved   = errors.New("it has edits that are not saved; save it, and realign again")
+	errChecked = errors.New("it is checked")
+	errForeign = errors.New("it was made elsewhere")
+	errUnsaved = errors.New("it has edits that are not saved; save it, and realign again")
 )
+
+// count notes how realigning a file ended.
+func (j *job) count(err error) {
+	switch err {
+	case nil:
+		j.Written++
+	case errChecked:
+		j.Skipped.Checked++
+	case errForeign:
+		j.Skipped.Foreign++
+	case errUnsaved:
+		j.Skipped.Unsaved++
+	default:
+		j.Skipped.Failed++
+	}
+}
 
 func (f *file) realign(ctx context.Context, foreign bool) error {
 	// Opening drops an alignment of the old model's that is in no TextGrid.
@@ -55,8 +72,10 @@ func (f *file) realign(ctx context.Context, foreign bool) error {
 	switch {
 	case before.Draft != nil:
 		return errUnsaved
-	case before.Saved.Checked || before.Saved.Foreign && !foreign:
-		return errLeftAlone
+	case before.Saved.Checked:
+		return errChecked
+	case before.Saved.Foreign && !foreign:
+		return errForeign
 	case !before.Saved.rated():
 		return cmp.Or(failure, errors.New("it is still being aligned"))
 	}
@@ -78,7 +97,7 @@ func (f *file) realign(ctx context.Context, foreign bool) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case saved.Checked:
-		return errLeftAlone
+		return errChecked
 	case f.unsaved() || saved.revision() != before.Saved.revision() || !slices.Equal(saved.sortedBoundaries(), before.Saved.sortedBoundaries()):
 		return errors.New("it was edited meanwhile")
 	case before.SourceDigest != "":

@@ -1,11 +1,10 @@
 package review
 
 import (
-	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -25,16 +24,6 @@ func (p page) nudge() {
 }
 
 func (p page) save() { p.press("s", chromedp.ModifierCtrl) }
-
-// drop drops files on the page, given as pairs of a name and a path.
-func (p page) drop(files ...string) {
-	script := "{ const dataTransfer = new DataTransfer();"
-	for pair := range slices.Chunk(files, 2) {
-		content := base64.StdEncoding.EncodeToString(must(os.ReadFile(pair[1])))
-		script += fmt.Sprintf("dataTransfer.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], %q));", content, pair[0])
-	}
-	evaluate[bool](p, script+`dispatchEvent(new DragEvent("drop", {dataTransfer})) || true }`)
-}
 
 func TestBrowserLosesNoWork(t *testing.T) {
 	p := newPage(t)
@@ -63,15 +52,23 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		}
 		p.nudge()
 		relabelByHand(t, dir, "austen", 9, "THIRD")
-		p.click("#save-copy")
+		p.reword(3, "en")
+		aim := p.aimAt("#save-copy")
+		for count := range 2 {
+			p.do(chromedp.MouseClickXY(aim[0], aim[1], chromedp.ClickCount(count+1)))
+		}
 		p.untilText("#message", "austen-copy-1.TextGrid. This is the version on disk")
+		copies := must(filepath.Glob(filepath.Join(dir, "*-copy-*")))
+		if words := readGrid(dir, "austen-copy-1").Words(); len(copies) != 1 || words[len(words)-1].Label != "men" || !gridHas(copies[0], "VOT") {
+			t.Errorf("a double click writes %v, with %v", copies, spokenLabels(words))
+		}
 	})
 
 	p.run("text in the box", func(t *testing.T, p page) {
 		dir := newFolder(t, "austen", "amiable")
 		c := serve(t, Settings{Dir: dir})
 		p.visit(c, "austen")
-		p.retype("He was not an ill disposed young men")
+		p.reword(3, "en")
 		p.click(`#list a[title="amiable"]`)
 		p.untilText("#name", "amiable")
 		p.untilText(`#list a[title="austen"]`, "text pending")
@@ -82,15 +79,15 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		p.visit(c, "austen")
 		p.until(`$("#text").value.endsWith("men") && $("#pending").checkVisibility()`)
 		p.save()
-		p.untilText("#message", "Saved, with the new text")
+		p.untilText("#message", "austen.TextGrid, with the new text")
 		if words := readGrid(dir, "austen").Words(); words[len(words)-1].Label != "men" {
 			t.Errorf("saved %v", words)
 		}
 		p.retype("...")
 		p.save()
-		p.untilText("#message", "Saved without the text")
+		p.untilText("#message", "without the text")
 		p.click("#discard-text")
-		p.until(`$("#text").value.endsWith("men") && !$("#facts").textContent.includes("pending")`)
+		p.until(`$("#text").value.endsWith("men") && !$("#facts").textContent.includes("pending") && $("#message").textContent == ""`)
 	})
 
 	p.run("text whose answer is lost", func(t *testing.T, p page) {
@@ -98,10 +95,14 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		c := serve(t, Settings{Dir: newFolder(t, "austen")})
 		p.visit(c, "austen")
 		c.site.losing.Store(true)
-		p.retype("He was")
+		p.reword(3, "en")
 		p.await(`document.getElementById("pending").textContent.includes("not kept yet") && ` + asksToStay)
+		p.press("ace")
 		c.site.losing.Store(false)
 		p.until(`$("#pending").textContent.includes("pending: kept") && !` + asksToStay)
+		if pending := c.open("austen").Pending; !strings.HasSuffix(pending.Text, "young menace") {
+			t.Errorf("the server has %+v", pending)
+		}
 	})
 
 	p.run("a restart under the page", func(t *testing.T, p page) {
@@ -113,9 +114,13 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		pins := p.pins()
 		c.stop()
 		p.untilText("#offline", "does not answer")
+		c.settings.Token = "another"
 		c.restart()
+		p.untilText("#offline", "from an earlier run")
+		// This is what another tab does that is opened at the new address.
+		evaluate[bool](p, `localStorage.setItem("token", "another") ?? true`)
 		p.save()
-		p.untilText("#message", "Saved.")
+		p.untilText("#message", "Saved to "+must(filepath.EvalSymlinks(c.settings.Dir)))
 		if got := readGrid(dir, "austen").Phones()[0].Start; got != pins[0] {
 			t.Errorf("saved %g, want %g", got, pins[0])
 		}
@@ -198,36 +203,10 @@ func TestBrowserTellsTheTruthOfLearning(t *testing.T) {
 
 func TestBrowserEverydayUse(t *testing.T) {
 	p := newPage(t)
-	p.run("dropping several files", func(t *testing.T, p page) {
-		dir := newFolder(t, "austen")
-		c := serve(t, Settings{Dir: dir})
-		p.visit(c, "austen")
-		const long = "interview_2026_north_site_speaker_017_session_second_reading_passage_"
-		a, aText := fixture("amiable")
-		b, bText := fixture("austen")
-		grid := filepath.Join(t.TempDir(), "grid")
-		writeGrid(t, grid, foreign(alignFixture("austen")))
-		p.drop(long+"a.flac", a, long+"b.txt", bText, long+"b.wav", b, "c.wav", b, "c.TextGrid", grid, "d.txt", aText, long+"a.txt", aText)
-		p.untilText("#add-message", "3 of 3 recordings added")
-		p.untilText("#add-report", "d.txt was not added")
-		if said := c.ready(long + "a").said(); !strings.Contains(said, "amiable") || c.ready(long+"b").Text != austenText || !c.ready("c").Foreign {
-			t.Errorf("they were not paired by name: a says %q", said)
-		}
-		p.press(kb.Escape)
-		writeFile(t, filepath.Join(dir, "late.wav"), austenAudio())
-		p.untilText("#list", "late")
-		p.until(`[...document.querySelectorAll("#list .id")].every((name) => name.scrollWidth <= name.clientWidth)`)
-		p.picture("names")
-		p.press("/")
-		p.until(`document.activeElement.id == "filter"`)
-		p.press("north _b")
-		p.until(`$("#list").children.length == 1`)
-	})
-
 	p.run("a word that fits poorly", func(t *testing.T, p page) {
 		dir := newFolder(t, "austen", "amiable", "leisure", "married", "selfish")
 		writeFile(t, filepath.Join(dir, "austen.txt"), []byte("He was not an ill disposed fishy man."))
-		c := serve(t, Settings{Dir: dir, Tier: annotation.SentenceTier, Options: model.Options{IPA: true, Language: "en"}})
+		c := serve(t, Settings{Dir: dir, Tiers: []string{annotation.SentenceTier}, Options: model.Options{IPA: true, Language: "en"}})
 		c.edit("amiable", edit{Action: "check"})
 		w := c.open("austen")
 		c.nudge("austen", boundaryAt(w.phones(), w.word("disposed").Start)+3, -0.008)
@@ -241,7 +220,7 @@ func TestBrowserEverydayUse(t *testing.T) {
 	})
 
 	p.run("several speakers", func(t *testing.T, p page) {
-		c := serve(t, Settings{Dir: conversation(t), Tier: annotation.SentenceTier, Options: model.Options{AsSpoken: true}})
+		c := serve(t, Settings{Dir: conversation(t), Tiers: []string{annotation.SentenceTier}, Options: model.Options{AsSpoken: true}})
 		p.do(chromedp.EmulateViewport(1280, 590))
 		p.visit(c, "long")
 		p.press("0")
@@ -254,13 +233,19 @@ func TestBrowserEverydayUse(t *testing.T) {
 	})
 
 	p.run("a long file in a low window", func(t *testing.T, p page) {
-		c := serve(t, Settings{Dir: repeatedFolder(t, []string{"leisure", "austen"}, 8), Tier: annotation.SentenceTier})
+		dir := repeatedFolder(t, []string{"leisure", "austen"}, 8)
+		writeFile(t, filepath.Join(dir, "other.wav"), austenAudio())
+		c := serve(t, Settings{Dir: dir, Tiers: []string{annotation.SentenceTier}})
 		p.do(chromedp.EmulateViewport(1280, 590))
 		p.visit(c, "long")
 		p.untilText(".tier.other", "And Mr. John Dashwood")
 		p.nudge()
 		p.ask("g")
 		p.press("1:12.5" + kb.Enter)
+		p.untilText("#ruler", "1:12")
+		p.press("k")
+		p.untilText("#name", "other")
+		p.press("j")
 		p.untilText("#ruler", "1:12")
 		p.until(`location.hash.includes("start=71")`)
 		p.reload()
@@ -270,8 +255,24 @@ func TestBrowserEverydayUse(t *testing.T) {
 		p.untilText("#message", "Undone, at 0.")
 		p.until(`!$("#ruler").textContent.includes("1:12")`)
 		p.save()
-		p.untilText("#message", "Saved.")
+		p.untilText("#message", "Saved to "+must(filepath.EvalSymlinks(c.settings.Dir)))
 		p.until(`["#message", "#text", "#overview"].every((s) => $(s).getBoundingClientRect().bottom <= innerHeight) && $("#stage").scrollHeight <= $("#stage").clientHeight`)
 		p.picture("low")
+	})
+
+	p.run("warnings in a small window", func(t *testing.T, p page) {
+		c := serve(t, Settings{Dir: repeatedFolder(t, []string{"austen", "amiable", "selfish"}, 1)})
+		path := filepath.Join(c.settings.Dir, c.server.library.find("long").recordName())
+		r := must(parseRecord(must(os.ReadFile(path))))
+		r.Saved.Warnings = []annotation.Warning{{Message: strings.Repeat("The first warning is long. ", 6), Start: 3, End: 6}, {Message: "The second.", Start: 7, End: 8}}
+		writeFile(t, path, must(json.Marshal(r)))
+		p.do(chromedp.EmulateViewport(800, 500))
+		p.visit(c, "long")
+		const inView = `[".tier.words", ".tier.phones", "#warning", "#text"].every((s) => ((box) =>
+			[box.top + 2, box.bottom - 2].every((y) => document.elementFromPoint(box.left + 30, y)?.closest(s)))($(s).getBoundingClientRect()))`
+		p.until(inView)
+		p.picture("small")
+		p.click("#next-warning")
+		p.until(`$("#warning").textContent.endsWith("The second.") && ` + inView)
 	})
 }

@@ -85,7 +85,7 @@ func TestBrowserKeyboardTranscriptAndUpload(t *testing.T) {
 	p.until(`document.activeElement.id == "stage" && !$("main img")`)
 
 	phones := c.open("austen").phones()
-	first := phones[slices.IndexFunc(phones, span.doubtful)]
+	first := phones[slices.IndexFunc(phones, doubtful)]
 	p.press("n")
 	p.untilText("#selection", fmt.Sprintf("%.3f–", first.Start))
 	p.press(kb.ArrowRight, chromedp.ModifierShift)
@@ -102,7 +102,7 @@ func TestBrowserKeyboardTranscriptAndUpload(t *testing.T) {
 	p.press(" ", chromedp.ModifierShift)
 	p.until(`labels.includes("Stop")`)
 
-	p.retype("He was not an ill disposed young men")
+	p.reword(3, "en")
 	p.press(kb.Enter)
 	p.untilText("#message", "new text")
 	p.until(`$("#pending").hidden`)
@@ -112,10 +112,13 @@ func TestBrowserKeyboardTranscriptAndUpload(t *testing.T) {
 
 	audioPath, textPath := fixture("amiable")
 	p.click("#add-open")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#add-audio"), []string{must(filepath.Abs(audioPath))}))
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("#add-files"), []string{must(filepath.Abs(audioPath))}))
 	p.until(`document.activeElement.id == "add-text"`)
-	p.write(strings.TrimSpace(string(must(os.ReadFile(textPath)))))
+	p.press(strings.TrimSpace(string(must(os.ReadFile(textPath)))))
 	p.click("#add-submit")
 	p.untilText("#name", "amiable")
 	p.untilText(".tier.words", "might")
+	p.click("#add-open")
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("#add-files"), []string{must(filepath.Abs(audioPath))}))
+	p.until(`document.activeElement.id == "add-text" && $("#add-text").value == ""`)
 }

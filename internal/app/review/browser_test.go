@@ -10,10 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	tab "github.com/chromedp/cdproto/page"
@@ -29,7 +31,7 @@ type page struct {
 }
 
 // expected matches what the browser logs of refused edits, and of a server that restarts.
-var expected = regexp.MustCompile(`Failed to load resource: .*(status of 409|status of 422|ERR_CONNECTION|ERR_EMPTY_RESPONSE)`)
+var expected = regexp.MustCompile(`Failed to load resource: .*(status of 401|status of 409|status of 422|ERR_CONNECTION|ERR_EMPTY_RESPONSE)`)
 
 func newPage(t *testing.T) page {
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
@@ -45,8 +47,8 @@ func newPage(t *testing.T) page {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	browser, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(browser)
+	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(allocator)
 	var watchers sync.WaitGroup
 	t.Cleanup(func() {
 		closeTab()
@@ -125,7 +127,7 @@ func (p page) leaveBy(what string, step chromedp.Action[chromedp.Void]) {
 func (p page) load(c *client, fragment string) {
 	p.Helper()
 	p.leave()
-	address := c.siteAddress() + fragment
+	address := c.siteAddress() + "/?token=" + c.settings.Token + fragment
 	p.Cleanup(p.leave)
 	p.leaveBy("loading "+address, devTools(tab.Navigate, tab.NavigateParams{URL: address}))
 }
@@ -180,9 +182,26 @@ func (p page) untilText(selector, text string) {
 	p.until(fmt.Sprintf("$(%q)?.textContent.includes(%q)", selector, text))
 }
 
+// reword goes to the end of the transcript box, and types in the place of some letters there.
+func (p page) reword(letters int, text string) {
+	p.Helper()
+	p.press("t" + kb.End + strings.Repeat(kb.Backspace, letters) + text)
+}
+
 // click presses the middle of an element, once nothing covers it. It goes by place, as a hand does, since
 // the element may be drawn anew at any time.
 func (p page) click(selector string) {
+	p.Helper()
+	aim := p.aimAt(selector)
+	evaluate[bool](p, fmt.Sprintf(
+		`addEventListener("pointerdown", ({target}) => window.hit = Boolean(target.closest(%q)), {once: true, capture: true}); window.hit = false`, selector))
+	p.do(chromedp.MouseClickXY(aim[0], aim[1]))
+	if !evaluate[bool](p, "hit") {
+		p.Fatalf("%s moved away under the pointer", selector)
+	}
+}
+
+func (p page) aimAt(selector string) []float64 {
 	p.Helper()
 	p.until(fmt.Sprintf(`((element) => {
 		if (!element?.checkVisibility() || element.matches(":disabled")) return false;
@@ -191,11 +210,22 @@ func (p page) click(selector string) {
 		window.aim = [x + width / 2, y + height / 2];
 		return element.contains(document.elementFromPoint(...aim));
 	})($(%q))`, selector))
-	aim := evaluate[[]float64](p, fmt.Sprintf(
-		`addEventListener("pointerdown", ({target}) => window.hit = Boolean(target.closest(%q)), {once: true, capture: true}); window.hit = false; aim`, selector))
-	p.do(chromedp.MouseClickXY(aim[0], aim[1]))
-	if !evaluate[bool](p, "hit") {
-		p.Fatalf("%s moved away under the pointer", selector)
+	return evaluate[[]float64](p, "aim")
+}
+
+// choose picks an option of a menu, whose list is the browser's own and out of reach.
+func (p page) choose(selector, value string) {
+	p.Helper()
+	p.until(fmt.Sprintf(`$(%q).checkVisibility() && [...$(%[1]q).options].some(({value}) => value == %q)`, selector, value))
+	evaluate[bool](p, fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("change"))`, selector, value))
+}
+
+// drop drags files from the disk onto the page, as the system would.
+func (p page) drop(paths ...string) {
+	p.Helper()
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
+		p.do(devTools(input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 400, Y: 300, Data: data}))
 	}
 }
 
@@ -216,30 +246,18 @@ func (p page) press(keys string, modifiers ...chromedp.Modifier) {
 	}
 }
 
-// write pastes a text but for its end, which it types: each key takes long.
-func (p page) write(text string) {
-	p.Helper()
-	letters := []rune(text)
-	pasted := max(0, len(letters)-4)
-	if pasted > 0 {
-		p.do(devTools(input.InsertText, input.InsertTextParams{Text: string(letters[:pasted])}))
-	}
-	p.press(string(letters[pasted:]))
-}
-
-// retype puts a text in the transcript box, as if it were typed.
+// retype types a text in the place of that in the transcript box, without waiting for the page.
 func (p page) retype(text string) {
 	p.Helper()
 	p.press("t")
-	p.until(`document.activeElement.id == "text"`)
-	evaluate[bool](p, `document.activeElement.select() ?? true`)
-	p.write(text)
+	p.press("a", chromedp.ModifierCtrl)
+	p.press(text)
 }
 
 // visit opens a file in a page that is loaded anew, with the keys on the editor.
 func (p page) visit(c *client, id string) {
 	p.Helper()
-	p.load(c, "/#file="+url.QueryEscape(id))
+	p.load(c, "#file="+url.QueryEscape(id))
 	p.until(fmt.Sprintf(`$("#name").textContent == %q && document.activeElement.id == "stage"`, id))
 }
 
@@ -251,7 +269,7 @@ func (p page) run(name string, test func(*testing.T, page)) {
 // picture saves a screenshot in the folder that TAUALIGN_PICTURES names, if it is set.
 func (p page) picture(name string) {
 	if dir := os.Getenv("TAUALIGN_PICTURES"); dir != "" {
-		p.until(isDrawn)
+		p.until(`$("#file").hidden || ` + isDrawn)
 		writeFile(p, filepath.Join(dir, name+".png"), perform(p, "a screenshot", chromedp.CaptureScreenshot()))
 	}
 }
@@ -270,3 +288,7 @@ const isDrawn = `$("#wave").firstChild.shadowRoot.querySelector("canvas") &&
 		copy.drawImage(canvas, 0, 0);
 		return copy.getImageData(0, 0, canvas.width, canvas.height).data.some((v, i, d) => i % 4 == 3 && v && d[i - 1] < 60);
 	})($("#spectrogram"))`
+
+func (p page) allowDownloads(dir string) {
+	p.do(devTools(browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}))
+}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"math"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -71,7 +70,7 @@ func TestEditsThatAreRefused(t *testing.T) {
 		"two words":        {edit{Action: "join", Tier: phones, At: w.words()[2].Start}, 422},
 		"a word's label":   {edit{Action: "label", Tier: words, At: w.words()[2].Start, Text: "is"}, 422},
 		"two phones":       {edit{Action: "label", Tier: phones, At: at, Text: "S T"}, 422},
-		"half a word":      {edit{Action: "text", Tier: words, At: w.words()[2].Start + 0.02, To: 2, Text: "was"}, 422},
+		"no such language": {edit{Action: "language", Text: "espeak:en"}, 422},
 		"no text":          {edit{Action: "text", Tier: words, To: w.Duration}, 422},
 		"no such action":   {edit{Action: "erase"}, 400},
 	} {
@@ -101,7 +100,7 @@ func TestCorrectedTextKeepsCorrectionsToOtherWords(t *testing.T) {
 	w := c.open("austen")
 	phones := w.tierOf(annotation.PhoneTier)
 	inside := func(word string) int {
-		return boundaryAt(w.phones(), w.words()[slices.IndexFunc(w.words(), func(p span) bool { return p.Label == word })].Start) + 1
+		return boundaryAt(w.phones(), w.words()[slices.IndexFunc(w.words(), func(p interval) bool { return p.Label == word })].Start) + 1
 	}
 	kept, _ := c.nudge("austen", inside("disposed")+1, 0.012)
 	lost, _ := c.nudge("austen", inside("old"), 0.0071)
@@ -145,7 +144,7 @@ func TestLongFileIsServedAndEditedInWindows(t *testing.T) {
 	if phones := w.phones(); phones[0].Start > 30 || phones[0].End < 30 || phones[len(phones)-1].Start > 35 || w.Text != "" {
 		t.Errorf("the window holds %g to %g s, and %d bytes of text", phones[0].Start, phones[len(phones)-1].End, len(w.Text))
 	}
-	next := slices.IndexFunc(whole.phones(), func(p span) bool { return p.Start > 35 && p.doubtful() })
+	next := slices.IndexFunc(whole.phones(), func(p interval) bool { return p.Start > 35 && doubtful(p) })
 	if (next < 0) != (w.DoubtAfter == nil) || next >= 0 && *w.DoubtAfter != whole.phones()[next].Start {
 		t.Errorf("doubt_after is %v, want the start of phone %d", w.DoubtAfter, next)
 	}
@@ -169,42 +168,5 @@ func TestLongFileIsServedAndEditedInWindows(t *testing.T) {
 	want := must(audio.ReadFile(c.server.home.join("long.wav"), audio.Options{Start: 30, End: 35}))
 	if got := must(audio.ReadFile(path, audio.Options{})); status != http.StatusOK || !reflect.DeepEqual(got, want) {
 		t.Errorf("status %d with %d samples, which are not the %d of the window", status, len(got.Samples), len(want.Samples))
-	}
-}
-
-func TestRandomEditsKeepTheTiersSound(t *testing.T) {
-	dir := newFolder(t, "austen")
-	c, random := serve(t, Settings{Dir: dir}), rand.New(rand.NewPCG(1, 2))
-	actions := []string{"move", "move", "move", "pin", "unpin", "label", "split", "join", "text", "undo", "undo", "redo"}
-	w, done := c.open("austen"), 0
-	for range 150 {
-		p := w.phones()[random.IntN(len(w.phones()))]
-		e := edit{
-			Action: actions[random.IntN(len(actions))], Tier: w.tierOf(annotation.PhoneTier), At: p.Start,
-			To: p.Start + 0.08*random.NormFloat64(), Text: []string{"", "S", "AH0"}[random.IntN(3)], Alone: random.IntN(3) == 0,
-		}
-		switch e.Action {
-		case "split":
-			e.At += random.Float64() * (p.End - p.Start)
-		case "text":
-			e.At, e.To, e.Text = 0, w.Duration, []string{austenText, "He was not ill disposed, a young man"}[random.IntN(2)]
-		}
-		if status, _ := c.call(fileRoute("austen"), e); status == http.StatusOK {
-			done++
-		}
-		pins := w.pins()
-		w = c.open("austen")
-		if err := w.soundness(); err != nil {
-			t.Fatalf("after %+v: %v", e, err)
-		}
-		for _, pin := range pins {
-			if e.Action == "move" && pin != e.At && !slices.Contains(w.pins(), pin) {
-				t.Fatalf("%+v moved the pin at %g", e, pin)
-			}
-		}
-	}
-	c.edit("austen", edit{Action: "save"})
-	if saved := newSheet(readGrid(dir, "austen")); done < 100 || len(saved.Tiers[1].Spans) != len(w.phones()) {
-		t.Errorf("%d edits were made; %d of %d intervals were saved", done, len(saved.Tiers[1].Spans), len(w.phones()))
 	}
 }

@@ -4,6 +4,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -24,6 +25,8 @@ type file struct {
 	listed  atomic.Pointer[corpus.Utterance]
 	summary atomic.Pointer[summary]
 	recent  atomic.Bool
+	// hasAlignedGrid says that its TextGrid is a result, and so not the transcript of choice.
+	hasAlignedGrid atomic.Bool
 	// preparing is held while the model works on the file in the background.
 	preparing sync.Mutex
 
@@ -31,14 +34,14 @@ type file struct {
 	mutex sync.Mutex
 	// record is the zero value while the file is not in memory.
 	record record
-	// written is the record as it was last written whole from here.
-	written    record
-	undo, redo []*sheet
-	// resident marks a file that is not to be read anew whenever it is opened.
+	// whole is the record as it was last written whole from here.
+	whole      record
+	undo, redo []*version
+	// resident marks a file whose record could not be written, and so stays in memory.
 	resident bool
-	// seen and gridDigest tell of the disk as it was last read.
-	seen       stamps
-	gridDigest string
+	// seen and the digests tell of the disk as it was last read.
+	seen                         stamps
+	gridDigest, transcriptDigest string
 	// failure is why it could not be aligned or rated.
 	failure error
 }
@@ -53,7 +56,7 @@ func (f *file) recordStamp() string {
 
 // forget frees the memory that the file takes.
 func (f *file) forget() {
-	f.record, f.written = record{}, record{}
+	f.record, f.whole = record{}, record{}
 	f.undo, f.redo = nil, nil
 }
 
@@ -80,11 +83,11 @@ func (f *file) release() {
 		return
 	}
 	f.summary.Store(f.summarise())
+	f.hasAlignedGrid.Store(f.record.Saved.aligned() && f.record.SourceDigest == "")
 	if f.recent.Load() || f.unsaved() {
 		return
 	}
 	f.undo, f.redo = f.record.history(), nil
-	f.resident = f.resident || f.server.library.makeRoom(f.record.Saved.size())
 	if !f.resident {
 		f.forget()
 	}
@@ -113,18 +116,21 @@ func (f *file) refresh() error {
 // load reads the TextGrid, and the record unless it is in memory. Unsaved edits
 // stay, whatever has become of the TextGrid.
 func (f *file) load() error {
-	if _, err := f.audioPath(); err != nil {
+	if _, err := f.audioPath(); err != nil && err != errGone {
 		return err
 	}
 	content, err := f.server.grids.read(f.gridName)
 	if err != nil {
 		return err
 	}
-	f.gridDigest = digest(content)
+	f.gridDigest, f.transcriptDigest = digest(content), f.digestTranscript()
 	if f.record.Saved == nil {
 		if err := f.loadRecord(content); err != nil {
 			return err
 		}
+	}
+	if r := f.record; r.Saved != nil && r.Transcript == "" && f.transcriptDigest != "" {
+		f.cache(r)
 	}
 	r := f.record
 	if r.Draft != nil {
@@ -158,8 +164,11 @@ func (f *file) loadRecord(grid []byte) error {
 	if err != nil {
 		return err
 	}
-	if r.Version == 1 && !r.Saved.Unrated && f.server.lacksSounds(r.Saved) {
-		own, _ := f.ownAlignment(f.server.ctx, r.Saved)
+	if r.Saved != nil && r.Version < recordVersion {
+		r = r.upgraded()
+	}
+	if r.Version == 1 && !r.Saved.Unrated && slices.ContainsFunc(r.Saved.sortedBoundaries(), f.server.soundless()) {
+		own, _ := f.ownAlignment(f.server.ctx, r.Saved, r)
 		r.Saved = f.server.withSounds(r.Saved, own)
 	}
 	f.record, f.undo, f.redo = r, r.history(), nil
@@ -168,7 +177,7 @@ func (f *file) loadRecord(grid []byte) error {
 
 // isUpToDate reports whether a record's saved alignment is still that of the TextGrid or the transcript.
 func (f *file) isUpToDate(r record) bool {
-	return r.Saved != nil && r.Saved.aligned() && r.GridDigest == f.gridDigest && (r.SourceDigest == "" || r.SourceDigest == f.sourceDigest())
+	return r.Saved != nil && r.Saved.aligned() && r.GridDigest == f.gridDigest && (r.SourceDigest == "" || r.SourceDigest == f.sourceDigest(r))
 }
 
 func (f *file) unsaved() bool { return f.record.Draft != nil }
@@ -183,12 +192,15 @@ func (f *file) summarise() *summary {
 	s := &summary{
 		ID: f.id, State: waiting, Duration: current.Duration, Revision: current.revision(), Foreign: current.Foreign,
 		Checked: current.Checked && saved.Checked && f.gridDigest == f.record.GridDigest,
-		Unsaved: f.unsaved(), Conflict: f.inConflict(), TextPending: f.record.Pending != nil,
+		Unsaved: f.unsaved(), Conflict: f.inConflict(), TextPending: f.record.Pending != nil, Language: cmp.Or(current.Language, f.record.Language),
+		TranscriptChanged: current.aligned() && !f.record.followsTranscript() && !slices.Contains([]string{"", noTranscript, f.record.Transcript}, f.transcriptDigest),
 	}
 	s.Confidence, s.Doubtful = current.confidence()
 	worst := current.worstWord()
 	s.WorstWord, s.Fit = worst.Label, worst.Fit
-	if saved.rated() || !saved.aligned() && current.aligned() {
+	if _, err := f.audioPath(); err != nil {
+		s.State, s.Error = failed, f.server.explain(err)
+	} else if (saved.rated() || !saved.aligned() && current.aligned()) && f.orderedLanguage() == "" {
 		s.State = ready
 	} else if f.failure != nil {
 		s.State, s.Error = failed, f.server.explain(f.failure)
@@ -196,9 +208,20 @@ func (f *file) summarise() *summary {
 	return s
 }
 
-// commit makes a sheet the draft.
-func (f *file) commit(r record, next *sheet) error {
+func (f *file) window(start, end float64) *window {
+	w := f.record.window(start, end)
+	w.summary, w.CanUndo, w.CanRedo = *f.summarise(), len(f.undo) > 0, len(f.redo) > 0
+	w.Path, w.EAF = f.server.grids.join(f.gridName), filepath.ToSlash(f.eafName())
+	return w
+}
+
+// commit makes a version the draft.
+func (f *file) commit(r record, next *version) error {
 	before := f.record.current()
+	if next.isBroken() {
+		return errNoRoom
+	}
+	next.Edited = true
 	if err := f.store(r.withDraft(next)); err != nil {
 		return err
 	}
@@ -207,14 +230,14 @@ func (f *file) commit(r record, next *sheet) error {
 }
 
 // remember adds a step to the undo history, which is bounded in steps and in memory.
-func (f *file) remember(s *sheet) {
-	const mostSteps, mostSpans = 500, 2_000_000
-	f.undo, f.redo = append(f.undo, s), nil
-	f.undo = slices.Delete(f.undo, 0, max(0, len(f.undo)-min(mostSteps, 2+mostSpans/(1+s.size()))))
+func (f *file) remember(v *version) {
+	const mostSteps, mostIntervals = 500, 1_500_000
+	f.undo, f.redo = append(f.undo, v), nil
+	f.undo = slices.Delete(f.undo, 0, max(0, len(f.undo)-min(mostSteps, 2+mostIntervals/(1+v.size()))))
 }
 
 // travel takes a step from one history, and leaves the present in the other.
-func (f *file) travel(from, to *[]*sheet) error {
+func (f *file) travel(from, to *[]*version) error {
 	last := len(*from) - 1
 	if last < 0 {
 		return nil
@@ -230,13 +253,13 @@ func (f *file) travel(from, to *[]*sheet) error {
 
 // rewritten applies a change to every version of the file. It changes the undo
 // history, and returns the record for the caller to keep.
-func (f *file) rewritten(change func(*sheet) *sheet) record {
+func (f *file) rewritten(change func(*version) *version) record {
 	r := f.record
 	r.Saved = change(r.Saved)
 	if r.Draft != nil {
 		r.Draft = change(r.Draft)
 	}
-	for _, history := range [][]*sheet{f.undo, f.redo} {
+	for _, history := range [][]*version{f.undo, f.redo} {
 		for i, s := range history {
 			if s == f.record.Saved {
 				history[i] = r.Saved
@@ -248,8 +271,8 @@ func (f *file) rewritten(change func(*sheet) *sheet) record {
 	return r
 }
 
-func (s *sheet) isWrittenAs(content []byte) bool {
-	own, err := s.textGrid()
+func (v *version) isWrittenAs(content []byte) bool {
+	own, err := v.textGrid()
 	return err == nil && bytes.Equal(own, content)
 }
 

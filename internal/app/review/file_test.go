@@ -160,10 +160,10 @@ func TestSpeakersHaveTiersOfTheirOwn(t *testing.T) {
 	if got := strings.Join(names, ","); got != "Anna,Ben,Anna - words,Anna - phones,Ben - words,Ben - phones" {
 		t.Fatalf("the tiers are %s", got)
 	}
-	from := before.Tiers[4].Spans[3].Start
+	from := before.tier(4)[3].Start
 	after := c.edit("long", edit{Action: "move", Tier: 4, At: from, To: from + 0.02})
-	if !reflect.DeepEqual(after.Tiers[:4], before.Tiers[:4]) || !after.Tiers[4].Spans[3].Pinned || after.Note != "" {
-		t.Errorf("moving Ben's word gave %+v, %q", after.Tiers[4].Spans[3], after.Note)
+	if !reflect.DeepEqual(after.Tiers[:4], before.Tiers[:4]) || !after.tier(4)[3].Pinned || after.Note != "" {
+		t.Errorf("moving Ben's word gave %+v, %q", after.tier(4)[3], after.Note)
 	}
 	c.edit("long", edit{Action: "save"})
 	c.stop()
@@ -195,29 +195,31 @@ func TestUnreadableFilesAreLeftAsTheyAre(t *testing.T) {
 }
 
 func FuzzRecord(f *testing.F) {
-	f.Add(must(json.Marshal(record{Version: recordVersion, Saved: newSheet(alignFixture("austen"))})))
+	f.Add(must(json.Marshal(record{Version: recordVersion, Saved: newVersion(alignFixture("austen"))})))
 	f.Add(must(os.ReadFile(filepath.Join("testdata", "version1", "austen.json"))))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		r, err := parseRecord(content)
 		if err != nil {
 			return
 		}
-		one := &file{record: r}
-		if w := one.window(0, maxWindowSeconds); len(w.Tiers) != len(r.current().Tiers) {
+		if r.Version < recordVersion {
+			r = r.upgraded()
+		}
+		if w := r.window(0, maxWindowSeconds); len(w.Tiers) != len(r.current().Tiers) {
 			t.Errorf("%d of %d tiers are shown", len(w.Tiers), len(r.current().Tiers))
 		}
 	})
 }
 
 func FuzzAmendment(f *testing.F) {
-	r := record{Saved: newSheet(alignFixture("austen"))}
+	r := record{Saved: newVersion(alignFixture("austen"))}
 	f.Add([]byte(`{"draft": {"tiers": [{"kind": "words"}, {"kind": "phones"}]}, "shared": [[3, 0], [0, 4]]}`))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		var a amendment
 		if json.Unmarshal(content, &a) != nil {
 			return
 		}
-		if amended, ok := r.amendedBy(a); ok && len((&file{record: amended}).window(0, maxWindowSeconds).Tiers) != len(r.Saved.Tiers) {
+		if amended, ok := r.amendedBy(a); ok && len(amended.window(0, maxWindowSeconds).Tiers) != len(r.Saved.Tiers) {
 			t.Error("it has other tiers than its record")
 		}
 	})

@@ -109,17 +109,18 @@ func TestBrowserFirefoxDrawsNudgesAndSaves(t *testing.T) {
 	dir := newFolder(t, "austen")
 	c := serve(t, Settings{Dir: dir})
 	f, from := newFirefox(t, c), c.open("austen").phones()[1].Start
-	f.call("WebDriver:Navigate", map[string]any{"url": c.siteAddress()})
+	f.call("WebDriver:Navigate", map[string]any{"url": c.siteAddress() + "/?token=" + testToken})
 	c.until("it is drawn", func() bool { return f.holds(`document.activeElement.id == "stage" && ` + isDrawn) })
+	letGo := c.stall()
 	f.press(right)
 	f.press(shift, right)
 	f.press("t")
-	c.until("the box has the focus", func() bool { return f.holds(`document.activeElement.id == "text" && $(".edge.pinned")`) })
 	f.press(end)
 	for _, key := range backspace + backspace + backspace + "en" {
 		f.press(string(key))
 	}
 	f.press(control, "s")
+	letGo()
 	c.until("it is saved", func() bool { return f.holds(`$("#message").textContent.startsWith("Saved")`) })
 	if a := readGrid(dir, "austen"); a.Phones()[0].Start != roundTime(from+0.005) || a.Words()[7].Label != "men" {
 		t.Errorf("saved %v and %v", a.Phones()[0], a.Words())

@@ -3,6 +3,7 @@ package review
 // Keeping reads and writes under the folders that the user named.
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // stateFolder is hidden, so that no scan of the corpus takes its files for transcripts.
@@ -98,13 +104,16 @@ func (f *folder) read(name string) ([]byte, error) {
 	return f.root.ReadFile(real)
 }
 
-// write replaces a file atomically, and keeps its permissions. Unlike package
-// atomicfile, it follows no link out of the folder.
+// write replaces a file atomically, and follows no link out of the folder.
 func (f *folder) write(name string, content []byte) error {
-	if err := f.replace(name, content); err != nil {
+	_, err := f.nameOf(f.join(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = f.root.MkdirAll(filepath.Dir(name), 0o777)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", filepath.ToSlash(name), causeOf(err))
 	}
-	return nil
+	return atomicfile.WriteBytes(f.join(name), content)
 }
 
 func (f *folder) writeJSON(name string, value any) error {
@@ -115,50 +124,43 @@ func (f *folder) writeJSON(name string, value any) error {
 	return f.write(name, content)
 }
 
-func (f *folder) replace(name string, content []byte) error {
-	if real, err := f.nameOf(f.join(name)); err == nil {
-		name = real
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	part, out, err := f.createTemp(filepath.Dir(name))
-	if err != nil {
-		return err
-	}
-	defer f.root.Remove(part)
-	_, err = out.Write(content)
-	if err := errors.Join(err, out.Sync(), out.Close()); err != nil {
-		return err
-	}
-	if old, err := f.root.Stat(name); err == nil {
-		if err := f.root.Chmod(part, old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return f.root.Rename(part, name)
-}
-
-func (f *folder) createTemp(dir string) (string, *os.File, error) {
-	if err := f.root.MkdirAll(dir, 0o777); err != nil {
-		return "", nil, err
-	}
-	name := filepath.Join(dir, ".taualign-"+rand.Text()+".part")
+// spool copies a stream into a new file.
+func (f *folder) spool(name string, r io.Reader) error {
 	out, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	return name, out, err
-}
-
-// spool copies a stream into a new file of the state folder, which the caller removes.
-func (f *folder) spool(r io.Reader) (string, error) {
-	name, out, err := f.createTemp(stateFolder)
 	if err != nil {
-		return "", err
+		return err
 	}
 	_, err = io.Copy(out, r)
-	if err := errors.Join(err, out.Close()); err != nil {
-		f.root.Remove(name)
-		return "", err
+	return cmp.Or(err, out.Close())
+}
+
+// workFolder makes a folder in the state folder, which the caller removes. Its name says whose it is.
+func (f *folder) workFolder(purpose string) (string, error) {
+	name := filepath.Join(stateFolder, fmt.Sprintf("%s-%d-%s", purpose, os.Getpid(), rand.Text()))
+	return name, f.root.MkdirAll(name, 0o777)
+}
+
+// removeLeftWork removes the work folders of runs that were killed.
+func (f *folder) removeLeftWork() {
+	entries, _ := fs.ReadDir(f.root.FS(), stateFolder) // there is none at first
+	for _, entry := range entries {
+		parts := strings.Split(entry.Name(), "-")
+		if len(parts) < 2 || parts[0] != "learning" && parts[0] != "upload" {
+			continue
+		}
+		if pid, err := strconv.Atoi(parts[1]); err != nil || pid == os.Getpid() || !isRunning(pid) {
+			f.root.RemoveAll(filepath.Join(stateFolder, entry.Name()))
+		}
 	}
-	return name, nil
+}
+
+func isRunning(pid int) bool {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer process.Release()
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // linksOut lists the links that lead out of the folder.

@@ -1,15 +1,18 @@
 package review
 
-// What every request must pass: its Host and Origin, and a limit on work.
+// What every request must pass: its Host, Origin and token, and a limit on work.
 
 import (
+	"cmp"
 	"context"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -39,7 +42,8 @@ func writeJSON(w http.ResponseWriter, status int, value any) error {
 	return nil
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, why refusal) {
+// refuse answers with an error, and with the field of the form that would mend it, if there is one.
+func refuse(w http.ResponseWriter, r *http.Request, why refusal, field ...string) {
 	// A client that is still sending would otherwise see a broken connection, not the answer.
 	const drainBytes = 64 << 20
 	if why.status != http.StatusForbidden && r.Header.Get("Expect") == "" {
@@ -48,7 +52,10 @@ func refuse(w http.ResponseWriter, r *http.Request, why refusal) {
 	if why.status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "1")
 	}
-	writeJSON(w, why.status, map[string]string{"error": why.message})
+	writeJSON(w, why.status, struct {
+		Error string `json:"error"`
+		Field string `json:"field,omitempty"`
+	}{why.message, strings.Join(field, "")})
 }
 
 // handle turns a function's error into a JSON answer.
@@ -68,7 +75,11 @@ func (s *Server) handle(g *gate, serve func(http.ResponseWriter, *http.Request) 
 		} else if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 			why = tooLarge(large.Limit)
 		}
-		refuse(w, r, why)
+		if lacksEncoding(err) {
+			refuse(w, r, why, "encoding")
+		} else {
+			refuse(w, r, why)
+		}
 	}
 }
 
@@ -77,8 +88,9 @@ func tooLarge(limit int64) refusal {
 }
 
 // guarded shuts out other sites. A name that resolves to loopback fails on its
-// Host, and a page that calls the real address fails on its Origin.
-func guarded(next http.Handler) http.Handler {
+// Host, and a page that calls the real address fails on its Origin. The token shuts out the
+// computer's other users. It is in no cookie, which would go to their ports as well.
+func (s *Server) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)
@@ -89,11 +101,16 @@ func guarded(next http.Handler) http.Handler {
 		host, origin := strings.ToLower((&url.URL{Host: r.Host}).Hostname()), r.Header.Get("Origin")
 		// Following a link to the page itself is harmless.
 		crossSite := r.URL.Path != "/" && !slices.Contains([]string{"", "none", "same-origin"}, r.Header.Get("Sec-Fetch-Site"))
+		_, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		token := cmp.Or(r.URL.Query().Get("token"), bearer)
 		switch {
 		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host):
 			refuse(w, r, refusal{http.StatusForbidden, "this server answers only as 127.0.0.1 or localhost"})
 		case crossSite || origin != "" && origin != "http://"+r.Host:
 			refuse(w, r, refusal{http.StatusForbidden, "this server does not answer other sites' pages"})
+		case strings.HasPrefix(path.Clean(r.URL.Path), "/api") && subtle.ConstantTimeCompare([]byte(token), []byte(s.settings.Token)) == 0:
+			h.Set("WWW-Authenticate", "Bearer")
+			refuse(w, r, refusal{http.StatusUnauthorized, "the token is missing, or from an earlier run; open the address that taualign review printed, with its ?token="})
 		default:
 			next.ServeHTTP(w, r)
 		}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -34,6 +35,31 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	defer page.Body.Close()
 	if got := page.Header.Get("Content-Security-Policy"); !strings.HasPrefix(host, "127.0.0.1:") || !strings.Contains(got, "default-src 'none'") || strings.Contains(got, "unsafe") {
 		t.Errorf("it listens on %s, with the policy %q", host, got)
+	}
+}
+
+func TestEveryCallNeedsTheToken(t *testing.T) {
+	c := serve(t, Settings{Dir: newFolder(t, "austen")})
+	for _, route := range []string{"files?", "file?id=austen&", "audio?id=austen&", "spectrogram?id=austen&", "download?id=austen&format=json&", "learn?", "choices?"} {
+		for token, want := range map[string]int{"": 401, "open": 401, testToken: 200} {
+			answer := must(transport.RoundTrip(must(http.NewRequest(http.MethodGet, c.address+"/api/"+route+"token="+token, nil))))
+			if answer.Body.Close(); answer.StatusCode != want {
+				t.Errorf("%s with %q gives %d, want %d", route, token, answer.StatusCode, want)
+			}
+		}
+	}
+	answer := must(transport.RoundTrip(must(http.NewRequest(http.MethodPost, c.address+fileRoute("austen"), strings.NewReader(`{"action": "check"}`)))))
+	if answer.Body.Close(); answer.StatusCode != 401 || c.open("austen").Checked {
+		t.Errorf("an edit without it gives %d", answer.StatusCode)
+	}
+	tokens := map[string]bool{}
+	for range 2 {
+		server := must(New(Settings{Dir: t.TempDir(), Model: c.settings.Model}))
+		tokens[server.settings.Token] = len(server.settings.Token) >= 26
+		server.Close()
+	}
+	if len(tokens) != 2 || slices.Contains(slices.Collect(maps.Values(tokens)), false) {
+		t.Errorf("two runs have the tokens %v", tokens)
 	}
 }
 

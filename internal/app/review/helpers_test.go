@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,6 +22,8 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/model"
 )
+
+const testToken = "open-sesame"
 
 const austenText = "He was not an ill disposed young man."
 
@@ -107,7 +110,7 @@ type client struct {
 // serve starts a server, and waits for its background work.
 func serve(t testing.TB, settings Settings) *client {
 	t.Helper()
-	settings.Model, settings.Effort = must(model.English()), 0.01
+	settings.Model, settings.Effort, settings.Token = must(model.English()), 0.01, cmp.Or(settings.Token, testToken)
 	server, listener := must(New(settings)), must(Listen(0))
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error)
@@ -156,6 +159,7 @@ func (c *client) settle() {
 }
 
 func (c *client) do(r *http.Request) (status int, body []byte) {
+	r.Header.Set("Authorization", "Bearer "+c.settings.Token)
 	response := must(transport.RoundTrip(r))
 	defer response.Body.Close()
 	return response.StatusCode, must(io.ReadAll(response.Body))
@@ -266,23 +270,30 @@ func (c *client) uploadRequest(route, name string, recording []byte, fields ...s
 }
 
 func (w window) tierOf(kind string) int {
-	return slices.IndexFunc(w.Tiers, func(t tier) bool { return t.Kind == kind })
+	return slices.IndexFunc(w.Tiers, func(t shownTier) bool { return t.Kind == kind })
 }
 
-func (w window) phones() []span { return w.Tiers[w.tierOf(annotation.PhoneTier)].Spans }
+func (w window) tier(at int) (intervals []interval) {
+	for _, p := range w.Tiers[at].Intervals {
+		intervals = append(intervals, interval(p))
+	}
+	return intervals
+}
 
-func (w window) words() []span {
+func (w window) phones() []interval { return w.tier(w.tierOf(annotation.PhoneTier)) }
+
+func (w window) words() []interval {
 	if i := w.tierOf(annotation.WordTier); i >= 0 {
-		return w.Tiers[i].Spans
+		return w.tier(i)
 	}
 	return nil
 }
 
-func labelled(spans []span, label string) int {
-	return slices.IndexFunc(spans, func(p span) bool { return p.Label == label })
+func indexOf(intervals []interval, label string) int {
+	return slices.IndexFunc(intervals, func(p interval) bool { return p.Label == label })
 }
 
-func (w window) word(label string) span { return w.words()[labelled(w.words(), label)] }
+func (w window) word(label string) interval { return w.words()[indexOf(w.words(), label)] }
 
 func (w window) said() string { return strings.Join(spokenLabels(w.words()), " ") }
 
@@ -301,9 +312,9 @@ func (w window) pins() (times []float64) {
 	return times
 }
 
-func spokenLabels(spans []span) (labels []string) {
-	for _, p := range spans {
-		if !p.quiet() {
+func spokenLabels(intervals []interval) (labels []string) {
+	for _, p := range intervals {
+		if !quiet(p) {
 			labels = append(labels, p.Label)
 		}
 	}
@@ -312,12 +323,15 @@ func spokenLabels(spans []span) (labels []string) {
 
 // soundness returns what is wrong with a window's words and phones, if anything.
 func (w window) soundness() error {
-	if (&sheet{Tiers: w.Tiers}).isBroken() {
+	if !tiles(w.phones()) || !tiles(w.words()) {
 		return fmt.Errorf("a tier does not tile its time: %v", w.Tiers)
 	}
 	for _, word := range w.words() {
 		if boundaryAt(w.phones(), word.Start) < 0 {
 			return fmt.Errorf("%q starts at %g, inside a phone", word.Label, word.Start)
+		}
+		if phones := cut(w.phones(), word.Start, word.End); spoken(word) && slices.ContainsFunc(phones, spoken) && (quiet(phones[0]) || quiet(phones[len(phones)-1])) {
+			return fmt.Errorf("%q reaches over a pause: %v", word.Label, w.Tiers)
 		}
 	}
 	return nil

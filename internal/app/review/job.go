@@ -30,9 +30,18 @@ type job struct {
 	Done    int    `json:"done"`
 	Total   int    `json:"total"`
 	// Written counts the TextGrids that realigning has saved.
-	Written int      `json:"written"`
+	Written int `json:"written"`
+	// Skipped counts the files that realigning has left as they are, by the reason.
+	Skipped skipped  `json:"skipped,omitzero"`
 	Error   string   `json:"error,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+}
+
+type skipped struct {
+	Checked int `json:"checked,omitempty"`
+	Foreign int `json:"foreign,omitempty"`
+	Unsaved int `json:"unsaved,omitempty"`
+	Failed  int `json:"failed,omitempty"`
 }
 
 var errInterrupted = errors.New("it was stopped")
@@ -93,7 +102,7 @@ func (l *learning) note(format string, args ...any) {
 // jobStatus is the state of learning, as the API gives it.
 type jobStatus struct {
 	job
-	// Result is that of the last round that ended.
+	// Result is that of the last round that ended, while its model is in the folder.
 	Result *outcome     `json:"result"`
 	Model  string       `json:"model"`
 	Models []modelEntry `json:"models"`
@@ -104,15 +113,19 @@ type jobStatus struct {
 // status is called with the learning's mutex held.
 func (s *Server) status() jobStatus {
 	l := &s.learning
+	s.dropMovedModel()
 	status := jobStatus{job: l.Job, Model: s.aligner.Load().name, Models: s.models(l.Rounds)}
 	status.State = cmp.Or(status.State, idle)
 	if l.stopping {
 		status.Stage = "stopping"
 	}
-	if len(l.Rounds) > 0 {
-		status.Result = l.Rounds[len(l.Rounds)-1]
+	isHere := func(name string) bool {
+		return slices.ContainsFunc(status.Models, func(m modelEntry) bool { return m.Name == name })
 	}
-	if slices.ContainsFunc(status.Models, func(m modelEntry) bool { return m.Name == l.Offered }) {
+	if last := len(l.Rounds) - 1; last >= 0 && isHere(l.Rounds[last].Model) {
+		status.Result = l.Rounds[last]
+	}
+	if isHere(l.Offered) {
 		status.RealignWith = l.Offered
 	} else if len(status.Models) > 1 || status.Result != nil {
 		status.RealignWith = status.Model
@@ -174,7 +187,8 @@ func (s *Server) steer(o order) error {
 	if err := s.use(name); err != nil {
 		return err
 	}
-	return s.begin(job{State: realigning, Total: len(files)}, func(ctx context.Context) error { return s.realignFiles(ctx, files, o.Foreign) })
+	j := job{State: realigning, Total: len(files), Skipped: skipped{Checked: len(s.checkedFiles())}}
+	return s.begin(j, func(ctx context.Context) error { return s.realignFiles(ctx, files, o.Foreign) })
 }
 
 // begin starts a job. The caller holds the learning's mutex.

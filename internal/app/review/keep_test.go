@@ -58,7 +58,10 @@ func TestEveryWayOutOfAConflictKeepsBothVersions(t *testing.T) {
 	})
 	t.Run("save a copy", func(t *testing.T) {
 		c, dir, path := conflicted(t)
-		for _, want := range []string{"austen-copy-1.TextGrid", "austen-copy-2.TextGrid"} {
+		for i, want := range []string{"austen-copy-1.TextGrid", "austen-copy-1.TextGrid", "austen-copy-2.TextGrid"} {
+			if i == 2 {
+				c.nudge("austen", 12, 0.01)
+			}
 			if w := c.edit("austen", edit{Action: "copy"}); w.Kept != want || !gridHas(filepath.Join(dir, want), "Mine") || !gridHas(path, "Theirs") {
 				t.Errorf("the copy is %q, want %s", w.Kept, want)
 			}
@@ -89,7 +92,7 @@ func TestUnsavedEditsAndTextOutliveTheServer(t *testing.T) {
 	c.edit("austen", edit{Action: "type", To: typed.To, Text: typed.Text})
 	// A second server sees the disk as a crash would leave it.
 	after := serve(t, Settings{Dir: dir})
-	if w := after.open("austen"); !reflect.DeepEqual(w.Tiers, before.Tiers) || !w.Unsaved || !w.CanUndo || w.Pending == nil || *w.Pending != typed {
+	if w := after.open("austen"); !reflect.DeepEqual(w.Tiers, before.Tiers) || !w.Unsaved || !w.CanUndo || w.Pending == nil || w.Pending.Text != typed.Text {
 		t.Errorf("%+v, pending %+v", w.summary, w.Pending)
 	}
 	after.refused("austen", edit{Action: "check"}, http.StatusConflict)
@@ -153,7 +156,7 @@ func TestEditThatCannotBeKeptIsRefused(t *testing.T) {
 	defer f.release()
 	os.RemoveAll(filepath.Join(dir, stateFolder))
 	writeFile(t, filepath.Join(dir, stateFolder), []byte("in the way"))
-	if _, err := f.apply(t.Context(), edit{Action: "pin", Tier: 1, At: f.record.Saved.Tiers[1].Spans[4].Start}); err == nil || f.unsaved() {
+	if _, err := f.apply(t.Context(), edit{Action: "pin", Tier: 1, At: f.record.Saved.Tiers[1].Intervals[4].Start}); err == nil || f.unsaved() {
 		t.Errorf("the error is %v, and the edit is in memory: %v", err, f.unsaved())
 	}
 }
@@ -251,8 +254,8 @@ func TestStateOfVersion1Opens(t *testing.T) {
 		}
 		c := serve(t, Settings{Dir: dir, Alignments: filepath.Join(dir, alignments)})
 		w := c.open("austen")
-		own := w.phones()[labelled(w.phones(), "VOT")]
-		if !w.Checked || w.State != ready || w.Foreign || !slices.Equal(w.pins(), []float64{0.575}) || own.Sound != "P" || own.Confidence == 0 {
+		own := w.phones()[indexOf(w.phones(), "VOT")]
+		if !w.Checked || w.State != ready || w.Foreign || !slices.Equal(w.pins(), []float64{0.575}) || own.Said != "P" || own.Confidence == 0 {
 			t.Errorf("%s: %+v, pins %v, %+v", state, w.summary, w.pins(), own)
 		}
 		if status := answerOf[jobStatus](c, "/api/learn", nil); status.Model != "learnt-1.tau" {
@@ -269,6 +272,32 @@ func TestStateOfVersion1Opens(t *testing.T) {
 				t.Errorf("another folder of that name inherits: %+v", w.summary)
 			}
 		}
+	}
+}
+
+// The files in testdata/version2 were written by the second release. Both have a pin at 0.575 s and
+// a P relabelled as VOT. The short one is checked and has text pending; the long one has an amendment.
+func TestStateOfVersion2Opens(t *testing.T) {
+	dir := repeatedFolder(t, []string{"austen"}, 14)
+	writeFile(t, filepath.Join(dir, "austen.wav"), austenAudio())
+	writeFile(t, filepath.Join(dir, "austen.TextGrid"), must(os.ReadFile(filepath.Join("testdata", "version2", "austen.TextGrid"))))
+	for _, name := range []string{"records/austen.json", "records/long.json", "edits/long.json"} {
+		writeFile(t, filepath.Join(dir, stateFolder, "review", name), must(os.ReadFile(filepath.Join("testdata", "version2", name))))
+	}
+	c := serve(t, Settings{Dir: dir})
+	for range 2 {
+		for _, id := range []string{"austen", "long"} {
+			w := c.open(id)
+			if at := indexOf(w.phones(), "VOT"); at < 0 || w.phones()[at].Said != "P" || !w.Unsaved || w.Conflict || w.Checked != (id == "austen") ||
+				!slices.Equal(w.pins(), []float64{0.575}) || !strings.HasPrefix(w.Text, austenText) || w.soundness() != nil {
+				t.Fatalf("%+v, pins %v, text %q", w.summary, w.pins(), w.Text)
+			}
+		}
+		c = c.restart()
+	}
+	w := c.alignPending("austen")
+	if sentences := spokenLabels(w.tierNamed(annotation.SentenceTier)); !slices.Equal(sentences, []string{"He was not an ill disposed young men."}) || len(w.pins()) != 1 {
+		t.Errorf("the pending text gives %q, with pins %v", sentences, w.pins())
 	}
 }
 

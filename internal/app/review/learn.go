@@ -5,9 +5,9 @@ package review
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -38,7 +38,7 @@ type outcome struct {
 // Training would prefer a .phn file beside the real recording to the corrections.
 type sample struct {
 	corpus.Utterance
-	labels *sheet
+	labels *version
 }
 
 func (s *Server) checkedFiles() []*file {
@@ -48,8 +48,8 @@ func (s *Server) checkedFiles() []*file {
 // learn always starts from the model that the server was given. One that was
 // learnt here earlier may have heard the files that are now held out.
 func (s *Server) learn(ctx context.Context, checked []*file) error {
-	work := filepath.Join(stateFolder, "learning-"+rand.Text())
-	if err := s.home.root.MkdirAll(work, 0o777); err != nil {
+	work, err := s.home.workFolder("learning")
+	if err != nil {
 		return err
 	}
 	defer s.home.root.RemoveAll(work)
@@ -126,8 +126,8 @@ func (f *file) copyTo(stem string) (sample, error) {
 	if err != nil {
 		return one, err
 	}
-	return one, errors.Join(
-		audio.WriteWAV(one.Audio, clip), annotation.WriteFile(one.TranscriptFile, one.labels.annotation(), annotation.TextGrid, annotation.Options{}))
+	grid, err := one.labels.textGrid()
+	return one, errors.Join(err, audio.WriteWAV(one.Audio, clip), os.WriteFile(one.TranscriptFile, grid, 0o666))
 }
 
 // holdOut sets about a fifth of the samples aside, as whole speakers if there
@@ -172,8 +172,8 @@ func (s *Server) compare(ctx context.Context, learnt *model.Model, held []sample
 		var cases []eval.Case
 		for i, one := range held {
 			s.learning.progress("testing on the held-out files", round*len(held)+i, 2*len(held))
-			c := eval.Case{ID: one.ID, Speaker: one.Speaker, Reference: one.labels.annotation()}
-			c.Hypothesis, c.Err = m.AlignUtterance(ctx, one.Utterance, model.Options{Input: corpus.Phones})
+			c := eval.Case{ID: one.ID, Speaker: one.Speaker, Reference: &one.labels.Annotation}
+			c.Hypothesis, c.Err = m.AlignUtterance(ctx, one.Utterance, model.Options{Input: annotation.Phones})
 			if ctx.Err() != nil {
 				return ctx.Err()
 			} else if c.Err != nil {

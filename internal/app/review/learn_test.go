@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -61,7 +62,8 @@ func TestLearningAndRealigningLoseNoOnesWork(t *testing.T) {
 
 	content := func(id string) []byte { return must(os.ReadFile(filepath.Join(dir, id+gridExtension))) }
 	untouched := map[string][]byte{"austen": content("austen"), "amiable": content("amiable"), "married": content("married")}
-	if status = c.learn("realign", false); status.State != finished || status.Done != 3 || len(status.Notes) != 1 || !strings.HasPrefix(status.Notes[0], "draft ") {
+	if status = c.learn("realign", false); status.State != finished || status.Done != 3 || len(status.Notes) != 1 || !strings.HasPrefix(status.Notes[0], "draft ") ||
+		status.Skipped != (skipped{Checked: 2, Foreign: 1, Unsaved: 1}) {
 		t.Errorf("%+v", status)
 	}
 	for id, want := range untouched {
@@ -206,5 +208,27 @@ func TestStopsAndRestartsLoseNothingThatWasLearnt(t *testing.T) {
 	c.settings.ModelName = model.BuiltIn
 	if c = c.restart(); usesLearnt() || c.learning().Model != model.BuiltIn {
 		t.Error("the model that was asked for by name is not used")
+	}
+
+	answerOf[jobStatus](c, "/api/learn", order{Action: "use", Model: "learnt-1.tau"})
+	os.Remove(filepath.Join(c.settings.Dir, "learnt-1.tau"))
+	if status := c.learning(); status.RealignWith != "" || status.Result != nil || status.Model != model.BuiltIn || len(status.Models) != 1 {
+		t.Errorf("a model that was moved away is still offered: %+v", status)
+	}
+}
+
+func TestWhatAKilledRunLeftIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	ended := exec.Command(os.Args[0], "-test.run=^$")
+	if err := ended.Run(); err != nil {
+		t.Fatal(err)
+	}
+	running := fmt.Sprintf("learning-%d-A", os.Getppid())
+	for _, name := range []string{"learning-OLDER", fmt.Sprintf("learning-%d-A", ended.Process.Pid), fmt.Sprintf("upload-%d-A", ended.Process.Pid), running} {
+		writeFile(t, filepath.Join(dir, stateFolder, name, "0.wav"), nil)
+	}
+	serve(t, Settings{Dir: dir})
+	if left := must(os.ReadDir(filepath.Join(dir, stateFolder))); len(left) != 1 || left[0].Name() != running {
+		t.Errorf("%v are left, want only %s", left, running)
 	}
 }

@@ -27,7 +27,7 @@ func (l *learning) store(next ledger) error {
 	if l.unreadable != nil {
 		return l.unreadable
 	}
-	next.Version = recordVersion
+	next.Version = ledgerVersion
 	if err := l.home.writeJSON(l.name, next); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (s *Server) readLedger() (l ledger, err error) {
 	if content == nil || err != nil {
 		return l, err
 	}
-	if json.Unmarshal(content, &l) != nil || l.Version > recordVersion || slices.Contains(l.Rounds, nil) {
+	if json.Unmarshal(content, &l) != nil || l.Version > ledgerVersion || slices.Contains(l.Rounds, nil) {
 		return ledger{}, fmt.Errorf("%s is damaged, or a newer taualign wrote it; use that one, or delete the file", filepath.ToSlash(name))
 	}
 	return l, nil

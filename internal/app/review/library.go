@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -33,6 +32,9 @@ type summary struct {
 	// Conflict says that the TextGrid has changed on disk under unsaved edits.
 	Conflict    bool `json:"conflict"`
 	TextPending bool `json:"text_pending"`
+	// TranscriptChanged says that the transcript on disk is not the one that was aligned.
+	TranscriptChanged bool   `json:"transcript_changed,omitempty"`
+	Language          string `json:"language,omitempty"`
 	// WorstWord is the word with the lowest fit, and Fit is its fit.
 	WorstWord string  `json:"worst_word,omitempty"`
 	Fit       float64 `json:"fit,omitempty"`
@@ -50,8 +52,6 @@ type library struct {
 	byID  map[string]*file
 	// recent are the files that were opened last, which stay in memory.
 	recent []*file
-	// residentSpans is the size of the long files, which stay too.
-	residentSpans atomic.Int64
 }
 
 const recentFiles = 8
@@ -67,12 +67,13 @@ func (l *library) add(f *file) {
 	l.byID[f.id] = f
 }
 
-// keepOnly forgets the other files. Their records stay on disk.
+// keepOnly forgets the other files, unless they have unsaved edits. Their records stay on disk.
 func (l *library) keepOnly(ids map[string]bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.files = slices.DeleteFunc(l.files, func(f *file) bool { return !ids[f.id] })
-	maps.DeleteFunc(l.byID, func(id string, _ *file) bool { return !ids[id] })
+	isGone := func(id string, f *file) bool { return !ids[id] && !f.summary.Load().Unsaved }
+	l.files = slices.DeleteFunc(l.files, func(f *file) bool { return isGone(f.id, f) })
+	maps.DeleteFunc(l.byID, isGone)
 }
 
 func (l *library) all() []*file {
@@ -100,17 +101,6 @@ func (l *library) touch(f *file) {
 			oldest.release()
 		}
 	}
-}
-
-// makeRoom reports whether a file of some size may stay in memory: one of over
-// two minutes or so may, up to some forty hours in all.
-func (l *library) makeRoom(spans int) bool {
-	const longSpans, mostSpans = 2000, 2_000_000
-	if spans < longSpans || l.residentSpans.Load()+int64(spans) > mostSpans {
-		return false
-	}
-	l.residentSpans.Add(int64(spans))
-	return true
 }
 
 // summaries lists the files worst first, then those that wait, then the checked.

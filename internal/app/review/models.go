@@ -10,16 +10,21 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
 
 type namedModel struct {
 	*model.Model
-	name, digest string
+	name, digest, language string
 }
 
 func named(m *model.Model, name string) *namedModel {
-	return &namedModel{m, name, digest(fmt.Append(nil, m.Info()))}
+	info := m.Info()
+	if info.DictionaryWords > 0 {
+		info.Language = cmp.Or(info.Language, languages.English)
+	}
+	return &namedModel{m, name, digest(fmt.Append(nil, info)), info.Language}
 }
 
 // modelEntry is a model's line in the choice.
@@ -83,6 +88,16 @@ func (s *Server) use(name string) error {
 	s.aligner.Store(m)
 	s.noticeChanges()
 	return nil
+}
+
+// dropMovedModel goes back to the starting model if the one in use has left the folder. The caller holds the learning's mutex.
+func (s *Server) dropMovedModel() {
+	name := s.aligner.Load().name
+	if name != s.startName() && s.learning.stop == nil && s.home.stamp(s.home.join(name)) == "" {
+		// The ledger still names it, so it is used again if it is back at the next start.
+		s.aligner.Store(named(s.settings.Model, s.startName()))
+		s.learning.Job.Notes = append(s.learning.Job.Notes, fmt.Sprintf("%s is no longer in the folder, so %s is in use.", name, s.startName()))
+	}
 }
 
 // saveModel writes a model under the first free name, so that none is replaced.

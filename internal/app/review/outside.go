@@ -11,18 +11,32 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// parseGrid returns an empty sheet for no content.
-func (f *file) parseGrid(content []byte) (*sheet, error) {
+var warningPattern = textfile.Pattern(`^[a-z-]+: `)
+
+// isOurWarnings tells the tier that writing a document adds, and will add again, from a user's own of that name.
+func isOurWarnings(t annotation.Tier) bool {
+	return t.Name == "warnings" && !slices.ContainsFunc(t.Intervals, func(p interval) bool { return labelled(p) && !warningPattern().MatchString(p.Label) })
+}
+
+// parseGrid returns an empty version for no content.
+func (f *file) parseGrid(content []byte) (*version, error) {
 	if content == nil {
-		return &sheet{}, nil
+		return &version{}, nil
 	}
-	a, err := annotation.Read(bytes.NewReader(content), annotation.TextGrid, annotation.Options{})
+	a, err := annotation.Read(bytes.NewReader(content), annotation.TextGrid, annotation.Options{Encoding: f.server.settings.Options.Encoding})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.ToSlash(f.gridName), err)
 	}
-	s := newSheet(a)
+	a.Tiers = slices.DeleteFunc(a.Tiers, isOurWarnings)
+	s := untyped(a, "")
+	// A TextGrid of ours names any language but English.
+	if s.Language == "" && s.Text != "" && ipaBalance(s.sortedBoundaries()) < 0 {
+		s.Language = languages.English
+	}
 	s.Unrated, s.Foreign = s.aligned(), s.aligned()
 	return s, nil
 }
@@ -30,7 +44,7 @@ func (f *file) parseGrid(content []byte) (*sheet, error) {
 // takeIn returns the record for a TextGrid that is new, has changed or is not
 // there. It backs up the old record's saved version if that held anyone's work.
 func (f *file) takeIn(content []byte, old record) (record, error) {
-	r := record{GridDigest: digest(content), Pending: old.Pending, Displaced: old.Displaced}
+	r := record{GridDigest: digest(content), Pending: old.Pending, Displaced: old.Displaced, Language: old.Language, Ordered: old.Ordered}
 	var err error
 	r.Saved, err = f.parseGrid(content)
 	if err != nil {
@@ -43,11 +57,11 @@ func (f *file) takeIn(content []byte, old record) (record, error) {
 		err = f.describeUnaligned(r.Saved)
 	case back != nil && back.GridDigest == r.GridDigest:
 		// The TextGrid that was moved away has come back.
-		r.Saved, r.Displaced = back.Sheet, nil
+		r.Saved, r.Displaced = back.Saved, nil
 	case hadGrid:
 		if revised, ok := f.revisedByHand(r.Saved, old.Saved); ok {
 			kept, all := revised.pinsKeptOf(old.Saved)
-			r.Saved, lost = revised, len(kept) < all
+			r.Saved, r.Transcript, lost = revised, old.Transcript, len(kept) < all
 		}
 		err = f.server.ctx.Err() // an answer that was cut short is not to be kept
 	}
@@ -61,32 +75,31 @@ func (f *file) takeIn(content []byte, old record) (record, error) {
 	return r, err
 }
 
-// describeUnaligned gives a sheet without phones its length and its transcript.
-func (f *file) describeUnaligned(s *sheet) error {
+// describeUnaligned gives a version without phones its length and its transcript.
+func (f *file) describeUnaligned(v *version) error {
 	seconds, err := f.seconds()
-	s.Duration = max(s.Duration, seconds)
+	v.Duration = max(v.Duration, seconds)
 	if t, err := f.transcript(); err == nil {
-		s.Text = t.Text
+		v.Text, v.Turns, v.Language = t.WholeText(), t.Turns, ""
 	}
 	return err
 }
 
-// revisedByHand returns a sheet from disk with the marks of an older one, if a
+// revisedByHand returns a version from disk with the marks of an older one, if a
 // person made the one from the other.
-func (f *file) revisedByHand(s, old *sheet) (*sheet, bool) {
-	revised, ok := s.asRevisionOf(old, 0.5)
+func (f *file) revisedByHand(v, old *version) (*version, bool) {
+	revised, ok := v.asRevisionOf(old, 0.5)
 	if !ok {
 		return nil, false
 	}
 	revised = f.server.withSounds(revised, old)
-	revised.Unrated, revised.Checked, revised.Foreign, revised.Edited = old.Unrated, old.Checked, old.Foreign, old.Edited
-	if s.sameLanesAs(old) {
-		revised.Text = old.Text
+	revised.standing = old.standing
+	if v.sameLanesAs(old) {
 		return revised, true
 	}
 	revised.Edited = true
-	kept, all := s.pinsKeptOf(old)
-	wasMoved := func(p span) bool { return p.Confidence == 0 }
+	kept, all := v.pinsKeptOf(old)
+	wasMoved := func(p interval) bool { return p.Confidence == 0 }
 	switch {
 	case len(kept) == all && slices.ContainsFunc(kept, wasMoved):
 		return revised, true // no aligner would have found that time
@@ -94,13 +107,13 @@ func (f *file) revisedByHand(s, old *sheet) (*sheet, bool) {
 		return nil, false
 	}
 	// Aligning anew changes little but the corrections, so only the model can tell.
-	own, made := f.ownAlignment(f.server.ctx, s)
-	return revised, !made || !s.sameLanesAs(own) && !s.movesOnto(own, old)
+	own, made := f.ownAlignment(f.server.ctx, v, f.record)
+	return revised, !made || !v.sameLanesAs(own) && !v.movesOnto(own, old)
 }
 
-// pinsKeptOf returns those of another sheet's pins at which s has a boundary, and how many it had.
-func (s *sheet) pinsKeptOf(other *sheet) (kept []span, all int) {
-	boundaries := s.sortedBoundaries()
+// pinsKeptOf returns those of another version's pins at which s has a boundary, and how many it had.
+func (v *version) pinsKeptOf(other *version) (kept []interval, all int) {
+	boundaries := v.sortedBoundaries()
 	for p := range other.boundaries {
 		if !p.Pinned {
 			continue
@@ -114,9 +127,9 @@ func (s *sheet) pinsKeptOf(other *sheet) (kept []span, all int) {
 }
 
 // movesOnto reports whether a boundary that old lacks is exactly the model's own, as no hand would place it.
-func (s *sheet) movesOnto(own, old *sheet) bool {
+func (v *version) movesOnto(own, old *version) bool {
 	models, before := own.sortedBoundaries(), old.sortedBoundaries()
-	for p := range s.boundaries {
+	for p := range v.boundaries {
 		if !hasBoundary(before, p.Start, unmovedSeconds) && hasBoundary(models, p.Start, sameSeconds) {
 			return true
 		}
@@ -124,15 +137,15 @@ func (s *sheet) movesOnto(own, old *sheet) bool {
 	return false
 }
 
-// sameLanesAs reports whether two sheets have the same words and phones at the same times.
-func (s *sheet) sameLanesAs(other *sheet) bool {
-	same := func(a, b span) bool { return a.Label == b.Label && math.Abs(a.Start-b.Start) <= unmovedSeconds }
-	return slices.EqualFunc(s.lanes(), other.lanes(), func(a, b lane) bool {
-		return slices.EqualFunc(s.phonesOf(a), other.phonesOf(b), same) && slices.EqualFunc(s.wordsOf(a), other.wordsOf(b), same)
+// sameLanesAs reports whether two versions have the same words and phones at the same times.
+func (v *version) sameLanesAs(other *version) bool {
+	alike := func(a, b interval) bool { return a.Label == b.Label && math.Abs(a.Start-b.Start) <= unmovedSeconds }
+	return slices.EqualFunc(v.lanes(), other.lanes(), func(a, b lane) bool {
+		return slices.EqualFunc(v.phonesOf(a), other.phonesOf(b), alike) && slices.EqualFunc(only(v.wordsOf(a), spoken), only(other.wordsOf(b), spoken), alike)
 	})
 }
 
 // hasHandwork reports whether a person may have placed or accepted any of it.
-func (s *sheet) hasHandwork() bool {
-	return s.Edited || s.Checked || s.Foreign && !s.Unrated || slices.ContainsFunc(s.sortedBoundaries(), span.touched)
+func (v *version) hasHandwork() bool {
+	return v.Edited || v.Checked || v.Foreign && !v.Unrated || slices.ContainsFunc(v.sortedBoundaries(), touched)
 }

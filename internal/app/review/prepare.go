@@ -6,10 +6,7 @@ package review
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -66,7 +63,8 @@ func (f *file) prepare(ctx context.Context) {
 	if ctx.Err() != nil || f.summary.Load().State != waiting || f.open() != nil {
 		return
 	}
-	before, seen, failure := f.record.Saved, f.seen, f.failure
+	f.obeyLanguage(ctx)
+	was, before, seen, failure := f.record, f.record.Saved, f.seen, f.failure
 	f.release()
 	if before.rated() || failure != nil {
 		return
@@ -74,14 +72,14 @@ func (f *file) prepare(ctx context.Context) {
 
 	source := ""
 	if !before.aligned() {
-		source = f.sourceDigest()
+		source = f.sourceDigest(was)
 	}
-	after, err := f.prepared(ctx, before)
+	after, err := f.prepared(ctx, was)
 	if ctx.Err() != nil || f.open() != nil {
 		return
 	}
 	defer f.release()
-	if f.seen.inputs != seen.inputs || f.seen.model != seen.model || f.record.Saved.rated() {
+	if f.seen.inputs != seen.inputs || f.seen.model != seen.model || f.record.Saved.rated() || f.record.Language != was.Language {
 		f.server.wake() // it was saved or replaced meanwhile
 		return
 	}
@@ -91,56 +89,63 @@ func (f *file) prepare(ctx context.Context) {
 	}
 	saved := f.record.Saved
 	after.Checked = saved.Checked
-	r := f.rewritten(func(s *sheet) *sheet {
+	r := f.rewritten(func(s *version) *version {
 		if s == saved {
 			return after
 		} else if !s.Unrated {
 			return s
 		}
 		// Edits made meanwhile stay, and gain the confidences.
-		s = f.server.withSounds(s.ratedBy(after), after)
-		s.Foreign = after.Foreign
+		s = f.server.withSounds(s.withVerdictOf(after), after)
+		s.Unrated, s.Foreign = false, after.Foreign
 		return s
 	})
 	r.SourceDigest = source
 	f.cache(r)
+	f.obeyLanguage(ctx)
 }
 
-// prepared returns a sheet with an alignment and its confidences.
-func (f *file) prepared(ctx context.Context, s *sheet) (*sheet, error) {
-	m := f.server.aligner.Load().Model
-	if !s.aligned() {
+// obeyLanguage reads the file in the language that review was started with, as an edit that can be undone.
+func (f *file) obeyLanguage(ctx context.Context) {
+	code := f.orderedLanguage()
+	if code == "" {
+		return
+	}
+	if _, err := f.chooseLanguage(ctx, code); err != nil && ctx.Err() == nil {
+		// It stays in its own, which the page shows.
+		r := f.record
+		r.Ordered = f.server.settings.Options.Language
+		f.cache(r)
+	}
+}
+
+// prepared returns a record's saved version with an alignment and its confidences.
+func (f *file) prepared(ctx context.Context, r record) (*version, error) {
+	v := r.Saved
+	if !v.aligned() {
 		t, err := f.transcript()
 		if err != nil {
 			return nil, err
 		}
-		return f.alignedAfresh(ctx, m, s, t, f.server.settings.Options)
+		return f.alignedAfresh(ctx, f.server.aligner.Load().Model, v, t, f.options(r))
 	}
-	own, made := f.ownAlignment(ctx, s)
-	s = f.server.withSounds(s, own)
+	own, made := f.ownAlignment(ctx, v, r)
+	v = f.server.withSounds(v, own)
 	if made {
-		s, _ = s.asRevisionOf(own, ownShare)
-		s.Unrated, s.Foreign = false, false
-		return s, nil
+		v, _ = v.asRevisionOf(own, ownShare)
+		v.Unrated, v.Foreign = false, false
+		return v, nil
 	}
-	t, err := s.asSounds().transcript(corpus.Phones)
+	rating, err := f.measured(ctx, v, v.Start, v.Duration)
 	if err != nil {
 		return nil, err
 	}
-	o := f.server.settings.Options
-	o.Input = corpus.Phones
-	opinion, err := f.align(ctx, m, 0, 0, t, o)
-	if err != nil {
-		return nil, err
-	}
-	if len(t.Turns) > 0 {
-		opinion.Tiers = opinion.Tiers[len(t.Tiers):]
-	}
-	s = s.ratedBy(newSheet(opinion))
 	if own != nil {
-		s.takeFits(own)
+		v, rating.Language = v.withTextOf(own), own.Language
 	}
-	return s, nil
+	v = v.withVerdictOf(rating)
+	v.Unrated = false
+	return v, nil
 }
 
 // ownShare is how many of a TextGrid's boundaries must be a model's, for it to have made it.
@@ -148,55 +153,20 @@ const ownShare = 0.7
 
 // ownAlignment aligns the text behind a TextGrid, and reports whether that
 // differs only by corrections. It is nil if the text cannot be aligned.
-func (f *file) ownAlignment(ctx context.Context, s *sheet) (own *sheet, made bool) {
-	t, err := f.transcriptBehind(s)
-	if err != nil {
-		return nil, false
+func (f *file) ownAlignment(ctx context.Context, v *version, r record) (own *version, made bool) {
+	t, err := f.transcript()
+	if err != nil || !f.hasTranscript() {
+		t = v.transcript()
 	}
 	for _, maker := range slices.Compact([]*model.Model{f.server.settings.Model, f.server.aligner.Load().Model}) {
-		fresh, err := f.alignedAfresh(ctx, maker, &sheet{}, t, f.server.optionsFor(s))
+		fresh, err := f.alignedAfresh(ctx, maker, &version{}, t, f.optionsFor(v, r))
 		if err != nil {
 			continue
 		}
 		own = fresh
-		if _, ok := s.asRevisionOf(own, ownShare); ok {
+		if _, ok := v.asRevisionOf(own, ownShare); ok {
 			return own, true
 		}
 	}
 	return own, false
-}
-
-// transcriptBehind returns the text from which a TextGrid was most likely made.
-func (f *file) transcriptBehind(s *sheet) (corpus.Transcript, error) {
-	t, err := f.transcript()
-	if err != nil || strings.EqualFold(f.utterance().TranscriptFile, f.server.grids.join(f.gridName)) {
-		return s.transcript(corpus.Words)
-	}
-	return t, nil
-}
-
-// alignedAfresh aligns a transcript, and adds the result to the user's tiers.
-func (f *file) alignedAfresh(ctx context.Context, m *model.Model, own *sheet, t corpus.Transcript, o model.Options) (*sheet, error) {
-	a, err := f.align(ctx, m, 0, 0, t, o)
-	if err != nil {
-		return nil, err
-	}
-	kept := own.Tiers
-	if len(t.Turns) > 0 && len(t.Tiers) > 0 {
-		a.Tiers = a.Tiers[len(t.Tiers):]
-		if len(kept) == 0 {
-			kept = newSheet(&t).Tiers
-		}
-	}
-	a.Start, a.Duration = min(a.Start, own.Start), max(a.Duration, own.Duration)
-	next := newSheet(withTextTiers(a, f.server.settings.Tier))
-	kept = slices.Clone(kept)
-	for i := range kept {
-		if (annotation.Tier{Name: kept[i].Name}).Kind() != "" && kept[i].Kind != pointKind {
-			// Under its old name it would be taken for the alignment.
-			kept[i].Name, kept[i].Kind = kept[i].Name+" (original)", otherKind
-		}
-	}
-	next.Tiers, next.Text = append(kept, next.Tiers...), t.Text
-	return next, nil
 }

@@ -5,12 +5,10 @@ package review
 
 import (
 	"cmp"
-	"iter"
+	"context"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/taualign/taualign/annotation"
 )
 
 const (
@@ -18,29 +16,25 @@ const (
 	unmovedSeconds = 0.0002
 	// agreeSeconds is the tolerance that a confidence speaks of.
 	agreeSeconds = 0.020
-	// disputed is the confidence of a boundary that the model would put elsewhere.
-	disputed = 0.1
-	// mismatched is the most confidence that aligning gives a boundary of a text that does not fit.
-	mismatched = 0.1
 )
 
 // sortedBoundaries merges the boundaries of all speakers.
-func (s *sheet) sortedBoundaries() []span {
-	return slices.SortedStableFunc(s.boundaries, byStart)
+func (v *version) sortedBoundaries() []interval {
+	return slices.SortedStableFunc(v.boundaries, byStart)
 }
 
-// asRevisionOf returns s with the confidences and pins of an older sheet, and
+// asRevisionOf returns v with the confidences and pins of an older version, and
 // with a pin wherever someone has moved or added a boundary since. It fails if
-// less than a share of the boundaries are where they were: s is then another
+// less than a share of the boundaries are where they were: v is then another
 // alignment altogether.
-func (s *sheet) asRevisionOf(old *sheet, share float64) (*sheet, bool) {
+func (v *version) asRevisionOf(old *version, share float64) (*version, bool) {
 	before := old.sortedBoundaries()
 	if len(before) == 0 {
 		return nil, false
 	}
-	next, unmoved, count := s.copyOf(s.lanes()...), 0.0, 0.0
-	for _, l := range s.lanes() {
-		phones := next.Tiers[l.phones].Spans
+	next, unmoved, count := v.copyOf(v.lanes()...), 0.0, 0.0
+	for _, l := range v.lanes() {
+		phones := next.Tiers[l.phones].Intervals
 		for i := 1; i < len(phones); i++ {
 			p, was := &phones[i], before[nearest(before, phones[i].Start)]
 			count++
@@ -52,103 +46,83 @@ func (s *sheet) asRevisionOf(old *sheet, share float64) (*sheet, bool) {
 			p.Confidence, p.Pinned = was.Confidence, p.Pinned || was.Pinned
 			p.Typed = p.Typed || was.Typed || was.Label != p.Label
 			if was.Label == p.Label {
-				p.Sound = cmp.Or(p.Sound, was.Sound)
-			}
-		}
-		words := next.wordsOf(l)
-		for i := 1; i < len(words); i++ {
-			if next.looseEdge(l, words[i].Start) >= 0 {
-				words[i].Pinned = words[i].Pinned || !old.hasUnpinnedWordAt(words[i].Start)
+				p.Said = cmp.Or(p.Said, was.Said)
 			}
 		}
 	}
-	next.Warnings, next.Shortfall, next.Language = old.Warnings, old.Shortfall, old.Language
-	next.takeFits(old)
-	return next, unmoved >= share*count
+	return next.withVerdictOf(old).withTextOf(old), unmoved >= share*count
 }
 
-func (s *sheet) hasUnpinnedWordAt(time float64) bool {
-	return slices.ContainsFunc(s.Tiers, func(t tier) bool {
-		return t.Kind == annotation.WordTier && hasBoundary(t.Spans, time, unmovedSeconds) && !t.Spans[nearest(t.Spans, time)].Pinned
-	})
-}
-
-// ratedBy gives each boundary without a confidence the model's in its own
-// boundary there, or a low one if it has none nearby.
-func (s *sheet) ratedBy(opinion *sheet) *sheet {
-	theirs := opinion.sortedBoundaries()
-	next := s.copyOf(s.lanes()...)
-	for _, l := range s.lanes() {
-		phones := next.Tiers[l.phones].Spans
-		for i := 1; i < len(phones) && len(theirs) > 0; i++ {
-			if p := &phones[i]; p.Confidence == 0 && !p.Pinned {
-				p.Confidence = disputed
-				if other := theirs[nearest(theirs, p.Start)]; math.Abs(other.Start-p.Start) <= agreeSeconds {
-					p.Confidence = other.Confidence
-				}
-			}
+// withTextOf gives a TextGrid the punctuation and the lines of another version's text, if that has its words.
+func (v *version) withTextOf(other *version) *version {
+	lanes := other.lanes()
+	if len(lanes) != 1 || len(v.lanes()) != 1 || lanes[0].words < 0 {
+		return v
+	}
+	next := &version{*v.Clone(), v.standing}
+	for _, t := range next.Tiers {
+		for i := range t.Intervals {
+			t.Intervals[i].From, t.Intervals[i].To = 0, 0
 		}
 	}
-	next.Warnings, next.Shortfall = opinion.Warnings, opinion.Shortfall
-	next.Unrated = false
-	next.takeFits(opinion)
+	next.RecoverText(strings.TrimSpace(joined(other.tokens(lanes[0]))))
 	return next
 }
 
-// takeFits gives the words and phones the fits of those with the same labels in
-// another alignment, where they mostly coincide. The lanes are the caller's own.
-func (s *sheet) takeFits(other *sheet) {
-	lanes, others := s.lanes(), other.lanes()
-	for n := 0; n < len(lanes) && len(lanes) == len(others); n++ {
-		s.takeLaneFits(lanes[n], other, others[n])
+// measured returns a stretch of a version's phones and words with the model's verdict on their times.
+func (f *file) measured(ctx context.Context, v *version, start, end float64) (*version, error) {
+	stream, err := f.stream(start, end)
+	if err != nil {
+		return nil, err
 	}
+	defer stream.Close()
+	a, err := f.server.aligner.Load().Measure(ctx, stream, v.asSounds().Crop(max(0, start), end), f.server.settings.Options)
+	if err != nil {
+		return nil, err
+	}
+	return newVersion(shifted(a, start, end)), nil
 }
 
-func (s *sheet) takeLaneFits(l lane, other *sheet, from lane) {
-	take := func(spans, fitted []span, key func(string) string) {
-		for i, p := range spans {
-			if was := mostOf(fitted, p); was.Fit > 0 && key(was.Label) == key(p.Label) {
-				spans[i].Fit, spans[i].Heard = was.Fit, was.Heard
+// ratedBy returns a version with another's confidences, where that has the same boundary, and its fits,
+// where it mostly has the same label.
+func (v *version) ratedBy(other *version, lanes ...lane) *version {
+	next := v.copyOf(lanes...)
+	take := func(intervals, rated []interval, key func(interval) string) {
+		for i, p := range intervals {
+			if at := nearest(rated, p.Start); hasBoundary(rated, p.Start, unmovedSeconds) && !p.Pinned {
+				intervals[i].Confidence = cmp.Or(rated[at].Confidence, p.Confidence)
+			}
+			if was := mostOf(rated, p); was.Fit > 0 && key(was) == key(p) {
+				intervals[i].Fit, intervals[i].Heard = was.Fit, was.Heard
 			}
 		}
 	}
-	take(s.phonesOf(l), other.phonesOf(from), strings.TrimSpace)
-	take(s.wordsOf(l), other.wordsOf(from), wordKey)
+	for _, l := range lanes {
+		for _, from := range other.lanes() {
+			if other.speakerOf(from) == v.speakerOf(l) {
+				take(next.phonesOf(l), other.phonesOf(from), func(p interval) string { return strings.TrimSpace(p.Label) })
+				take(next.wordsOf(l), only(other.wordsOf(from), lasts), func(p interval) string { return wordKey(p.Label) })
+			}
+		}
+	}
+	return next
 }
 
-// worstWord returns the word with the lowest fit, or the zero span if none has one.
-func (s *sheet) worstWord() (worst span) {
-	for _, l := range s.lanes() {
-		for _, word := range s.wordsOf(l) {
-			if word.Fit > 0 && (worst.Fit == 0 || word.Fit < worst.Fit) {
+// withVerdictOf is like ratedBy for a version of the whole recording, whose warnings it takes too.
+func (v *version) withVerdictOf(other *version) *version {
+	next := v.ratedBy(other, v.lanes()...)
+	next.Warnings, next.Confidence, next.Match, next.Language = other.Warnings, other.Confidence, other.Match, cmp.Or(v.Language, other.Language)
+	return next
+}
+
+// worstWord returns the word with the lowest fit, or the zero interval if none has one.
+func (v *version) worstWord() (worst interval) {
+	for _, l := range v.lanes() {
+		for _, word := range v.wordsOf(l) {
+			if word.Fit > 0 && lasts(word) && (worst.Fit == 0 || word.Fit < worst.Fit) {
 				worst = word
 			}
 		}
 	}
 	return worst
-}
-
-// mismatches yields the positions of a lane's phones that start where the text was found not to fit the audio.
-func (s *sheet) mismatches(l lane) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		phones := s.phonesOf(l)
-		for _, w := range s.Warnings {
-			for i := nearest(phones, w.Start); w.Kind == annotation.Mismatch && i < len(phones) && phones[i].Start <= w.End; i++ {
-				if !yield(i) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// distrust lowers a lane's confidences where the text does not fit, as aligning
-// does. Realigning takes the phones on trust, and so is sure of any text.
-func (s *sheet) distrust(l lane) {
-	phones := s.phonesOf(l)
-	for i := range s.mismatches(l) {
-		if phones[i].Confidence > mismatched {
-			phones[i].Confidence = known(phones[i].Confidence * mismatched)
-		}
-	}
 }

@@ -32,7 +32,7 @@ var errNoRoom = errors.New("there is no room for the phones between here and the
 
 // push pins the start of phone i at a time. If shove is set, boundaries in the
 // way give way, up to the next pin.
-func push(phones []span, i int, time float64, shove bool) error {
+func push(phones []interval, i int, time float64, shove bool) error {
 	// The boundaries between left and right have to make room.
 	left, right := i-1, i+1
 	startOf := func(k int) float64 { return edgeTime(phones, k) }
@@ -59,44 +59,16 @@ func push(phones []span, i int, time float64, shove bool) error {
 	return nil
 }
 
-// place gives a lane's phones new times, and its words with them. A word's edge
-// that lies inside a phone keeps its place in it, or its time if it is pinned.
-func (s *sheet) place(l lane, phones []span) {
-	before := s.Tiers[l.phones].Spans
-	s.Tiers[l.phones].Spans = phones
-	if l.words < 0 {
-		return
-	}
-	words := slices.Clone(s.Tiers[l.words].Spans)
-	k := 0
-	for i := 1; i < len(words); i++ {
-		time := words[i].Start
-		for k < len(before)-1 && before[k].End <= time+sameSeconds {
-			k++
-		}
-		was, now := before[k], phones[k]
-		if was.Start == now.Start && was.End == now.End {
-			continue
-		} else if time < was.Start+sameSeconds {
-			setStart(words, i, now.Start)
-			words[i].Pinned = false
-		} else if !words[i].Pinned {
-			setStart(words, i, roundTime(now.Start+(time-was.Start)/(was.End-was.Start)*(now.End-now.Start)))
-		}
-	}
-	s.Tiers[l.words].Spans = words
-}
-
-func isLongPause(p span) bool { return p.silent() && p.End-p.Start > 2*marginSeconds }
+func isLongPause(p interval) bool { return silent(p) && p.End-p.Start > 2*marginSeconds }
 
 // stretchOf returns the times of the audio that a run of phones needs.
-func stretchOf(phones []span) (start, end float64) {
+func stretchOf(phones []interval) (start, end float64) {
 	first, last := phones[0], phones[len(phones)-1]
 	start, end = first.Start, last.End
-	if first.silent() {
+	if silent(first) {
 		start = max(start, first.End-marginSeconds)
 	}
-	if last.silent() {
+	if silent(last) {
 		end = min(end, last.Start+marginSeconds)
 	}
 	return max(start, 0), end
@@ -104,12 +76,12 @@ func stretchOf(phones []span) (start, end float64) {
 
 // realigned returns a run of phones with the inner boundaries where the model
 // puts them, given the pins. The clip begins at start.
-func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start float64, phones []span) ([]span, error) {
-	intervals := make([]annotation.Interval, len(phones))
+func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start float64, phones []interval) ([]interval, error) {
+	intervals := make([]interval, len(phones))
 	var pins []float64
 	for i, p := range phones {
 		// A named pause, unlike a gap, comes back with a confidence.
-		intervals[i] = annotation.Interval{Label: p.sound(), Start: p.Start - start, End: p.End - start}
+		intervals[i] = interval{Label: soundOf(p), Start: p.Start - start, End: p.End - start}
 		if p.Pinned && i > 0 {
 			pins = append(pins, intervals[i].Start)
 		}
@@ -138,7 +110,7 @@ func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start floa
 // before is how they lay until then. The model is asked with and without the
 // pin, and only the boundaries on which its two answers differ are moved. The
 // rest stay, whoever placed them.
-func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
+func (f *file) settle(ctx context.Context, before, phones []interval, i int) error {
 	from, to := i-1, i
 	for from > 0 && !isLongPause(phones[from]) && min(phones[i].Start, before[i].Start)-phones[from].Start < contextSeconds {
 		from--
@@ -146,7 +118,8 @@ func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
 	for to < len(phones)-1 && !isLongPause(phones[to]) && phones[to].End-max(phones[i].Start, before[i].Start) < contextSeconds {
 		to++
 	}
-	before, phones, i = before[from:to+1], phones[from:to+1], i-from
+	run := phones[from : to+1]
+	before, phones, i = before[from:to+1], slices.Clone(run), i-from
 	start, end := stretchOf(phones)
 	oldStart, oldEnd := stretchOf(before)
 	start, end = min(start, oldStart), max(end, oldEnd)
@@ -157,7 +130,7 @@ func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
 	if err != nil {
 		return err
 	}
-	var without []span
+	var without []interval
 	var withoutErr error
 	var both sync.WaitGroup
 	m := f.server.aligner.Load().Model
@@ -188,11 +161,14 @@ func (f *file) settle(ctx context.Context, before, phones []span, i int) error {
 			phones[k].Confidence = with[k].Confidence
 		}
 	}
+	if tiles(phones) {
+		copy(run, phones)
+	}
 	return nil
 }
 
 // realignedRun reads the audio of a run of phones, and realigns them.
-func (f *file) realignedRun(ctx context.Context, run []span) ([]span, error) {
+func (f *file) realignedRun(ctx context.Context, run []interval) ([]interval, error) {
 	start, end := stretchOf(run)
 	clip, err := f.clip(start, end, features.Rate)
 	if err != nil {
@@ -202,16 +178,16 @@ func (f *file) realignedRun(ctx context.Context, run []span) ([]span, error) {
 }
 
 // realignedWhole realigns every boundary but the pinned, a stretch at a time.
-func (f *file) realignedWhole(ctx context.Context, s *sheet) (*sheet, error) {
+func (f *file) realignedWhole(ctx context.Context, v *version) (*version, error) {
 	const softSeconds, hardSeconds = 30, 120
-	next := s.copyOf()
+	next := v.copyOf()
 	next.Checked, next.Foreign = false, false
-	for _, l := range s.lanes() {
-		phones, release := s.heldPhones(l)
+	for _, l := range v.lanes() {
+		phones, release := v.heldPhones(l)
 		// Two stretches share the interval at which they meet.
 		for from, to := 0, 1; to < len(phones); to++ {
 			length := phones[to].End - phones[from].End
-			if to < len(phones)-1 && !isLongPause(phones[to]) && length < hardSeconds && (length < softSeconds || !phones[to].silent()) {
+			if to < len(phones)-1 && !isLongPause(phones[to]) && length < hardSeconds && (length < softSeconds || !silent(phones[to])) {
 				continue
 			}
 			run := phones[from : to+1]
@@ -223,9 +199,8 @@ func (f *file) realignedWhole(ctx context.Context, s *sheet) (*sheet, error) {
 			from = to
 		}
 		release(phones)
-		next.place(l, phones)
-		next.followWords(l, s)
-		next.distrust(l)
+		next.Tiers[l.phones].Intervals = phones
+		next.follow(l, v)
 	}
 	return next, nil
 }

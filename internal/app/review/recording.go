@@ -8,21 +8,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
-	"slices"
+	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
+
+var errGone = errors.New("its recording is no longer in the folder; your edits are kept, and can still be saved")
 
 func (f *file) utterance() corpus.Utterance { return *f.listed.Load() }
 
 func (f *file) audioPath() (string, error) {
 	path := f.utterance().Audio
 	_, err := f.server.home.nameOf(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errGone
+	}
 	return path, err
 }
 
@@ -66,52 +71,70 @@ func (f *file) clip(start, end float64, rate int) (*audio.Clip, error) {
 	return clip, nil
 }
 
-func (f *file) transcript() (corpus.Transcript, error) {
+func (f *file) transcript() (annotation.Annotation, error) {
 	u := f.utterance()
 	if u.TranscriptFile == "" && u.Text == "" {
-		return corpus.Transcript{}, errors.New("it has no transcript; type what is said")
+		return annotation.Annotation{}, errors.New("it has no transcript; type what is said")
 	}
 	if u.TranscriptFile != "" {
 		if _, err := f.server.home.nameOf(u.TranscriptFile); err != nil {
-			return corpus.Transcript{}, err
+			return annotation.Annotation{}, err
 		}
 	}
 	return u.Transcript(f.server.settings.Options.Input)
 }
 
-// typedTranscript is a text from the page, in the language that the file's own
-// transcript states, or else the one in which the sheet's text was read.
-func (f *file) typedTranscript(s *sheet, text string, input corpus.Input) corpus.Transcript {
-	own, _ := f.transcript() // it need not have one
-	if own.Language == "" && slices.ContainsFunc(languages.Describe(), func(l languages.Description) bool { return l.Code == s.Language }) {
-		own.Language = s.Language
+// hasTranscript reports whether it has another than its TextGrid.
+func (f *file) hasTranscript() bool {
+	u := f.utterance()
+	return u.Text != "" || u.TranscriptFile != "" && !strings.EqualFold(u.TranscriptFile, f.server.grids.join(f.gridName))
+}
+
+// noTranscript is the digest of a transcript that is not there.
+const noTranscript = "none"
+
+// digestTranscript returns "" if it is not known, as while the TextGrid stands in for it.
+func (f *file) digestTranscript() string {
+	if u := f.utterance(); u.TranscriptFile == "" && u.Text == "" {
+		return noTranscript
+	} else if !f.hasTranscript() {
+		return ""
 	}
-	return corpus.Transcript{Text: text, Input: input, Language: own.Language}
+	t, err := f.transcript()
+	if err != nil {
+		return ""
+	}
+	return digest([]byte(strings.Join(strings.Fields(t.WholeText()), " ")))
 }
 
 // sourceDigest stands for all that an alignment from the transcript depends on.
-func (f *file) sourceDigest() string {
+func (f *file) sourceDigest(r record) string {
 	t, _ := f.transcript() // one that cannot be read differs from any that can
-	o := f.server.settings.Options
+	o := f.options(r)
 	// Pointers would print as addresses.
 	added := fmt.Sprint(len(o.Dictionaries))
 	if o.Rules != nil {
 		added += o.Rules.String()
 	}
 	o.Dictionaries, o.Rules, o.Jobs = nil, nil, 0
-	return digest(fmt.Append(nil, t.Text, t.Turns, f.server.home.stamp(f.utterance().Audio), f.server.aligner.Load().digest, o, added, f.server.settings.Tier))
+	return digest(fmt.Append(nil, t.Text, t.Turns, t.Language, f.server.home.stamp(f.utterance().Audio), f.server.aligner.Load().digest, o, added, f.server.settings.Tiers))
 }
 
-// align aligns a stretch of the utterance; times count from start.
-func (f *file) align(ctx context.Context, m *model.Model, start, end float64, t corpus.Transcript, o model.Options) (*annotation.Annotation, error) {
+// stream opens a stretch of the utterance.
+func (f *file) stream(start, end float64) (*audio.Stream, error) {
 	path, err := f.audioPath()
 	if err != nil {
 		return nil, err
 	}
-	stream, err := audio.Open(path, f.part(start, end, 0))
+	return audio.Open(path, f.part(start, end, 0))
+}
+
+// align aligns a stretch of the utterance; times count from start.
+func (f *file) align(ctx context.Context, m *model.Model, start, end float64, t annotation.Annotation, o model.Options) (*annotation.Annotation, error) {
+	stream, err := f.stream(start, end)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	return m.Align(ctx, stream, t, o.For(f.utterance()))
+	return m.Align(ctx, stream, t, o)
 }

@@ -12,9 +12,13 @@ import (
 	"net/http"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/system/walk"
+	"github.com/taualign/taualign/model"
 )
 
 //go:embed web/index.html web/icon.svg web/css web/js web/vendor/wavesurfer.esm.js web/vendor/wavesurfer.LICENSE.txt
@@ -30,6 +34,8 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/files", s.handle(s.alignGate, s.serveAdd))
 	mux.Handle("GET /api/file", s.handle(s.editGate, s.serveFile))
 	mux.Handle("POST /api/file", s.handle(s.editGate, s.serveFile))
+	mux.Handle("GET /api/choices", s.handle(nil, s.serveChoices))
+	mux.Handle("GET /api/download", s.handle(s.alignGate, s.serveDownload))
 	mux.Handle("GET /api/audio", s.handle(s.soundGate, s.serveAudio))
 	mux.Handle("GET /api/spectrogram", s.handle(s.soundGate, s.serveSpectrogram))
 	mux.Handle("GET /api/learn", s.handle(nil, s.serveLearn))
@@ -66,6 +72,16 @@ func (s *Server) serveFiles(w http.ResponseWriter, _ *http.Request) error {
 	})
 }
 
+// serveChoices lists what the page's menus offer, and the extensions by which it tells transcripts.
+func (s *Server) serveChoices(w http.ResponseWriter, _ *http.Request) error {
+	var offered []map[string]string
+	for _, language := range model.Languages() {
+		offered = append(offered, map[string]string{"code": language.Code, "name": language.Name})
+	}
+	slices.SortFunc(offered, func(a, b map[string]string) int { return strings.Compare(a["name"], b["name"]) })
+	return writeJSON(w, http.StatusOK, map[string]any{"languages": offered, "formats": annotation.Formats(), "transcripts": walk.Extensions})
+}
+
 // optionNames tells how the options differ from the usual ones.
 func (s *Server) optionNames() []string {
 	o, names := s.settings.Options, []string{}
@@ -74,7 +90,7 @@ func (s *Server) optionNames() []string {
 			names = append(names, name)
 		}
 	}
-	add(o.Input != corpus.Auto, "texts are "+o.Input.String())
+	add(o.Input != annotation.Auto, "texts are "+o.Input.String())
 	add(o.Language != "", "language "+filepath.Base(o.Language))
 	add(math.IsInf(o.ShortestPause, 1), "no pauses")
 	add(o.ShortestPause > 0 && !math.IsInf(o.ShortestPause, 1), fmt.Sprintf("pauses from %.0f ms", 1000*o.ShortestPause))

@@ -4,6 +4,7 @@ package review
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,8 +14,8 @@ import (
 
 var errUnaligned = refusal{http.StatusUnprocessableEntity, "there is no alignment to save yet"}
 
-// save writes a sheet to the TextGrid, unless that has changed since the sheet was made from it.
-func (f *file) save(s *sheet) error {
+// save writes a version to the TextGrid, unless that has changed since the version was made from it.
+func (f *file) save(v *version) error {
 	onDisk, err := f.server.grids.read(f.gridName)
 	if err != nil {
 		return err
@@ -24,37 +25,37 @@ func (f *file) save(s *sheet) error {
 		return refusal{http.StatusConflict, filepath.ToSlash(f.gridName) +
 			" changed on disk after it was opened here, so it was not saved. Your edits are kept: keep yours, take theirs, or save a copy."}
 	}
-	return f.replace(onDisk, s)
+	return f.replace(onDisk, v)
 }
 
-// replace writes a sheet over the TextGrid that is on disk.
-func (f *file) replace(onDisk []byte, s *sheet) error {
-	if !s.aligned() {
+// replace writes a version over the TextGrid that is on disk.
+func (f *file) replace(onDisk []byte, v *version) error {
+	if !v.aligned() {
 		return errUnaligned
 	}
 	r, content := f.record, onDisk
 	// A TextGrid that says the same stays in the form that its maker gave it.
-	if digest(onDisk) != r.GridDigest || r.SourceDigest != "" || s.revision() != r.Saved.revision() {
+	if digest(onDisk) != r.GridDigest || r.SourceDigest != "" || v.revision() != r.Saved.revision() || v.Language != r.Saved.Language {
 		var err error
-		content, err = s.textGrid()
+		content, err = v.textGrid()
 		if err != nil {
 			return err
 		}
 	}
 	if !bytes.Equal(content, onDisk) {
-		if err := f.keep(onDisk, s); err != nil {
+		if err := f.keep(onDisk, v); err != nil {
 			return err
 		}
 		if err := f.server.grids.write(f.gridName, content); err != nil {
 			return err
 		}
 	}
-	return f.store(r.savedAs(s, digest(content)))
+	return f.store(r.savedAs(v, digest(content)))
 }
 
-// keep stores a TextGrid that is about to give way to a sheet. It is kept for
-// good if it is the first, or holds work that the sheet may lack.
-func (f *file) keep(content []byte, next *sheet) error {
+// keep stores a TextGrid that is about to give way to a version. It is kept for
+// good if it is the first, or holds work that the version may lack.
+func (f *file) keep(content []byte, next *version) error {
 	if content == nil {
 		return nil
 	}
@@ -66,9 +67,9 @@ func (f *file) keep(content []byte, next *sheet) error {
 		err = home.write(original, content)
 	case digest(content) != r.GridDigest: // keepMine has seen to it
 	case !r.Ours:
-		_, err = f.backUp("theirs", content)
+		_, err = f.backUp("theirs", gridExtension, content)
 	case r.Saved.Checked && !next.Checked || r.Saved.Foreign && !next.Foreign:
-		_, err = f.backUp("mine", content)
+		_, err = f.backUp("mine", gridExtension, content)
 	}
 	if err != nil {
 		return err
@@ -87,7 +88,7 @@ func (f *file) check() error {
 }
 
 func (f *file) uncheck() error {
-	return f.store(f.rewritten(func(s *sheet) *sheet {
+	return f.store(f.rewritten(func(s *version) *version {
 		s = s.copyOf()
 		s.Checked = false
 		return s
@@ -101,7 +102,7 @@ func (f *file) keepMine() (backup string, err error) {
 		return "", err
 	}
 	if onDisk != nil && digest(onDisk) != f.record.GridDigest {
-		backup, err = f.backUp("theirs", onDisk)
+		backup, err = f.backUp("theirs", gridExtension, onDisk)
 		if err != nil {
 			return "", err
 		}
@@ -137,8 +138,14 @@ func (f *file) revert() (backup string, err error) {
 	return r.Displaced.Backup, nil
 }
 
-// saveCopy writes the file as the user sees it beside its TextGrid, under the first free name.
-func (f *file) saveCopy() (string, error) {
+// saveCopy writes the file as the user sees it, with their pending text, beside its
+// TextGrid: under the first free name, unless a copy says the same already.
+func (f *file) saveCopy(ctx context.Context) (string, error) {
+	if p := f.record.Pending; p != nil {
+		if _, err := f.alignText(ctx, edit{Tier: p.Tier, At: p.At, To: p.To, Base: new(""), Mine: true}); err != nil {
+			return "", fmt.Errorf("the text that you typed cannot be aligned, so no copy was saved: %w", err)
+		}
+	}
 	s, grids := f.record.current(), f.server.grids
 	if !s.aligned() {
 		return "", errUnaligned
@@ -150,6 +157,9 @@ func (f *file) saveCopy() (string, error) {
 	for n := 1; ; n++ {
 		id := fmt.Sprintf("%s-copy-%d", f.id, n)
 		name := filepath.FromSlash(id) + gridExtension
+		if old, _ := grids.read(name); bytes.Equal(old, content) {
+			return filepath.ToSlash(name), nil
+		}
 		_, err := grids.root.Lstat(name)
 		if errors.Is(err, fs.ErrNotExist) && f.server.library.find(id) == nil {
 			return filepath.ToSlash(name), grids.write(name, content)

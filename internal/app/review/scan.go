@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
@@ -78,26 +79,28 @@ func (s *Server) list(utterances []corpus.Utterance) {
 	ids := map[string]bool{}
 	for _, u := range utterances {
 		ids[u.ID] = true
-		s.admit(u)
+		if f := s.library.find(u.ID); f != nil {
+			f.listed.Store(&u)
+			continue
+		}
+		f := &file{id: u.ID, server: s, gridName: s.gridNameOf(u.ID)}
+		f.listed.Store(&u)
+		s.library.add(f)
 	}
 	s.library.keepOnly(ids)
 }
 
-func (s *Server) admit(u corpus.Utterance) *file {
-	f := s.library.find(u.ID)
-	if f != nil {
-		f.listed.Store(&u)
-		return f
-	}
-	f = &file{id: u.ID, server: s, gridName: s.gridNameOf(u.ID)}
-	f.listed.Store(&u)
-	s.library.add(f)
-	return f
+func (s *Server) finding(input annotation.Input) corpus.Options {
+	return corpus.Options{Input: input, SpeechTiers: s.settings.SpeechTiers, Encoding: s.settings.Options.Encoding}
 }
 
 // scan returns the folder's recordings, with or without transcripts, and notes on what it left out.
 func (s *Server) scan() (found *corpus.Corpus, notes []string, err error) {
-	options := corpus.Options{Input: s.settings.Options.Input, SpeechTiers: s.settings.SpeechTiers, Encoding: s.settings.Options.Encoding}
+	options := s.finding(s.settings.Options.Input)
+	options.IsOutput = func(path string) bool {
+		f := s.library.find(strings.TrimSuffix(s.grids.shorten(path), filepath.Ext(path)))
+		return f != nil && path == s.grids.join(f.gridName) && f.hasAlignedGrid.Load()
+	}
 	if s.grids.path != s.home.path {
 		options.Exclude = append(options.Exclude, s.grids.path)
 	}
@@ -137,9 +140,9 @@ func (s *Server) scan() (found *corpus.Corpus, notes []string, err error) {
 
 // isReadByScan reports whether listing a folder may open such a file: a
 // manifest, a part of a Kaldi folder, or one of several transcripts to choose from.
-func isReadByScan(path string, input corpus.Input) bool {
+func isReadByScan(path string, input annotation.Input) bool {
 	name := strings.ToLower(filepath.Base(path))
-	return input != corpus.Auto && !audio.HasExtension(name) || strings.HasSuffix(name, ".trans.txt") ||
+	return input != annotation.Auto && !audio.HasExtension(name) || strings.HasSuffix(name, ".trans.txt") ||
 		slices.Contains([]string{"text", "segments", "utt2spk"}, name) ||
 		slices.Contains([]string{".csv", ".tsv", ".mlf", ".ctm", ".scp"}, filepath.Ext(name))
 }

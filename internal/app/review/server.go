@@ -3,10 +3,12 @@ package review
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"runtime"
 	"strconv"
 	"sync"
@@ -30,8 +32,10 @@ type Settings struct {
 	Options   model.Options
 	// SpeechTiers is that of corpus.Options.
 	SpeechTiers string
-	// Tier adds annotation.SentenceTier or annotation.LineTier to new alignments.
-	Tier string
+	// Tiers adds annotation.SentenceTier or annotation.LineTier to new alignments.
+	Tiers []string
+	// Token must come with every call of the API; "" means a random one.
+	Token string
 	// Effort is that of recipe.Settings.
 	Effort float64
 }
@@ -75,6 +79,7 @@ func New(settings Settings) (*Server, error) {
 		home.root.Close()
 		return nil, err
 	}
+	settings.Token = cmp.Or(settings.Token, rand.Text())
 	cores := max(2, runtime.GOMAXPROCS(0))
 	s := &Server{
 		settings: settings, home: home, grids: grids,
@@ -88,8 +93,9 @@ func New(settings Settings) (*Server, error) {
 	}
 	s.ownPhones = settings.Model.Info().Phones
 	s.findStateDir()
+	home.removeLeftWork()
 	s.library.notes = append(s.resumeLearning(), s.library.notes...)
-	s.handler = guarded(s.routes())
+	s.handler = s.guarded(s.routes())
 	s.workers.Go(s.sweep)
 	s.workers.Go(s.prepareWanted)
 	return s, nil
@@ -133,6 +139,11 @@ func (s *Server) Close() error {
 	defer s.writing.Unlock()
 	s.workers.Wait()
 	return errors.Join(s.home.root.Close(), s.grids.root.Close())
+}
+
+// Address returns what opens the page that a listener serves.
+func (s *Server) Address(listener net.Listener) string {
+	return fmt.Sprintf("http://%s/?token=%s", listener.Addr(), url.QueryEscape(s.settings.Token))
 }
 
 // Notes tell which model is in use, and what in the folder was left out.

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,21 +26,37 @@ type site struct {
 	losing atomic.Bool
 
 	mutex  sync.Mutex
-	random *rand.Rand // nil for no delays
+	random *rand.Rand
+	// longest is the most that an answer is delayed.
+	longest time.Duration
+	// stalled, unless it is nil, keeps the calls about a file waiting until it is closed.
+	stalled chan struct{}
 }
 
-// jitter is seeded by TAUALIGN_JITTER, and nil without it. It varies the timing, to find races.
-func jitter() *rand.Rand {
+// newSite delays every request and answer at random. TAUALIGN_JITTER names another seed, and
+// makes some delays longer than any timer of the page's.
+func newSite() *site {
 	seed, err := strconv.ParseUint(os.Getenv("TAUALIGN_JITTER"), 10, 64)
 	if err != nil {
-		return nil
+		return &site{random: rand.New(rand.NewPCG(24, 0)), longest: 300 * time.Millisecond}
 	}
-	return rand.New(rand.NewPCG(seed, 0))
+	return &site{random: rand.New(rand.NewPCG(seed, 0)), longest: 2500 * time.Millisecond}
+}
+
+// stall makes the server as slow as can be, until the result is called or the test ends.
+func (c *client) stall() (letGo func()) {
+	s, stalled := c.site, make(chan struct{})
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.stalled = stalled
+	letGo = sync.OnceFunc(func() { close(stalled) })
+	c.Cleanup(letGo)
+	return letGo
 }
 
 func (c *client) siteAddress() string {
 	if c.site == nil {
-		c.site = &site{random: jitter()}
+		c.site = newSite()
 		c.site.behind.Store(c)
 		c.site.Server = httptest.NewServer(c.site)
 		c.Cleanup(func() {
@@ -51,7 +68,7 @@ func (c *client) siteAddress() string {
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.linger()
+	s.linger(r)
 	c := s.behind.Load()
 	if c == nil {
 		panic(http.ErrAbortHandler)
@@ -64,7 +81,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(answer.Body)
 		answer.Body.Close()
 		answer.Body = io.NopCloser(bytes.NewReader(body))
-		s.linger()
+		s.linger(r)
 		if r.Method == http.MethodPost && s.losing.Load() {
 			return errors.New("the answer is lost")
 		}
@@ -73,17 +90,20 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	proxy.ServeHTTP(w, r)
 }
 
-// linger mostly waits a little, and now and then for longer than any timer of the page's.
-func (s *site) linger() {
-	if s.random == nil {
+// linger mostly waits a little, and now and then for long.
+func (s *site) linger(r *http.Request) {
+	if !strings.HasPrefix(r.URL.Path, "/api/") {
 		return
 	}
 	s.mutex.Lock()
-	longest := 40 * time.Millisecond
+	longest, stalled := 30*time.Millisecond, s.stalled
 	if s.random.IntN(25) == 0 {
-		longest = 2500 * time.Millisecond
+		longest = s.longest
 	}
 	delay := time.Duration(s.random.Int64N(int64(longest)))
 	s.mutex.Unlock()
 	time.Sleep(delay)
+	if stalled != nil && r.URL.Path == "/api/file" {
+		<-stalled
+	}
 }

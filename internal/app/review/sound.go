@@ -21,11 +21,7 @@ func (s *Server) serveAudio(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	path, err := f.audioPath()
-	if err != nil {
-		return err
-	}
-	stream, err := audio.Open(path, f.part(start, end, 0))
+	stream, err := f.stream(start, end)
 	if err != nil {
 		return err
 	}

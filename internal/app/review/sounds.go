@@ -16,16 +16,16 @@ const (
 	unknownSound = "spn"
 )
 
-// sound returns the phone that a span stands for.
-func (s span) sound() string {
-	if s.Sound == "" && s.quiet() {
+// soundOf returns the phone that an interval stands for.
+func soundOf(p interval) string {
+	if p.Said == "" && quiet(p) {
 		return pauseSound
 	}
-	return cmp.Or(s.Sound, strings.TrimSpace(s.Label))
+	return cmp.Or(p.Said, strings.TrimSpace(p.Label))
 }
 
-// silent reports whether a model takes the span for a pause, whatever its label.
-func (s span) silent() bool { return phone.IsSilence(s.sound()) }
+// silent reports whether a model takes the interval for a pause, whatever its label.
+func silent(p interval) bool { return phone.IsSilence(soundOf(p)) }
 
 // isPhone reports whether a label is ARPAbet, IPA or one of the starting model's own.
 func (s *Server) isPhone(label string) bool {
@@ -38,35 +38,31 @@ func (s *Server) isPhone(label string) bool {
 }
 
 // relabelled returns a phone under a label of the user's.
-func (s *Server) relabelled(p span, label string) span {
-	p.Sound = p.sound()
+func (s *Server) relabelled(p interval, label string) interval {
+	p.Said = soundOf(p)
 	if s.isPhone(label) {
-		p.Sound = ""
+		p.Said = ""
 	}
 	p.Label, p.Typed = label, true
 	p.Fit, p.Heard = 0, ""
 	return p
 }
 
-// soundless returns a test for the spans that need a sound. It reads each label once.
-func (s *Server) soundless() func(span) bool {
+// soundless returns a test for the intervals that need a sound. It reads each label once.
+func (s *Server) soundless() func(interval) bool {
 	isPhone := map[string]bool{}
-	return func(p span) bool {
+	return func(p interval) bool {
 		if _, ok := isPhone[p.Label]; !ok {
 			isPhone[p.Label] = s.isPhone(p.Label)
 		}
-		return p.Sound == "" && !isPhone[p.Label]
+		return p.Said == "" && !isPhone[p.Label]
 	}
-}
-
-func (s *Server) lacksSounds(labels *sheet) bool {
-	return slices.ContainsFunc(labels.lanes(), func(l lane) bool { return slices.ContainsFunc(labels.phonesOf(l), s.soundless()) })
 }
 
 // withSounds gives each label that is no phone the sound that another alignment
 // has there. Without one it is unknown speech, unless most of its tier is: that
 // is another notation, for the model to read or refuse.
-func (s *Server) withSounds(labels, other *sheet) *sheet {
+func (s *Server) withSounds(labels, other *version) *version {
 	lanes, soundless := labels.lanes(), s.soundless()
 	var otherLanes []lane
 	if other != nil {
@@ -84,35 +80,35 @@ func (s *Server) withSounds(labels, other *sheet) *sheet {
 		for _, i := range odd {
 			if len(otherLanes) == len(lanes) {
 				if was := mostOf(other.phonesOf(otherLanes[n]), phones[i]); !soundless(was) {
-					phones[i].Sound = was.sound()
+					phones[i].Said = soundOf(was)
 					continue
 				}
 			}
 			if 2*len(odd) < len(phones) {
-				phones[i].Sound = unknownSound
+				phones[i].Said = unknownSound
 			}
 		}
 	}
 	return next
 }
 
-// asSounds returns the sheet with sounds for labels. A phone that was split to
+// asSounds returns the version with sounds for labels. A phone that was split to
 // label a part of it is whole again.
-func (s *sheet) asSounds() *sheet {
-	next := s.copyOf()
-	for _, l := range s.lanes() {
-		var phones []span
-		for _, p := range s.phonesOf(l) {
+func (v *version) asSounds() *version {
+	next := v.copyOf()
+	for _, l := range v.lanes() {
+		var phones []interval
+		for i, p := range v.phonesOf(l) {
 			last := len(phones) - 1
-			isPart := last >= 0 && p.Sound+phones[last].Sound != "" && p.sound() == phones[last].sound()
-			if isPart && boundaryAt(s.wordsOf(l), p.Start) < 0 {
+			isPart := last >= 0 && p.Said+v.phonesOf(l)[i-1].Said != "" && soundOf(p) == soundOf(phones[last])
+			if isPart && p.Word == phones[last].Word {
 				phones[last].End = p.End
 				continue
 			}
-			p.Label = cmp.Or(p.Sound, p.Label)
+			p.Label, p.Said = cmp.Or(p.Said, p.Label), ""
 			phones = append(phones, p)
 		}
-		next.Tiers[l.phones].Spans = phones
+		next.Tiers[l.phones].Intervals = phones
 	}
 	return next
 }

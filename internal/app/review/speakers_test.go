@@ -29,14 +29,14 @@ func TestCorrectingOneSpeakerLeavesTheOthersAlone(t *testing.T) {
 		c := serve(t, Settings{Dir: dir, Options: model.Options{Trust: trust}})
 		before := c.open("long")
 		const words, phones = 4, 5
-		text := strings.Replace(strings.Join(spokenLabels(before.Tiers[words].Spans), " "), "man", "men", 1)
+		text := strings.Replace(strings.Join(spokenLabels(before.tier(words)), " "), "man", "men", 1)
 		after := c.edit("long", edit{Action: "text", Tier: words, To: before.Duration, Text: text})
 		if len(before.Warnings) == 0 || !reflect.DeepEqual(after.Warnings, before.Warnings) || !reflect.DeepEqual(after.Tiers[:words], before.Tiers[:words]) {
 			t.Errorf("trust %v: the warnings are %+v, want Anna's, %+v", trust, after.Warnings, before.Warnings)
 		}
-		was, now := spokenOnly(before.Tiers[phones].Spans), spokenOnly(after.Tiers[phones].Spans)
-		moved := slices.DeleteFunc(slices.Clone(was), func(p span) bool { return hasBoundary(now, p.Start, sameSeconds) })
-		if got := strings.Join(spokenLabels(after.Tiers[words].Spans), " "); got != text || len(moved) > 3 {
+		was, now := only(before.tier(phones), spoken), only(after.tier(phones), spoken)
+		moved := slices.DeleteFunc(slices.Clone(was), func(p interval) bool { return hasBoundary(now, p.Start, sameSeconds) })
+		if got := strings.Join(spokenLabels(after.tier(words)), " "); got != text || len(moved) > 3 {
 			t.Errorf("trust %v: Ben says %q, and %v have moved", trust, got, moved)
 		}
 		c.stop()

@@ -78,18 +78,18 @@ func (f *file) inheritedRecord(content []byte) (record, error) {
 	return r, nil
 }
 
-// backUp keeps a TextGrid for good, and returns its name in the folder.
-func (f *file) backUp(whose string, content []byte) (string, error) {
-	name := filepath.Join(f.stateName("backups", ""), time.Now().Format("2006-01-02-150405")+"-"+whose+"-"+digest(content)[:8]+gridExtension)
+// backUp keeps a file for good, and returns its name in the folder.
+func (f *file) backUp(whose, extension string, content []byte) (string, error) {
+	name := filepath.Join(f.stateName("backups", ""), time.Now().Format("2006-01-02-150405")+"-"+whose+"-"+digest(content)[:8]+extension)
 	return filepath.ToSlash(name), f.server.home.write(name, content)
 }
 
 // displace backs up a version of the user's that is about to give way.
-func (f *file) displace(s *sheet, gridDigest string) (*displaced, error) {
-	content, err := s.textGrid()
+func (f *file) displace(v *version, gridDigest string) (*displaced, error) {
+	content, err := v.textGrid()
 	if err != nil {
 		return nil, err
 	}
-	name, err := f.backUp("mine", content)
-	return &displaced{s, name, gridDigest}, err
+	name, err := f.backUp("mine", gridExtension, content)
+	return &displaced{v, name, gridDigest}, err
 }

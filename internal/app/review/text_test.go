@@ -13,14 +13,13 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
 const wrongText = "Sixty quick zebras jumped across fifteen frozen ditches"
 
 // movedOutside returns the phones that are not as they were, of those that start outside a stretch and its edges.
-func movedOutside(before, after window, start, end float64) (moved []span) {
+func movedOutside(before, after window, start, end float64) (moved []interval) {
 	for _, p := range before.phones() {
 		i := boundaryAt(after.phones(), p.Start)
 		if (p.Start < start-sameSeconds || p.Start > end+sameSeconds) && (i < 0 || after.phones()[i].Label != p.Label) {
@@ -79,12 +78,12 @@ func TestCorrectionsElsewhereOutliveANewWord(t *testing.T) {
 
 // Words that only a wrong text had misplaced go where the right one puts them.
 func TestRightTextMendsWhatAWrongOneMisplaced(t *testing.T) {
-	want := newSheet(alignFixture("austen")).sortedBoundaries()
+	want := newVersion(alignFixture("austen")).sortedBoundaries()
 	for _, text := range []string{"He was not an ill young man.", "He was not an ill disposed and very young man.", "She sells an old disposable pan"} {
 		dir := newFolder(t, "austen")
 		writeFile(t, filepath.Join(dir, "austen.txt"), []byte(text))
 		w := serve(t, Settings{Dir: dir}).retype("austen", austenText)
-		off := slices.DeleteFunc(slices.Clone(want), func(p span) bool { return hasBoundary(w.phones(), p.Start, 2*agreeSeconds) })
+		off := slices.DeleteFunc(slices.Clone(want), func(p interval) bool { return hasBoundary(w.phones(), p.Start, 2*agreeSeconds) })
 		if len(off) > 1 || w.said()+"." != austenText || w.Confidence < 0.6 {
 			t.Errorf("from %q: %q, confidence %g, misses %v", text, w.said(), w.Confidence, off)
 		}
@@ -134,18 +133,17 @@ func TestWrongTextIsNeitherCheckedNorSure(t *testing.T) {
 		t.Error("it keeps its tick")
 	}
 	writeGrid(t, filepath.Join(dir, "other.TextGrid"), must(must(model.English()).Align(t.Context(),
-		must(audio.ReadFile(filepath.Join(dir, "austen.wav"), audio.Options{})).Reader(), corpus.Transcript{Text: wrongText}, model.Options{})))
+		must(audio.ReadFile(filepath.Join(dir, "austen.wav"), audio.Options{})).Reader(), annotation.Annotation{Text: wrongText}, model.Options{})))
 	writeFile(t, filepath.Join(dir, "other.wav"), austenAudio())
 	writeFile(t, filepath.Join(dir, "other.txt"), []byte(wrongText))
 	c = c.restart()
 	aligned := c.open("other")
-	isSure := func(p span) bool { return p.Confidence > mismatched }
 	_, nudged := c.nudge("austen", 9, 0.01)
 	c.edit("austen", edit{Action: "save"})
 	status := c.learn("realign", false)
 	for when, w := range map[string]window{"aligned": aligned, "realigned": c.open("other"), "at first": w, "after a move": nudged, "after realigning": c.open("austen")} {
-		if slices.ContainsFunc(w.phones(), isSure) || w.Confidence > 2*mismatched || status.Written != 2 {
-			t.Errorf("%s it has confidence %g: %v; %+v", when, w.Confidence, w.phones(), status.job)
+		if w.Confidence > 0.3 || 2*w.Doubtful < len(w.phones()) || status.Written != 2 {
+			t.Errorf("%s it has confidence %g, and %d of %d in doubt; %+v", when, w.Confidence, w.Doubtful, len(w.phones()), status.job)
 		}
 	}
 }
@@ -154,11 +152,11 @@ var phoneticiansLabels = []string{"ʔ", "ɾ", "tʰ", "VOT", "burst", "<b>??</b>"
 
 func TestAnyLabelCanBeWorkedAround(t *testing.T) {
 	c := serve(t, Settings{Dir: newFolder(t, "austen")})
-	i := labelled(c.open("austen").phones(), "P")
+	i := indexOf(c.open("austen").phones(), "P")
 	for n, label := range phoneticiansLabels {
 		w := c.relabel("austen", i, label)
-		if want := []string{"", "P"}[n/3]; w.phones()[i].Sound != want {
-			t.Errorf("%s stands for %q, want %q", label, w.phones()[i].Sound, want)
+		if want := []string{"", "P"}[n/3]; w.phones()[i].Said != want {
+			t.Errorf("%s stands for %q, want %q", label, w.phones()[i].Said, want)
 		}
 		if _, w = c.nudge("austen", i+1, 0.01); w.Note != "" {
 			t.Errorf("%s: %s", label, w.Note)
@@ -176,9 +174,9 @@ func TestOwnLabelsInATranscriptOfPhones(t *testing.T) {
 	dir := newFolder(t, "austen")
 	writeFile(t, filepath.Join(dir, "austen.txt"), []byte("HH IY W AH Z N AA T AH N IH L D IH S P OW Z D Y AH NG M AE N"))
 	c := serve(t, Settings{Dir: dir})
-	before := c.relabel("austen", labelled(c.open("austen").phones(), "P"), "VOT")
+	before := c.relabel("austen", indexOf(c.open("austen").phones(), "P"), "VOT")
 	text := strings.Replace(strings.Join(spokenLabels(before.phones()), " "), "AE", "EH", 1)
-	after, vowel := c.retype("austen", text), before.phones()[labelled(before.phones(), "AE")]
+	after, vowel := c.retype("austen", text), before.phones()[indexOf(before.phones(), "AE")]
 	if got := strings.Join(spokenLabels(after.phones()), " "); got != text || len(movedOutside(before, after, vowel.Start, vowel.End)) > 0 {
 		t.Errorf("got %s, want %s and no other boundary moved", got, text)
 	}
@@ -187,12 +185,12 @@ func TestOwnLabelsInATranscriptOfPhones(t *testing.T) {
 func TestLabelsFromPraatStandForWhatTheyReplaced(t *testing.T) {
 	dir := newFolder(t, "austen")
 	writeGrid(t, filepath.Join(dir, "austen.TextGrid"), foreign(alignFixture("austen")))
-	phones := newSheet(readGrid(dir, "austen")).Tiers[1].Spans
-	stop, nasal := labelled(phones, "P"), labelled(phones, "M")
+	phones := newVersion(readGrid(dir, "austen")).Tiers[1].Intervals
+	stop, nasal := indexOf(phones, "P"), indexOf(phones, "M")
 	relabelByHand(t, dir, "austen", stop, "VOT")
 	c := serve(t, Settings{Dir: dir})
 	relabelByHand(t, dir, "austen", nasal, "MURMUR")
-	if w := c.open("austen"); w.State != ready || w.phones()[stop].Sound != "P" || w.phones()[nasal].Sound != "M" {
+	if w := c.open("austen"); w.State != ready || w.phones()[stop].Said != "P" || w.phones()[nasal].Said != "M" {
 		t.Errorf("%+v: %v", w.summary, w.phones())
 	}
 }
@@ -225,7 +223,7 @@ func TestWordBoundaryInsideAPhone(t *testing.T) {
 	dir := newFolder(t, "austen")
 	c := serve(t, Settings{Dir: dir})
 	w := c.edit("austen", edit{Action: "save"})
-	tier, i, home := w.tierOf(annotation.WordTier), labelled(w.words(), "man"), w.word("man").Start
+	tier, i, home := w.tierOf(annotation.WordTier), indexOf(w.words(), "man"), w.word("man").Start
 	a := readGrid(dir, "austen")
 	words, at := a.Tier(annotation.WordTier).Intervals, roundTime(home+0.012)
 	words[i-1].End, words[i].Start = at, at
@@ -237,8 +235,8 @@ func TestWordBoundaryInsideAPhone(t *testing.T) {
 		}
 	}
 	expect("Praat", c.open("austen"), at, true)
-	expect("unpinning", c.edit("austen", edit{Action: "unpin", Tier: tier, At: at, Alone: true}), at, false)
-	expect("pinning", c.edit("austen", edit{Action: "pin", Tier: tier, At: at}), at, true)
+	expect("unpinning", c.edit("austen", edit{Action: "unpin", Tier: tier, At: at}), home, false)
+	expect("undoing", c.edit("austen", edit{Action: "undo"}), at, true)
 	to := roundTime(at + 0.005)
 	expect("a move", c.edit("austen", edit{Action: "move", Tier: tier, At: at, To: to}), to, true)
 	_, w = c.nudge("austen", boundaryAt(w.phones(), home)+1, 0.01)
@@ -287,9 +285,28 @@ func TestCorrectionsAreReadInTheLanguageOfTheirFile(t *testing.T) {
 	dir := newFolder(t, "austen")
 	c := serve(t, Settings{Dir: dir, Options: model.Options{Language: "es", Trust: true}})
 	c.edit("austen", edit{Action: "save"})
+	c.stop()
+	os.RemoveAll(filepath.Join(dir, stateFolder))
 	c.settings.Options.Language = ""
 	w := c.restart().retype("austen", "He was not an ill disposed young mar")
 	if phones := spokenLabels(w.phones()); w.Language != "es" || strings.Join(phones[len(phones)-3:], " ") != "m a ɾ" {
 		t.Errorf("read as %q: %v", w.Language, phones)
+	}
+}
+
+func TestAPinStaysWithTheWordThatStartsAtIt(t *testing.T) {
+	c := serve(t, Settings{Dir: newFolder(t, "austen")})
+	for _, word := range []string{"He", "was", "an", "ill", "disposed", "young", "man"} {
+		w := c.open("austen")
+		pin := w.word(word).Start
+		c.edit("austen", edit{Action: "pin", Tier: w.tierOf(annotation.WordTier), At: pin})
+		for _, inserted := range []string{"a", "very"} {
+			w = c.retype("austen", strings.TrimSpace(strings.Replace(" "+austenText, " "+word, " "+inserted+" "+word, 1)))
+			if got := w.word(word); got.Start != pin || !slices.Equal(w.pins(), []float64{pin}) {
+				t.Errorf("with %q before it, %q is at %g and the pins are %v, want %g", inserted, word, got.Start, w.pins(), pin)
+			}
+			c.edit("austen", edit{Action: "undo"})
+		}
+		c.edit("austen", edit{Action: "undo"})
 	}
 }

@@ -1,207 +1,192 @@
 package review
 
-// Recordings that arrive in a request. They go through a file in the state
-// folder, so that memory does not grow with their size.
+// Recordings and transcripts that arrive in a request. They go through a folder in
+// the state folder, where they are paired and read as align would on disk.
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/internal/text/textfile"
+	"github.com/taualign/taualign/model"
 )
 
 const (
 	maxUploadBytes = 1 << 30
-	maxGridBytes   = 64 << 20
+	// maxDocumentBytes bounds a transcript or a TextGrid that comes as a file.
+	maxDocumentBytes = 64 << 20
+	// uploadStem is the name of all of an upload's files, but for their extensions.
+	uploadStem = "upload"
 )
 
 var errIncomplete = refusal{http.StatusBadRequest, "send both a recording as the field audio, and what is said in it as the field text"}
 
 type upload struct {
-	spooled    string // in the server's home
-	name       string // as the client gave it
-	transcript corpus.Transcript
-	grid       []byte // a TextGrid, or nil
+	dir string // in the server's home
+	// stem and audio are the recording's name, made safe, and its extension. texts are the transcripts' extensions.
+	stem, audio string
+	texts       []string
+	// fields are id, input, language and encoding.
+	fields  map[string]string
+	options model.Options
 }
 
-// receive reads a form of audio, text, textgrid and input, and hands it to use.
-func (s *Server) receive(w http.ResponseWriter, r *http.Request, use func(upload) error) error {
+func (u *upload) name(extension string) string { return filepath.Join(u.dir, uploadStem+extension) }
+
+// receive reads a form, and hands it to use.
+func (s *Server) receive(w http.ResponseWriter, r *http.Request, use func(*upload) error) error {
 	if r.ContentLength > maxUploadBytes {
 		return tooLarge(maxUploadBytes)
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
+	u := &upload{fields: map[string]string{}, options: s.settings.Options}
+	var err error
+	u.dir, err = s.home.workFolder("upload")
+	if err != nil {
+		return fmt.Errorf("cannot store the recording: %w", causeOf(err))
+	}
+	defer s.home.root.RemoveAll(u.dir)
+	if err := s.readForm(w, r, u); err != nil {
+		return badRequest(err)
+	}
+	return renamed(use(u), s.home.join(u.name("")), cmp.Or(u.stem, u.fields["id"]))
+}
+
+func (s *Server) readForm(w http.ResponseWriter, r *http.Request, u *upload) error {
 	form, err := r.MultipartReader()
 	if err != nil {
-		return refusal{http.StatusBadRequest, "send multipart/form-data, with the fields audio and text"}
+		return errors.New("send multipart/form-data, with the fields audio and text")
 	}
-	u := upload{transcript: corpus.Transcript{Input: s.settings.Options.Input}}
 	for {
 		part, err := form.NextPart()
 		if err == io.EOF {
 			break
 		} else if err != nil {
-			return badRequest(err)
+			return err
 		}
 		switch field := part.FormName(); {
-		case field == "audio" && u.spooled == "":
-			u.spooled, err = s.home.spool(part)
-			if err != nil {
-				return fmt.Errorf("cannot store the recording: %w", causeOf(err))
+		case field == "audio" && u.audio == "":
+			u.stem, u.audio = plainName(cmp.Or(part.FileName(), "audio"))
+			err = s.home.spool(u.name(u.audio), part)
+		case field == "text" || field == "textgrid":
+			extension, limit := strings.ToLower(path.Ext(part.FileName())), int64(maxDocumentBytes)
+			if field == "textgrid" || strings.EqualFold(extension, gridExtension) {
+				extension = gridExtension
+			} else if walk.Rank(extension) < 0 {
+				extension, limit = ".txt", maxTextBytes
 			}
-			defer s.home.root.Remove(u.spooled)
-			u.name = cmp.Or(part.FileName(), "audio")
-		case field == "text":
-			u.transcript.Text, err = readText(w, part)
-		case field == "textgrid":
-			u.grid, err = io.ReadAll(http.MaxBytesReader(w, part, maxGridBytes))
-		case field == "input":
-			var name string
-			name, err = readText(w, part)
-			if err == nil {
-				u.transcript.Input, err = annotation.ParseInput(name)
+			// A form's box that was left empty is no transcript.
+			content := bufio.NewReader(http.MaxBytesReader(w, part, limit))
+			if _, empty := content.Peek(1); empty != io.EOF {
+				u.texts, err = append(u.texts, extension), s.home.spool(u.name(extension), content)
 			}
+		case slices.Contains([]string{"id", "input", "language", "encoding"}, field):
+			var value []byte
+			value, err = io.ReadAll(http.MaxBytesReader(w, part, maxTextBytes))
+			u.fields[field] = strings.TrimSpace(string(value))
 		default:
-			err = fmt.Errorf("the field %.40q is unknown or repeated; send audio, text and perhaps input", field)
+			err = fmt.Errorf("the field %.40q is unknown or repeated; send audio, text and perhaps input, language and encoding", field)
 		}
-		if err != nil {
-			return badRequest(err)
+		if errors.Is(err, os.ErrExist) {
+			return errors.New("it has two transcripts of one kind; send one")
+		} else if err != nil {
+			return err
 		}
 	}
-	if u.spooled == "" {
-		return errIncomplete
+	if name := u.fields["input"]; name != "" {
+		u.options.Input, err = annotation.ParseInput(name)
 	}
-	return use(u)
+	if name := u.fields["language"]; name != "" && err == nil {
+		u.options.Language, err = languageCode(name)
+		u.fields["language"] = u.options.Language
+	}
+	return cmp.Or(err, textfile.Encoding(u.fields["encoding"]).Check())
 }
 
-func readText(w http.ResponseWriter, part io.ReadCloser) (string, error) {
-	raw, err := io.ReadAll(http.MaxBytesReader(w, part, maxTextBytes))
+// read returns an upload's transcript for a recording.
+func (s *Server) read(u *upload, audioPath string) (annotation.Annotation, error) {
+	found, err := corpus.Find(s.home.join(u.name(".wav")), s.finding(u.options.Input))
 	if err != nil {
-		return "", err
+		return annotation.Annotation{}, err
 	}
-	text, err := textfile.Decode(raw)
-	return strings.TrimSpace(text), err
+	found.Audio = audioPath
+	t, err := found.Transcript(u.options.Input)
+	if !lacksEncoding(err) {
+		return t, err
+	} else if err := s.recode(u, filepath.Ext(found.TranscriptFile), err); err != nil {
+		return t, err
+	}
+	return found.Transcript(u.options.Input)
 }
 
-func (s *Server) alignUpload(ctx context.Context, u upload) (a *annotation.Annotation, err error) {
-	spooled, o := s.home.join(u.spooled), s.settings.Options
-	// The gate has a request for each core already.
-	o.Input, o.Jobs = u.transcript.Input, 1
-	transcript, err := corpus.Utterance{ID: "the field text", Text: u.transcript.Text}.Transcript(o.Input)
-	if err != nil {
-		return nil, err
+// recode stores a transcript as UTF-8, if the upload names its encoding; otherwise the cause stands.
+func (s *Server) recode(u *upload, extension string, cause error) error {
+	if u.fields["encoding"] == "" {
+		return cause
 	}
-	stream, err := audio.Open(spooled, audio.Options{Channel: o.Channel, Jobs: 1})
+	text, err := textfile.Encoding(u.fields["encoding"]).Read(s.home.join(u.name(extension)))
+	if err != nil {
+		return err
+	}
+	return s.home.write(u.name(extension), []byte(text))
+}
+
+func lacksEncoding(err error) bool { return errors.Is(err, textfile.ErrEncoding) }
+
+// misnamed is an error that names an upload's files as the client knows them.
+type misnamed struct {
+	error
+	message string
+}
+
+func (m misnamed) Error() string { return m.message }
+
+func (m misnamed) Unwrap() error { return m.error }
+
+func renamed(err error, stem, name string) error {
 	if err == nil {
-		defer stream.Close()
-		a, err = s.aligner.Load().Align(ctx, stream, transcript, o)
+		return nil
 	}
-	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), spooled, u.name))
-	}
-	return a, nil
+	return misnamed{err, strings.ReplaceAll(err.Error(), stem, name)}
 }
 
 func (s *Server) serveAlign(w http.ResponseWriter, r *http.Request) error {
-	return s.receive(w, r, func(u upload) error {
-		if u.transcript.Text == "" || u.grid != nil {
+	return s.receive(w, r, func(u *upload) error {
+		if u.audio == "" || len(u.texts) == 0 {
 			return errIncomplete
 		}
-		a, err := s.alignUpload(r.Context(), u)
+		audioPath := s.home.join(u.name(u.audio))
+		t, err := s.read(u, audioPath)
+		if err != nil {
+			return err
+		}
+		// The gate has a request for each core already.
+		u.options.Jobs = 1
+		stream, err := audio.Open(audioPath, audio.Options{Channel: u.options.Channel, Jobs: 1})
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		a, err := s.aligner.Load().Align(r.Context(), stream, t, u.options)
 		if err != nil {
 			return err
 		}
 		return writeJSON(w, http.StatusOK, a)
 	})
-}
-
-// serveAdd puts a recording into the folder, with its text and its TextGrid if it has them.
-func (s *Server) serveAdd(w http.ResponseWriter, r *http.Request) error {
-	return s.receive(w, r, func(u upload) error {
-		if err := s.vet(r.Context(), u); err != nil {
-			return err
-		}
-		f, err := s.adopt(u)
-		if err != nil {
-			return err
-		}
-		f.prepare(r.Context())
-		return writeJSON(w, http.StatusCreated, f.summary.Load())
-	})
-}
-
-// vet refuses an upload that cannot be read or aligned, so that it leaves nothing behind.
-func (s *Server) vet(ctx context.Context, u upload) error {
-	if u.grid != nil {
-		if _, err := annotation.Read(bytes.NewReader(u.grid), annotation.TextGrid, annotation.Options{}); err != nil {
-			return fmt.Errorf("its TextGrid: %w", err)
-		}
-	} else if u.transcript.Text != "" {
-		_, err := s.alignUpload(ctx, u)
-		return err
-	}
-	spooled := s.home.join(u.spooled)
-	if _, err := audio.Probe(spooled); err != nil {
-		return errors.New(strings.ReplaceAll(err.Error(), spooled, u.name))
-	}
-	return nil
-}
-
-// adopt stores an upload under a name that nothing in the folder has.
-func (s *Server) adopt(u upload) (*file, error) {
-	s.library.scanning.Lock()
-	defer s.library.scanning.Unlock()
-	stem, extension := plainName(u.name)
-	taken := map[string]bool{}
-	for _, dir := range []*folder{s.home, s.grids} {
-		entries, err := fs.ReadDir(dir.root.FS(), ".")
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			first, _, _ := strings.Cut(strings.ToLower(entry.Name()), ".")
-			taken[first] = true
-		}
-	}
-	id := stem
-	for n := 2; taken[strings.ToLower(id)] || s.library.find(id) != nil; n++ {
-		id = fmt.Sprintf("%s-%d", stem, n)
-	}
-	added := corpus.Utterance{ID: id, Speaker: filepath.Base(s.home.path), Audio: s.home.join(id + extension)}
-	textName := id + ".txt"
-	if u.transcript.Input == corpus.Phones {
-		textName = id + ".phones"
-	}
-	var textErr, gridErr error
-	if u.transcript.Text != "" {
-		added.TranscriptFile = s.home.join(textName)
-		textErr = s.home.write(textName, []byte(u.transcript.Text+"\n"))
-	}
-	if u.grid != nil {
-		gridErr = s.grids.write(id+gridExtension, u.grid)
-	}
-	err := cmp.Or(textErr, gridErr)
-	if err == nil {
-		err = s.home.root.Rename(u.spooled, id+extension)
-	}
-	if err != nil {
-		s.home.root.Remove(textName)
-		s.grids.root.Remove(id + gridExtension)
-		return nil, err
-	}
-	return s.admit(added), nil
 }
 
 // plainName makes a client's file name safe, and one that a later scan will find.

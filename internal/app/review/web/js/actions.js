@@ -1,13 +1,14 @@
 // What the keys and buttons do to the open file. Each is called in turn.
 
-import { ask, byId, messageOf, say } from "./dom.js";
+import { ask } from "./ask.js";
+import { byId, messageOf, say } from "./dom.js";
 import { exchange, isRealigning, move } from "./session.js";
 import { isPlaying, play, stop } from "./sound.js";
 import {
-  SAME, covers, isEditable, levelOf, partner, reveal, select, selected, setView, spanAt, spansOf, state, viewSeconds, zoom,
+  SAME, covers, isEditable, isInView, levelOf, partner, reveal, select, selected, setView, spanAt, spansOf, state, viewSeconds, zoom,
 } from "./state.js";
 import { clock, parseClock } from "./time.js";
-import { alignTyped } from "./transcript.js";
+import { alignTyped, focusTranscript, forgetTyped } from "./transcript.js";
 import { pendingText, sendTyping } from "./typing.js";
 
 /** @import {Edit, Stretch} from "./api.js" */
@@ -24,7 +25,7 @@ const selection = () => (state.range && state.range.end > state.range.start ? st
 /** Where the user is: at the selection if it is in view. */
 function here() {
   const time = state.range?.start ?? selected()?.start;
-  return time !== undefined && time >= state.view.start && time <= state.view.end ? time : undefined;
+  return time !== undefined && isInView(time) ? time : undefined;
 }
 
 const middle = () => (state.view.start + state.view.end) / 2;
@@ -35,7 +36,7 @@ export const playView = () => (isPlaying() ? stop() : play(state.view));
 /** @param {-1 | 1} side */
 export function playSide(side) {
   const time = here() ?? middle();
-  return play(side < 0 ? { start: time - SIDE_SECONDS, end: time } : { start: time, end: Math.min(time + SIDE_SECONDS, state.sheet?.duration ?? 0) });
+  return play(side < 0 ? { start: time - SIDE_SECONDS, end: time } : { start: time, end: Math.min(time + SIDE_SECONDS, state.file?.duration ?? 0) });
 }
 
 /** @param {number} factor */
@@ -60,11 +61,12 @@ async function goTo(tier, time) {
   if (!covers(state.loaded, state.view)) await exchange();
 }
 
-export async function goToTime() {
-  const text = await ask("Go to time", "Seconds, or minutes and seconds such as 12:04.5", "");
-  if (!text) return;
+export const goToTime = () => ask("Go to time", "Seconds, or minutes and seconds such as 12:04.5", "").then((text) => text && goToClock(text));
+
+/** @param {string} text */
+async function goToClock(text) {
   const time = parseClock(text);
-  const duration = state.sheet?.duration ?? 0;
+  const duration = state.file?.duration ?? 0;
   if (!(time <= duration)) throw new Error(`“${text}” is no time in this recording, which ends at ${clock(duration, 2)}.`);
   setView(time - viewSeconds() / 2, viewSeconds());
   await goTo(state.tier, time);
@@ -80,12 +82,12 @@ export async function stepInterval(step) {
     return first && goTo(state.tier, first.start);
   }
   const time = step > 0 ? span.end : (spansOf().findLast(({ start }) => start < span.start)?.start ?? span.start);
-  if (time < (state.sheet?.duration ?? 0) - SAME) await goTo(state.tier, time);
+  if (time < (state.file?.duration ?? 0) - SAME) await goTo(state.tier, time);
 }
 
 /** @param {-1 | 1} step */
 export function stepTier(step) {
-  const tiers = state.sheet?.tiers ?? [];
+  const tiers = state.file?.tiers ?? [];
   let tier = state.tier + step;
   while (tiers[tier]?.kind === "points") tier += step;
   if (tiers[tier]) select(tier, state.at ?? middle());
@@ -94,12 +96,12 @@ export function stepTier(step) {
 /** @param {-1 | 1} step */
 export async function stepDoubt(step) {
   const from = here() ?? (step > 0 ? state.view.start : state.view.end);
-  const nearest = () => (state.sheet?.tiers ?? [])
+  const nearest = () => (state.file?.tiers ?? [])
     .flatMap(({ kind, intervals }, tier) => (kind === "phones" ? intervals.map((span) => ({ tier, span })) : []))
     .filter(({ span }) => levelOf(span) === "doubtful" && span.start >= state.loaded.start && (span.start - from) * step > SAME)
     .sort((a, b) => (a.span.start - b.span.start) * step)[0];
   const seconds = Math.min(viewSeconds(), Math.max(0.8, byId("tiers").clientWidth / CLOSE_PIXELS_PER_SECOND));
-  const beyond = (step > 0 ? state.sheet?.doubt_after : state.sheet?.doubt_before) ?? null;
+  const beyond = (step > 0 ? state.file?.doubt_after : state.file?.doubt_before) ?? null;
   if (!nearest() && beyond !== null) {
     setView(beyond - seconds / 2, seconds);
     await exchange();
@@ -128,27 +130,40 @@ export async function nudge(seconds) {
 
 export function togglePin() {
   const span = editable();
+  reveal(span.start);
   return keepingSelection({ action: span.pinned ? "unpin" : "pin", tier: state.tier, at: span.start, alone: !isRealigning() });
 }
 
-export async function relabel() {
+export function relabel() {
   const span = editable();
-  if (state.tier !== partner("phones")) return byId("text").focus();
-  const text = await ask("Label of this phone", LABEL_HINT, span.label);
-  if (text !== null && text !== span.label) await exchange({ action: "label", tier: state.tier, at: span.start, text });
+  if (state.tier !== partner("phones")) return focusTranscript();
+  reveal(span.start);
+  const edit = { action: "label", tier: state.tier, at: span.start };
+  return ask("Label of this phone", LABEL_HINT, span.label).then((text) => (text === null || text === span.label ? undefined : exchange({ ...edit, text })));
 }
 
-export async function split() {
+export function split() {
   const span = editable();
   const tier = partner("phones");
   const at = state.range?.start ?? (span.start + span.end) / 2;
-  const text = await ask(`Label after the new boundary in “${spanAt(spansOf(tier), at)?.label ?? ""}”`, LABEL_HINT, "");
-  if (text === null) return;
-  await exchange({ action: "split", tier, at, text });
-  select(tier, at);
+  reveal(at);
+  return ask(`Label after the new boundary in “${spanAt(spansOf(tier), at)?.label ?? ""}”`, LABEL_HINT, "").then(async (text) => {
+    if (text === null) return;
+    await exchange({ action: "split", tier, at, text });
+    select(tier, at);
+  });
 }
 
-export const join = () => exchange({ action: "join", tier: state.tier, at: editable().start });
+export async function join() {
+  const { start } = editable();
+  const time = clock(start, 3);
+  if (!isInView(start)) {
+    reveal(start);
+    return say(`The boundary at ${time} was off the screen, so it was not removed. Here it is: press the key again to remove it.`);
+  }
+  await exchange({ action: "join", tier: state.tier, at: start });
+  say(`Removed the boundary at ${time}.`);
+}
 
 /** Makes an edit, and keeps the same interval selected wherever it goes. @param {Edit} edit */
 async function keepingSelection(edit) {
@@ -160,9 +175,9 @@ async function keepingSelection(edit) {
 
 /** Undoes or redoes an edit, and goes to where it was made. @param {"undo" | "redo"} action */
 export async function travel(action) {
-  if (!(action === "undo" ? state.sheet?.can_undo : state.sheet?.can_redo)) return say(`There is nothing to ${action}.`);
+  if (!(action === "undo" ? state.file?.can_undo : state.file?.can_redo)) return say(`There is nothing to ${action}.`);
   await keepingSelection({ action });
-  const place = state.sheet?.changed;
+  const place = state.file?.changed;
   if (place && !covers(state.view, { start: place.at, end: place.at })) await goTo(place.tier, place.at);
   say(`${action === "undo" ? "Undone" : "Redone"}${place ? `, at ${clock(place.at, 3)}` : ""}.`);
 }
@@ -173,43 +188,66 @@ export async function realignAll() {
   say("Realigned, all but the pins.");
 }
 
+const saved = () => `Saved to ${state.file?.path}`;
+
 /** Saves, with any text that is still in the box. Text that cannot be aligned does not keep the rest from being saved. */
 export async function save() {
-  const revision = state.sheet?.revision;
+  const revision = state.file?.revision;
+  let aligned;
   try {
-    const aligned = await alignTyped();
-    const note = aligned && state.sheet?.note;
-    await exchange({ action: "save" });
-    if (note) say(`Saved. ${note}`, true);
-    else if (!state.sheet?.note) say(aligned ? "Saved, with the new text aligned." : "Saved.");
+    aligned = await alignTyped();
   } catch (error) {
-    if (!pendingText() || state.sheet?.revision !== revision || partner("phones") < 0) throw error;
+    if (!pendingText() || state.file?.revision !== revision || partner("phones") < 0) throw error;
     await exchange({ action: "save" });
-    say(`Saved without the text that you typed, which is pending: ${messageOf(error)}`, true);
+    return say(`${saved()} without the text that you typed, which is pending: ${messageOf(error)}`, true);
   }
+  const note = aligned && state.file?.note;
+  await exchange({ action: "save" });
+  if (note) say(`${saved()}. ${note}`, true);
+  else if (!state.file?.note) say(aligned ? `${saved()}, with the new text aligned.` : `${saved()}.`);
+}
+
+export async function saveEAF() {
+  await alignTyped();
+  await exchange({ action: "eaf" });
+  say(`${saved()}, and to ${state.file?.eaf} beside its own tiers. What that held before is kept as ${state.file?.kept}`);
 }
 
 export async function toggleChecked() {
-  const checking = !state.sheet?.checked;
+  const checking = !state.file?.checked;
   await sendTyping();
   await exchange({ action: checking ? "check" : "uncheck" });
-  if (checking) say("Saved, and marked as checked. J goes to the next file.");
+  if (checking) say(`${saved()}, and marked as checked. J goes to the next file.`);
 }
 
 export async function revert() {
+  if (!state.file?.unsaved) return;
   await exchange({ action: "revert" });
   say("This is the version on disk.");
 }
 
 export async function keepMine() {
+  if (!state.file?.conflict) return;
+  await alignTyped();
   await exchange({ action: "overwrite" });
-  say(state.sheet?.kept ? `Saved. The version that was on disk is kept as ${state.sheet.kept}` : "Saved.");
+  say(state.file?.kept ? `${saved()}. The version that was on disk is kept as ${state.file.kept}` : `${saved()}.`);
 }
 
 export async function saveCopy() {
+  if (!state.file?.conflict) return;
+  await sendTyping();
   await exchange({ action: "copy" });
-  const copy = state.sheet?.kept;
+  const copy = state.file?.kept;
+  forgetTyped();
   say(`Yours is saved as ${copy}.`);
   await exchange({ action: "revert" });
   say(`Yours is saved as ${copy}. This is the version on disk.`);
 }
+
+export async function takeTranscript() {
+  say("Aligning…");
+  await exchange({ action: "reread" });
+  say("Aligned with the transcript on disk, and the pins of its unchanged words. Undo goes back.");
+}
+
+export const ignoreTranscript = () => exchange({ action: "ignore" });

@@ -1,26 +1,41 @@
-// Adding recordings, by the button or by dropping them anywhere on the page.
+// Adding recordings and transcripts, by the button or by dropping them anywhere on the page.
+// They are paired by name here, and read by the server.
 
-import { addFile } from "./api.js";
+import { UnknownEncoding, addFile } from "./api.js";
+import { choices, offerLanguages } from "./choices.js";
 import { byId, counted, make, messageOf, typed } from "./dom.js";
-import { goToFile, reloadFiles } from "./files.js";
+import { allFiles, goToFile, reloadFiles } from "./files.js";
 
+/**
+ * @typedef {object} Bundle What goes together.
+ * @property {File} [recording]
+ * @property {string} [id] The listed recording that the texts are for, if none came with them.
+ * @property {File[]} texts
+ */
+
+const PREVIEW_BYTES = 4000;
+const PREVIEW_LETTERS = 120;
 const dialog = typed("add", HTMLDialogElement);
-const form = typed("add-form", HTMLFormElement);
-const chooser = typed("add-audio", HTMLInputElement);
+const chooser = typed("add-files", HTMLInputElement);
 const textBox = typed("add-text", HTMLTextAreaElement);
+const encoding = typed("add-encoding", HTMLSelectElement);
+const language = typed("add-language", HTMLSelectElement);
 const submit = typed("add-submit", HTMLButtonElement);
 
-/** The kinds of transcript, in the order in which they are preferred. */
-const TEXTS = ["phones", "txt", "lab", "srt", "vtt"];
+/** The files that are chosen and not added yet. @type {File[]} */
+let chosen = [];
+/** @type {Bundle[]} */
+let bundles = [];
+let adding = false;
 
+/** @type {(name: string) => string} */
+const keyOf = (name) => name.normalize().toLowerCase();
 /** @type {(file: File) => string} */
-const stemOf = ({ name }) => name.replace(/\.[^.]*$/, "").normalize().toLowerCase();
-/** @type {(file: File) => string} */
-const extensionOf = ({ name }) => name.replace(/^.*\./, "").toLowerCase();
-/** @type {(file: File) => boolean} */
-const isText = (file) => TEXTS.includes(extensionOf(file));
-/** @type {(file: File) => boolean} */
-const isGrid = (file) => extensionOf(file) === "textgrid";
+const stemOf = ({ name }) => keyOf(name.replace(/\.[^.]*$/, ""));
+/** @type {(files: File[]) => string} */
+const namesOf = (files) => files.map(({ name }) => name).join(" and ");
+/** @type {(bundle: Bundle) => File[]} */
+const filesOf = ({ recording, texts }) => (recording ? [recording, ...texts] : texts);
 
 /** @type {(text: string, isError?: boolean) => void} */
 function tell(text, isError = false) {
@@ -28,68 +43,115 @@ function tell(text, isError = false) {
   byId("add-message").className = isError ? "error" : "faint";
 }
 
-/** @type {(text: string, isError: boolean) => void} */
+/** @type {(text: string, isError?: boolean) => void} */
 const report = (text, isError) => byId("add-report").append(make("li", isError ? "error" : "", text));
 
-function show() {
-  tell("Recordings are copied into the folder. Choose or drop several with their texts and TextGrids, and they are paired by name.");
-  byId("add-report").replaceChildren();
-  if (!dialog.open) dialog.showModal();
+/** @type {(extensions: string[]) => Bundle[]} */
+function paired(extensions) {
+  const recordings = chosen.filter(({ name, type }) => !type.startsWith("text/") && !extensions.some((extension) => keyOf(name).endsWith(extension)));
+  /** @type {Bundle[]} */
+  const all = recordings.map((recording) => ({ recording, texts: [] }));
+  for (const text of chosen.filter((file) => !recordings.includes(file))) {
+    const listed = allFiles().filter(({ id }) => keyOf(id).split("/").at(-1) === stemOf(text));
+    let own = all.find((bundle) => stemOf(filesOf(bundle)[0]) === stemOf(text));
+    // One recording and one text go together, whatever their names.
+    if (!own && chosen.length === 2 && recordings.length === 1 && listed.length === 0) own = all[0];
+    if (own) own.texts.push(text);
+    else all.push({ id: listed.length === 1 ? listed[0].id : undefined, texts: [text] });
+  }
+  return all;
 }
 
-/** Adds each recording with the text and the TextGrid of its name. @type {(recordings: File[], others: File[]) => Promise<void>} */
-async function addAll(recordings, others) {
-  const unused = new Set(others);
+/** @param {Bundle} bundle */
+function describe({ recording, id, texts }) {
+  if (recording) return `${recording.name}, with ${namesOf(texts) || "no transcript"}`;
+  return `${namesOf(texts)}, ${id ? `for ${id}` : "which has no recording of its name yet"}`;
+}
+
+async function draw() {
+  const { transcripts } = await choices;
+  bundles = paired(transcripts);
+  byId("add-plan").replaceChildren(...bundles.map((bundle) => make("li", "", describe(bundle))));
+  byId("add-typed").hidden = !(bundles.length === 1 && bundles[0].texts.length === 0);
+  submit.disabled = adding || !bundles.some(({ recording, id }) => recording ?? id);
+  // The text as the chosen encoding reads it, from a little before its first letter that is not ASCII.
+  const text = encoding.hidden || !encoding.value ? undefined : bundles[0]?.texts[0];
+  const read = text ? new TextDecoder(encoding.value).decode(await text.slice(0, PREVIEW_BYTES).arrayBuffer()) : "";
+  const from = Math.max(0, read.search(/\P{ASCII}/u) - PREVIEW_LETTERS / 4);
+  byId("add-preview").textContent = read && `It reads: ${read.slice(from, from + PREVIEW_LETTERS)}`;
+}
+
+/** Files that are chosen one after another gather; one of the same name takes the other's place. @param {File[]} files */
+async function take(files) {
+  chosen = [...chosen.filter(({ name }) => !files.some((file) => file.name === name)), ...files];
+  textBox.value = chooser.value = "";
+  if (!dialog.open) {
+    tell("They are paired by name, and copied into the folder. You can also drop them on the page.");
+    byId("add-report").replaceChildren();
+    dialog.showModal();
+  }
+  await draw();
+  if (files.length > 0) (byId("add-typed").hidden ? submit : textBox).focus();
+}
+
+/** @param {Bundle} bundle */
+function formOf({ recording, id = "", texts }) {
+  const form = new FormData();
+  if (recording) form.set("audio", recording);
+  else form.set("id", id);
+  for (const text of texts) form.append("text", text);
+  if (!byId("add-typed").hidden && textBox.value.trim()) form.set("text", textBox.value);
+  form.set("input", typed("add-input", HTMLSelectElement).value);
+  form.set("language", language.value);
+  form.set("encoding", encoding.hidden ? "" : encoding.value);
+  return form;
+}
+
+/** What cannot be added stays chosen, to be tried with another encoding or language. */
+async function addAll() {
+  const ready = bundles.filter(({ recording, id }) => recording ?? id);
   const added = [];
-  for (const [i, recording] of recordings.entries()) {
-    tell(`Adding ${i + 1} of ${recordings.length}…`);
-    const own = others.filter((file) => stemOf(file) === stemOf(recording));
-    const text = TEXTS.flatMap((extension) => own.filter((file) => extensionOf(file) === extension)).at(0);
-    const grid = own.find(isGrid);
-    const fields = new FormData();
-    fields.set("audio", recording);
-    if (text) fields.set("text", text);
-    if (grid) fields.set("textgrid", grid);
-    fields.set("input", text && extensionOf(text) === "phones" ? "phones" : typed("add-input", HTMLSelectElement).value);
-    const partners = [text, grid].filter((file) => file !== undefined);
-    for (const file of partners) unused.delete(file);
+  let isPlain = true;
+  for (const [i, bundle] of ready.entries()) {
+    const names = namesOf(filesOf(bundle));
+    tell(`Adding ${i + 1} of ${ready.length}…`);
     try {
-      const { id } = await addFile(fields);
+      const { id, isNew } = await addFile(formOf(bundle));
       added.push(id);
-      report(`${recording.name} is now ${id}, with ${partners.map(({ name }) => name).join(" and ") || "no text; open it to type one"}.`, false);
+      chosen = chosen.filter((file) => !filesOf(bundle).includes(file));
+      isPlain &&= isNew || !bundle.recording;
+      report(isNew || !bundle.recording ? `${names}: added as ${id}.` : `${names}: the recording is here already, as ${id}.`);
     } catch (error) {
-      report(`${recording.name} was not added: ${messageOf(error)}`, true);
+      if (error instanceof UnknownEncoding) encoding.hidden = false;
+      report(`${names}: not added. ${messageOf(error)}`, true);
     }
   }
-  for (const file of unused) {
-    const isSpare = recordings.some((recording) => stemOf(recording) === stemOf(file));
-    report(`${file.name} was not added: ${isSpare ? "its recording has another text" : "no recording has its name"}.`, true);
-  }
-  tell(`${added.length} of ${counted(recordings.length, "recording")} added.`);
-  if (added.length) goToFile(added[0]);
+  tell(`${added.length} of ${counted(ready.length, "recording")} added.`, added.length < ready.length);
+  if (added.length === 0) return;
+  textBox.value = "";
   await reloadFiles();
+  goToFile(added[0]);
+  if (chosen.length > 0) return;
+  encoding.hidden = true;
+  if (isPlain) dialog.close();
 }
 
-/** One recording and its text go into the form, and anything more is added at once. @param {File[]} files */
-async function take(files) {
-  const others = files.filter((file) => isText(file) || isGrid(file));
-  const recordings = files.filter((file) => !others.includes(file));
-  const [recording, text] = [recordings.at(0), others.at(0)];
-  if (recordings.length > 1 || others.length > 1 || others.some(isGrid) || (recording && text && stemOf(recording) !== stemOf(text))) {
-    chooser.value = "";
-    return addAll(recordings, others);
-  }
-  if (recording) {
-    const one = new DataTransfer();
-    one.items.add(recording);
-    chooser.files = one.files;
-  }
-  if (text) textBox.value = await text.text();
-  textBox.focus();
-}
-
-byId("add-open").addEventListener("click", show);
+byId("add-form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  adding = submit.disabled = true;
+  byId("add-report").replaceChildren();
+  await addAll();
+  adding = false;
+  await draw();
+});
+byId("add-open").addEventListener("click", () => take([]));
 chooser.addEventListener("change", () => take([...(chooser.files ?? [])]));
+encoding.addEventListener("change", draw);
+dialog.addEventListener("close", () => {
+  if (dialog.open || adding) return;
+  chosen = [];
+  encoding.hidden = true;
+});
 
 addEventListener("dragover", (event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;
@@ -102,23 +164,7 @@ addEventListener("drop", (event) => {
   if (dropped.length === 0) return;
   event.preventDefault();
   document.body.classList.remove("dropping");
-  show();
   take(dropped);
 });
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  submit.disabled = true;
-  tell("Aligning…");
-  try {
-    const { id } = await addFile(new FormData(form));
-    form.reset();
-    dialog.close();
-    goToFile(id);
-    await reloadFiles();
-  } catch (error) {
-    tell(messageOf(error), true);
-  } finally {
-    submit.disabled = false;
-  }
-});
+offerLanguages(language, "Language: not named");

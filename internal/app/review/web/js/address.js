@@ -20,12 +20,19 @@ export function linkedView() {
   return end > start ? { start, end } : undefined;
 }
 
+/** Where a file was left in this tab. @type {(id: string) => Stretch | undefined} */
+export const lastView = (id) => JSON.parse(sessionStorage.getItem(linkTo(id)) ?? "null") ?? undefined;
+
+export function rememberView() {
+  if (state.file) sessionStorage.setItem(linkTo(state.id), JSON.stringify(state.view));
+}
+
 let timer = 0;
 onChange(() => {
   timer ||= setTimeout(() => {
     timer = 0;
-    const { sheet, id, view } = state;
-    if (!sheet || linkedFile() !== id) return;
+    const { file, id, view } = state;
+    if (!file || linkedFile() !== id) return;
     const address = `${linkTo(id)}&start=${view.start.toFixed(3)}&end=${view.end.toFixed(3)}`;
     if (address !== location.hash) history.replaceState(null, "", address);
   }, SETTLE_MS);

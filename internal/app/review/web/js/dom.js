@@ -68,23 +68,8 @@ export function coalesced(task) {
   };
 }
 
-/**
- * Asks for a line of text.
- * @param {string} question
- * @param {string} hint
- * @param {string} value
- * @returns {Promise<string | null>}
- */
-export function ask(question, hint, value) {
-  const dialog = typed("ask", HTMLDialogElement);
-  const answer = typed("answer", HTMLInputElement);
-  byId("ask-title").textContent = question;
-  byId("ask-hint").textContent = hint;
-  answer.value = value;
-  dialog.returnValue = "";
-  dialog.showModal();
-  answer.select();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes" ? answer.value : null), { once: true });
-  });
+/** Gives the keys to the commands, also while no file is shown. */
+export function focusEditor() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  byId("stage").focus({ preventScroll: true });
 }

@@ -2,8 +2,8 @@
 
 import { linkTo, linkedFile, linkedView } from "./address.js";
 import { getFiles } from "./api.js";
-import { byId, coalesced, counted, make, messageOf, percent, say, typed } from "./dom.js";
-import { openFile, refresh } from "./session.js";
+import { byId, coalesced, counted, focusEditor, make, messageOf, percent, say, typed } from "./dom.js";
+import { isBusy, openFile, refresh, wantedFile } from "./session.js";
 import { stop } from "./sound.js";
 import { fitsPoorly, onChange, state } from "./state.js";
 import { length } from "./time.js";
@@ -40,7 +40,7 @@ export const allFiles = () => files;
 /** The open file stays among its kind, so that J still leads on from it once it is checked. */
 function matching() {
   const words = filter.value.toLowerCase().split(/\s+/);
-  return files.filter((file) => words.every((word) => file.id.toLowerCase().includes(word)) && (kinds[kind.value](file) || file.id === state.id));
+  return files.filter((file) => words.every((word) => file.id.toLowerCase().includes(word)) && (kinds[kind.value](file) || file.id === wantedFile()));
 }
 
 /** @param {Summary} file */
@@ -48,6 +48,7 @@ function describe(file) {
   const notes = [];
   if (file.unsaved) notes.push(file.conflict ? "changed on disk too" : "not saved");
   if (file.text_pending) notes.push("text pending");
+  if (file.transcript_changed) notes.push("transcript changed");
   if (fitsPoorly(file) && !file.checked) notes.push(`“${file.worst_word}”?`);
   if (file.state === "failed") notes.push(file.error ?? "");
   else if (file.state === "waiting") notes.push("waiting for the aligner…");
@@ -85,11 +86,16 @@ function draw() {
   for (const link of list.querySelectorAll("a")) if (link.getAttribute("href") === focused) link.focus({ preventScroll: true });
   byId("more").hidden = shown.length <= limit;
   byId("more").textContent = `Show more of ${counted(shown.length, "file")}`;
-  byId("empty").hidden = files.length > 0;
+  byId("empty").hidden = files.length > 0 || state.file !== null;
+  byId("no-match").hidden = shown.length > 0 || files.length === 0;
+  byId("gone").hidden = !state.file || files.some(({ id }) => id === state.id);
+  typed("download-open", HTMLButtonElement).disabled = files.length === 0;
 }
 
 /** @type {(file: Summary) => string} */
-const gist = (file) => JSON.stringify([file.state, file.revision, file.confidence, file.checked, file.unsaved, file.conflict, file.text_pending]);
+const gist = (file) => JSON.stringify([
+  file.state, file.error, file.language, file.revision, file.confidence, file.checked, file.unsaved, file.conflict, file.text_pending, file.transcript_changed,
+]);
 
 /** @param {Summary[]} listed */
 function takeList(listed) {
@@ -102,13 +108,13 @@ function takeList(listed) {
   sorting &&= waiting;
   // The first file to open is the worst, if that is soon known.
   const first = files.find((file) => file.state === "ready") ?? files[0];
-  if (!linkedFile() && first && (!waiting || performance.now() > 2 * BUSY_POLL_MS)) location.replace(linkTo(first.id));
+  if (!linkedFile() && first && (!waiting || performance.now() > 2 * BUSY_POLL_MS)) goToFile(first.id, "replaceState");
 
-  const { sheet } = state;
-  if (sheet && now && (sheet.state === "waiting" || gist(sheet) !== gist(now))) refresh();
-  else if (!sheet && now && was?.state !== now.state && document.body.dataset.busy !== "true") followLink();
+  const open = state.file;
+  if (open && now && (open.state === "waiting" || gist(open) !== gist(now))) refresh();
+  else if (!open && now && was?.state !== now.state && !isBusy()) followLink();
   // This list may be older than the open file's last edit.
-  files = files.map((file) => (file.id === sheet?.id ? sheet : file));
+  files = files.map((file) => (file.id === open?.id ? open : file));
   return waiting;
 }
 
@@ -137,13 +143,20 @@ export function reloadFiles() {
   return poll();
 }
 
-/** @param {string} id */
-export const goToFile = (id) => (location.hash = linkTo(id));
+/**
+ * The file takes its turn at once, so that the next key is for it: "hashchange" would come too late.
+ * @param {string} id
+ * @param {"pushState" | "replaceState"} [how]
+ */
+export function goToFile(id, how = "pushState") {
+  history[how](null, "", linkTo(id));
+  return followLink();
+}
 
 /** @param {-1 | 1} step */
 export function stepFile(step) {
   const shown = matching();
-  const next = shown[shown.findIndex(({ id }) => id === (linkedFile() ?? "")) + step];
+  const next = shown[shown.findIndex(({ id }) => id === wantedFile()) + step];
   if (next) goToFile(next.id);
   else say(`This is the ${step > 0 ? "last" : "first"} file.`);
 }
@@ -154,9 +167,17 @@ function showList(listing) {
   byId("show-files").ariaExpanded = String(listing);
 }
 
+/** @param {string} id */
+function leaveList(id) {
+  showList(false);
+  focusEditor();
+  goToFile(id);
+}
+
 export function focusFilter() {
   showList(true);
   filter.focus();
+  filter.select();
 }
 
 async function followLink() {
@@ -168,13 +189,13 @@ async function followLink() {
   document.querySelector("#list [aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
-let drawnSheet = state.sheet;
+let drawnFile = state.file;
 onChange(() => {
-  const { sheet } = state;
-  if (!sheet || sheet === drawnSheet) return;
-  drawnSheet = sheet;
-  files = files.map((file) => (file.id === sheet.id ? sheet : file));
-  if (sheet.state === "waiting") {
+  const open = state.file;
+  if (!open || open === drawnFile) return;
+  drawnFile = open;
+  files = files.map((file) => (file.id === open.id ? open : file));
+  if (open.state === "waiting") {
     clearTimeout(timer);
     timer = setTimeout(poll, BUSY_POLL_MS);
   }
@@ -184,7 +205,23 @@ addEventListener("hashchange", followLink);
 document.addEventListener("visibilitychange", () => document.hidden || poll());
 filter.addEventListener("input", draw);
 kind.addEventListener("change", draw);
-byId("list").addEventListener("click", () => showList(false));
+filter.addEventListener("keydown", (event) => {
+  const first = matching().at(0);
+  if (event.key !== "Enter" || !first) return;
+  event.preventDefault();
+  leaveList(first.id);
+});
+byId("list").addEventListener("click", (event) => {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  leaveList(link.title);
+});
+byId("show-all").addEventListener("click", () => {
+  filter.value = "";
+  kind.value = "all";
+  draw();
+});
 byId("show-files").addEventListener("click", () => showList(!document.body.classList.contains("listing")));
 byId("more").addEventListener("click", () => {
   limit += 5 * PAGE;

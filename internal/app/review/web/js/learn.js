@@ -8,6 +8,13 @@ import { drawModels } from "./models.js";
 /** @import {Learning, Order, Outcome} from "./api.js" */
 
 const POLL_MS = 500;
+/** Why realigning leaves a file as it is. @type {Record<string, string>} */
+const SKIPPED = {
+  checked: "marked as checked",
+  foreign: "made elsewhere, perhaps by hand (tick the box to realign those)",
+  unsaved: "with edits that are not saved",
+  failed: "failed, as listed",
+};
 const dialog = typed("learn", HTMLDialogElement);
 const opener = byId("learn-open");
 const idleLabel = [...opener.childNodes];
@@ -43,11 +50,14 @@ function drawResult(result) {
 }
 
 /** What is happening, or how the last job ended. @param {Learning} status */
-function verdict({ state, stopped, stage, written, total, result }) {
+function verdict({ state, stopped, stage, written, total, result, skipped = {} }) {
   if (state === "training" || state === "realigning") return `${stage.replace(/^./, (letter) => letter.toUpperCase()) || "Starting"}…`;
   if (stopped === "realigning") return `Stopped: ${written} of ${total} files were realigned and saved. The others are as they were.`;
   if (stopped) return `Stopped: nothing new was learnt.${result ? " The figures are the last round's." : ""}`;
-  if (state === "realigned") return `${counted(written, "file")} realigned and saved, with their pins. Checked files were not touched.`;
+  if (state === "realigned") {
+    const reasons = Object.entries(skipped).map(([reason, count]) => ` ${counted(count, "file")} skipped: ${SKIPPED[reason]}.`);
+    return (written ? `${counted(written, "file")} realigned and saved, with all pins.` : "No file was realigned.") + reasons.join("");
+  }
   if (state === "failed") return written ? `${written} of ${total} files were realigned and saved before it failed.` : "";
   if (!result) return "";
   const few = result.boundaries < 300 ? " So few boundaries give only a rough idea." : "";
@@ -131,12 +141,10 @@ async function update(order) {
   if (turn === asked && (wasRunning || dialog.open)) timer = setTimeout(update, POLL_MS);
 }
 
-export async function showLearning() {
+export function showLearning() {
   refusal = "";
-  await update();
   if (!dialog.open) dialog.showModal();
-  clearTimeout(timer);
-  timer = setTimeout(update, POLL_MS);
+  update();
 }
 
 opener.addEventListener("click", showLearning);

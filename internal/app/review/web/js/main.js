@@ -9,6 +9,7 @@ import "./transcript.js";
 import "./pointer.js";
 import "./keys.js";
 import "./add.js";
+import "./language.js";
 import { start } from "./files.js";
 
 start();

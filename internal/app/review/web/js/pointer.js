@@ -1,7 +1,8 @@
-// The mouse, pen and touch on the sound, the tiers and the overview.
+// The mouse, pen and touch on the sound, the tiers and the overview. What they
+// select is selected in turn, since keys that still wait were meant for the selection before.
 
 import { byId, clamp, complain } from "./dom.js";
-import { allowedMove, inTurn, move } from "./session.js";
+import { allowedMove, inTurn, isBusy, isOpening, move } from "./session.js";
 import { play } from "./sound.js";
 import { SAME, changed, isEditable, partner, select, setView, spanAt, spansOf, state, viewSeconds, zoom } from "./state.js";
 
@@ -75,12 +76,15 @@ function snapped(from, to) {
 /** @type {(press: PointerEvent, tier: number, from: number) => void} */
 function dragBoundary(press, tier, from) {
   const grip = timeOf(press) - from;
-  select(tier, from);
-  follow(press, (event) => (state.dragged = allowedMove(from, snapped(from, timeOf(event) - grip))), (outcome) => {
-    const to = state.dragged;
+  let to = from;
+  inTurn(() => select(tier, from));
+  follow(press, (event) => {
+    to = timeOf(event) - grip;
+    if (!isBusy()) state.dragged = allowedMove(from, snapped(from, to));
+  }, (outcome) => {
     inTurn(async () => {
       try {
-        if (outcome === "drag" && to !== null) await move(from, to);
+        if (outcome === "drag") await move(from, snapped(from, to));
       } finally {
         state.dragged = null;
       }
@@ -91,12 +95,14 @@ function dragBoundary(press, tier, from) {
 /** @param {PointerEvent} press */
 function selectSound(press) {
   const anchor = timeOf(press);
-  state.range = { start: anchor, end: anchor };
+  let range = { start: anchor, end: anchor };
+  inTurn(() => (state.range = range));
   follow(press, (event) => {
-    state.range = { start: Math.min(anchor, timeOf(event)), end: Math.max(anchor, timeOf(event)) };
+    range = { start: Math.min(anchor, timeOf(event)), end: Math.max(anchor, timeOf(event)) };
+    if (!isBusy()) state.range = range;
   }, (outcome) => {
-    state.at = anchor;
-    if (outcome === "drag" && state.range) play(state.range).catch(complain);
+    inTurn(() => Object.assign(state, { at: anchor, range }));
+    if (outcome === "drag") play(range).catch(complain);
   });
 }
 
@@ -106,16 +112,16 @@ function pressTier(press, tier) {
   follow(press, (event) => setView(time - shareAcross(event) * viewSeconds(), viewSeconds()), (outcome) => {
     const span = spanAt(spansOf(tier), time);
     if (outcome !== "click" || !span) return;
-    select(tier, span.start);
+    inTurn(() => select(tier, span.start));
     play(span).catch(complain);
   });
 }
 
 /** @param {PointerEvent} event */
-const jump = (event) => setView(shareAcross(event) * (state.sheet?.duration ?? 0) - viewSeconds() / 2, viewSeconds());
+const jump = (event) => setView(shareAcross(event) * (state.file?.duration ?? 0) - viewSeconds() / 2, viewSeconds());
 
 stage.addEventListener("pointerdown", (press) => {
-  if (press.button !== 0 || !press.isPrimary || !state.sheet) return;
+  if (press.button !== 0 || !press.isPrimary || isOpening()) return;
   const boundary = boundaryUnder(press);
   const row = within(press, ".tier");
   if (boundary) dragBoundary(press, boundary.tier, boundary.time);

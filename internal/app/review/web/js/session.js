@@ -1,7 +1,8 @@
 // Opening a file and editing it. Requests go one at a time, in the order asked,
 // so that keys pressed quickly act on what the ones before them left.
 
-import { Conflict, getSheet } from "./api.js";
+import { lastView, rememberView } from "./address.js";
+import { Conflict, getFile } from "./api.js";
 import { byId, clamp, complain, counted, say, typed } from "./dom.js";
 import { SAME, changed, covers, onChange, partner, redraw, setView, spansOf, state, surroundings } from "./state.js";
 
@@ -10,6 +11,9 @@ import { SAME, changed, covers, onChange, partner, redraw, setView, spansOf, sta
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let pending = 0;
+document.body.dataset.busy = "false";
+
+export const isBusy = () => pending > 0;
 
 /** Runs a task after those before it. @type {(task: () => unknown) => Promise<unknown>} */
 export function inTurn(task) {
@@ -29,9 +33,9 @@ export async function exchange(edit) {
   if (!state.id) return;
   const stretch = surroundings();
   const hadPhones = partner("phones") >= 0;
-  const revision = state.sheet?.revision;
+  const revision = state.file?.revision;
   try {
-    state.sheet = await getSheet(state.id, stretch, edit && { ...edit, revision });
+    state.file = await getFile(state.id, stretch, edit && { ...edit, revision });
   } catch (error) {
     if (edit && error instanceof Conflict) await exchange();
     throw error;
@@ -39,21 +43,32 @@ export async function exchange(edit) {
   state.loaded = stretch;
   if (!hadPhones) state.tier = Math.max(0, partner("phones"));
   // What was said of the last version may not be true of this one.
-  if (edit || revision !== state.sheet.revision) {
+  if (edit || (revision && revision !== state.file.revision)) {
     state.ghosts = [];
-    say(state.sheet.note ?? "", Boolean(state.sheet.note));
+    say(state.file.note ?? "", Boolean(state.file.note));
   }
 }
 
-export const refresh = () => inTurn(() => state.sheet && exchange());
+export const refresh = () => inTurn(() => state.file && exchange());
 
-/** @type {(id: string, view?: Stretch) => Promise<unknown>} */
-export function openFile(id, view) {
+/** The file that will be open once all that was asked for is done. */
+let wanted = "";
+export const wantedFile = () => wanted;
+export const isOpening = () => wanted !== state.file?.id;
+
+/** @type {(id: string, linked?: Stretch) => Promise<unknown>} */
+export function openFile(id, linked) {
+  wanted = id;
+  say("");
   return inTurn(async () => {
-    Object.assign(state, { id, sheet: null, tier: -1, at: null, range: null, dragged: null, ghosts: [] });
-    say("");
+    // A command that was still waiting when the user moved on may have failed since.
+    const failure = byId("message").matches(".error") ? `${state.id}: ${byId("message").textContent}` : "";
+    rememberView();
+    const view = linked ?? lastView(id);
+    Object.assign(state, { id, file: null, tier: -1, at: null, range: null, dragged: null, ghosts: [] });
     await exchange();
-    const { duration = 0, checked = false } = state.sheet ?? {};
+    say(failure, failure !== "");
+    const { duration = 0, checked = false } = state.file ?? {};
     // A checked file's boundaries were all accepted, so none moves unasked.
     typed("realign", HTMLInputElement).checked = !checked && realignWanted;
     const fits = Math.max(1, innerWidth / 500);
@@ -100,9 +115,9 @@ function allowedWordMove(from, to) {
   return i < 1 ? from : roundTime(clamp(to, Math.min(from, words[i - 1].start + room), Math.max(from, words[i].end - room)));
 }
 
-/** Moves and pins a boundary of the selected tier. Call it in turn. @type {(from: number, wanted: number) => Promise<void>} */
-export async function move(from, wanted) {
-  const to = allowedMove(from, wanted);
+/** Moves and pins a boundary of the selected tier. Call it in turn. @type {(from: number, aim: number) => Promise<void>} */
+export async function move(from, aim) {
+  const to = allowedMove(from, aim);
   if (to === from) return say("This boundary cannot move any further that way.");
   const tier = partner("phones");
   const before = spansOf(tier);
@@ -112,12 +127,12 @@ export async function move(from, wanted) {
   state.ghosts = before.map((phone) => phone.start).filter((time) => !starts.has(time) && covers(state.loaded, { start: time, end: time }));
   const others = state.ghosts.length - 1;
   const by = `${Math.abs((to - from) * 1000).toFixed(0)} ms ${to > from ? "later" : "earlier"}`;
-  if (!state.sheet?.note) say(`Pinned ${by}.${others > 0 ? ` ${counted(others, "neighbour")} followed, from the dotted lines.` : ""}`);
+  if (!state.file?.note) say(`Pinned ${by}.${others > 0 ? ` ${counted(others, "neighbour")} followed, from the dotted lines.` : ""}`);
 }
 
 let attempted = state.view;
 onChange(() => {
-  if (state.sheet && pending === 0 && attempted !== state.view && !covers(state.loaded, state.view)) {
+  if (state.file && pending === 0 && attempted !== state.view && !covers(state.loaded, state.view)) {
     attempted = state.view;
     refresh();
   }

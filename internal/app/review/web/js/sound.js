@@ -30,7 +30,7 @@ async function fetchSound(id, stretch) {
 let attempted = state.view;
 const follow = coalesced(async () => {
   const sound = heldSound();
-  if (!state.sheet || attempted === state.view || (sound && covers(sound, state.view))) return;
+  if (!state.file || attempted === state.view || (sound && covers(sound, state.view))) return;
   attempted = state.view;
   held = await fetchSound(state.id, surroundings());
   changed();

@@ -22,7 +22,7 @@ const fetchPicture = coalesced(async () => {
   const { id, view } = state;
   const columns = Math.min(MAX_COLUMNS, canvas.width);
   const key = JSON.stringify([id, view, columns, topChoice.value]);
-  if (!state.sheet || columns === 0 || key === requested) return;
+  if (!state.file || columns === 0 || key === requested) return;
   requested = key;
   const picture = await createImageBitmap(await getSpectrogram(id, view, columns, Number(topChoice.value)));
   shown?.picture.close();

@@ -2,7 +2,7 @@
 
 import { clamp } from "./dom.js";
 
-/** @import {Sheet, Span, Stretch} from "./api.js" */
+/** @import {FileWindow, Span, Stretch} from "./api.js" */
 
 export const MAX_VIEW_SECONDS = 60;
 const MIN_VIEW_SECONDS = 0.02;
@@ -11,8 +11,8 @@ export const SAME = 1e-5;
 
 export const state = {
   id: "",
-  /** The intervals of `loaded`. @type {Sheet | null} */
-  sheet: null,
+  /** The intervals of `loaded`. @type {FileWindow | null} */
+  file: null,
   /** @type {Stretch} */
   loaded: { start: 0, end: 0 },
   /** @type {Stretch} */
@@ -50,7 +50,7 @@ export const viewSeconds = () => state.view.end - state.view.start;
 
 /** @type {(start: number, seconds: number) => void} */
 export function setView(start, seconds) {
-  const duration = state.sheet?.duration ?? 0;
+  const duration = state.file?.duration ?? 0;
   const shown = Math.min(clamp(seconds, MIN_VIEW_SECONDS, MAX_VIEW_SECONDS), duration);
   const from = clamp(start, 0, duration - shown);
   if (shown > 0) state.view = { start: from, end: Math.min(from + shown, duration) };
@@ -63,6 +63,9 @@ export function zoom(factor, time) {
   setView(time - ((time - state.view.start) * seconds) / viewSeconds(), seconds);
 }
 
+/** @type {(time: number) => boolean} */
+export const isInView = (time) => time >= state.view.start && time <= state.view.end;
+
 /** Scrolls only if a time is off the screen or near its edge. @param {number} time */
 export function reveal(time) {
   const share = shareOf(time);
@@ -74,7 +77,7 @@ export const shareOf = (time) => (time - state.view.start) / viewSeconds();
 
 /** The view with as much again on each side, up to 30 s, so that scrolling seldom waits. @returns {Stretch} */
 export function surroundings() {
-  const duration = state.sheet?.duration ?? 0;
+  const duration = state.file?.duration ?? 0;
   if (duration <= MAX_VIEW_SECONDS) return { start: 0, end: MAX_VIEW_SECONDS };
   const margin = clamp(viewSeconds(), 5, 29);
   return { start: Math.max(0, state.view.start - margin), end: Math.min(duration, state.view.end + margin) };
@@ -83,10 +86,10 @@ export function surroundings() {
 /** @type {(outer: Stretch, inner: Stretch) => boolean} */
 export const covers = (outer, inner) => outer.start <= inner.start + SAME && outer.end >= inner.end - SAME;
 
-export const spansOf = (tier = state.tier) => state.sheet?.tiers[tier]?.intervals ?? [];
+export const spansOf = (tier = state.tier) => state.file?.tiers[tier]?.intervals ?? [];
 
 export function isEditable(tier = state.tier) {
-  const kind = state.sheet?.tiers[tier]?.kind;
+  const kind = state.file?.tiers[tier]?.kind;
   return kind === "phones" || kind === "words";
 }
 
@@ -95,22 +98,15 @@ export const spanAt = (spans, time) => spans.find((span) => span.start <= time +
 
 export const selected = () => (state.at === null ? undefined : spanAt(spansOf(), state.at));
 
-/** Whose tier has this name. @type {(name: string) => string} */
-export const speaker = (name) => (/^(.*) - /.exec(name) ?? /@(.*)/.exec(name))?.[1] ?? "";
-
 /**
  * The tier of the same speaker that is of a kind, or -1. A tier that is no one's goes with the first speaker.
  * @type {(kind: "phones" | "words", tier?: number) => number}
  */
 export function partner(kind, tier = state.tier) {
-  const tiers = state.sheet?.tiers ?? [];
+  const tiers = state.file?.tiers ?? [];
   if (tiers[tier]?.kind === kind) return tier;
-  /** @param {string} who */
-  const tierOf = (who) => tiers.findIndex((other) => other.kind === kind && speaker(other.name) === who);
-  const name = tiers[tier]?.name ?? "";
-  if (isEditable(tier)) return tierOf(speaker(name));
-  // A tier of utterances has just its speaker's name.
-  return [tierOf(name), tierOf(speaker(name))].find((found) => found >= 0) ?? tiers.findIndex((other) => other.kind === kind);
+  const own = tiers.findIndex((other) => other.kind === kind && other.speaker === tiers[tier]?.speaker);
+  return own >= 0 || isEditable(tier) ? own : tiers.findIndex((other) => other.kind === kind);
 }
 
 /** @type {(tier: number, at: number | null) => void} */

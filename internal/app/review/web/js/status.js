@@ -2,55 +2,77 @@
 
 import { zoomTo } from "./actions.js";
 import { byId, counted, make, percent, typed } from "./dom.js";
+import { isBusy } from "./session.js";
 import { isEditable, onChange, selected, state } from "./state.js";
 import { clock, length } from "./time.js";
 
-/** @import {Sheet, Warning} from "./api.js" */
+/** @import {FileWindow, Warning} from "./api.js" */
 
 /** @type {(id: string, enabled: boolean) => unknown} */
 const enable = (id, enabled) => (typed(id, HTMLButtonElement).disabled = !enabled);
 
-/** @param {Sheet} sheet */
-function facts(sheet) {
-  const list = [length(sheet.duration)];
-  if (sheet.state === "waiting") list.push("the aligner is at work on it…");
-  if (sheet.state === "ready") {
-    list.push(`confidence ${percent(sheet.confidence)}`, counted(sheet.doubtful, "doubtful boundary", "doubtful boundaries"));
-    if (sheet.language && sheet.language !== "en") list.push(`read as ${sheet.language}`);
-    if (sheet.foreign) list.push("TextGrid made elsewhere");
+/** @param {FileWindow} file */
+function facts(file) {
+  const list = [length(file.duration)];
+  if (file.state === "waiting") list.push("the aligner is at work on it…");
+  if (file.state === "ready") {
+    list.push(`confidence ${percent(file.confidence)}`, counted(file.doubtful, "doubtful boundary", "doubtful boundaries"));
+    if (file.foreign) list.push("TextGrid made elsewhere");
   }
-  if (sheet.unsaved) list.push("not saved");
-  if (sheet.text_pending) list.push("text pending");
+  if (file.unsaved) list.push("not saved");
+  if (file.text_pending) list.push("text pending");
   return list.join(" · ");
 }
 
 /** @param {Warning} warning */
 function drawWarning(warning) {
-  if (warning.end - warning.start >= (state.sheet?.duration ?? 0) - 0.01) return make("li", "", warning.message);
+  if (warning.end - warning.start >= (state.file?.duration ?? 0) - 0.01) return make("p", "", warning.message);
   const link = make("button", "", clock(warning.start, 2));
   link.addEventListener("click", () => zoomTo({ start: warning.start, end: Math.max(warning.end, warning.start + 1) }));
-  return make("li", "", link, warning.message);
+  return make("p", "", link, warning.message);
 }
 
-/** @param {Sheet} sheet */
-function drawHeading(sheet) {
-  const aligned = sheet.tiers.some(({ kind }) => kind === "phones");
-  document.title = `${sheet.unsaved ? "• " : ""}${sheet.id} – taualign`;
-  byId("name").textContent = sheet.id;
-  byId("facts").textContent = facts(sheet);
-  byId("warnings").replaceChildren(...(sheet.error ? [make("li", "failure", sheet.error)] : []), ...sheet.warnings.map(drawWarning));
-  enable("undo", sheet.can_undo);
-  enable("redo", sheet.can_redo);
-  byId("conflict").hidden = !sheet.conflict;
-  byId("displaced").hidden = !sheet.displaced;
-  byId("backup").textContent = sheet.displaced ?? "";
-  enable("revert", sheet.unsaved);
+/** Which of the open file's warnings is shown. One at a time leaves room for the tiers. */
+let shownWarning = { id: "", index: 0 };
+
+/** @param {FileWindow} file */
+function drawWarnings({ id, error, warnings }) {
+  const lines = [...(error ? [make("p", "", error)] : []), ...warnings.map(drawWarning)];
+  const index = shownWarning.id === id && lines.length > 0 ? shownWarning.index % lines.length : 0;
+  shownWarning = { id, index };
+  byId("warnings").hidden = lines.length === 0;
+  byId("warnings").classList.toggle("failure", Boolean(error) && index === 0);
+  byId("warning").replaceChildren(...lines.slice(index, index + 1));
+  byId("next-warning").hidden = lines.length < 2;
+  byId("next-warning").textContent = `${index + 1} of ${lines.length} ›`;
+}
+
+byId("next-warning").addEventListener("click", () => {
+  shownWarning.index++;
+  if (state.file) drawWarnings(state.file);
+});
+
+/** @param {FileWindow} file */
+function drawHeading(file) {
+  const aligned = file.tiers.some(({ kind }) => kind === "phones");
+  document.title = `${file.unsaved ? "• " : ""}${file.id} – taualign`;
+  byId("name").textContent = file.id;
+  byId("facts").textContent = facts(file);
+  drawWarnings(file);
+  enable("undo", file.can_undo);
+  enable("redo", file.can_redo);
+  byId("conflict").hidden = !file.conflict;
+  byId("displaced").hidden = !file.displaced;
+  byId("backup").textContent = file.displaced ?? "";
+  byId("reread").hidden = !file.transcript_changed;
+  byId("save-eaf").hidden = !file.eaf || !aligned;
+  enable("revert", file.unsaved);
   enable("realign-all", aligned);
   enable("save", aligned);
   enable("check", aligned);
-  byId("save").classList.toggle("primary", sheet.unsaved);
-  byId("check").ariaPressed = String(sheet.checked);
-  byId("check").replaceChildren(...(sheet.checked ? ["✓ Checked"] : ["Mark ", make("span", "wide", "as "), "checked"]));
+  byId("save").classList.toggle("primary", file.unsaved);
+  byId("check").ariaPressed = String(file.checked);
+  byId("check").replaceChildren(...(file.checked ? ["✓ Checked"] : ["Mark ", make("span", "wide", "as "), "checked"]));
 }
 
 /** @returns {(Node | string)[]} */
@@ -71,13 +93,13 @@ function describeSelection() {
   return [label, ` ${times(span.start, span.end)}${span.pinned ? " · start pinned" : confidence}${fit}${heard}`];
 }
 
-let drawnSheet = state.sheet;
+let drawnFile = state.file;
 onChange(() => {
-  const { sheet } = state;
+  const { file } = state;
   // While the next file is on its way, the last stays up.
-  if (sheet || document.body.dataset.busy !== "true") byId("file").hidden = !sheet;
-  if (!sheet) return;
-  if (sheet !== drawnSheet) drawHeading((drawnSheet = sheet));
+  if (file || !isBusy()) byId("file").hidden = !file;
+  if (!file) return;
+  if (file !== drawnFile) drawHeading((drawnFile = file));
   const words = make("span", "", ...describeSelection());
   if (words.textContent !== byId("selection").textContent) byId("selection").replaceChildren(words);
   const span = isEditable() ? selected() : undefined;

@@ -100,7 +100,7 @@ function drawRuler(width) {
 }
 
 function drawOverview() {
-  const { overview = [], duration = 1 } = state.sheet ?? {};
+  const { overview = [], duration = 1 } = state.file ?? {};
   const most = Math.max(...overview);
   byId("bins").replaceChildren(...overview.flatMap((count, i) => {
     if (count === 0) return [];
@@ -120,10 +120,10 @@ function revealTier() {
 }
 
 onChange(() => {
-  byId("stage").classList.toggle("many", (state.sheet?.tiers ?? byId("tiers").children).length > ROOMY_TIERS);
+  byId("stage").classList.toggle("many", (state.file?.tiers ?? byId("tiers").children).length > ROOMY_TIERS);
   const width = byId("tiers").clientWidth;
-  if (!state.sheet || width === 0) return;
-  const { tiers } = state.sheet;
+  if (!state.file || width === 0) return;
+  const { tiers } = state.file;
   byId("tiers").replaceChildren(...tiers.map((tier, index) => drawTier(tier, index, width)));
   byId("tier-names").replaceChildren(...tiers.map((tier, index) => {
     const name = make("div", `${tier.kind} ${index === state.tier ? "active" : ""}`, tier.name);

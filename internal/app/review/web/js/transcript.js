@@ -1,131 +1,139 @@
 // Correcting the transcript: all of a short file's, or the words in view of a long one.
 
-import { byId, say, typed } from "./dom.js";
-import { exchange, inTurn, isRealigning } from "./session.js";
-import { MAX_VIEW_SECONDS, isPause, onChange, partner, spansOf, speaker, state } from "./state.js";
+import { aim } from "./ask.js";
+import { byId, focusEditor, say, typed } from "./dom.js";
+import { exchange, inTurn, isBusy, isOpening, isRealigning } from "./session.js";
+import { MAX_VIEW_SECONDS, isPause, onChange, partner, spansOf, state } from "./state.js";
 import { clock } from "./time.js";
-import { keepTyping, pendingText, sendTyping, sendingError } from "./typing.js";
+import { dropTyping, keepTyping, pendingText, sendTyping, sendingError } from "./typing.js";
 
-/**
- * @import {Passage} from "./api.js"
- * @typedef {Omit<Passage, "text"> & {id: string, text: string | null}} Shown Its text is the file's; null if that is not known.
- */
+/** @import {Passage} from "./api.js" */
 
 /** How far a passage reaches into a pause beyond the view. */
 const MARGIN_SECONDS = 0.5;
-/** What would be read as a mark in any text; a tier named marks may be the user's own. */
-const PLAIN_MARK = /^([[<{]|\(\()/;
 const box = typed("text", HTMLTextAreaElement);
 const apply = typed("apply-text", HTMLButtonElement);
 
-/** The passage whose text is in the box. @type {Shown | null} */
-let passage = null;
+/** What is in the box, and the file that it is of. @type {Passage & {id: string} | null} */
+let shown = null;
 
-const isAlone = () => (state.sheet?.tiers ?? []).filter(({ kind }) => kind === "phones").length <= 1;
+const isAlone = () => (state.file?.tiers ?? []).filter(({ kind }) => kind === "phones").length <= 1;
 
-/** The marks, such as [laughs], that go with a tier of words. @param {number} tier */
-function marksOf(tier) {
-  const tiers = state.sheet?.tiers ?? [];
-  if (tiers[tier]?.kind !== "words") return [];
-  return tiers.find(({ name }) => /(^| - )marks$/.test(name) && speaker(name) === speaker(tiers[tier].name))?.intervals ?? [];
-}
-
-/** @returns {Shown | null} */
-function currentPassage() {
-  const { sheet, view, id } = state;
-  if (!sheet) return null;
+/** @returns {Passage | null} */
+function passageInView() {
+  const { file, view } = state;
+  if (!file) return null;
   const tier = partner("words") >= 0 ? partner("words") : partner("phones");
-  const { kind = "words" } = sheet.tiers[tier] ?? {};
-  const whole = tier < 0 || (sheet.duration <= MAX_VIEW_SECONDS && isAlone());
-  const spans = spansOf(tier).filter(({ start, end }) => whole || (end > view.start && start < view.end));
-  const units = spans.filter((span) => (kind === "phones" ? span.label : !isPause(span)));
-  /** @type {(at: number, to: number) => string} */
-  const textOf = (at, to) => [
-    ...marksOf(tier).filter(({ label, start, end }) => PLAIN_MARK.test(label) && at <= (start + end) / 2 && (start + end) / 2 <= to),
-    ...units.map((unit) => ({ ...unit, label: unit.label.trim().replaceAll(" ", "_") })),
-  ].sort((a, b) => a.start - b.start).map(({ label }) => label).join(" ");
-  if (whole) return { id, tier, at: 0, to: sheet.duration, text: sheet.text || textOf(0, sheet.duration) };
+  if (tier < 0 || (file.duration <= MAX_VIEW_SECONDS && isAlone())) return { tier, at: 0, to: file.duration, text: file.text };
+  const spans = spansOf(tier).filter(({ start, end }) => end > view.start && start < view.end);
   if (spans.length === 0) return null;
   const [first, last] = [spans[0], spans[spans.length - 1]];
-  const at = isPause(first) ? Math.max(first.start, view.start - MARGIN_SECONDS) : first.start;
-  const to = isPause(last) ? Math.min(last.end, view.end + MARGIN_SECONDS) : last.end;
-  return { id, tier, at, to, text: textOf(at, to) };
+  const from = isPause(first) ? Math.max(first.start, view.start - MARGIN_SECONDS) : first.start;
+  const until = isPause(last) ? Math.min(last.end, view.end + MARGIN_SECONDS) : last.end;
+  // A token such as "1990" may be several words, and is shown whole.
+  const tokens = (file.tiers[tier].tokens ?? []).filter(({ start, end }) => (start < end ? end > from && start < until : start >= from && start <= until));
+  const [at, to] = [Math.min(from, ...tokens.map(({ start }) => start)), Math.max(until, ...tokens.map(({ end }) => end))];
+  return { tier, at, to, text: tokens.map(({ text }) => text).join("").trim() };
 }
 
-/** @param {Shown} shown */
+/** @param {Passage} passage */
 function titleOf({ tier, at, to }) {
-  const { kind = "words", name = "" } = state.sheet?.tiers[tier] ?? {};
-  const whole = at <= 0 && to >= (state.sheet?.duration ?? 0);
+  const { kind = "words", speaker = "" } = state.file?.tiers[tier] ?? {};
+  const whole = at <= 0 && to >= (state.file?.duration ?? 0);
   return (kind === "phones" ? "Transcript in phones" : "Transcript") +
-    (whole ? "" : ` from ${clock(at, 2)} to ${clock(to, 2)}`) + (isAlone() ? "" : ` (${name})`);
+    (whole ? "" : ` from ${clock(at, 2)} to ${clock(to, 2)}`) + (isAlone() || !speaker ? "" : ` (${speaker})`);
 }
 
-const isEdited = () => passage?.id === state.id && box.value.trim() !== passage.text?.replaceAll("\r", "").trim();
+function fill() {
+  const passage = pendingText() ?? passageInView();
+  if (box.value !== (passage?.text ?? "")) box.value = passage?.text ?? "";
+  shown = passage && { ...passage, id: state.id, text: box.value };
+}
 
 function draw() {
-  // What the user has typed stays, with its passage, however they scroll.
-  if (!isEdited()) {
-    const pending = state.sheet && pendingText();
-    passage = pending ? { ...pending, id: state.id, text: null } : currentPassage();
-    const text = (pending || passage)?.text ?? "";
-    if (box.value !== text) box.value = text;
-  }
-  byId("passage-title").textContent = passage ? titleOf(passage) : "Transcript";
-  byId("pending").hidden = byId("discard-text").hidden = !isEdited();
-  byId("pending").textContent = sendingError() ? `· not kept yet. ${sendingError()}` : "· pending: kept, but not aligned yet";
-  apply.disabled = box.value.trim() === "" || !(isEdited() || state.sheet?.state === "failed");
+  if (!state.file) return;
+  // A box that has the focus is the user's, whatever has become of the file.
+  if (document.activeElement !== box || shown?.id !== state.id) fill();
+  const [pending, error] = [pendingText(), sendingError()];
+  const clash = error?.isClash ? error.message : pending?.clash;
+  byId("passage-title").textContent = shown ? titleOf(shown) : "Transcript";
+  byId("pending").hidden = byId("discard-text").hidden = !pending;
+  byId("pending").textContent = `· ${clash ?? (error ? `not kept yet. ${error.message}` : "pending: kept, but not aligned yet")}`;
+  byId("pending").classList.toggle("error", Boolean(clash));
+  byId("insist-text").hidden = !clash;
+  apply.disabled = box.value.trim() === "" || !(pending || state.file.state === "failed");
   apply.classList.toggle("primary", !apply.disabled);
 }
 
-/** Aligns the text in the box. Call it in turn. */
-async function align() {
-  if (passage?.id !== state.id) return;
-  const { tier, at, to } = passage;
-  const text = box.value;
-  await sendTyping();
+export function focusTranscript() {
+  box.focus();
+}
+
+/** Aligns the pending text, or else what is in the box. Call it in turn. */
+async function align(mine = false) {
+  await sendTyping(mine);
+  const passage = state.file?.pending ?? (state.file?.state === "failed" ? shown : null);
+  if (!passage) return false;
+  const { tier, at, to, text } = passage;
   say("Aligning…");
-  await exchange({ action: "text", tier, at, to, text, alone: !isRealigning() });
-  // More may have been typed meanwhile.
-  if (box.value === text) passage = null;
+  // It changes nothing in its base, so what is aligned is the text that the server keeps.
+  await exchange({ action: "text", tier, at, to, text, base: text, mine, alone: !isRealigning() });
+  return true;
 }
 
 /** Aligns what the user has typed, and reports whether there was anything. Call it in turn. */
-export async function alignTyped() {
-  const edited = isEdited();
-  await (edited ? align() : sendTyping());
-  return edited;
+export const alignTyped = async () => Boolean(pendingText()) && align();
+
+/** Shows the file's own text again. */
+export function forgetTyped() {
+  dropTyping();
+  shown = null;
+}
+
+/** The keys go back to the editor at once, so that it does not depend on the server where the next one lands. */
+function submit(mine = false) {
+  focusEditor();
+  inTurn(async () => {
+    const wasChecked = state.file?.checked;
+    if (!(await align(mine))) return;
+    const unchecked = wasChecked && !state.file?.checked ? " The file is no longer marked as checked." : "";
+    say((state.file?.note ?? "Aligned with the new text.") + unchecked, Boolean(state.file?.note));
+  });
 }
 
 onChange(draw);
 
 box.addEventListener("input", () => {
-  // While another file opens, the box still shows the last one's text.
-  if (passage?.id !== state.id) return;
-  const { id, tier, at, to } = passage;
-  keepTyping(id, isEdited() ? { tier, at, to, text: box.value } : null);
+  if (!shown) return;
+  keepTyping(shown.id, shown, box.value);
+  shown.text = box.value;
   draw();
 });
 box.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  draw();
-  apply.click();
+  submit();
+});
+// While another file opens, the box still shows the last one's text.
+box.addEventListener("pointerdown", (event) => {
+  if (!isOpening() || !isBusy()) return;
+  event.preventDefault();
+  aim(focusTranscript);
 });
 
 byId("discard-text").addEventListener("click", () => {
-  keepTyping(state.id, null);
-  passage = null;
-  byId("stage").focus();
-  inTurn(sendTyping);
+  // Text that clashed with another tab's never reached the server, whose pending text is that tab's.
+  const wasRefused = sendingError()?.isClash;
+  focusEditor();
+  forgetTyped();
+  inTurn(async () => {
+    await exchange();
+    if (!wasRefused) await exchange({ action: "discard" });
+    say("");
+  });
 });
-
+byId("insist-text").addEventListener("click", () => submit(true));
 byId("passage").addEventListener("submit", (event) => {
   event.preventDefault();
-  inTurn(async () => {
-    const wasChecked = state.sheet?.checked;
-    await align();
-    const unchecked = wasChecked && !state.sheet?.checked ? " The file is no longer marked as checked." : "";
-    say((state.sheet?.note ?? "Aligned with the new text.") + unchecked, Boolean(state.sheet?.note));
-    byId("stage").focus();
-  });
+  submit();
 });

@@ -1,64 +1,95 @@
 // Text that is typed but not aligned yet goes to the server, which keeps it.
+// Each sending is a change from the text before, so the server can merge it
+// with what Praat or another tab has changed meanwhile.
 
-import { getSheet } from "./api.js";
+import { Conflict, getFile } from "./api.js";
 import { messageOf } from "./dom.js";
 import { inTurn } from "./session.js";
 import { state } from "./state.js";
 
-/** @import {Passage} from "./api.js" */
+/**
+ * @import {Passage} from "./api.js"
+ * @typedef {object} Typing What the server does not have yet.
+ * @property {Passage} passage Its base is the text that the server last acknowledged.
+ * @property {string} [tried] A text whose answer never came. It is sent again first, since the server may have it.
+ * @property {unknown} [error] Why the last sending failed.
+ */
 
 const PAUSE_MS = 300;
 const RETRY_MS = 2000;
 
-/** What the server does not have yet, by file; null drops its pending text. @type {Map<string, Passage | null>} */
+/** By file. @type {Map<string, Typing>} */
 const unsent = new Map();
 let timer = 0;
-/** Why the last sending failed, by file. @type {Map<string, unknown>} */
-const errors = new Map();
 
-/** @type {(id: string, passage: Passage | null) => ReturnType<typeof getSheet>} */
-const send = (id, passage) => getSheet(id, { start: 0, end: 0.001 }, passage ? { action: "type", ...passage } : { action: "discard" });
+/** @type {(id: string, passage: Passage, mine?: boolean) => ReturnType<typeof getFile>} */
+const post = (id, passage, mine) => getFile(id, { start: 0, end: 0.001 }, { action: "type", ...passage, mine });
 
-async function sendAll() {
-  clearTimeout(timer);
-  for (const [id, passage] of unsent) {
-    try {
-      const { pending, text_pending } = await send(id, passage);
-      if (state.sheet?.id === id) state.sheet = { ...state.sheet, pending, text_pending };
-      if (unsent.get(id) === passage) unsent.delete(id);
-      errors.delete(id);
-    } catch (error) {
-      errors.set(id, error);
-    }
+/** @type {(id: string, typing: Typing, mine: boolean) => Promise<void>} */
+async function send(id, typing, mine) {
+  const { passage } = typing;
+  while (passage.base !== passage.text || typing.tried !== undefined) {
+    const text = (typing.tried ??= passage.text);
+    const { pending, text_pending } = await post(id, { ...passage, text }, mine);
+    if (state.file?.id === id) state.file = { ...state.file, pending, text_pending };
+    passage.base = text;
+    typing.tried = undefined;
   }
-  document.body.dataset.unsent = String(unsent.size > 0);
-  if (errors.size > 0) sendAfter(RETRY_MS);
+  if (unsent.get(id) === typing) unsent.delete(id);
 }
+
+async function sendAll(mine = false) {
+  clearTimeout(timer);
+  for (const [id, typing] of unsent) {
+    await send(id, typing, mine && id === state.id).catch((error) => {
+      typing.error = error;
+      if (error instanceof Conflict) typing.tried = undefined;
+      else sendAfter(RETRY_MS);
+    });
+  }
+  showUnsent();
+}
+
+const showUnsent = () => (document.body.dataset.unsent = String(unsent.size > 0));
 
 /** @param {number} milliseconds */
 function sendAfter(milliseconds) {
   clearTimeout(timer);
-  timer = setTimeout(() => inTurn(sendAll), milliseconds);
+  timer = setTimeout(() => inTurn(() => sendAll()), milliseconds);
 }
 
-/** Call it in turn. It fails only if the open file's text could not be sent, and tries the rest again. */
-export async function sendTyping() {
-  await sendAll();
-  if (errors.has(state.id)) throw errors.get(state.id);
+/**
+ * Call it in turn. It fails only if the open file's text could not be sent, and tries the rest again.
+ * @param {boolean} [mine] Whether the text wins where the same words were changed elsewhere.
+ */
+export async function sendTyping(mine) {
+  await sendAll(mine);
+  const error = unsent.get(state.id)?.error;
+  if (error) throw error;
 }
 
-/** @type {(id: string, passage: Passage | null) => void} */
-export function keepTyping(id, passage) {
-  unsent.set(id, passage);
-  document.body.dataset.unsent = "true";
+/** Notes that a passage's text has become another. @type {(id: string, was: Passage, text: string) => void} */
+export function keepTyping(id, { tier, at, to, text: base }, text) {
+  const typing = unsent.get(id) ?? { passage: { tier, at, to, base, text } };
+  typing.passage.text = text;
+  unsent.set(id, typing);
+  showUnsent();
   sendAfter(PAUSE_MS);
 }
 
+export function dropTyping() {
+  unsent.delete(state.id);
+  showUnsent();
+}
+
 /** Why the open file's text is not kept yet, if sending it failed. */
-export const sendingError = () => (errors.has(state.id) ? messageOf(errors.get(state.id)) : "");
+export function sendingError() {
+  const error = unsent.get(state.id)?.error;
+  return error ? { message: messageOf(error), isClash: error instanceof Conflict } : undefined;
+}
 
 /** The open file's pending text, if it has one. */
-export const pendingText = () => (unsent.has(state.id) ? unsent.get(state.id) : state.sheet?.pending);
+export const pendingText = () => unsent.get(state.id)?.passage ?? state.file?.pending;
 
-addEventListener("pagehide", () => unsent.forEach((passage, id) => send(id, passage)));
+addEventListener("pagehide", () => unsent.forEach(({ passage }, id) => post(id, passage)));
 addEventListener("beforeunload", (event) => unsent.size > 0 && event.preventDefault());

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,20 +13,20 @@ import (
 	"github.com/taualign/taualign/model"
 )
 
-func (w window) tierNamed(name string) []span {
-	if i := slices.IndexFunc(w.Tiers, func(t tier) bool { return t.Name == name }); i >= 0 {
-		return labelledOnly(w.Tiers[i].Spans)
+func (w window) tierNamed(name string) []interval {
+	if i := slices.IndexFunc(w.Tiers, func(t shownTier) bool { return t.Name == name }); i >= 0 {
+		return only(w.tier(i), labelled)
 	}
 	return nil
 }
 
 func TestSentencesFollowTheirWords(t *testing.T) {
 	dir := repeatedFolder(t, []string{"austen", "amiable"}, 1)
-	c := serve(t, Settings{Dir: dir, Tier: annotation.SentenceTier})
+	c := serve(t, Settings{Dir: dir, Tiers: []string{annotation.SentenceTier}})
 	const second = "He might even have been made amiable himself."
 	expect := func(w window, want ...string) {
 		t.Helper()
-		sentences, words := w.tierNamed(annotation.SentenceTier), spokenOnly(w.words())
+		sentences, words := w.tierNamed(annotation.SentenceTier), only(w.words(), spoken)
 		if got := spokenLabels(sentences); !slices.Equal(got, want) {
 			t.Fatalf("the sentences are %q, want %q", got, want)
 		}
@@ -50,13 +51,14 @@ func TestSentencesFollowTheirWords(t *testing.T) {
 		c.edit("long", edit{Action: "undo"})
 	}
 
-	// The TextGrid alone must be enough, and a passage's box shows no punctuation.
+	// The TextGrid alone must be enough.
 	c.edit("long", edit{Action: "save"})
 	c.stop()
 	os.RemoveAll(filepath.Join(dir, stateFolder))
+	os.Remove(filepath.Join(dir, "long.txt"))
 	c = serve(t, Settings{Dir: dir})
 	w = c.open("long")
-	w = c.edit("long", edit{Action: "text", Tier: w.tierOf(annotation.WordTier), At: w.word("young").Start, To: w.word("even").End, Text: "young men He may even"})
+	w = c.edit("long", edit{Action: "text", Tier: w.tierOf(annotation.WordTier), At: w.word("young").Start, To: w.word("even").End, Text: "young men. He may even"})
 	expect(w, "He was not an ill disposed young men.", "He may even have been made amiable himself.")
 	c.edit("long", edit{Action: "save"})
 	if saved := readGrid(dir, "long").Sentences(); len(saved) != 2 || saved[0].End != w.word("men").End {
@@ -107,7 +109,7 @@ func TestRulesFollowTheirWords(t *testing.T) {
 	audioPath, textPath := fixture("leisure")
 	writeGrid(t, filepath.Join(dir, "leisure.TextGrid"), must(must(model.English()).AlignFile(t.Context(), audioPath, textPath, model.Options{AsSpoken: true})))
 	c := serve(t, Settings{Dir: dir})
-	ruleOf := func(w window, word string) span {
+	ruleOf := func(w window, word string) interval {
 		rules := w.tierNamed(annotation.RuleTier)
 		for _, rule := range rules {
 			if i := boundaryAt(w.words(), rule.Start); i < 0 || w.words()[i].End != rule.End {
@@ -137,10 +139,10 @@ func TestFitIsShownAndFollowsCorrections(t *testing.T) {
 	os.RemoveAll(filepath.Join(dir, stateFolder))
 	c = serve(t, Settings{Dir: dir})
 	w := c.open("austen")
-	if w.WorstWord != "fishy" || w.Fit > 0.5 || w.word("disposed").Fit < 0.5 || w.phones()[labelled(w.phones(), "SH")].Fit == 0 {
+	if w.WorstWord != "fishy" || w.Fit > 0.5 || w.word("disposed").Fit < 0.5 || w.phones()[indexOf(w.phones(), "SH")].Fit == 0 {
 		t.Errorf("%+v: %+v", w.summary, w.words())
 	}
-	if i := labelled(w.phones(), "SH"); c.relabel("austen", i, "NG").phones()[i].Fit != 0 {
+	if i := indexOf(w.phones(), "SH"); c.relabel("austen", i, "NG").phones()[i].Fit != 0 {
 		t.Error("a new label has the old one's fit")
 	}
 	if w = c.retype("austen", austenText); w.word("young").Fit < 0.5 || len(w.Warnings) > 0 {
@@ -153,5 +155,62 @@ func TestMarkThatGetsNoTimeIsToldOf(t *testing.T) {
 	w := c.retype("amiable", "He might even have been [laughs] made amiable himself.")
 	if isPlaced := len(w.tierNamed(annotation.MarkTier)) > 0; isPlaced == strings.Contains(w.Note, "[laughs]") {
 		t.Errorf("the marks are %+v, and the note is %q", w.tierNamed(annotation.MarkTier), w.Note)
+	}
+}
+
+func TestMarkAfterTheLastWordTakesThePause(t *testing.T) {
+	c := serve(t, Settings{Dir: newFolder(t, "austen")})
+	w := c.retype("austen", austenText+" [laughs]")
+	if marks := w.tierNamed(annotation.MarkTier); len(marks) != 1 || marks[0].Start < w.word("man").End || w.Note != "" {
+		t.Errorf("the marks are %+v, and the note is %q", marks, w.Note)
+	}
+}
+
+func TestAWordsEdgesFollowItsPhones(t *testing.T) {
+	dir := newFolder(t, "austen")
+	c, path := serve(t, Settings{Dir: dir, Options: model.Options{Syllables: true}}), filepath.Join(dir, "austen.TextGrid")
+	w := c.edit("austen", edit{Action: "save"})
+	saved, phones, not := must(os.ReadFile(path)), w.tierOf(annotation.PhoneTier), w.word("not")
+	stop, pause := phoneAt(w.phones(), not.End-0.001), phoneAt(w.phones(), not.End)
+	middle, inPause := roundTime((stop.Start+stop.End)/2), roundTime((pause.Start+pause.End)/2)
+	expect := func(end float64, edits ...edit) {
+		t.Helper()
+		for _, e := range edits {
+			e.Tier = phones
+			w = c.edit("austen", e)
+		}
+		syllable := phoneAt(w.tierNamed(annotation.SyllableTier), not.Start)
+		if got := w.word("not"); got.Start != not.Start || got.End != end || syllable.End != end || w.soundness() != nil {
+			t.Errorf("after %+v the word is %+v and its syllable ends at %g, want %g", edits, got, syllable.End, end)
+		}
+	}
+	expect(middle, edit{Action: "split", At: middle})
+	expect(not.End, edit{Action: "join", At: middle}, edit{Action: "save"})
+	expect(stop.Start, edit{Action: "label", At: stop.Start})
+	expect(not.End, edit{Action: "label", At: stop.Start, Text: stop.Label}, edit{Action: "save"})
+	if !bytes.Equal(must(os.ReadFile(path)), saved) {
+		t.Error("the TextGrid is not as it was")
+	}
+	expect(not.End, edit{Action: "split", At: inPause}, edit{Action: "label", At: pause.Start, Text: "HH"})
+	expect(inPause, edit{Action: "join", At: pause.Start})
+}
+
+func TestSpeakersFromLabelsHaveTiersAndKeepTheirText(t *testing.T) {
+	dir := repeatedFolder(t, []string{"austen", "amiable"}, 2)
+	const first, second = "ANN: " + austenText + "\n", "BEN: He might even have been made amiable himself.\n"
+	writeFile(t, filepath.Join(dir, "long.txt"), []byte(first+second+first+second))
+	c := serve(t, Settings{Dir: dir})
+	w := c.open("long")
+	ann := slices.IndexFunc(w.Tiers, func(t shownTier) bool { return t.Name == "ANN - words" && t.Speaker == "ANN" })
+	if ann < 0 || w.tierNamed("BEN - phones") == nil || joined(w.Tiers[ann].Tokens) != first+first {
+		t.Fatalf("the tiers are %+v", w.Tiers)
+	}
+	typed := strings.Replace(first, "man.", "men, yes.", 1) + strings.Replace(first, "He", "She", 1)
+	after := c.edit("long", edit{Action: "text", Tier: ann, To: w.Duration, Text: typed})
+	if want := strings.Replace(typed, "\n", "\n"+second, 1) + second; after.Text != strings.TrimSpace(want) || !reflect.DeepEqual(after.tierNamed("BEN - phones"), w.tierNamed("BEN - phones")) {
+		t.Errorf("the text is %q, want %q, and Ben's phones as they were", after.Text, want)
+	}
+	if lines := spokenLabels(c.result("long").Lines()); len(lines) != 4 || !strings.HasSuffix(lines[0], "men, yes.") || !strings.HasPrefix(lines[2], "She was") {
+		t.Errorf("the lines are %q", lines)
 	}
 }
