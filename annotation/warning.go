@@ -21,7 +21,7 @@ const (
 	GuessedLanguage = "guessed-language" // it was read in a language that nobody named
 	WrongLanguage   = "wrong-language"   // another language fits far better than the one that was asked for
 	NotEnglish      = "not-english"      // it was read as English for want of a better, and plainly is not
-	HardAudio       = "hard-audio"       // the text is right, and most of its times are inexact
+	HardAudio       = "hard-audio"       // noise, music or echo make many of the times inexact
 	NarrowBand      = "narrow-band"      // the audio lacks the high frequencies that exact times need
 	AudioFault      = "audio"            // the file is cut short or damaged, and what is there was used
 	Overlap         = "overlap"          // two speakers talk at once on one channel

@@ -29,7 +29,7 @@ const (
 	// With less than leastJudgedSeconds of transcribed speech, a model keeps the judge that it has.
 	leastJudgedSeconds = 600
 	// There is a scene for each second of speech, up to mostScenes.
-	mostScenes = 3000
+	mostScenes = 2500
 	leastStops = 500
 	// Past evenPhones, a scene counts only by the root of its length, or the long ones would drown the short.
 	evenPhones = 12
@@ -211,7 +211,7 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		return nil, err
 	}
 	words, phones := asWords(s.words), asPhones(s.words)
-	trial := func(weight float64, text []typed, input annotation.Input, o script.Options, unknown func(*judge.Verdict)) {
+	trial := func(weight float64, text []typed, input annotation.Input, o script.Options, amend func(*judge.Verdict)) {
 		labels := make([]string, len(text))
 		for i, t := range text {
 			labels[i] = t.label
@@ -227,37 +227,49 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		placed := d.Phones()
 		verdicts, grouped := truths(text, d, placed), input == annotation.Phones && rng.IntN(2) == 0
 		for i, segment := range d.Segments {
-			if unknown(&verdicts[i]); grouped && segment.InWord() {
+			if amend(&verdicts[i]); grouped && segment.InWord() {
 				placed[i].Word = text[segment.Word].word
 			}
 		}
 		examples = judge.AppendExamples(examples, placed, verdicts, weight*min(1, math.Sqrt(evenPhones/float64(len(phones)))), rng)
 	}
-	tryWords := func(weight float64, text []typed) {
-		trial(weight, text, annotation.Words, s.options, func(*judge.Verdict) {})
+	tryWords := func(weight float64, text []typed, unknown ...int) {
+		trial(weight, text, annotation.Words, s.options, func(v *judge.Verdict) { forget(v, unknown...) })
 	}
-	tryPhones := func(weight float64, text []typed) {
-		trial(weight, text, annotation.Phones, s.options, func(v *judge.Verdict) { v[judge.WordSaid], v[judge.LanguageRight] = math.NaN(), math.NaN() })
+	tryPhones := func(weight float64, text []typed, unknown ...int) {
+		unknown = append(unknown, judge.WordSaid, judge.LanguageRight)
+		trial(weight, text, annotation.Phones, s.options, func(v *judge.Verdict) { forget(v, unknown...) })
+	}
+	// Slips are far commoner here than in a transcript, so most teach nothing of times, or all confidences would sink.
+	slipped := func() []int {
+		if rng.IntN(8) == 0 {
+			return []int{judge.Unspoilt}
+		}
+		return []int{judge.Unspoilt, judge.StartRight, judge.EndRight}
 	}
 	ofWords, ofPhones := planter{rng, t.words}, planter{rng, t.phones}
 	tryWords(2, words)
-	tryWords(0.8, ofWords.wrong(words))
-	tryWords(0.8, ofWords.wrong(words))
+	tryWords(0.5, ofWords.wrong(words))
+	tryWords(0.5, ofWords.wrong(words))
 	for range min(len(words)/3, 3) {
-		tryWords(1.5, ofWords.slips(words))
+		tryWords(1.5, ofWords.slips(words), slipped()...)
 	}
 	if len(words) >= 10 {
-		tryWords(1.5, ofWords.passage(words))
+		tryWords(1, ofWords.passage(words), judge.Unspoilt)
 	}
 	if len(phones) >= 10 {
-		tryPhones(1, ofPhones.slips(phones))
+		tryPhones(1, phones)
+		tryPhones(1, ofPhones.slips(phones), slipped()...)
+		tryPhones(1, ofPhones.slips(phones), slipped()...)
 		tryPhones(0.2, ofPhones.wrong(phones))
 	}
+	// Right words in another's sounds also stand for a language that the network has never heard.
 	other := wrongLanguages[rng.IntN(len(wrongLanguages))]
 	o, _, err := script.Options{}.InLanguage(&r.model.Contents, other, "")
 	if err == nil && !strings.HasPrefix(cmp.Or(s.Language, r.model.Language, "en"), other) {
 		trial(0.7, words, annotation.Words, o, func(v *judge.Verdict) {
-			*v = judge.Verdict{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN(), 0}
+			v[judge.LanguageRight] = 0
+			forget(v, judge.PhoneSaid, judge.Unspoilt)
 		})
 	}
 	return examples, cmp.Or(err, ctx.Err())

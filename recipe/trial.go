@@ -158,25 +158,36 @@ func truths(text []typed, d *engine.Decoding, phones []judge.Phone) []judge.Verd
 			continue
 		}
 		t, v := text[segment.Word], &verdicts[i]
+		v[judge.Unspoilt] = math.NaN()
 		if t.stray || overlaps[segment.Word] < -farSeconds {
 			v[judge.LanguageRight] = math.NaN()
 			continue
 		}
 		v[judge.TextRight], v[judge.LanguageRight] = 1, 1
-		if t.truth == nil || best[t.truth] != segment.Word || overlaps[segment.Word] < -nearSeconds {
+		if t.truth == nil || best[t.truth] != segment.Word {
 			continue
 		}
-		*v = judge.Verdict{math.NaN(), math.NaN(), math.NaN(), 1, 1, 1} // if it has taken another pronunciation
+		if v[judge.Unspoilt] = 0; overlaps[segment.Word] < -nearSeconds {
+			continue
+		}
+		v[judge.WordSaid] = 1
+		forget(v, judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.Unspoilt) // if it has taken another pronunciation
 		least := math.Inf(1)
 		for _, truth := range t.truth.phones {
 			if late := phones[i].Start - truth.start; truth.unit == d.Roles[segment.Phone].Closes.Unit && math.Abs(late) < least {
 				least = math.Abs(late)
 				v[judge.StartRight], v[judge.EndRight] = within(late, truth.startSharpness), within(phones[i].End-truth.end, truth.endSharpness)
-				v[judge.PhoneSaid] = 1
+				v[judge.PhoneSaid], v[judge.Unspoilt] = 1, within(late, 1)
 			}
 		}
 	}
 	return verdicts
+}
+
+func forget(v *judge.Verdict, claims ...int) {
+	for _, claim := range claims {
+		v[claim] = math.NaN()
+	}
 }
 
 // within is the chance that a boundary is right, if it is some seconds from where it lay in clean

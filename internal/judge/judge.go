@@ -11,6 +11,7 @@ import (
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/judge/logistic"
 	"github.com/taualign/taualign/internal/kernel"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // Phone is one phone of an alignment.
@@ -35,6 +36,7 @@ const (
 	WordSaid             // and so was its word
 	TextRight            // the stretch around it is the text's, whatever its single words are
 	LanguageRight        // that text is read in its own language
+	Unspoilt             // its start is within 20 ms of where clean audio would have put it
 	numClaims
 )
 
@@ -109,11 +111,11 @@ func (j *Judge) rateSpeaker(phones []Phone) []Verdict {
 // It is as likely as the text beside it, and shares the boundaries of the phones that it touches.
 func (s *speech) unmeasured(p Phone, odds [][numClaims]float32, next int) Verdict {
 	if len(odds) == 0 {
-		return Verdict{p.StartSharpness, p.EndSharpness, Even, Even, Even, Even}
+		return Verdict{p.StartSharpness, p.EndSharpness, Even, Even, Even, Even, 1}
 	}
 	before, after := max(next-1, 0), min(next, len(odds)-1)
 	text := probability(min(odds[before][TextRight], odds[after][TextRight]))
-	v := Verdict{text * p.StartSharpness, text * p.EndSharpness, text, text, text, probability(odds[after][LanguageRight])}
+	v := Verdict{text * p.StartSharpness, text * p.EndSharpness, text, text, text, probability(odds[after][LanguageRight]), 1}
 	if s.phones[before].End == p.Start {
 		v[StartRight] = probability(odds[before][EndRight])
 	}
@@ -132,6 +134,13 @@ type Example struct {
 
 // AppendExamples pairs one speaker's phones with the truth about them. Under a weight of 1, it takes only that share.
 func AppendExamples(examples []Example, phones []Phone, truths []Verdict, weight float64, rng *rand.Rand) []Example {
+	if rng.IntN(20) == 0 { // as under a model of a phone set of its own, whose sounds are unknown
+		phones = slices.Clone(phones)
+		for i := range phones {
+			sound := &phones[i].Sound
+			sound.class, sound.foreign, sound.distance, sound.kinMisfit = phone.Unknown, true, 0, min(sound.misfit, sound.rivalMisfit)
+		}
+	}
 	s := newSpeech(phones)
 	rows := s.appendInputs(nil, 0, len(s.phones))
 	for i, p := range phones {

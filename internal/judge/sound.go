@@ -103,7 +103,7 @@ func (m *Meter) Measure(scores alignment.Scores, p alignment.Phone, start, end i
 			englishMisfit, s.englishRival = misfit, int16(unit)
 		}
 	}
-	if s.rival >= 0 {
+	if s.rival >= 0 && s.class != phone.Unknown {
 		s.distance = float32(phone.Distance(v.Sounds[own], v.Sounds[s.rival]))
 	}
 	return s

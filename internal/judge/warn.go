@@ -14,10 +14,12 @@ const (
 	Even = 0.5
 	// unlikely is that under which a word, or a passage, is worth a warning.
 	unlikely = 0.25
-	// lost is that of both edges of a word that may be anywhere.
-	lost = 0.05
-	// A passage has leastPassage words or more. Fewer are wrong words.
-	leastPassage = 4
+	// lost is the confidence of a word that may be anywhere.
+	lost = 0.01
+	// leastUnspoilt is the share of boundaries under which the audio is hard.
+	leastUnspoilt = 0.8
+	// Fewer phones than leastPassage are no passage, and say little of the audio.
+	leastPassage = 12
 )
 
 // Word is a word that was placed, or a phone where there are no words.
@@ -26,6 +28,8 @@ type Word struct {
 	Start, End float64
 	// Verdicts are those on its phones.
 	Verdicts []Verdict
+	// IsPhone spares it a warning of its own, which most sentences would get.
+	IsPhone bool
 }
 
 // Rate writes the verdicts into the word's interval.
@@ -38,16 +42,21 @@ func Gives(w annotation.Warning) bool {
 	return w.Kind == annotation.Mismatch || w.Kind == annotation.WrongWord || w.Kind == annotation.HardAudio
 }
 
+func phonesIn(words []Word) (count int) {
+	for _, w := range words {
+		count += len(w.Verdicts)
+	}
+	return count
+}
+
 // mean is that of a claim's probability over the phones of some words.
-func mean(claim int, words ...Word) float64 {
-	total, count := 0.0, 0
+func mean(claim int, words ...Word) (total float64) {
 	for _, w := range words {
 		for _, v := range w.Verdicts {
 			total += v[claim]
 		}
-		count += len(w.Verdicts)
 	}
-	return total / float64(max(count, 1))
+	return total / float64(max(phonesIn(words), 1))
 }
 
 // SetMatch rates a whole text of some length, of which these words were placed.
@@ -73,15 +82,16 @@ func Warnings(words []Word, seconds float64, betterModel string) (warnings []ann
 	case mean(TextRight, words...) < Even:
 		warn(annotation.Mismatch, 0, seconds, "the transcript does not match the audio, so these times are unreliable; check that the two belong together, and the language%s", remedy)
 		return warnings
-	case mean(StartRight, words...) < Even && len(words) >= leastPassage:
-		warn(annotation.HardAudio, 0, seconds, "the speech is hard to hear, so most times are inexact; go by the confidences%s", remedy)
+	case mean(Unspoilt, words...) < leastUnspoilt && phonesIn(words) >= leastPassage:
+		warn(annotation.HardAudio, 0, seconds, "the speech is hard to hear, so many times are inexact; go by the confidences%s", remedy)
 	}
 	isWrong := func(w Word) bool {
-		return w.Verdicts[0][WordSaid] < unlikely || max(w.Verdicts[0][StartRight], w.Verdicts[len(w.Verdicts)-1][EndRight]) < lost
+		first, last := w.Verdicts[0], w.Verdicts[len(w.Verdicts)-1]
+		return !w.IsPhone && (first[WordSaid] < unlikely || first[StartRight]*last[EndRight] < lost)
 	}
 	for len(words) > 0 {
 		run := leading(words, func(w Word) bool { return mean(TextRight, w) < Even })
-		if len(run) >= leastPassage && mean(TextRight, run...) < unlikely {
+		if phonesIn(run) >= leastPassage && mean(TextRight, run...) < unlikely {
 			warn(annotation.Mismatch, run[0].Start, run[len(run)-1].End, "%s does not match the audio here, so its times are unreliable; check this passage of the transcript", quote(run))
 		} else if run = leading(words, isWrong); len(run) > 0 {
 			warn(annotation.WrongWord, run[0].Start, run[len(run)-1].End, "%s does not sound like what was said; listen, and correct the transcript or the pronunciation", quote(run))

@@ -49,7 +49,7 @@ func Rate(ctx context.Context, m *engine.Model, r audio.Reader, a *annotation.An
 		for ; to < len(phones) && evidence[to].Word == evidence[from].Word; to++ {
 			verdicts[to].RatePhone(phones[to], evidence[to].Sound, m.Phones)
 		}
-		w := judge.Word{Label: phones[from].Label, Start: phones[from].Start, End: phones[to-1].End, Verdicts: verdicts[from:to]}
+		w := judge.Word{Label: phones[from].Label, Start: phones[from].Start, End: phones[to-1].End, Verdicts: verdicts[from:to], IsPhone: phones[from].Word == 0}
 		if number := phones[from].Word; number > 0 {
 			w.Label = words[number-1].Label
 			w.Rate(words[number-1])

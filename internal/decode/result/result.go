@@ -154,7 +154,7 @@ func (r *result) word(segments []segment, end float64) {
 	}
 	word := r.wordOf(first.Word)
 	word.Start, word.End = own.start, end
-	placed := judge.Word{Label: word.Label, Start: word.Start, End: end, Verdicts: make([]judge.Verdict, len(segments))}
+	placed := judge.Word{Label: word.Label, Start: word.Start, End: end, Verdicts: make([]judge.Verdict, len(segments)), IsPhone: r.text == nil}
 	for i, p := range segments {
 		placed.Verdicts[i] = p.verdict
 	}
