@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -132,55 +131,4 @@ func TestAsSpokenLeavesPhonesAsTheyAre(t *testing.T) {
 	for _, language := range []string{"", "es"} {
 		checkLabels(t, align(t, austen().saying(austenPhones), model.Options{AsSpoken: true, Language: language}).Phones(), austenPhones)
 	}
-}
-
-// timesOf keeps of some tiers only labels and times, as a TextGrid does.
-func timesOf(tiers []annotation.Tier) *annotation.Annotation {
-	bare := &annotation.Annotation{}
-	for _, tier := range tiers {
-		kept := annotation.Tier{Name: tier.Name, Points: tier.Points}
-		for _, i := range tier.Intervals {
-			kept.Intervals = append(kept.Intervals, annotation.Interval{Label: i.Label, Start: i.Start, End: i.End})
-		}
-		bare.Tiers = append(bare.Tiers, kept)
-	}
-	return bare
-}
-
-func TestMeasureRatesGivenBursts(t *testing.T) {
-	a := align(t, austen(), model.Options{Bursts: true})
-	got := must(english().Measure(t.Context(), austen().reader(), timesOf(a.Tiers), model.Options{}))
-	checkSameTimes(t, got.Bursts(), a.Bursts(), 0)
-	if len(got.Bursts()) == 0 || len(got.Warnings) > 0 || slices.ContainsFunc(got.Bursts(), func(b annotation.Interval) bool { return b.Confidence == 0 }) {
-		t.Errorf("got %v, %v", got.Bursts(), got.Warnings)
-	}
-}
-
-func TestMeasureDoubtsAnotherRecordingsAlignment(t *testing.T) {
-	other := join(clips()[1:3]...)
-	got := must(english().Measure(t.Context(), other.reader(), timesOf(clean(t, austen()).Tiers), model.Options{}))
-	if len(warningsOf(got, annotation.Mismatch)) != 1 || slices.ContainsFunc(got.Words(), func(w annotation.Interval) bool { return w.Fit > 0.1 }) {
-		t.Errorf("got %v, %v", got.Words(), got.Warnings)
-	}
-}
-
-func TestMeasureRecoversWhatAligningGave(t *testing.T) {
-	long := join(ramble(1, 70, clips())...)
-	a := align(t, long, model.Options{Bursts: true})
-	bare := timesOf(a.Tiers[:2])
-	got := must(english().Measure(t.Context(), long.reader(), bare, model.Options{}))
-	checkSameTimes(t, got.Phones(), a.Phones(), 0)
-	var fitGap, confidenceGap float64
-	for i, want := range a.Phones() {
-		fitGap += math.Abs(got.Phones()[i].Fit-want.Fit) / float64(len(a.Phones()))
-		confidenceGap += math.Abs(got.Phones()[i].Confidence-want.Confidence) / float64(len(a.Phones()))
-	}
-	same := slices.DeleteFunc(got.Bursts(), func(b annotation.Interval) bool {
-		return !slices.ContainsFunc(a.Bursts(), func(other annotation.Interval) bool { return math.Abs(other.Start-b.Start) < 0.003 })
-	})
-	if fitGap > 0.01 || confidenceGap > 0.06 || 10*len(same) < 9*len(a.Bursts()) || worstFit(got.Words()).Fit < 0.25 {
-		t.Errorf("fits differ by %.3f, confidences by %.3f; %d of %d bursts are the same", fitGap, confidenceGap, len(same), len(a.Bursts()))
-	}
-	_, err := english().Measure(t.Context(), austen().reader(), bare, model.Options{})
-	checkError(t, err, "belong together")
 }

@@ -28,7 +28,7 @@ import (
 const (
 	// With less than leastJudgedSeconds of transcribed speech, a model keeps the judge that it has.
 	leastJudgedSeconds = 600
-	// There is a scene for each second of speech, up to mostScenes.
+	// There is a scene for each second of speech, up to mostScenes, times the effort.
 	mostScenes = 2500
 	leastStops = 500
 	// Past evenPhones, a scene counts only by the root of its length, or the long ones would drown the short.
@@ -118,7 +118,7 @@ func (r *run) fitJudge(ctx context.Context, unheard, all []*source) (seconds flo
 		t.references, t.words, t.phones = append(t.references, ref), append(t.words, asWords(ref.words)...), append(t.phones, asPhones(ref.words)...)
 		tongues[ref.Language] = t
 	}
-	examples := make([][]judge.Example, min(int(seconds), mostScenes))
+	examples := make([][]judge.Example, int(r.Effort*min(seconds, mostScenes))+1)
 	err = r.each(ctx, "planting faults for the judge", len(examples), func(i int) error {
 		rng := rand.New(rand.NewPCG(r.Seed, uint64(i)))
 		t := tongues[references[rng.IntN(len(references))].Language]
