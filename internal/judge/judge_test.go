@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/taualign/taualign/alignment"
@@ -29,11 +30,11 @@ func voice(words int, level float32, rng *rand.Rand) (phones []Phone, truths []V
 	return phones, truths
 }
 
-func fitted() *Judge {
+var fitted = sync.OnceValue(func() *Judge {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var examples []*Example
-	for range 200 {
-		phones, truths := voice(20, 4*rng.Float32(), rng)
+	for range 80 {
+		phones, truths := voice(5+rng.IntN(100), 4*rng.Float32(), rng)
 		own := AppendExamples(nil, phones, truths, 1, rng)
 		for i := range own {
 			examples = append(examples, &own[i])
@@ -42,7 +43,7 @@ func fitted() *Judge {
 	j := &Judge{network: newNetwork(examples, rng)}
 	j.network.train(examples, 3e-3, rng)
 	return j
-}
+})
 
 func TestAJudgeLearnsWhatStandsOutInAnyVoice(t *testing.T) {
 	j, rng := fitted(), rand.New(rand.NewPCG(2, 2))
@@ -90,7 +91,7 @@ func TestASilenceSharesItsNeighboursBoundaries(t *testing.T) {
 }
 
 func TestAStoredJudgeComesBackOrIsRefused(t *testing.T) {
-	j := fitted()
+	j := &Judge{network: slices.Clone(fitted().network)}
 	j.bursts[3] = 2
 	stored := j.Marshal()
 	if back, err := Unmarshal(stored); err != nil || !slices.Equal(back.network, j.network) || back.bursts != j.bursts {
@@ -124,7 +125,7 @@ func TestAMeterHearsTheRival(t *testing.T) {
 func TestWarningsAreThresholds(t *testing.T) {
 	verdicts := map[rune]Verdict{
 		'.': {0.9, 0.9, 1, 1, 1, 1, 1}, 'w': {0.5, 0.5, 0, 0.1, 1, 1, 1}, 'l': {0.05, 0.05, 1, 1, 1, 1, 1},
-		'x': {}, 'h': {0.6, 0.6, 1, 1, 1, 1, 0.6},
+		'x': {Unspoilt: 1}, 'h': {0.6, 0.6, 1, 1, 1, 1, 0.6},
 	}
 	type warned struct {
 		kind       string
