@@ -3,7 +3,6 @@ package annotation
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -92,72 +91,53 @@ func (t Tier) role() (level, speaker string) {
 	return level, strings.TrimSpace(speaker)
 }
 
-// tiersOf returns the positions of the tiers that stand for a kind: one for
-// each speaker. Among rivals, one with labels beats one without, then the
-// standard name beats another, then the first wins.
-func (a *Annotation) tiersOf(kind string) []int {
-	merit := func(t Tier) (points int) {
+// tiersOf returns the tiers that stand for a level: one for each speaker. Among rivals, one
+// with labels beats one without, then the standard name beats another, then the first wins.
+func (a *Annotation) tiersOf(level string) (chosen []*Tier) {
+	if a.hasTextTier(level) { // so that one of that name in Tiers is the user's own
+		return slices.DeleteFunc([]*Tier{tierNamed(a.TextTiers, level)}, func(t *Tier) bool { return t == nil })
+	}
+	merit := func(t *Tier) (points int) {
 		if slices.ContainsFunc(t.Intervals, isLabelled) {
 			points += 2
 		}
-		if strings.Contains(strings.ToLower(t.Name), strings.TrimSuffix(kind, "s")) {
+		if strings.Contains(strings.ToLower(t.Name), strings.TrimSuffix(level, "s")) {
 			points++
 		}
 		return points
 	}
-	var chosen []int
 	slots := map[string]int{}
-	for i, tier := range a.Tiers {
-		tierKind, speaker := tier.role()
-		if tierKind != kind {
-			continue
-		}
-		if slot, ok := slots[speaker]; !ok {
-			slots[speaker] = len(chosen)
-			chosen = append(chosen, i)
-		} else if merit(tier) > merit(a.Tiers[chosen[slot]]) {
-			chosen[slot] = i
+	for i := range a.Tiers {
+		own, speaker := a.Tiers[i].role()
+		if slot, seen := slots[speaker]; own == level && !seen {
+			slots[speaker], chosen = len(chosen), append(chosen, &a.Tiers[i])
+		} else if own == level && merit(&a.Tiers[i]) > merit(chosen[slot]) {
+			chosen[slot] = &a.Tiers[i]
 		}
 	}
 	// Beside speakers' tiers, a plain one is a summary of them or their source.
-	if slot, ok := slots[""]; ok && len(chosen) > 1 && !strings.Contains(a.Tiers[chosen[slot]].Name, speakerSeparator) {
+	if slot, ok := slots[""]; ok && len(chosen) > 1 && !strings.Contains(chosen[slot].Name, speakerSeparator) {
 		chosen = slices.Delete(chosen, slot, slot+1)
 	}
 	return chosen
 }
 
+func (a *Annotation) hasTextTier(level string) bool { return isTextTier(level) && len(a.TextTiers) > 0 }
+
 // Level returns the labelled intervals of one level, for all speakers, to be
 // changed in place. They are in the order of [Annotation.Words] and its like.
 func (a *Annotation) Level(level string) (all []*Interval) {
-	for interval := range a.members(level) {
-		all = append(all, interval)
-	}
-	if !isTextTier(level) || len(a.TextTiers) == 0 {
-		slices.SortStableFunc(all, inOrder)
-	}
-	return all
-}
-
-// members yields the labelled intervals of a level, each with its tier's speaker.
-func (a *Annotation) members(level string) iter.Seq2[*Interval, string] {
-	var tiers []*Tier
-	if !isTextTier(level) || len(a.TextTiers) == 0 { // or a tier of that name is the user's own
-		for _, i := range a.tiersOf(level) {
-			tiers = append(tiers, &a.Tiers[i])
-		}
-	} else if tier := tierNamed(a.TextTiers, level); tier != nil {
-		tiers = append(tiers, tier)
-	}
-	return func(yield func(*Interval, string) bool) {
-		for _, tier := range tiers {
-			_, speaker := tier.role()
-			for i := range tier.Intervals {
-				if (tier.Points || isLabelled(tier.Intervals[i])) && !yield(&tier.Intervals[i], speaker) {
-					return
-				}
+	for _, tier := range a.tiersOf(level) {
+		for i := range tier.Intervals {
+			if tier.Points || isLabelled(tier.Intervals[i]) {
+				all = append(all, &tier.Intervals[i])
 			}
 		}
 	}
+	if !a.hasTextTier(level) {
+		slices.SortStableFunc(all, inOrder)
+	}
+	return all
 }
 
 // inOrder goes by time, and then by the text: skipped words share a time.
@@ -169,29 +149,28 @@ func inOrder(a, b *Interval) int {
 }
 
 func (a *Annotation) merged(level string) (all []Interval) {
-	count := 0
-	for range a.members(level) {
-		count++
+	for _, tier := range a.tiersOf(level) {
+		_, speaker := tier.role()
+		all = slices.Grow(all, len(tier.Intervals))
+		for _, i := range tier.Intervals {
+			if i.Label, i.Speaker = strings.TrimSpace(i.Label), cmp.Or(i.Speaker, speaker); tier.Points || i.Label != "" {
+				all = append(all, i)
+			}
+		}
 	}
-	all = slices.Grow(all, count)
-	for interval, speaker := range a.members(level) {
-		own := *interval
-		own.Label = strings.TrimSpace(own.Label)
-		own.Speaker = cmp.Or(own.Speaker, speaker)
-		all = append(all, own)
-	}
-	if !isTextTier(level) || len(a.TextTiers) == 0 {
+	if !a.hasTextTier(level) {
 		slices.SortStableFunc(all, func(a, b Interval) int { return inOrder(&a, &b) })
+	}
+	if len(all) == 0 {
+		return nil
 	}
 	return all
 }
 
 func isLabelled(i Interval) bool { return strings.TrimSpace(i.Label) != "" }
 
-func isSpoken(i Interval) bool { return !i.Skipped && isLabelled(i) }
-
 func spoken(intervals []Interval) []Interval {
-	return slices.DeleteFunc(intervals, func(i Interval) bool { return !isSpoken(i) })
+	return slices.DeleteFunc(intervals, func(i Interval) bool { return i.Skipped || !isLabelled(i) })
 }
 
 func sortByStart(intervals []Interval) { slices.SortStableFunc(intervals, byStart) }
@@ -221,10 +200,6 @@ func (a *Annotation) extent() (start, end float64) {
 
 func hasConfidence(intervals []Interval) bool {
 	return slices.ContainsFunc(intervals, func(i Interval) bool { return i.Confidence != 0 })
-}
-
-func hasFit(intervals []Interval) bool {
-	return slices.ContainsFunc(intervals, func(i Interval) bool { return i.Fit != 0 })
 }
 
 // maxSeconds, some three centuries, admits times counted from 1970 and keeps
@@ -258,14 +233,9 @@ func (a *Annotation) check() error {
 	return nil
 }
 
-// rounded rounds to a number of decimals.
+// rounded rounds to a number of decimals. The sum is never −0.
 func rounded(value float64, decimals int) float64 {
-	scale := math.Pow10(decimals)
-	value = math.Round(value*scale) / scale
-	if value == 0 {
-		return 0 // never −0
-	}
-	return value
+	return math.Round(value*math.Pow10(decimals))/math.Pow10(decimals) + 0
 }
 
 const (

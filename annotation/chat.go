@@ -7,7 +7,6 @@ package annotation
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +36,8 @@ var (
 func readCHAT(text string, _ Options) (recordings, error) {
 	var turns []Turn
 	languages, size := []string{"", ""}, 0
-	for number, line := range chatLines(text) {
+	for _, row := range chatLines(text) {
+		number, line := row.Line, strings.Join(row.Cells, " ")
 		name, content, found := strings.Cut(line, ":")
 		switch {
 		case name == "@Languages" && found:
@@ -62,29 +62,16 @@ func readCHAT(text string, _ Options) (recordings, error) {
 	return one(a, nil)
 }
 
-// chatLines yields each line with those that continue it, and its number.
-func chatLines(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		var joined strings.Builder
-		first, number := 0, 0
-		for line := range strings.Lines(text) {
-			number++
-			if !unicode.IsSpace(rune(line[0])) {
-				if joined.Len() > 0 && !yield(first, joined.String()) {
-					return
-				}
-				joined.Reset()
-				first = number
-			}
-			line = strings.TrimSpace(line)
-			if line != "" {
-				joined.WriteString(line + " ")
-			}
-		}
-		if joined.Len() > 0 {
-			yield(first, joined.String())
+// chatLines returns each line with those that continue it, a cell for each.
+func chatLines(text string) (rows []textfile.Row) {
+	for n, line := range strings.Split(text, "\n") {
+		if said := strings.TrimSpace(line); said != "" && len(rows) > 0 && unicode.IsSpace(rune(line[0])) {
+			rows[len(rows)-1].Cells = append(rows[len(rows)-1].Cells, said)
+		} else if said != "" {
+			rows = append(rows, textfile.Row{Line: n + 1, Cells: []string{said}})
 		}
 	}
+	return rows
 }
 
 // chatTurn reads an utterance of a file with a first and perhaps a second language.
@@ -128,8 +115,12 @@ func chatTurn(speaker, content, first, second string) (Turn, error) {
 			scope = len(words)
 		case token[0] != '[' && token != ">":
 			scope = len(words)
-			if word := chatWord(token); word != "" {
-				words = append(words, Turn{Text: word, Language: chatLanguage(token, second)})
+			word := Turn{Text: chatWord(token)}
+			if named := chatSwitch().FindStringSubmatch(token); named != nil { // word@s is in the other language
+				word.Language = languageCode(cmp.Or(named[1], second))
+			}
+			if word.Text != "" {
+				words = append(words, word)
 			}
 		}
 	}
@@ -137,15 +128,6 @@ func chatTurn(speaker, content, first, second string) (Turn, error) {
 		turn.Text, turn.Tokens = said.Text, said.Tokens
 	}
 	return turn, nil
-}
-
-// chatLanguage returns that of word@s, which is the other one, or the first that word@s:eng+deu names.
-func chatLanguage(token, other string) string {
-	match := chatSwitch().FindStringSubmatch(token)
-	if match == nil {
-		return ""
-	}
-	return languageCode(cmp.Or(match[1], other))
 }
 
 // joined makes one text of several. Each keeps its language, as tokens.

@@ -68,9 +68,9 @@ func opensAsCSV(head string) bool {
 	return false
 }
 
-// isDialogue reports a table whose times are not used: Whisper's, in
+// lacksSeconds reports a table whose times are not used: Whisper's, in
 // milliseconds, and those with frames or without ends, as services and typists make them.
-func (c csvColumns) isDialogue(rows iter.Seq[textfile.Row]) bool {
+func (c csvColumns) lacksSeconds(rows iter.Seq[textfile.Row]) bool {
 	var times [][2]string
 	for row := range rows {
 		start, end := row.Cell(c.start), cmp.Or(row.Cell(c.end), row.Cell(c.length))
@@ -83,64 +83,49 @@ func (c csvColumns) isDialogue(rows iter.Seq[textfile.Row]) bool {
 	return len(times) == 0 || areMilliseconds(times)
 }
 
-func (c csvColumns) readDialogue(header textfile.Header, rows iter.Seq[textfile.Row]) (recordings, error) {
-	var turns []Turn
-	for row := range rows {
-		if err := header.Check(row); err != nil {
-			return nil, atLine(row.Line, "%w", err)
-		} else if start := row.Cell(c.start); start != "" && !strings.ContainsAny(start, digits) {
-			return nil, atLine(row.Line, "%.40q is not a time; correct it, or remove the row", start)
-		}
-		turns = append(turns, Turn{Speaker: strings.TrimSuffix(row.Cell(c.speaker), ":"), Text: row.Cell(c.label)})
-	}
-	return one(fromDialogue(turns), nil)
-}
-
 func readCSV(text string, o Options) (recordings, error) {
 	header, rows := textfile.Table(text, isCSVHeader)
 	if header == nil {
 		return nil, errors.New(`it has no header row with the columns "label", "start" and "end" (in seconds); add one`)
 	}
-	c := findCSVColumns(header)
-	if c.mayBeDialogue && c.isDialogue(rows) {
-		return c.readDialogue(header, rows)
-	}
-	byName := map[string]*tierSet{}
+	c, labels := findCSVColumns(header), labelSet{}
+	isDialogue := c.mayBeDialogue && c.lacksSeconds(rows)
+	var turns []Turn
 	var sum Interval
 	for row := range rows {
-		interval, isPoint, err := c.interval(row)
-		err = cmp.Or(header.Check(row), err)
-		if err != nil {
+		i, isPoint, err := c.interval(row)
+		if start := row.Cell(c.start); isDialogue && (start == "" || strings.ContainsAny(start, digits)) {
+			err = nil
+		}
+		tier := Tier{Name: cmp.Or(textfile.Unescape(row.Cell(c.tier)), c.kind)}
+		isLevel := tier.Name == "" || tier.Kind() != ""
+		tier.Points = isPoint || c.isPraat && i.Start == i.End && !isLevel // Praat's table gives a point the same start and end
+		switch err = cmp.Or(header.Check(row), err); {
+		case err != nil:
 			return nil, atLine(row.Line, "%w", err)
+		case isDialogue:
+			turns = append(turns, Turn{Speaker: strings.TrimSuffix(i.Speaker, ":"), Text: i.Label})
+		case isPoint && isLevel:
+			return nil, atLine(row.Line, "%.40q has no end time; give it one", i.Label)
+		case !isTotal(row, i, sum):
+			sum.Start, sum.End = sum.Start+i.Start, sum.End+i.End
+			if err := labels.add(recordingName(row.Cell(c.file)), tier, i, row.Line); err != nil {
+				return nil, err
+			}
 		}
-		// Praat's table gives a point the same start and end.
-		isPoint = isPoint || c.isPraat && interval.Start == interval.End && Tier{Name: row.Cell(c.tier)}.Kind() == "" && c.tier >= 0
-		if isTotal(row, interval, sum) {
-			continue
-		}
-		sum.Start, sum.End = sum.Start+interval.Start, sum.End+interval.End
-		name := strings.ReplaceAll(row.Cell(c.file), `\`, "/")
-		if extension := path.Ext(name); len(extension) > 1 && (extension[1] < '0' || extension[1] > '9') {
-			name = strings.TrimSuffix(name, extension)
-		}
-		tier := cmp.Or(textfile.Unescape(row.Cell(c.tier)), c.kind)
-		if isPoint && (tier == "" || Tier{Name: tier}.Kind() != "") {
-			return nil, atLine(row.Line, "%.40q has no end time; give it one", interval.Label)
-		}
-		if byName[name] == nil {
-			byName[name] = &tierSet{}
-		}
-		byName[name].add(Tier{Name: tier, Points: isPoint}, interval)
 	}
-	if len(byName) == 0 {
-		return one(&Annotation{}, nil)
+	if len(labels) == 0 {
+		return one(fromDialogue(turns), nil)
 	}
-	all := recordings{}
-	for name, tiers := range byName {
-		all[name] = fromTiers(tiers.list...)
+	return labels.recordings(o, PhoneTier), nil
+}
+
+// recordingName drops a file's extension, but not the end of "take 1.2".
+func recordingName(file string) string {
+	if extension := path.Ext(file); len(extension) > 1 && !isNumber(extension[1:2]) {
+		file = strings.TrimSuffix(file, extension)
 	}
-	nameTiers(all, o, PhoneTier)
-	return all, nil
+	return strings.ReplaceAll(file, `\`, "/")
 }
 
 // isTotal recognises the row of sums that a spreadsheet adds below a table.
@@ -149,35 +134,19 @@ func isTotal(row textfile.Row, interval, sum Interval) bool {
 	return isNamed && sum.Start > 0 && math.Abs(interval.Start-sum.Start)+math.Abs(interval.End-sum.End) < 0.01
 }
 
-func (c csvColumns) interval(row textfile.Row) (interval Interval, isPoint bool, err error) {
-	isSet := func(column int) bool {
-		cell := strings.ToLower(row.Cell(column))
-		return cell == "true" || cell == "1" || cell == "yes"
+func (c csvColumns) interval(row textfile.Row) (i Interval, isPoint bool, err error) {
+	isSet := func(column int) bool { return isAmong(strings.ToLower(row.Cell(column)), "true 1 yes") }
+	i = Interval{Label: textfile.Unescape(row.Cell(c.label)), Speaker: textfile.Unescape(row.Cell(c.speaker)), Guessed: isSet(c.guessed), Skipped: isSet(c.skipped)}
+	if c.isPraat && i.Label == "?" {
+		i.Label = ""
 	}
-	interval = Interval{
-		Label:   textfile.Unescape(row.Cell(c.label)),
-		Speaker: textfile.Unescape(row.Cell(c.speaker)),
-		Guessed: isSet(c.guessed),
-		Skipped: isSet(c.skipped),
+	i.Confidence, _ = textfile.Number(row.Cell(c.confidence))
+	start, startErr := textfile.Seconds(row.Cell(c.start))
+	i.End, err = textfile.Seconds(cmp.Or(row.Cell(c.end), row.Cell(c.length), "0"))
+	if i.Start = start; row.Cell(c.end) == "" {
+		i.End += start
 	}
-	if c.isPraat && interval.Label == "?" {
-		interval.Label = ""
-	}
-	interval.Confidence, _ = textfile.Number(row.Cell(c.confidence))
-	interval.Start, err = textfile.Seconds(row.Cell(c.start))
-	if err != nil {
-		return interval, false, err
-	}
-	switch {
-	case row.Cell(c.end) != "":
-		interval.End, err = textfile.Seconds(row.Cell(c.end))
-	case row.Cell(c.length) != "":
-		interval.End, err = textfile.Seconds(row.Cell(c.length))
-		interval.End += interval.Start
-	default:
-		interval.End, isPoint = interval.Start, true
-	}
-	return interval, isPoint, cmp.Or(err, checkTimes(interval.Start, interval.End))
+	return i, row.Cell(c.end)+row.Cell(c.length) == "", cmp.Or(startErr, err)
 }
 
 // A spreadsheet may put a sign between the thousands.
@@ -214,12 +183,7 @@ func areMilliseconds(times [][2]string) bool {
 type separatedBy rune
 
 func (separator separatedBy) write(out *bytes.Buffer, a *Annotation, o Options) error {
-	flag := func(set bool) string {
-		if set {
-			return "true"
-		}
-		return ""
-	}
+	flag := map[bool]string{true: "true"}
 	records := [][]string{{"tier", "label", "start", "end", "confidence", "speaker", "guessed", "skipped"}}
 	for _, tier := range o.shown(a) {
 		scored := hasConfidence(tier.Intervals)
@@ -236,7 +200,7 @@ func (separator separatedBy) write(out *bytes.Buffer, a *Annotation, o Options) 
 			}
 			records = append(records, []string{
 				textfile.Escape(tier.Name), textfile.Escape(i.Label), decimal(i.Start, timeDecimals), end,
-				confidence, textfile.Escape(cmp.Or(i.Speaker, tier.Speaker)), flag(i.Guessed), flag(i.Skipped),
+				confidence, textfile.Escape(cmp.Or(i.Speaker, tier.Speaker)), flag[i.Guessed], flag[i.Skipped],
 			})
 		}
 	}

@@ -19,11 +19,11 @@ var opensAsCTM = opens(`^((;;[^\n]*\s*)*(\S+[ \t]+){2}(\d*\.\d+[ \t]+[\d.]+|\d+[
 
 // readCTM takes the first of alternatives, in which @ is no word.
 func readCTM(text string, o Options) (recordings, error) {
-	byName := map[string][]Interval{}
+	labels := labelSet{}
 	depth, passedOver := 0, 0 // of the open alternatives, and of the outermost that is past its first
 	for number, line := range textfile.Lines(text) {
-		fields := append(strings.Fields(line), "", "", "", "", "", "", "")
-		switch label := strings.ToUpper(fields[4]); {
+		fields := textfile.Row{Line: number, Cells: strings.Fields(line)}
+		switch label := strings.ToUpper(fields.Cell(4)); {
 		case strings.HasPrefix(line, ";;"):
 		case label == "<ALT_BEGIN>":
 			depth++
@@ -35,45 +35,40 @@ func readCTM(text string, o Options) (recordings, error) {
 				passedOver = 0
 			}
 		case passedOver == 0 && (depth == 0 || label != "@"):
-			interval, err := ctmInterval(fields)
-			if err != nil {
-				return nil, atLine(number, "%.60q %w", line, err)
+			if err := labels.addCTM(fields); err != nil {
+				return nil, err
 			}
-			byName[fields[0]] = append(byName[fields[0]], interval)
 		}
 	}
 	if depth > 0 {
 		return nil, errors.New("an <ALT_BEGIN> is not closed by <ALT_END>; the file may be cut off")
 	}
-	all := recordings{}
-	for name, intervals := range byName {
-		if !hasSeveralSpeakers(intervals) { // a lone channel stands for nobody
+	for _, tiers := range labels {
+		if intervals := tiers.list[0].Intervals; !hasSeveralSpeakers(intervals) { // a lone channel stands for nobody
 			for i := range intervals {
 				intervals[i].Speaker = ""
 			}
 		}
-		all[name] = fromTiers(Tier{Intervals: intervals})
 	}
-	nameTiers(all, o, WordTier)
-	return all, nil
+	return labels.recordings(o, WordTier), nil
 }
 
-func ctmInterval(fields []string) (Interval, error) {
-	start, startOK := textfile.Number(fields[2])
-	length, lengthOK := textfile.Number(fields[3])
-	confidence, confidenceOK := textfile.Number(fields[5])
-	if !startOK || !lengthOK || checkTimes(start, start+length) != nil || fields[4] == "" || !confidenceOK && fields[5] != "" && fields[5] != "NA" {
-		return Interval{}, errors.New("is not a recording, a channel, a start, a length, a label without spaces and perhaps a confidence")
+func (s labelSet) addCTM(fields textfile.Row) error {
+	start, startOK := textfile.Number(fields.Cell(2))
+	length, lengthOK := textfile.Number(fields.Cell(3))
+	confidence, confidenceOK := textfile.Number(cmp.Or(strings.TrimPrefix(fields.Cell(5), "NA"), "0"))
+	if !startOK || !lengthOK || !confidenceOK || fields.Cell(4) == "" {
+		return atLine(fields.Line, "it is not a recording, a channel, a start, a length, a label without spaces and perhaps a confidence")
 	}
 	const sumDecimals = 9 // so that an end equals the next start, despite the addition
-	interval := Interval{Label: fields[4], Start: rounded(start, sumDecimals), End: rounded(start+length, sumDecimals), Speaker: fields[1]}
-	if fields[7] != "" && !isAmong(fields[7], "unknown null NA <NA>") {
-		interval.Speaker = fields[7]
+	i := Interval{Label: fields.Cell(4), Start: rounded(start, sumDecimals), End: rounded(start+length, sumDecimals), Speaker: fields.Cell(1)}
+	if name := fields.Cell(7); name != "" && !isAmong(name, "unknown null NA <NA>") {
+		i.Speaker = name
 	}
 	if confidence >= 0 && confidence <= 1 { // some programs put a log score here
-		interval.Confidence = confidence
+		i.Confidence = confidence
 	}
-	return interval, nil
+	return s.add(fields.Cell(0), Tier{}, i, fields.Line)
 }
 
 // writeCTM gives each of several speakers a channel, and names them in the eighth field.

@@ -10,132 +10,138 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// eafDocument is a parsed file, whose parts can be written again as they were.
-type eafDocument struct {
-	XMLName  xml.Name      `xml:"ANNOTATION_DOCUMENT"`
-	Children []*eafElement `xml:",any"`
-
-	opening string          // its first tag
-	coded   map[string]bool // the linguistic types, and whether each has a controlled vocabulary
-	origin  int64           // the media's time, in milliseconds, at the document's 0
-}
-
-// eafElement is a child of the document. Only its kind's fields are filled.
-type eafElement struct {
+// An eafNode is an element of the file, and all that it holds.
+type eafNode struct {
 	XMLName    xml.Name
-	Attributes []xml.Attr      `xml:",any,attr"`
-	Content    string          `xml:",innerxml"`
-	Media      []eafMedia      `xml:"MEDIA_DESCRIPTOR"`
-	Slots      []eafSlot       `xml:"TIME_SLOT"`
-	Aligned    []eafAnnotation `xml:"ANNOTATION>ALIGNABLE_ANNOTATION"`
-	Referring  []eafAnnotation `xml:"ANNOTATION>REF_ANNOTATION"`
+	Attributes []xml.Attr `xml:",any,attr"`
+	Children   []*eafNode `xml:",any"`
+	Text       string     `xml:",chardata"`
 }
 
-type eafTier struct {
-	*eafElement
-	document *eafDocument
-	read     []Interval // as the reader returned them
-}
-
-type eafMedia struct {
-	URL    string `xml:"MEDIA_URL,attr"`
-	Type   string `xml:"MIME_TYPE,attr"`
-	Origin int64  `xml:"TIME_ORIGIN,attr"`
-}
-
-type eafSlot struct {
-	ID    string `xml:"TIME_SLOT_ID,attr"`
-	Value *int64 `xml:"TIME_VALUE,attr"`
-}
-
-type eafAnnotation struct {
-	ID       string `xml:"ANNOTATION_ID,attr"`
-	From     string `xml:"TIME_SLOT_REF1,attr"`
-	To       string `xml:"TIME_SLOT_REF2,attr"`
-	Ref      string `xml:"ANNOTATION_REF,attr"`
-	Previous string `xml:"PREVIOUS_ANNOTATION,attr"`
-	Value    string `xml:"ANNOTATION_VALUE"`
-}
-
-func opensAsEAF(text string) bool {
-	return strings.HasPrefix(text, "<") && strings.Contains(text, "<ANNOTATION_DOCUMENT")
-}
-
-func (e *eafElement) attribute(name string) string {
-	for _, a := range e.Attributes {
-		if a.Name.Local == name {
+func (n *eafNode) get(attribute string) string {
+	for _, a := range n.Attributes {
+		if a.Name.Local == attribute {
 			return a.Value
 		}
 	}
 	return ""
 }
 
-func (d *eafDocument) all(name string) []*eafElement {
-	return slices.DeleteFunc(slices.Clone(d.Children), func(e *eafElement) bool { return e.XMLName.Local != name })
+// all returns the elements at the end of a path of names.
+func (n *eafNode) all(path ...string) (found []*eafNode) {
+	if len(path) == 0 {
+		return []*eafNode{n}
+	}
+	for _, child := range n.Children {
+		if child.XMLName.Local == path[0] {
+			found = append(found, child.all(path[1:]...)...)
+		}
+	}
+	return found
 }
 
-var eafOpening = textfile.Pattern(`<ANNOTATION_DOCUMENT(?:"[^"]*"|'[^']*'|[^>])*>`)
+// eafTier is what it takes to write a tier again as it was.
+type eafTier struct {
+	file                *eafFile
+	name, parent, class string
+	isSymbolic          bool       // its annotations have no times of their own
+	read                []Interval // as the reader returned them
+}
 
-func parseEAF(text, recording string) (*eafDocument, error) {
-	d := &eafDocument{opening: eafOpening().FindString(text), coded: map[string]bool{}}
+type eafFile struct {
+	text   string
+	origin int64 // the media's time, in milliseconds, at the document's 0
+}
+
+func opensAsEAF(text string) bool {
+	return strings.HasPrefix(text, "<") && strings.Contains(text, "<ANNOTATION_DOCUMENT")
+}
+
+func parseEAF(text string) (*eafNode, error) {
+	root := &eafNode{}
 	if decoder, err := textfile.XML(text); err != nil {
 		return nil, err
-	} else if err := decoder.Decode(d); err != nil {
+	} else if err := decoder.Decode(root); err != nil {
 		return nil, fmt.Errorf("it is damaged, cut off or no ELAN file: %w", err)
-	}
-	headers := d.all("HEADER")
-	if len(headers) != 1 || len(d.all("TIME_ORDER")) != 1 {
+	} else if len(root.all("HEADER")) != 1 || len(root.all("TIME_ORDER")) != 1 {
 		return nil, errors.New("it is not an ELAN file, which has a header and then time slots")
-	} else if units := headers[0].attribute("TIME_UNITS"); units != "" && units != "milliseconds" {
+	} else if units := root.all("HEADER")[0].get("TIME_UNITS"); units != "" && units != "milliseconds" {
 		return nil, fmt.Errorf("its times are in %.40s; save it from ELAN again, which writes milliseconds", units)
 	}
-	for _, kind := range d.all("LINGUISTIC_TYPE") {
-		d.coded[kind.attribute("LINGUISTIC_TYPE_ID")] = kind.attribute("CONTROLLED_VOCABULARY_REF") != ""
-	}
-	d.origin = originOf(headers[0].Media, recording)
-	return d, nil
+	return root, nil
 }
 
 func readEAF(text string, o Options) (recordings, error) {
-	d, err := parseEAF(text, o.Name)
+	root, err := parseEAF(text)
 	if err != nil {
 		return nil, err
 	}
-	var tiers []Tier
-	for _, e := range d.all("TIER") {
-		tiers = append(tiers, Tier{
-			Name: e.attribute("TIER_ID"), Parent: e.attribute("PARENT_REF"), Coded: d.coded[e.attribute("LINGUISTIC_TYPE_REF")], eaf: &eafTier{eafElement: e, document: d},
-		})
+	file := &eafFile{text, originOf(root.all("HEADER", "MEDIA_DESCRIPTOR"), o.Name)}
+	times, coded := eafTimes{map[string]float64{}, map[string][2]float64{}}, map[string]bool{}
+	for _, slot := range root.all("TIME_ORDER", "TIME_SLOT") {
+		if value, ok := textfile.Number(slot.get("TIME_VALUE")); ok {
+			times.slots[slot.get("TIME_SLOT_ID")] = value + float64(file.origin)
+		}
 	}
-	if err := d.resolveTimes(tiers); err != nil {
-		return nil, err
+	for _, class := range root.all("LINGUISTIC_TYPE") {
+		coded[class.get("LINGUISTIC_TYPE_ID")] = class.get("CONTROLLED_VOCABULARY_REF") != ""
+	}
+	var tiers []Tier
+	nodes, shared := root.all("TIER"), map[string]int{}
+	for _, n := range nodes {
+		source := &eafTier{file: file, name: n.get("TIER_ID"), parent: n.get("PARENT_REF"), class: n.get("LINGUISTIC_TYPE_REF")}
+		t := Tier{Name: source.name, Parent: source.parent, Coded: coded[source.class], eaf: source}
+		if tiers = append(tiers, t); t.maySpeak() && !t.isDerived() && t.Kind() == "" && len(n.Children) > 0 {
+			shared[n.get("PARTICIPANT")]++
+		}
+	}
+	order, orphan := parentsFirst(tiers)
+	for _, n := range order {
+		t, speaker := &tiers[n], nodes[n].get("PARTICIPANT")
+		if shared[speaker] > 1 { // on two tiers of utterances, it does not tell the speakers apart
+			speaker = ""
+		}
+		aligned, referring := nodes[n].all("ANNOTATION", "ALIGNABLE_ANNOTATION"), nodes[n].all("ANNOTATION", "REF_ANNOTATION")
+		times.align(aligned)
+		times.subdivide(referring)
+		for _, a := range slices.Concat(aligned, referring) {
+			label := append(a.all("ANNOTATION_VALUE"), &eafNode{})[0].Text
+			span, known := times.annotations[a.get("ANNOTATION_ID")]
+			if !known {
+				return nil, fmt.Errorf("the annotation %.40q of tier %.40q has no times; give it some in ELAN", label, t.Name)
+			}
+			t.Intervals = append(t.Intervals, Interval{Label: label, Start: rounded(span[0]/1000, timeDecimals), End: rounded(span[1]/1000, timeDecimals), Speaker: strings.TrimSpace(speaker)})
+		}
+		sortByStart(t.Intervals)
+		t.eaf.read, t.eaf.isSymbolic = slices.Clone(t.Intervals), len(referring) > 0
 	}
 	a := fromTiers(tiers...)
-	return one(a, a.check())
+	return one(a, cmp.Or(orphan, a.check()))
 }
 
 // originOf returns the time origin of the linked file that best stands for the
 // recording with that name: by its name, and then by being a sound.
-func originOf(linked []eafMedia, name string) (origin int64) {
+func originOf(linked []*eafNode, name string) (origin int64) {
 	best := -1
 	for _, media := range linked {
 		merit := 0
-		link, _ := url.PathUnescape(media.URL)
-		if strings.EqualFold(stem(path.Base(strings.ReplaceAll(cmp.Or(link, media.URL), `\`, "/"))), name) {
+		link, _ := url.PathUnescape(media.get("MEDIA_URL"))
+		if strings.EqualFold(stem(strings.ReplaceAll(cmp.Or(link, media.get("MEDIA_URL")), `\`, "/")), name) {
 			merit += 2
 		}
-		if strings.HasPrefix(media.Type, "audio") {
+		if strings.HasPrefix(media.get("MIME_TYPE"), "audio") {
 			merit++
 		}
 		if merit > best {
-			best, origin = merit, media.Origin
+			best = merit
+			origin, _ = strconv.ParseInt(media.get("TIME_ORIGIN"), 10, 64)
 		}
 	}
 	return origin
@@ -145,43 +151,6 @@ func originOf(linked []eafMedia, name string) (origin int64) {
 type eafTimes struct {
 	slots       map[string]float64
 	annotations map[string][2]float64
-}
-
-// resolveTimes fills in each tier's intervals, parents first.
-func (d *eafDocument) resolveTimes(tiers []Tier) error {
-	times := eafTimes{map[string]float64{}, map[string][2]float64{}}
-	for _, slot := range d.all("TIME_ORDER")[0].Slots {
-		if slot.Value != nil {
-			times.slots[slot.ID] = float64(*slot.Value) + float64(d.origin)
-		}
-	}
-	// A participant on two tiers of utterances does not tell the speakers apart.
-	shared := map[string]int{}
-	for _, t := range tiers {
-		if t.maySpeak() && !t.isDerived() && t.Kind() == "" && len(t.eaf.Aligned) > 0 {
-			shared[t.eaf.attribute("PARTICIPANT")]++
-		}
-	}
-	order, err := parentsFirst(tiers)
-	for _, n := range order {
-		t := &tiers[n]
-		times.align(t.eaf.Aligned)
-		times.subdivide(t.eaf.Referring)
-		for _, a := range slices.Concat(t.eaf.Aligned, t.eaf.Referring) {
-			span, known := times.annotations[a.ID]
-			if !known {
-				return fmt.Errorf("the annotation %.40q of tier %.40q has no times; give it some in ELAN", a.Value, t.Name)
-			}
-			interval := Interval{Label: a.Value, Start: rounded(span[0]/1000, timeDecimals), End: rounded(span[1]/1000, timeDecimals)}
-			if participant := t.eaf.attribute("PARTICIPANT"); shared[participant] < 2 {
-				interval.Speaker = strings.TrimSpace(participant)
-			}
-			t.Intervals = append(t.Intervals, interval)
-		}
-		sortByStart(t.Intervals)
-		t.eaf.read = slices.Clone(t.Intervals)
-	}
-	return err
 }
 
 // parentsFirst returns the positions of the tiers whose parents are there, each after its parent's.
@@ -205,15 +174,15 @@ func parentsFirst(tiers []Tier) (order []int, orphan error) {
 }
 
 // align spreads the slots without a time evenly between those with one, as ELAN shows them.
-func (times eafTimes) align(annotations []eafAnnotation) {
+func (times eafTimes) align(annotations []*eafNode) {
 	next := make(map[string]string, len(annotations))
 	for _, a := range annotations {
-		next[a.From] = a.To
+		next[a.get("TIME_SLOT_REF1")] = a.get("TIME_SLOT_REF2")
 	}
 	for _, a := range annotations {
-		start, known := times.slots[a.From]
+		start, known := times.slots[a.get("TIME_SLOT_REF1")]
 		var chain []string
-		for slot := a.To; known && slot != ""; {
+		for slot := a.get("TIME_SLOT_REF2"); known && slot != ""; {
 			if end, timed := times.slots[slot]; timed {
 				for i, between := range chain {
 					times.slots[between] = start + (end-start)*float64(i+1)/float64(len(chain)+1)
@@ -226,28 +195,26 @@ func (times eafTimes) align(annotations []eafAnnotation) {
 		}
 	}
 	for _, a := range annotations {
-		start, hasStart := times.slots[a.From]
-		if end, hasEnd := times.slots[a.To]; hasStart && hasEnd {
-			times.annotations[a.ID] = [2]float64{start, end}
+		start, hasStart := times.slots[a.get("TIME_SLOT_REF1")]
+		if end, hasEnd := times.slots[a.get("TIME_SLOT_REF2")]; hasStart && hasEnd {
+			times.annotations[a.get("ANNOTATION_ID")] = [2]float64{start, end}
 		}
 	}
 }
 
 // subdivide shares each parent's time evenly among the annotations that refer to it.
-func (times eafTimes) subdivide(annotations []eafAnnotation) {
-	counts, after := map[string]int{}, map[string]string{}
+func (times eafTimes) subdivide(annotations []*eafNode) {
+	counts, after := map[string]float64{}, map[[2]string]string{}
 	for _, a := range annotations {
-		counts[a.Ref]++
-		after[a.Previous] = a.ID
+		counts[a.get("ANNOTATION_REF")]++
+		after[[2]string{a.get("ANNOTATION_REF"), a.get("PREVIOUS_ANNOTATION")}] = a.get("ANNOTATION_ID")
 	}
-	placed := map[string]int{}
-	for _, a := range annotations {
-		parent, known := times.annotations[a.Ref]
-		share := (parent[1] - parent[0]) / float64(counts[a.Ref])
-		for id := a.ID; known && a.Previous == "" && id != "" && placed[a.Ref] < counts[a.Ref]; id = after[id] {
-			place := float64(placed[a.Ref])
-			times.annotations[id] = [2]float64{parent[0] + share*place, parent[0] + share*(place+1)}
-			placed[a.Ref]++
+	for parent, count := range counts {
+		span, known := times.annotations[parent]
+		share := (span[1] - span[0]) / count
+		for place, id := 0.0, ""; known && place < count; place++ {
+			id = after[[2]string{parent, id}]
+			times.annotations[id] = [2]float64{span[0] + share*place, span[0] + share*(place+1)}
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"maps"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -22,7 +21,7 @@ import (
 
 // emptyEAF has a fixed date, which the schema requires, so that output is repeatable.
 const emptyEAF = `<ANNOTATION_DOCUMENT AUTHOR="" DATE="1970-01-01T00:00:00Z" FORMAT="3.0" VERSION="3.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd">
-    <HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">%s
+    <HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">
         <PROPERTY NAME="lastUsedAnnotationId">0</PROPERTY>
     </HEADER>
     <TIME_ORDER/>
@@ -40,14 +39,11 @@ const (
 	timeSubdivision = "Time_Subdivision"
 )
 
-// eafWriter gathers the children of the new document.
+// eafWriter changes its own copy of a file.
 type eafWriter struct {
-	source   *eafDocument
-	children []*eafElement
-	taken    map[string]bool   // the names of tiers
-	types    map[string]string // the added linguistic types, by constraint
-	inUse    map[string]bool   // the slots of the kept tiers
-	added    []eafSlot
+	*eafFile
+	root  *eafNode
+	taken map[string]bool // the names of tiers
 
 	lastSlot, lastAnnotation uint64
 }
@@ -74,9 +70,13 @@ func writeEAF(out *bytes.Buffer, a *Annotation, o Options) error {
 		o.Tier += "," + SentenceTier
 	}
 	tiers := append(o.shown(a), a.notes()...)
-	w, err := newEAFWriter(tiers, o.Media)
-	if err != nil {
-		return err
+	w := &eafWriter{eafFile: &eafFile{text: emptyEAF}, taken: map[string]bool{}}
+	if at := slices.IndexFunc(tiers, func(t Tier) bool { return t.eaf != nil }); at >= 0 {
+		w.eafFile = tiers[at].eaf.file
+	}
+	w.root, _ = parseEAF(w.text) // as it did when it was read
+	if header := w.root.all("HEADER")[0]; w.text == emptyEAF && o.Media != "" {
+		header.Children = slices.Insert(header.Children, 0, mediaDescriptor(o.Media))
 	}
 	rows := w.keep(tiers)
 	// Utterances come first, so that words can hang under them, and the rest under words.
@@ -108,7 +108,7 @@ func writeEAF(out *bytes.Buffer, a *Annotation, o Options) error {
 			utterances[speaker], utterances[""] = append(utterances[speaker], rows[n]), append(utterances[""], rows[n])
 		}
 	}
-	w.write(out)
+	w.finish(out)
 	return nil
 }
 
@@ -120,41 +120,26 @@ func soleSpeaker(tier Tier) string {
 	return labelled[0].Speaker
 }
 
-func newEAFWriter(tiers []Tier, media string) (w *eafWriter, err error) {
-	w = &eafWriter{taken: map[string]bool{}, types: map[string]string{}, inUse: map[string]bool{}}
-	if at := slices.IndexFunc(tiers, func(t Tier) bool { return t.eaf != nil }); at >= 0 {
-		w.source = tiers[at].eaf.document
-	} else if w.source, err = parseEAF(fmt.Sprintf(emptyEAF, mediaDescriptor(media)), ""); err != nil {
-		return nil, err
-	}
-	number := func(id, prefix string) uint64 {
-		n, _ := strconv.ParseUint(strings.TrimPrefix(id, prefix), 10, 63)
-		return n
-	}
-	for _, e := range w.source.Children {
-		for _, slot := range e.Slots {
-			w.lastSlot = max(w.lastSlot, number(slot.ID, "ts"))
-		}
-		for _, a := range slices.Concat(e.Aligned, e.Referring) {
-			w.lastAnnotation = max(w.lastAnnotation, number(a.ID, "a"))
-		}
-		if e.XMLName.Local != "TIER" {
-			w.children = append(w.children, e)
-		}
-	}
-	return w, nil
-}
-
-// keep copies the source's tiers that are unchanged, as their parents are, under
+// keep leaves the file's tiers that are unchanged, as their parents are, under
 // their new names. It returns a row for each position of tiers: nil if that tier
 // is still to be added, and for a symbolic one that of its parent.
 func (w *eafWriter) keep(tiers []Tier) map[int]*eafRow {
+	nodes := map[string]*eafNode{}
+	for _, n := range w.root.all("TIER") {
+		nodes[n.get("TIER_ID")] = n
+	}
+	for _, match := range eafID().FindAllStringSubmatch(w.text, -1) {
+		slot, _ := strconv.ParseUint(match[1], 10, 63)
+		annotation, _ := strconv.ParseUint(match[2], 10, 63)
+		w.lastSlot, w.lastAnnotation = max(w.lastSlot, slot), max(w.lastAnnotation, annotation)
+	}
+	w.root.Children = slices.DeleteFunc(w.root.Children, func(n *eafNode) bool { return n.XMLName.Local == "TIER" })
 	isSame := func(a, b Interval) bool { return a.Label == b.Label && a.Start == b.Start && a.End == b.End }
 	rows, intact := map[int]*eafRow{}, make([]Tier, len(tiers))
 	for n, t := range tiers {
 		rows[n], intact[n] = nil, Tier{Parent: "\x00"} // which no tier is named
-		if t.eaf != nil && t.eaf.document == w.source && slices.EqualFunc(t.Intervals, t.eaf.read, isSame) {
-			intact[n] = Tier{Name: t.eaf.attribute("TIER_ID"), Parent: t.eaf.attribute("PARENT_REF")}
+		if t.eaf != nil && t.eaf.file == w.eafFile && slices.EqualFunc(t.Intervals, t.eaf.read, isSame) {
+			intact[n] = Tier{Name: t.eaf.name, Parent: t.eaf.parent}
 		}
 	}
 	order, _ := parentsFirst(intact)
@@ -162,23 +147,19 @@ func (w *eafWriter) keep(tiers []Tier) map[int]*eafRow {
 	for _, n := range order {
 		names[intact[n].Name] = unique(tiers[n].Name, w.taken)
 		rows[n] = &eafRow{names[intact[n].Name], w.spans(tiers[n])}
-		if len(tiers[n].eaf.Referring) > 0 && intact[n].Parent != "" {
-			rows[n] = byName[intact[n].Parent]
+		if tiers[n].eaf.isSymbolic {
+			rows[n] = cmp.Or(byName[intact[n].Parent], rows[n])
 		}
 		byName[intact[n].Name] = rows[n]
 	}
 	for _, n := range slices.Sorted(slices.Values(order)) {
-		e := *tiers[n].eaf.eafElement
-		e.Attributes = slices.Clone(e.Attributes)
-		for i, attribute := range e.Attributes {
+		node := nodes[intact[n].Name]
+		for i, attribute := range node.Attributes {
 			if isAmong(attribute.Name.Local, "TIER_ID PARENT_REF") {
-				e.Attributes[i].Value = names[attribute.Value]
+				node.Attributes[i].Value = names[attribute.Value]
 			}
 		}
-		for _, a := range e.Aligned {
-			w.inUse[a.From], w.inUse[a.To] = true, true
-		}
-		w.children = append(w.children, &e)
+		w.root.Children = append(w.root.Children, node)
 	}
 	return rows
 }
@@ -191,8 +172,8 @@ func (w *eafWriter) spans(tier Tier) (spans []eafSpan) {
 		if n+1 < len(intervals) {
 			i.End = min(i.End, intervals[n+1].Start)
 		}
-		start := max(reached, units(i.Start, 1000)-w.source.origin)
-		reached = max(start+1, units(i.End, 1000)-w.source.origin)
+		start := max(reached, units(i.Start, 1000)-w.origin)
+		reached = max(start+1, units(i.End, 1000)-w.origin)
 		spans = append(spans, eafSpan{start: start, end: reached, label: i.Label})
 	}
 	return spans
@@ -235,135 +216,126 @@ func (w *eafWriter) add(tier Tier, parents []*eafRow) *eafRow {
 	if parent != "" && tier.Level == WordTier { // so that a pause can be made between two
 		constraint = includedIn
 	}
-	var content strings.Builder
+	node := w.root.add("TIER", "LINGUISTIC_TYPE_REF", w.typeFor(constraint), "PARENT_REF", parent, "PARTICIPANT", soleSpeaker(tier), "TIER_ID", row.name)
+	slots := w.root.all("TIME_ORDER")[0]
+	addSlot := func(milliseconds int64) string {
+		w.lastSlot++
+		return slots.add("TIME_SLOT", "TIME_SLOT_ID", fmt.Sprint("ts", w.lastSlot), "TIME_VALUE", fmt.Sprint(milliseconds)).get("TIME_SLOT_ID")
+	}
 	for i := range row.spans {
 		s := &row.spans[i]
 		if constraint != timeSubdivision {
-			s.from, s.to = w.addSlot(s.start), ""
+			s.from, s.to = addSlot(s.start), ""
 		} else if s.from == "" {
 			s.from = row.spans[i-1].to
 		}
 		if s.to == "" {
-			s.to = w.addSlot(s.end)
+			s.to = addSlot(s.end)
 		}
 		w.lastAnnotation++
-		fmt.Fprintf(&content, `
-        <ANNOTATION>
-            <ALIGNABLE_ANNOTATION ANNOTATION_ID="a%d" TIME_SLOT_REF1="%s" TIME_SLOT_REF2="%s">
-                <ANNOTATION_VALUE>%s</ANNOTATION_VALUE>
-            </ALIGNABLE_ANNOTATION>
-        </ANNOTATION>`, w.lastAnnotation, s.from, s.to, escapeXML(s.label))
+		annotation := node.add("ANNOTATION").add("ALIGNABLE_ANNOTATION", "ANNOTATION_ID", fmt.Sprint("a", w.lastAnnotation), "TIME_SLOT_REF1", s.from, "TIME_SLOT_REF2", s.to)
+		annotation.add("ANNOTATION_VALUE").Text = s.label
 	}
-	w.addChild("TIER", content.String()+"\n    ", "LINGUISTIC_TYPE_REF", w.typeFor(constraint), "PARENT_REF", parent, "PARTICIPANT", soleSpeaker(tier), "TIER_ID", row.name)
 	return row
 }
 
-// typeFor returns the linguistic type with a constraint, which it adds unless an earlier alignment did.
+// typeFor returns the linguistic type with a constraint, which it adds unless an alignment has already.
 func (w *eafWriter) typeFor(constraint string) string {
-	if w.types[constraint] != "" {
-		return w.types[constraint]
-	}
-	name, taken := strings.TrimSpace(eafIndependent+" "+constraint), map[string]bool{}
-	for _, e := range w.source.all("LINGUISTIC_TYPE") {
-		id := e.attribute("LINGUISTIC_TYPE_ID")
-		taken[id] = e.attribute("CONSTRAINTS") != constraint || e.attribute("TIME_ALIGNABLE") != "true" || w.source.coded[id]
-	}
-	w.types[constraint] = unique(name, taken)
-	if _, known := w.source.coded[w.types[constraint]]; !known {
-		w.addChild("LINGUISTIC_TYPE", "", "CONSTRAINTS", constraint, "GRAPHIC_REFERENCES", "false", "LINGUISTIC_TYPE_ID", w.types[constraint], "TIME_ALIGNABLE", "true")
-	}
-	if constraint != "" && !slices.ContainsFunc(w.source.all("CONSTRAINT"), func(e *eafElement) bool { return e.attribute("STEREOTYPE") == constraint }) {
-		w.addChild("CONSTRAINT", "", "DESCRIPTION", "Time-aligned annotations within the parent's", "STEREOTYPE", constraint)
-	}
-	return w.types[constraint]
-}
-
-// addChild takes the names and values of attributes, and leaves out the empty ones.
-func (w *eafWriter) addChild(name, content string, attributes ...string) {
-	e := &eafElement{XMLName: xml.Name{Local: name}, Content: content}
-	for pair := range slices.Chunk(attributes, 2) {
-		if pair[1] != "" {
-			e.Attributes = append(e.Attributes, xml.Attr{Name: xml.Name{Local: pair[0]}, Value: pair[1]})
+	taken := map[string]bool{}
+	for _, n := range w.root.all("LINGUISTIC_TYPE") {
+		id := n.get("LINGUISTIC_TYPE_ID")
+		if strings.HasPrefix(id, eafIndependent) && n.get("CONSTRAINTS") == constraint && n.get("TIME_ALIGNABLE") == "true" && n.get("CONTROLLED_VOCABULARY_REF") == "" {
+			return id
 		}
+		taken[id] = true
 	}
-	w.children = append(w.children, e)
-}
-
-func (w *eafWriter) addSlot(milliseconds int64) (id string) {
-	w.lastSlot++
-	id = "ts" + strconv.FormatUint(w.lastSlot, 10)
-	w.added = append(w.added, eafSlot{id, &milliseconds})
+	id := unique(strings.TrimSpace(eafIndependent+" "+constraint), taken)
+	w.root.add("LINGUISTIC_TYPE", "CONSTRAINTS", constraint, "GRAPHIC_REFERENCES", "false", "LINGUISTIC_TYPE_ID", id, "TIME_ALIGNABLE", "true")
+	if constraint != "" && !slices.ContainsFunc(w.root.all("CONSTRAINT"), func(n *eafNode) bool { return n.get("STEREOTYPE") == constraint }) {
+		w.root.add("CONSTRAINT", "DESCRIPTION", "Time-aligned annotations within the parent's", "STEREOTYPE", constraint)
+	}
 	return id
 }
 
-var lastUsedID = textfile.Pattern(`(NAME="lastUsedAnnotationId"\s*>)\s*\d+`)
+// add makes a child from the names and values of its attributes, and leaves out the empty ones.
+func (n *eafNode) add(name string, attributes ...string) *eafNode {
+	child := &eafNode{XMLName: xml.Name{Local: name}}
+	for pair := range slices.Chunk(attributes, 2) {
+		if pair[1] != "" {
+			child.Attributes = append(child.Attributes, xml.Attr{Name: xml.Name{Local: pair[0]}, Value: pair[1]})
+		}
+	}
+	n.Children = append(n.Children, child)
+	return child
+}
 
-func (w *eafWriter) write(out *bytes.Buffer) {
-	rank := func(e *eafElement) uint { return uint(slices.Index(eafOrder, e.XMLName.Local)) }
-	slices.SortStableFunc(w.children, func(a, b *eafElement) int { return cmp.Compare(rank(a), rank(b)) })
-	out.WriteString(xml.Header + w.source.opening)
-	for _, e := range w.children {
-		content := e.Content
-		switch e.XMLName.Local {
-		case "HEADER":
-			content = lastUsedID().ReplaceAllString(content, fmt.Sprint("${1}", w.lastAnnotation))
-		case "TIME_ORDER":
-			content = w.mergedSlots(e.Slots)
+var (
+	eafID      = textfile.Pattern(`_ID\s*=\s*["'](?:ts(\d+)|a(\d+))["']`)
+	eafOpening = textfile.Pattern(`<ANNOTATION_DOCUMENT(?:"[^"]*"|'[^']*'|[^>])*>`)
+)
+
+// finish writes the document in the schema's order, with the slots that are still in use in order of time.
+func (w *eafWriter) finish(out *bytes.Buffer) {
+	inUse, times, latest := map[string]bool{}, map[*eafNode]float64{}, 0.0
+	for _, a := range w.root.all("TIER", "ANNOTATION", "ALIGNABLE_ANNOTATION") {
+		inUse[a.get("TIME_SLOT_REF1")], inUse[a.get("TIME_SLOT_REF2")] = true, true
+	}
+	slots := w.root.all("TIME_ORDER")[0]
+	slots.Children = slices.DeleteFunc(slots.Children, func(slot *eafNode) bool { return !inUse[slot.get("TIME_SLOT_ID")] })
+	for _, slot := range slots.Children {
+		if value, ok := textfile.Number(slot.get("TIME_VALUE")); ok {
+			latest = value
 		}
-		out.WriteString("\n    <" + e.XMLName.Local)
-		for _, a := range e.Attributes {
-			fmt.Fprintf(out, ` %s="%s"`, a.Name.Local, escapeXML(a.Value))
+		times[slot] = latest
+	}
+	slices.SortStableFunc(slots.Children, func(a, b *eafNode) int { return cmp.Compare(times[a], times[b]) })
+	for _, property := range w.root.all("HEADER", "PROPERTY") {
+		if property.get("NAME") == "lastUsedAnnotationId" {
+			property.Text = fmt.Sprint(w.lastAnnotation)
 		}
-		if content == "" {
-			out.WriteString("/>")
-		} else {
-			fmt.Fprintf(out, ">%s</%s>", content, e.XMLName.Local)
-		}
+	}
+	rank := func(n *eafNode) uint { return uint(slices.Index(eafOrder, n.XMLName.Local)) }
+	slices.SortStableFunc(w.root.Children, func(a, b *eafNode) int { return cmp.Compare(rank(a), rank(b)) })
+	out.WriteString(xml.Header + eafOpening().FindString(w.text)) // whose name spaces package xml would respell
+	for _, child := range w.root.Children {
+		child.write(out, "\n    ")
 	}
 	out.WriteString("\n</ANNOTATION_DOCUMENT>\n")
 }
 
-// mergedSlots puts the added slots among the source's that are still in use, in order of time.
-func (w *eafWriter) mergedSlots(old []eafSlot) string {
-	var merged []eafSlot
-	added := slices.SortedStableFunc(slices.Values(w.added), func(a, b eafSlot) int { return cmp.Compare(*a.Value, *b.Value) })
-	for _, slot := range old {
-		for ; slot.Value != nil && len(added) > 0 && *added[0].Value < *slot.Value; added = added[1:] {
-			merged = append(merged, added[0])
-		}
-		if w.inUse[slot.ID] {
-			merged = append(merged, slot)
-		}
+func (n *eafNode) write(out *bytes.Buffer, indent string) {
+	out.WriteString(indent + "<" + n.XMLName.Local)
+	for _, a := range n.Attributes {
+		out.WriteString(" " + a.Name.Local + `="`)
+		xml.EscapeText(out, []byte(a.Value)) // a Buffer does not fail
+		out.WriteByte('"')
 	}
-	var out strings.Builder
-	for _, slot := range append(merged, added...) {
-		fmt.Fprintf(&out, "\n        <TIME_SLOT TIME_SLOT_ID=\"%s\"", escapeXML(slot.ID))
-		if slot.Value != nil {
-			fmt.Fprintf(&out, ` TIME_VALUE="%d"`, *slot.Value)
-		}
-		out.WriteString("/>")
+	out.WriteByte('>')
+	for _, child := range n.Children {
+		child.write(out, indent+"    ")
 	}
-	return out.String() + "\n    "
+	if len(n.Children) > 0 {
+		out.WriteString(indent)
+	} else {
+		xml.EscapeText(out, []byte(n.Text))
+	}
+	out.WriteString("</" + n.XMLName.Local + ">")
 }
 
-func mediaDescriptor(media string) string {
-	if media == "" {
-		return ""
-	}
+func mediaDescriptor(media string) *eafNode {
 	kind := "audio/*"
-	switch strings.ToLower(filepath.Ext(media)) {
-	case ".wav":
+	if extension := strings.ToLower(filepath.Ext(media)); extension == ".wav" {
 		kind = "audio/x-wav"
-	case ".mp4", ".mov", ".mkv", ".webm", ".avi", ".mpg":
+	} else if isAmong(extension, ".mp4 .mov .mkv .webm .avi .mpg") {
 		kind = "video/*"
 	}
 	link := strings.NewReplacer("%", "%25", "#", "%23", "[", "%5B", "]", "%5D").Replace(filepath.ToSlash(media))
 	if filepath.IsAbs(media) {
-		link = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(media), "/")}).String()
+		link = "file:///" + strings.TrimPrefix(link, "/")
 	} else if !strings.HasPrefix(link, "../") {
 		link = "./" + link
 	}
-	return fmt.Sprintf("\n        <MEDIA_DESCRIPTOR MEDIA_URL=\"%s\" MIME_TYPE=\"%s\" RELATIVE_MEDIA_URL=\"%[1]s\"/>", escapeXML(link), kind)
+	return new(eafNode).add("MEDIA_DESCRIPTOR", "MEDIA_URL", link, "MIME_TYPE", kind, "RELATIVE_MEDIA_URL", link)
 }
 
 // unique returns name, with a number if it is taken, and takes it.
@@ -374,10 +346,4 @@ func unique(name string, taken map[string]bool) string {
 	}
 	taken[free] = true
 	return free
-}
-
-func escapeXML(text string) string {
-	var escaped strings.Builder
-	xml.EscapeText(&escaped, []byte(text)) // a Builder does not fail
-	return escaped.String()
 }

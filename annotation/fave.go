@@ -51,6 +51,11 @@ func isTime(cell string) bool {
 	return err == nil
 }
 
+func isNumber(cell string) bool {
+	_, ok := textfile.Number(cell)
+	return ok
+}
+
 func (l faveLayout) turn(row textfile.Row) (Turn, bool) {
 	cells := row.Cells
 	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
@@ -101,23 +106,20 @@ func faveTokens(text string) (tokens []Token) {
 
 func readFAVE(text string, o Options) (recordings, error) {
 	var turns []Turn
-	var codes []string
-	var lines []int
 	var times [][2]string
 	layout := findFAVELayout(text)
 	for row := range textfile.Rows(text, layout.separator) {
-		turn, ok := layout.turn(row)
-		switch {
+		pair := [2]string{row.Cell(layout.names), row.Cell(layout.names + 1)}
+		switch turn, ok := layout.turn(row); {
 		case !ok && turns == nil && !slices.ContainsFunc(row.Cells, isTime): // a title or a header
 		case !ok:
 			return nil, atLine(row.Line, "it is not FAVE's five columns: a speaker's code, a name, a start, an end and the text")
+		case turn.Start < 0 || turn.End < turn.Start && !areMilliseconds([][2]string{{"0", pair[1]}}):
+			return nil, atLine(row.Line, "%g s to %g s is no stretch of a recording; correct the times", turn.Start, turn.End)
 		case row.Cell(0) == "Total" && turns != nil && isTime(turn.Text): // a spreadsheet's sums
 		default:
-			turn.Tokens = faveTokens(turn.Text)
-			turns = append(turns, turn)
-			codes = append(codes, row.Cell(0))
-			lines = append(lines, row.Line)
-			times = append(times, [2]string{row.Cell(layout.names), row.Cell(layout.names + 1)})
+			turn.Tier, turn.Tokens = row.Cell(0), faveTokens(turn.Text)
+			turns, times = append(turns, turn), append(times, pair)
 		}
 	}
 	if areMilliseconds(times) {
@@ -127,28 +129,24 @@ func readFAVE(text string, o Options) (recordings, error) {
 			turns[i].Start, turns[i].End = start/1000, end/1000
 		}
 	}
-	if i := slices.IndexFunc(turns, func(turn Turn) bool { return turn.Start < 0 || turn.End < turn.Start }); i >= 0 {
-		return nil, atLine(lines[i], "%g s to %g s is no stretch of a recording; correct the times", turns[i].Start, turns[i].End)
+	// A turn goes by its code, which in ELAN's export is a tier, if that is not speech or two have one name.
+	isShared := sharedNames(slices.DeleteFunc(slices.Clone(turns), func(t Turn) bool { return t.Tier == "" || isCommentary(t.Tier) }))
+	for i, turn := range turns {
+		if isCommentary(turn.Tier) || isShared[turn.Speaker] && turn.Tier != "" {
+			turns[i].Speaker = turn.Tier
+		}
 	}
-	tellApart(turns, codes)
 	a := fromTurns(turns)
 	a.Turns = slices.DeleteFunc(a.Turns, func(turn Turn) bool { return o.SpeechTiers == "" && isCommentary(turn.Speaker) })
-	return one(a, nil)
+	return one(a, a.check())
 }
 
-// tellApart names turns by their codes, which in ELAN's export are tiers, where
-// those are not speech, or where two have one name.
-func tellApart(turns []Turn, codes []string) {
-	codeOf, isShared := map[string]string{}, map[string]bool{}
-	for i, turn := range turns {
-		if !isCommentary(codes[i]) && codes[i] != "" {
-			codeOf[turn.Speaker] = cmp.Or(codeOf[turn.Speaker], codes[i])
-			isShared[turn.Speaker] = isShared[turn.Speaker] || !strings.EqualFold(codeOf[turn.Speaker], codes[i])
-		}
+// sharedNames reports the speakers whose turns lie on several tiers.
+func sharedNames(turns []Turn) map[string]bool {
+	first, isShared := map[string]string{}, map[string]bool{}
+	for _, turn := range turns {
+		first[turn.Speaker] = cmp.Or(first[turn.Speaker], turn.Tier)
+		isShared[turn.Speaker] = isShared[turn.Speaker] || !strings.EqualFold(first[turn.Speaker], turn.Tier)
 	}
-	for i, code := range codes {
-		if isCommentary(code) || isShared[turns[i].Speaker] && code != "" {
-			turns[i].Speaker = code
-		}
-	}
+	return isShared
 }

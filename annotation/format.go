@@ -65,7 +65,7 @@ var codecs = []codec{
 	{"", ".stm", timedLabels, opensAsSTM, readSTM, nil},
 	{PHN, ".phn", bareLabels, nil, sampleTier(PhoneTier).read, sampleTier(PhoneTier).write},
 	{WRD, ".wrd", bareLabels, nil, sampleTier(WordTier).read, sampleTier(WordTier).write},
-	{Lab, ".lab .rec .words", bareLabels, opensAsLab, readHTK, writeLab},
+	{Lab, ".lab .rec .words", bareLabels, opensAsLab, readLab, writeLab},
 	{MLF, ".mlf", bareLabels, opensAsMLF, readMLF, writeMLF},
 	{CTM, ".ctm", bareLabels, opensAsCTM, readCTM, writeCTM},
 	{Durations, ".durations.json", onlyText, nil, nil, writeDurations},

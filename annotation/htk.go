@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -23,16 +22,15 @@ import (
 const (
 	htkUnitsPerSecond = 1e7
 	mlfMagic          = "#!MLF!#"
-	// leastSamples is the least that two whole numbers differ by if they are times.
-	leastSamples = 80
 )
 
 var (
-	opensAsXlabel = opens(`^([^\n]*\n){0,20}?#\s*\n\s*[\d.,]+\s+\d+\s`)
+	opensAsXlabel = opens(`^\s*([^\n]*\n){0,20}?#\s*\n\s*[\d.,]+\s+\d+\s`)
 
-	octalEscape  = textfile.Pattern(`\\\\|\\[23][0-7][0-7]`)
+	htkQuoted    = textfile.Pattern(`^("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')(?:\s+|$)`)
 	quotedEscape = textfile.Pattern(`\\(.)`)
 	bareEscape   = strings.NewReplacer(`\'`, `'`, `\"`, `"`)
+	octalEscape  = textfile.Pattern(`\\\\|\\[23][0-7][0-7]`)
 	// Buckeye marks its pauses and a transcription's edges, and wraps words that are laughed or drawn out.
 	buckeyeMark  = textfile.Pattern(`^(?:<SIL>|\{[BE]_TRANS\}|<(?:LAUGH|NOISE|VOCNOISE|EXT|HES)[-_](.+)>)$`)
 	buckeyeNoise = textfile.Pattern(`^(IVER|VOCNOISE|NOISE|LAUGH|UNKNOWN)\b.*`) // among its phones
@@ -42,40 +40,24 @@ func opensAsMLF(text string) bool { return strings.HasPrefix(strings.TrimSpace(t
 
 // opensAsLab recognises Audacity's export by one line, and other times by three
 // lines that follow one another, since prose may open with numbers.
-func opensAsLab(text string) bool {
-	const enough = 3
-	if opensAsXlabel(text) {
-		return true
-	}
+func opensAsLab(head string) bool {
+	const enough, leastSamples = 3, 80
 	count, reached := 0, 0.0
-	for number, line := range textfile.Lines(text) {
+	for number, line := range textfile.Lines(head) {
 		l, ok := parseTimedLine(number, line)
 		if count == 0 && isComment(line) {
 			continue
-		} else if ok && l.inSeconds {
+		} else if ok && l.audacity {
 			return true
+		} else if !ok || isNumber(l.rest) || !l.inSeconds() && l.end-l.start < leastSamples || l.start < reached || l.end <= l.start {
+			break
 		}
-		isBrief := l.isWhole() && l.end-l.start < leastSamples
-		if _, isNumber := textfile.Number(l.rest); !ok || isNumber || isBrief || l.start < reached || l.end <= l.start {
-			return false
-		}
-		reached = l.end
-		count++
-		if count == enough {
-			return true
-		}
+		count, reached = count+1, l.end
 	}
-	return false
+	return count >= enough || opensAsXlabel(head)
 }
 
-func readMLF(text string, o Options) (recordings, error) {
-	if !opensAsMLF(text) {
-		return nil, fmt.Errorf("it is not a master label file, which begins with %s", mlfMagic)
-	}
-	return readHTK(text, o)
-}
-
-func readHTK(text string, o Options) (recordings, error) {
+func readLab(text string, o Options) (recordings, error) {
 	// HTK writes the bytes outside ASCII as octal escapes.
 	text, err := textfile.Encoding(o.Encoding).Decode(octalEscape().ReplaceAllFunc([]byte(text), func(escape []byte) []byte {
 		if value, err := strconv.ParseUint(string(escape[1:]), 8, 8); err == nil {
@@ -83,187 +65,129 @@ func readHTK(text string, o Options) (recordings, error) {
 		}
 		return escape
 	}))
-	if err != nil {
-		return nil, err
-	}
-	var blocks map[string][]timedLine
-	if opensAsMLF(text) {
-		blocks, err = mlfBlocks(text)
-	} else {
-		var block []timedLine
-		block, err = labLines(text)
-		blocks = map[string][]timedLine{"": block}
-	}
-	if err != nil {
-		return nil, err
-	}
-	all := recordings{}
-	for _, name := range slices.Sorted(maps.Keys(blocks)) {
-		all[name], err = readBlock(blocks[name])
-		if err != nil {
-			return nil, err
+	labels := labelSet{}
+	switch {
+	case err != nil:
+	case opensAsMLF(text):
+		err = labels.addMLF(text)
+	case opensAsXlabel(text[:min(len(text), headBytes)]):
+		err = labels.addXlabel(text)
+	default:
+		lines, damage := timedLines(text)
+		if isProse(lines) {
+			return nil, errNotItsFormat
 		}
+		err = cmp.Or(damage, labels.addHTK("", lines))
 	}
-	nameTiers(all, o, PhoneTier)
-	return all, nil
+	return labels.recordings(o, PhoneTier), err
 }
 
-func labLines(text string) ([]timedLine, error) {
-	if opensAsXlabel(strings.TrimSpace(text[:min(len(text), headBytes)])) {
-		return xlabelLines(text)
+func readMLF(text string, o Options) (recordings, error) {
+	if !opensAsMLF(text) {
+		return nil, fmt.Errorf("it is not a master label file, which begins with %s", mlfMagic)
 	}
-	if all, timed := countTimed(text); 2*timed < all || all == 0 {
-		return nil, errNotItsFormat
-	}
-	var block []timedLine
-	var failure error
-	for number, line := range textfile.Lines(text) {
-		if l, ok := parseTimedLine(number, line); ok {
-			block = append(block, l)
-		} else if line != "." && line[0] != '\\' && !isComment(line) { // HTK's end mark, Audacity's frequencies, a comment
-			failure = cmp.Or(failure, notTimed(number, line))
-		}
-	}
-	if isProse(block) {
-		return nil, errNotItsFormat
-	}
-	return block, failure
-}
-
-// isComment does not take a spreadsheet's #VALUE! in place of a time for one.
-func isComment(line string) bool {
-	_, rest, _ := strings.Cut(line, "\t")
-	end, _ := textfile.CutField(rest)
-	_, isTime := textfile.Number(end)
-	return line[0] == '#' && !isTime
+	return readLab(text, o)
 }
 
 // isProse reports whether lines only happen to open with two numbers, as
 // "1984 2001 were good years" does, or a string of digits.
-func isProse(block []timedLine) bool {
-	wordy := true
-	for _, l := range block {
-		if l.inSeconds || !l.isWhole() {
-			return false
-		}
-		_, isNumber := textfile.Number(l.rest)
-		wordy = wordy && (isNumber || strings.Contains(l.rest, " "))
+func isProse(lines []timedLine) bool {
+	if len(lines) == 1 && !lines[0].inSeconds() {
+		return lines[0].end-lines[0].start < htkUnitsPerSecond/10
 	}
-	if len(block) == 1 {
-		return block[0].end-block[0].start < htkUnitsPerSecond/10
-	}
-	return wordy && isTooBrief(block)
-}
-
-func xlabelLines(text string) (block []timedLine, err error) {
-	inHeader, start := true, 0.0
-	for number, line := range textfile.Lines(text) {
-		if inHeader {
-			inHeader = line != "#"
-			continue
-		}
-		l, ok := parseTimedLine(number, line)
-		if !ok {
-			return nil, atLine(number, "%.40q is not an end, a colour and a label", line)
-		}
-		label, _, _ := strings.Cut(l.rest, ";")
-		label = buckeyeNoise().ReplaceAllString(buckeyeMark().ReplaceAllString(strings.TrimSpace(label), "$1"), "spn")
-		block = append(block, timedLine{number: number, start: min(start, l.start), end: l.start, rest: label, inSeconds: true})
-		start = l.start
-	}
-	return block, nil
-}
-
-func mlfBlocks(text string) (map[string][]timedLine, error) {
-	blocks := map[string][]timedLine{}
-	name, open := "", false
-	for number, line := range textfile.Lines(text) {
-		switch {
-		case !open && line == mlfMagic: // joined files repeat it
-		case !open:
-			pattern, rest := cutHTKString(line)
-			if rest != "" {
-				return nil, atLine(number, `%.40q is not a recording's name, such as "*/a.lab"`, line)
-			}
-			if !strings.Contains(pattern, "/") { // a Windows path, whose backslashes are no escapes
-				pattern = strings.ReplaceAll(strings.Trim(line, `"`), `\`, "/")
-			}
-			name, open = strings.TrimLeft(path.Clean(strings.TrimSuffix(pattern, path.Ext(pattern))), "*/"), true
-			if _, seen := blocks[name]; seen {
-				return nil, atLine(number, "the recording %.40q comes a second time; keep one", name)
-			}
-			blocks[name] = nil
-		case line == ".":
-			open = false
-		default:
-			l, ok := parseTimedLine(number, line)
-			if !ok && len(blocks) == 1 && blocks[name] == nil {
-				return nil, ErrUntimed
-			} else if !ok {
-				return nil, notTimed(number, line)
-			}
-			blocks[name] = append(blocks[name], l)
-		}
-	}
-	if open {
-		return nil, fmt.Errorf("the recording %.40q is not closed by a line with a full stop; the file may be cut off", name)
-	}
-	return blocks, nil
-}
-
-// inHTKUnits tells HTK's times from seconds, which have fractions or are small.
-func inHTKUnits(block []timedLine) bool {
-	const longestWholeSeconds = 1000
-	return !slices.ContainsFunc(block, func(l timedLine) bool { return l.inSeconds || !l.isWhole() }) &&
-		slices.ContainsFunc(block, func(l timedLine) bool { return l.end > longestWholeSeconds })
+	isLabel := func(l timedLine) bool { return l.inSeconds() || !isNumber(l.rest) && !strings.Contains(l.rest, " ") }
+	return !slices.ContainsFunc(lines, isLabel) && isTooBrief(lines)
 }
 
 // isTooBrief reports whether no label would last 10 ms in HTK's units.
-func isTooBrief(block []timedLine) bool {
-	return !slices.ContainsFunc(block, func(l timedLine) bool { return l.end-l.start >= htkUnitsPerSecond/100 })
+func isTooBrief(lines []timedLine) bool {
+	return !slices.ContainsFunc(lines, func(l timedLine) bool { return l.end-l.start >= htkUnitsPerSecond/100 })
 }
 
-// readBlock returns a tier without a name, or words and phones.
-func readBlock(block []timedLine) (*Annotation, error) {
-	isHTK, unitsPerSecond := inHTKUnits(block), 1.0
-	if isHTK {
-		unitsPerSecond = htkUnitsPerSecond
-		if isTooBrief(block) {
-			return nil, atLine(block[0].number, "the times are too small for HTK's units of 100 ns; if they count samples, name the file .phn")
+func (s labelSet) addXlabel(text string) (err error) {
+	inHeader, start := true, 0.0
+	for number, line := range textfile.Lines(text) {
+		l, ok := parseTimedLine(number, line)
+		if inHeader {
+			inHeader = line != "#"
+			continue
+		} else if !ok {
+			return atLine(number, "%.40q is not an end, a colour and a label", line)
+		}
+		label, _, _ := strings.Cut(l.rest, ";")
+		label = buckeyeNoise().ReplaceAllString(buckeyeMark().ReplaceAllString(strings.TrimSpace(label), "$1"), "spn")
+		err = cmp.Or(err, s.add("", Tier{}, Interval{Label: label, Start: min(start, l.start), End: l.start}, number))
+		start = l.start
+	}
+	return err
+}
+
+func (s labelSet) addMLF(text string) (err error) {
+	var lines []timedLine
+	name, open := "", false
+	for number, line := range textfile.Lines(text) {
+		switch l, isTimed := parseTimedLine(number, line); {
+		case !open && line == mlfMagic: // joined files repeat it
+		case !open:
+			pattern, rest := cutHTKString(line)
+			if !strings.Contains(pattern, "/") { // a Windows path, whose backslashes are no escapes
+				pattern = strings.ReplaceAll(strings.Trim(line, `"`), `\`, "/")
+			}
+			name, open, lines = strings.TrimLeft(path.Clean(strings.TrimSuffix(pattern, path.Ext(pattern))), "*/"), true, nil
+			if rest != "" {
+				return atLine(number, `%.40q is not a recording's name, such as "*/a.lab"`, line)
+			} else if s[name] != nil {
+				return atLine(number, "the recording %.40q comes a second time; keep one", name)
+			}
+			s[name] = &tierSet{}
+		case line == ".":
+			open, err = false, cmp.Or(err, s.addHTK(name, lines))
+		case isTimed:
+			lines = append(lines, l)
+		case len(s) == 1 && lines == nil:
+			return ErrUntimed
+		default:
+			return notTimed(number, line)
 		}
 	}
-	var labels, words []Interval
-	inWord := false
-	for _, l := range block {
-		label, word := l.rest, ""
+	if open {
+		return fmt.Errorf("the recording %.40q is not closed by a line with a full stop; the file may be cut off", name)
+	}
+	return err
+}
+
+// addHTK adds a tier without a name, or words and phones. Seconds have fractions, or are small.
+func (s labelSet) addHTK(recording string, lines []timedLine) (err error) {
+	const longestWholeSeconds = 1000
+	isHTK := !slices.ContainsFunc(lines, timedLine.inSeconds) && slices.ContainsFunc(lines, func(l timedLine) bool { return l.end > longestWholeSeconds })
+	if isHTK && isTooBrief(lines) {
+		return atLine(lines[0].number, "the times are too small for HTK's units of 100 ns; if they count samples, name the file .phn")
+	}
+	var words []Interval
+	for _, l := range lines {
+		i, word := Interval{Label: l.rest, Start: l.start, End: l.end}, ""
 		if isHTK {
-			label, word = splitLevels(l.rest)
+			i.Start, i.End = l.start/htkUnitsPerSecond, l.end/htkUnitsPerSecond
+			i.Label, word = splitLevels(l.rest)
 		}
-		interval, err := l.interval(label, unitsPerSecond)
-		if err != nil {
-			return nil, err
-		}
-		labels = append(labels, interval)
 		if word != "" {
-			interval.Label, inWord = word, true
-			words = append(words, interval)
-		} else if inWord && !phone.IsSilence(label) {
-			last := &words[len(words)-1]
-			last.End = max(last.End, interval.End)
+			words = append(words, Interval{Label: word, Start: i.Start, End: i.End})
+		} else if last := len(words) - 1; last >= 0 && !phone.IsSilence(i.Label) {
+			words[last].End = max(words[last].End, i.End)
 		}
+		err = cmp.Or(err, s.add(recording, Tier{}, i, l.number))
 	}
-	if words == nil {
-		return fromTiers(Tier{Intervals: labels}), nil
+	if words != nil && err == nil {
+		s[recording].list = []Tier{{Name: WordTier, Intervals: words}, {Name: PhoneTier, Intervals: s[recording].list[0].Intervals}}
 	}
-	return fromTiers(Tier{Name: WordTier, Intervals: words}, Tier{Name: PhoneTier, Intervals: labels}), nil
+	return err
 }
 
 // splitLevels reads "label [score] [word [score]]". What does not fit that,
 // or starts with a word where a phone should be, is one label with spaces.
 func splitLevels(text string) (label, word string) {
 	skipScore := func(text string) string {
-		field, rest := textfile.CutField(text)
-		if _, ok := textfile.Number(field); ok {
+		if field, rest := textfile.CutField(text); isNumber(field) {
 			return rest
 		}
 		return text
@@ -279,17 +203,8 @@ func splitLevels(text string) (label, word string) {
 // cutHTKString takes one field off text. It may be quoted. Outside quotes most
 // backslashes are kept, because X-SAMPA has them.
 func cutHTKString(text string) (field, rest string) {
-	if text != "" && (text[0] == '"' || text[0] == '\'') {
-		for end := 1; end < len(text); end++ {
-			if text[end] == '\\' {
-				end++
-			} else if text[end] == text[0] {
-				if touching, rest := textfile.CutField(text[end+1:]); touching == "" {
-					return quotedEscape().ReplaceAllString(text[1:end], "$1"), rest
-				}
-				break
-			}
-		}
+	if match := htkQuoted().FindStringSubmatch(text); match != nil {
+		return quotedEscape().ReplaceAllString(match[1][1:len(match[1])-1], "$1"), text[len(match[0]):]
 	}
 	field, rest = textfile.CutField(text)
 	return bareEscape.Replace(field), rest
@@ -300,8 +215,7 @@ func quoteHTK(text string) string {
 }
 
 func htkField(label string) string {
-	_, isNumber := textfile.Number(label)
-	if isNumber || label != oneField(label) || strings.Contains(label, `\`) || label[0] == '"' || label[0] == '\'' {
+	if isNumber(label) || label != oneField(label) || strings.Contains(label, `\`) || label[0] == '"' || label[0] == '\'' {
 		return quoteHTK(label)
 	}
 	return label

@@ -101,17 +101,17 @@ func (a *Annotation) toJSON() jsonAnnotation {
 		w.Start, w.End = rounded(w.Start, timeDecimals), rounded(w.End, timeDecimals)
 		doc.Warnings = append(doc.Warnings, w)
 	}
-	written := map[int]bool{}
+	written := map[*Tier]bool{}
 	for level, list := range doc.levels() {
 		if !isTextTier(level) || len(a.TextTiers) > 0 {
 			*list = toJSON(a.merged(level), level, level == BurstTier)
 		}
-		for _, i := range a.tiersOf(level) {
-			written[i] = !isTextTier(level)
+		for _, tier := range a.tiersOf(level) {
+			written[tier] = !isTextTier(level)
 		}
 	}
 	for i, tier := range a.Tiers {
-		if !written[i] {
+		if !written[&a.Tiers[i]] {
 			doc.Tiers = append(doc.Tiers, jsonTier{tier.Name, tier.Points, toJSON(tier.Intervals, "", tier.Points)})
 		}
 	}
@@ -120,7 +120,7 @@ func (a *Annotation) toJSON() jsonAnnotation {
 
 func toJSON(intervals []Interval, level string, points bool) []jsonInterval {
 	list := make([]jsonInterval, 0, len(intervals))
-	fitted := hasFit(intervals)
+	fitted := slices.ContainsFunc(intervals, func(i Interval) bool { return i.Fit != 0 })
 	for _, i := range intervals {
 		if points {
 			i.End = i.Start

@@ -46,8 +46,12 @@ func (a *Annotation) Link() {
 	}
 	levels := map[string][]*Interval{}
 	for _, level := range []string{LineTier, SentenceTier, MarkTier, WordTier, SyllableTier, PhoneTier, BurstTier, RuleTier} {
-		for interval, speaker := range a.members(level) {
-			interval.Speaker = cmp.Or(interval.Speaker, speaker)
+		for _, tier := range a.tiersOf(level) {
+			for i, interval := range tier.Intervals {
+				if tier.Points || isLabelled(interval) {
+					tier.Intervals[i].Speaker = cmp.Or(interval.Speaker, tier.Speaker)
+				}
+			}
 		}
 		levels[level] = a.Level(level)
 	}
@@ -130,7 +134,7 @@ func (a *Annotation) FollowPhones() {
 	follow := func(level, counted string, partLevels ...string) {
 		spans := map[int][2]float64{}
 		for _, partLevel := range partLevels {
-			for part := range a.members(partLevel) {
+			for _, part := range a.Level(partLevel) {
 				if number := *part.number(counted); number != 0 && part.End > part.Start {
 					span, seen := spans[number]
 					if !seen {
@@ -140,7 +144,7 @@ func (a *Annotation) FollowPhones() {
 				}
 			}
 		}
-		for whole := range a.members(level) {
+		for _, whole := range a.Level(level) {
 			if span, ok := spans[*whole.number(counted)]; ok {
 				whole.Start, whole.End = span[0], span[1]
 			}

@@ -142,7 +142,7 @@ func (r reading) load(source io.Reader) (string, error) {
 		}
 		raw, err = textfile.ReadRest(raw, source, limit)
 	}
-	if err = cmp.Or(err, refuseBinary(raw)); err != nil {
+	if err = cmp.Or(err, refuseAny(binaries, string(raw[:min(len(raw), headBytes)]))); err != nil {
 		return "", err
 	} else if isBinary {
 		return string(raw), nil
@@ -176,6 +176,10 @@ func mayBeStructured(head string) bool {
 }
 
 const digits = "0123456789"
+
+func opensWith(prefix string) func(head string) bool {
+	return func(head string) bool { return strings.HasPrefix(head, prefix) }
+}
 
 // opens returns a detector that matches a regular expression.
 func opens(expression string) func(head string) bool {

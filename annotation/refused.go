@@ -3,7 +3,6 @@
 package annotation
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -28,6 +27,14 @@ type refused struct {
 	what, remedy string
 }
 
+// binaries are told before their bytes are decoded.
+var binaries = []refused{
+	{opensWith("%PDF-"), "a PDF file", asText},
+	{opensWith(`{\rtf`), "an RTF file", asDocx},
+	{opensWith("\xd0\xcf\x11\xe0"), "an old or a locked file of Word or Excel", asDocx},
+	{opensWith("\x1f\x8b"), "compressed with gzip", "unpack it"},
+}
+
 var refusals = []refused{
 	{opens(`^\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\s*\n|^\[INFORMATION\]`), "SubViewer subtitles", asSubtitles},
 	{opens(`^\{\d+\}\{\d*\}`), "MicroDVD subtitles", asSubtitles},
@@ -46,20 +53,6 @@ func refusal(what, remedy string) error {
 	return fault.Remedy(fmt.Errorf("it is %s, which cannot serve as a transcript", what), remedy, "")
 }
 
-func refuseBinary(raw []byte) error {
-	for _, format := range [][3]string{
-		{"%PDF-", "a PDF file", asText},
-		{`{\rtf`, "an RTF file", asDocx},
-		{"\xd0\xcf\x11\xe0", "an old or a locked file of Word or Excel", asDocx},
-		{"\x1f\x8b", "compressed with gzip", "unpack it"},
-	} {
-		if bytes.HasPrefix(raw, []byte(format[0])) {
-			return refusal(format[1], format[2])
-		}
-	}
-	return nil
-}
-
 // refuseText returns nil for what may be prose.
 func refuseText(text, head string) error {
 	if match := xmlRoot().FindStringSubmatch(head); match != nil {
@@ -70,7 +63,11 @@ func refuseText(text, head string) error {
 			return refusal(cmp.Or(known, "XML with <"+root+"> at the top"), asTextGrid+", or "+asText)
 		}
 	}
-	for _, r := range refusals {
+	return refuseAny(refusals, head)
+}
+
+func refuseAny(formats []refused, head string) error {
+	for _, r := range formats {
 		if r.detect(head) {
 			return refusal(r.what, r.remedy)
 		}
@@ -94,34 +91,17 @@ var xmlFormats = map[string]string{
 	"speak":                "SSML",
 }
 
-// hasSpan reports a row with a number in one cell, a greater one in the next,
-// and text in another that neither a space nor a digit opens, as after a comma in prose.
-func hasSpan(cells []string) bool {
+// isTimeTable reports whether two of the first rows each have two numbers, and a
+// cell of text that neither a space nor a digit opens, as after a comma in prose.
+func isTimeTable(text string) bool {
+	const rowsAsked = 6
 	isText := func(cell string) bool {
 		return strings.ContainsFunc(cell, unicode.IsLetter) && !strings.ContainsAny(cell[:1], " "+digits)
 	}
-	for i := 1; i < len(cells); i++ {
-		start, hasStart := wholeNumber(cells[i-1])
-		end, hasEnd := wholeNumber(cells[i])
-		if hasStart && hasEnd && start < end {
-			return slices.ContainsFunc(cells[i:], isText)
-		}
-	}
-	return false
-}
-
-// isTimeTable reports whether two of the first rows each have two cells that could be times.
-func isTimeTable(text string) bool {
-	const rowsAsked = 6
 	for _, separator := range "\t;,|" {
 		timed := 0
 		for row := range textfile.Rows(text, separator) {
-			isCounted := hasSpan(row.Cells)
-			times := slices.DeleteFunc(row.Cells, func(cell string) bool {
-				_, isNumber := textfile.Number(cell) // which the space after a comma in prose is not
-				return !isNumber || !strings.ContainsAny(cell, ".,")
-			})
-			if row.Line <= rowsAsked && (len(times) >= 2 || isCounted) {
+			if row.Line <= rowsAsked && slices.ContainsFunc(row.Cells, isText) && len(slices.DeleteFunc(row.Cells, func(cell string) bool { return !isNumber(cell) })) >= 2 {
 				timed++
 			}
 		}

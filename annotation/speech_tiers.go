@@ -95,7 +95,7 @@ func isCommentary(name string) bool {
 func (t Tier) isDerived() bool {
 	level, speaker := t.role()
 	isNamed := level != "" && t.Name == NewTier(level, speaker).Name || slices.Contains(asides, subject(t.Name))
-	return isNamed && (t.eaf == nil || strings.HasPrefix(t.eaf.attribute("LINGUISTIC_TYPE_REF"), eafIndependent))
+	return isNamed && (t.eaf == nil || strings.HasPrefix(t.eaf.class, eafIndependent))
 }
 
 // dropDerived removes an earlier alignment, but for the tiers on which the user's own depend.

@@ -3,7 +3,6 @@
 package annotation
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -26,27 +25,24 @@ var (
 const maxSTMDepth = 8
 
 func readSTM(text string, _ Options) (recordings, error) {
-	turns, channels := map[string][]Turn{}, map[string][]string{}
+	byName := map[string][]Turn{}
 	for number, line := range textfile.Lines(text) {
-		fields := strings.Fields(line)
 		if strings.HasPrefix(line, ";;") {
 			continue
-		} else if len(fields) < 5 {
-			return nil, atLine(number, "it is not a recording, a channel, a speaker, a start, an end and the text")
 		}
-		start, startOK := textfile.Number(fields[3])
-		end, endOK := textfile.Number(fields[4])
+		fields := textfile.Row{Cells: strings.Fields(line)}
+		start, startOK := textfile.Number(fields.Cell(3))
+		end, endOK := textfile.Number(fields.Cell(4))
 		if !startOK || !endOK || start < 0 || checkTimes(start, end) != nil {
-			return nil, atLine(number, "%.20q to %.20q is no stretch of a recording in seconds; correct the times", fields[3], fields[4])
+			return nil, atLine(number, "it is not a recording, a channel, a speaker, a start and a later end in seconds, and the text")
 		}
-		name := audioExtension().ReplaceAllString(fields[0], "")
-		turns[name] = append(turns[name], Turn{Speaker: fields[2], Text: stmText(fields[5:]), Start: start, End: end})
-		channels[name] = append(channels[name], fields[1])
+		name := audioExtension().ReplaceAllString(fields.Cell(0), "")
+		byName[name] = append(byName[name], Turn{Tier: fields.Cell(1), Speaker: fields.Cell(2), Text: stmText(fields.Cells[5:]), Start: start, End: end})
 	}
 	all := recordings{}
-	for name := range turns {
-		setChannels(turns[name], channels[name])
-		all[name] = fromTurns(turns[name])
+	for name, turns := range byName {
+		setChannels(turns)
+		all[name] = fromTurns(turns)
 	}
 	return all, nil
 }
@@ -67,23 +63,19 @@ func stmText(words []string) string {
 	return strings.Join(strings.Fields(stmUnsaid().ReplaceAllString(text, " ")), " ")
 }
 
-// setChannels also tells apart speakers of one name on two channels. A file that
-// names only the first says nothing by it, since one is always required.
-func setChannels(turns []Turn, channels []string) {
-	first, isShared := map[string]string{}, map[string]bool{}
+// setChannels takes them from the turns' tiers, and tells apart speakers of one name on
+// two. A file that names only the first says nothing by it, since one is always required.
+func setChannels(turns []Turn) {
+	isShared := sharedNames(turns)
 	lowest, highest := 1, 0
 	for i, turn := range turns {
-		first[turn.Speaker] = cmp.Or(first[turn.Speaker], channels[i])
-		isShared[turn.Speaker] = isShared[turn.Speaker] || first[turn.Speaker] != channels[i]
-		channel, _ := textfile.Channel(channels[i])
-		lowest, highest = min(lowest, channel), max(highest, channel)
-	}
-	for i, turn := range turns {
+		turns[i].Channel, _ = textfile.Channel(turn.Tier)
+		lowest, highest = min(lowest, turns[i].Channel), max(highest, turns[i].Channel)
 		if isShared[turn.Speaker] {
-			turns[i].Speaker += "-" + channels[i]
+			turns[i].Speaker += "-" + turn.Tier
 		}
-		if lowest >= 1 && highest >= 2 {
-			turns[i].Channel, _ = textfile.Channel(channels[i])
-		}
+	}
+	for i := 0; i < len(turns) && (lowest < 1 || highest < 2); i++ {
+		turns[i].Channel = 0
 	}
 }

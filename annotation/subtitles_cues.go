@@ -10,7 +10,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // MaxLineLength is the most that [Options.LineLength] may be.
@@ -51,74 +50,58 @@ type cue struct {
 type typesetter struct {
 	lineLength int
 	proclitics string
-	wholeLines bool // a typed line that fits is one cue, as in lyrics
 }
 
-func newTypesetter(a *Annotation, o Options) (typesetter, error) {
+// typeset returns a linked document's cues in order of start.
+func typeset(a *Annotation, o Options, wholeLines bool) ([]*cue, error) {
 	if o.LineLength < 0 || o.LineLength > MaxLineLength {
-		return typesetter{}, fmt.Errorf("a line of subtitles has from 1 to %d characters, not %d", MaxLineLength, o.LineLength)
+		return nil, fmt.Errorf("a line of subtitles has from 1 to %d characters, not %d", MaxLineLength, o.LineLength)
+	}
+	language, _, _ := strings.Cut(cmp.Or(a.Language, "en"), "-")
+	t := typesetter{cmp.Or(o.LineLength, cueLineLength), proclitics[language]}
+	if isAmong(language, "zh yue ja ko") {
+		t.lineLength = cmp.Or(o.LineLength, wideLineLength)
+	}
+	var all []*cue
+	for _, p := range unwrapped(a.passages()) {
+		from := len(all)
+		if wholeLines && width(p.pieces) <= 2*t.lineLength { // as in lyrics
+			all = append(all, newCue(p.pieces, 0))
+		} else {
+			for _, sentence := range cutSentences(p.pieces) {
+				all = append(all, t.cut(sentence)...)
+			}
+		}
+		for _, c := range all[from:] {
+			c.speaker = p.speaker
+		}
 	}
 	_, err := a.firstOf(WordTier)
-	language, _, _ := strings.Cut(cmp.Or(a.Language, "en"), "-")
-	usual := cueLineLength
-	if isAmong(language, "zh yue ja ko") {
-		usual = wideLineLength
-	}
-	return typesetter{lineLength: cmp.Or(o.LineLength, usual), proclitics: proclitics[language]}, err
+	return schedule(all, a.Duration), err
 }
 
-// cues returns the cues in order of start.
-func (t typesetter) cues(passages []passage, duration float64) []*cue {
-	var all []*cue
-	for _, p := range unwrapped(passages) {
-		sentences := [][]piece{p.pieces}
-		isWhole := t.wholeLines && width(p.pieces) <= 2*t.lineLength
-		if !isWhole {
-			sentences = cutSentences(p.pieces)
-		}
-		for _, sentence := range sentences {
-			cut := []*cue{newCue(sentence, 0)}
-			if !isWhole {
-				cut = t.cut(sentence)
-			}
-			for _, c := range cut {
-				c.speaker = p.speaker
-			}
-			all = append(all, cut...)
-		}
-	}
-	return schedule(all, duration)
-}
-
-// unwrapped joins the lines of prose that an editor wrapped at a margin.
+// unwrapped joins the lines of prose that an editor wrapped at a margin: the
+// first word of each would not have fitted on the one before.
 func unwrapped(passages []passage) []passage {
 	const narrowest, widest, leastLines = 60, 100, 3
 	margin := 0
 	for _, p := range passages {
 		margin = max(margin, width(p.pieces))
 	}
-	if margin < narrowest || margin > widest {
-		return passages
-	}
 	var joined []passage
 	for i, p := range passages {
-		if i > 0 && p.label == 0 && p.speaker == passages[i-1].speaker && runsOn(passages[i-1].pieces, p.pieces, margin) {
+		if i > 0 && !p.labelled && p.speaker == passages[i-1].speaker && width(passages[i-1].pieces)+1+width(p.pieces[:1]) > margin {
 			last := &joined[len(joined)-1]
-			last.pieces = append(last.pieces, p.pieces...)
+			last.pieces = appendPieces(last.pieces, p.pieces...)
 		} else {
-			p.pieces = slices.Clone(p.pieces)
+			p.pieces = slices.Clip(p.pieces)
 			joined = append(joined, p)
 		}
 	}
-	if wraps := len(passages) - len(joined); wraps < leastLines || 3*wraps < len(passages) {
+	if wraps := len(passages) - len(joined); margin < narrowest || margin > widest || wraps < leastLines || 3*wraps < len(passages) {
 		return passages
 	}
 	return joined
-}
-
-// runsOn reports whether the next line's first word would not have fitted on this one.
-func runsOn(line, next []piece, margin int) bool {
-	return len(next) > 0 && width(line)+1+width(next[:1]) > margin
 }
 
 // cutSentences goes by the sentences of the alignment, and by punctuation where it has none.
@@ -142,41 +125,14 @@ func cutSentences(pieces []piece) (sentences [][]piece) {
 	return append(sentences, pieces[from:])
 }
 
-// width counts the characters of pieces on one line. An accent is not one.
-func width(pieces []piece) (count int) {
-	for i, p := range pieces {
-		if i > 0 && p.spaced {
-			count++
-		}
-		for _, r := range p.text {
-			if !unicode.In(r, unicode.Mn, unicode.Cf) {
-				count++
-			}
-		}
-	}
-	return count
-}
+// width counts the characters of some pieces of one passage.
+func width(pieces []piece) int { return pieces[len(pieces)-1].to - pieces[0].from }
 
-// run is a sentence with what cutting it asks for again and again.
-type run struct {
-	typesetter
-	pieces   []piece
-	breaks   []float64 // the cost of a break before each piece
-	from, to []int     // where each piece would start and end on one endless line
-}
-
-func (t typesetter) cut(pieces []piece) []*cue {
+// cut finds the cheapest cues for a sentence.
+func (t typesetter) cut(pieces []piece) (cues []*cue) {
 	n := len(pieces)
-	r := run{t, pieces, make([]float64, n), make([]int, n), make([]int, n)}
-	for i := range pieces {
-		if i > 0 {
-			r.breaks[i] = t.breakCost(pieces[i-1], pieces[i])
-			r.from[i] = r.to[i-1]
-			if pieces[i].spaced {
-				r.from[i]++
-			}
-		}
-		r.to[i] = r.from[i] + max(1, width(pieces[i:i+1]))
+	for i := 1; i < n; i++ {
+		pieces[i].breakCost = t.breakCost(pieces[i-1], pieces[i])
 	}
 	// best[i] is the cheapest way to set the pieces from i on, by its first cue.
 	type choice struct {
@@ -186,38 +142,35 @@ func (t typesetter) cut(pieces []piece) []*cue {
 	best := make([]choice, n+1)
 	for i := n - 1; i >= 0; i-- {
 		best[i].cost = math.Inf(1)
-		for end := i + 1; end <= n && (end == i+1 || r.width(i, end) <= 2*t.lineLength+1); end++ {
-			second, cost := r.wrap(i, end)
-			unused := max(0, 1-float64(r.width(i, end))/float64(2*t.lineLength))
-			cost += r.breaks[i] + costOfCue + costOfEmptiness*unused*unused + timeCost(pieces[i:end]) + best[end].cost
+		for end := i + 1; end <= n && (end == i+1 || width(pieces[i:end]) <= 2*t.lineLength+1); end++ {
+			second, cost := t.wrap(pieces[i:end])
+			unused := max(0, 1-float64(width(pieces[i:end]))/float64(2*t.lineLength))
+			cost += pieces[i].breakCost + costOfCue + costOfEmptiness*unused*unused + timeCost(pieces[i:end]) + best[end].cost
 			if cost < best[i].cost {
 				best[i] = choice{cost, second, end}
 			}
 		}
 	}
-	var cues []*cue
 	for i := 0; i < n; i = best[i].end {
 		cues = append(cues, newCue(pieces[i:best[i].end], best[i].second))
 	}
 	return cues
 }
 
-func (r run) width(from, to int) int { return r.to[to-1] - r.from[from] }
-
 // wrap sets some pieces on one line or, if that is too long, on two of like length.
-func (r run) wrap(from, to int) (second int, cost float64) {
-	if r.width(from, to) <= r.lineLength {
+func (t typesetter) wrap(pieces []piece) (second int, cost float64) {
+	if width(pieces) <= t.lineLength {
 		return 0, 0
-	} else if to == from+1 {
+	} else if len(pieces) == 1 {
 		return 0, costOfOverflow
 	}
 	cost = math.Inf(1)
-	for i := from + 1; i < to; i++ {
-		upper, lower := r.width(from, i), r.width(i, to)
-		unevenness := math.Abs(float64(upper-lower)) / float64(r.lineLength)
+	for i := 1; i < len(pieces); i++ {
+		upper, lower := width(pieces[:i]), width(pieces[i:])
+		unevenness := math.Abs(float64(upper-lower)) / float64(t.lineLength)
 		// A line's end is noticed less than a cue's.
-		if c := r.breaks[i]/3 + costOfUnevenness*unevenness; max(upper, lower) <= r.lineLength && c < cost {
-			second, cost = i-from, c
+		if c := pieces[i].breakCost/3 + costOfUnevenness*unevenness; max(upper, lower) <= t.lineLength && c < cost {
+			second, cost = i, c
 		}
 	}
 	return second, cost

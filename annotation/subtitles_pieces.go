@@ -17,16 +17,39 @@ type piece struct {
 	text       string
 	spaced     bool // a space comes before it
 	start, end float64
-	sentence   int // from 1; 0 if it is not known
+	sentence   int     // from 1; 0 if it is not known
+	from, to   int     // its columns, if its passage were one line
+	breakCost  float64 // of a break before it
 }
 
 func (p piece) isTimed() bool { return p.end > p.start }
 
+// appendPieces gives each its columns. An accent takes none.
+func appendPieces(line []piece, more ...piece) []piece {
+	for _, p := range more {
+		if p.from = 0; len(line) > 0 {
+			p.from = line[len(line)-1].to
+		}
+		if p.spaced {
+			p.from++
+		}
+		p.to = p.from
+		for _, r := range p.text {
+			if !unicode.In(r, unicode.Mn, unicode.Cf) {
+				p.to++
+			}
+		}
+		p.to = max(p.to, p.from+1)
+		line = append(line, p)
+	}
+	return line
+}
+
 // passage is a line of the transcript.
 type passage struct {
-	speaker string
-	label   int // how many of the pieces are the speaker's label
-	pieces  []piece
+	speaker  string
+	labelled bool // its first piece is the speaker's label
+	pieces   []piece
 }
 
 func (i Interval) typed() string { return oneLine(cmp.Or(i.Text, i.Label)) }
@@ -46,10 +69,11 @@ func (a *Annotation) passages() (passages []passage) {
 	_, isWhole := cutLine("", inLine[0])
 	for n, line := range lines {
 		pieces, ok := cutLine(oneLine(line.Label), inLine[n+1])
-		p := passage{speaker: line.Speaker, pieces: pieces}
+		p := passage{speaker: line.Speaker}
 		if label, found := strings.CutSuffix(oneLine(line.Text), oneLine(line.Label)); found && label != "" {
-			p.pieces, p.label = slices.Insert(p.pieces, 0, piece{text: strings.TrimSpace(label), spaced: true}), 1
+			pieces, p.labelled = slices.Insert(pieces, 0, piece{text: strings.TrimSpace(label), spaced: true}), true
 		}
+		p.pieces = appendPieces(nil, pieces...)
 		passages, isWhole = append(passages, p), isWhole && ok
 	}
 	if !isWhole {
@@ -110,7 +134,7 @@ func passagesOfWords(words []Interval) []passage {
 			latestStart = word.Start
 			passages = append(passages, passage{speaker: word.Speaker})
 		}
-		passages[n].pieces = append(passages[n].pieces, piece{text: word.typed(), spaced: true, start: word.Start, end: word.End})
+		passages[n].pieces = appendPieces(passages[n].pieces, piece{text: word.typed(), spaced: true, start: word.Start, end: word.End})
 	}
 	return passages
 }

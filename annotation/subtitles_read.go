@@ -8,14 +8,23 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// maxCaptionLines is far more than a screen holds.
-const maxCaptionLines = 100
+const (
+	// maxCaptionLines is far more than a screen holds.
+	maxCaptionLines = 100
+	// flashSeconds is too short to say anything in: such a cue only scrolls.
+	flashSeconds = 0.05
+	// rollGapSeconds is the longest that the screen is empty while lines roll.
+	rollGapSeconds = 0.25
+)
 
 // captions is a file of subtitles. It keeps each line's place, so that it can be written again with other times.
 type captions struct {
@@ -147,19 +156,16 @@ func parseCaptions(text string) (*captions, error) {
 	isWebVTT, inComment := opensAsWebVTT(text), false
 	for at, line := range f.lines {
 		switch times := f.times(at); {
-		case times != nil:
-			start, startErr := textfile.Seconds(times[1])
-			end, endErr := textfile.Seconds(times[2])
-			if startErr != nil || endErr != nil {
-				return nil, notTimes(at, line)
-			}
+		case times != nil && isTime(times[1]) && isTime(times[2]):
+			start, _ := textfile.Seconds(times[1])
+			end, _ := textfile.Seconds(times[2])
 			f.cues, inComment = append(f.cues, caption{timing: at, start: start, end: end}), false
 		case f.isBlank(at):
 			inComment = false
 		case inComment || isWebVTT && f.isBlank(at-1) && isAmong(strings.Fields(line)[0], "NOTE STYLE REGION"):
 			inComment = true
 		case strings.Contains(line, ">") && damagedTiming(line):
-			return nil, notTimes(at, line)
+			return nil, atLine(at+1, "%.60q is not a cue's times, such as 00:00:01,200 --> 00:00:02,900", line)
 		case len(f.cues) == 0 && isWebVTT && strings.HasPrefix(line, "Language:"):
 			f.language = strings.TrimPrefix(line, "Language:")
 		case len(f.cues) > 0 && !f.namesCue(at):
@@ -186,10 +192,6 @@ func (f *captions) times(at int) []string {
 	return cueTiming().FindStringSubmatch(f.lines[at])
 }
 
-func notTimes(at int, line string) error {
-	return atLine(at+1, "%.60q is not a cue's times, such as 00:00:01,200 --> 00:00:02,900", line)
-}
-
 func (f *captions) isBlank(at int) bool { return at < 0 || strings.TrimSpace(f.lines[at]) == "" }
 
 // namesCue reports whether a line is the number or name of the cue below it.
@@ -213,4 +215,65 @@ func withoutMarkup(line string) string {
 		line = cueMarkup().ReplaceAllString(cueLineBreak().ReplaceAllString(line, " "), "")
 	}
 	return oneLine(html.UnescapeString(line))
+}
+
+// markCarried finds the lines that are only shown again: to roll them up, to add words
+// to them, or to pick out each word in turn. The same happens by chance when
+// a line is said twice, so it counts only if a third of the captions do it.
+func (f *captions) markCarried() {
+	carried := map[int]int{} // lines, by caption
+	first := ""              // a line's markup when it came up; if that returns, it is said again
+	for i, c := range f.cues {
+		if i > 0 && c.raw() != f.cues[i-1].raw() && c.raw() != first && slices.EqualFunc(f.cues[i-1].lines, c.lines, captionLine.hasSameText) && !c.isFlash() {
+			carried[i] = -1
+		} else if first = ""; i > 0 && c.overlap(f.cues[i-1]) > 0 {
+			carried[i] = c.overlap(f.cues[i-1])
+		}
+		if first == "" && strings.ContainsAny(c.raw(), "<{") {
+			first = c.raw()
+		}
+	}
+	if 3*len(carried) < max(1, len(f.cues)) || len(carried) == 1 && len(f.cues[len(f.cues)-1].lines) == 1 {
+		return
+	}
+	for _, i := range slices.Backward(slices.Sorted(maps.Keys(carried))) {
+		c, before, count := &f.cues[i], f.cues[i-1].lines, carried[i]
+		if count < 0 {
+			c.repeats, count = true, len(c.lines)
+		}
+		for n, old := range before[len(before)-count:] {
+			added, grew := strings.CutPrefix(c.lines[n].text, old.text+" ")
+			c.lines[n].text, c.lines[n].carried = added, !grew
+		}
+	}
+}
+
+// overlap counts the lines with which c opens and before ends. The last may have
+// grown. One that brings nothing new is said again, unless it scrolls lines away.
+func (c caption) overlap(before caption) int {
+	follows := c.start-before.end <= rollGapSeconds
+	scrolls := c.isFlash() || follows && len(c.lines) < len(before.lines)
+	for count := min(len(before.lines), len(c.lines)); count > 0; count-- {
+		kept := before.lines[len(before.lines)-count:]
+		old, last := kept[count-1], c.lines[count-1]
+		isSaid := old.raw != last.raw && cueStamp().MatchString(last.raw) // its words have times of their own
+		isShown := old.hasSameText(last) && (scrolls || count < len(c.lines)) || follows && strings.HasPrefix(last.text, old.text+" ")
+		if isShown && !isSaid && slices.EqualFunc(kept[:count-1], c.lines[:count-1], captionLine.hasSameText) {
+			return count
+		}
+	}
+	return 0
+}
+
+func (l captionLine) hasSameText(other captionLine) bool {
+	return norm.NFC.String(l.text) == norm.NFC.String(other.text)
+}
+
+func (c caption) isFlash() bool { return c.end-c.start <= flashSeconds }
+
+func (c caption) raw() (all string) {
+	for _, line := range c.lines {
+		all += line.raw + " "
+	}
+	return all
 }

@@ -104,7 +104,8 @@ func TestSubtitlesKeepAllTextWithinTheirLimits(t *testing.T) {
 			}
 		}
 		reached := 0.0
-		for _, c := range (typesetter{lineLength: length}).cues(a.passages(), a.Duration) {
+		cues, _ := typeset(a, Options{LineLength: length}, false)
+		for _, c := range cues {
 			if c.start < reached-sliverSeconds || c.end <= c.start || c.end-c.start > cueSeconds {
 				t.Fatalf("%q: a cue runs from %g to %g, after %g", text, c.start, c.end, reached)
 			}

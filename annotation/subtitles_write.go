@@ -1,13 +1,66 @@
-// SRT, WebVTT, and the LRC of lyrics.
+// When cues are shown, and how SRT, WebVTT and the LRC of lyrics say so.
 
 package annotation
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
+
+// schedule gives times to the cues in which nothing was heard, lets short ones
+// stay up, and returns all in order of start.
+func schedule(cues []*cue, duration float64) []*cue {
+	for from := 0; from < len(cues); from++ {
+		to := from
+		for to < len(cues) && !cues[to].isTimed() {
+			to++
+		}
+		if to > from {
+			fitBetween(cues, from, to, duration)
+		}
+		from = to
+	}
+	sorted := slices.SortedStableFunc(slices.Values(cues), func(a, b *cue) int { return cmp.Compare(a.start, b.start) })
+	for i, c := range sorted {
+		limit := duration
+		if i+1 < len(sorted) {
+			limit = sorted[i+1].start
+		}
+		c.end = max(c.end, min(c.start+cueLeastSeconds, limit))
+	}
+	return sorted
+}
+
+// fitBetween shares the pause among the cues from from to to. If there is next
+// to none, a neighbour gives up a little of its time, so that no text is lost.
+func fitBetween(cues []*cue, from, to int, duration float64) {
+	const leastSeconds, mostSeconds = 0.01, 3.0
+	count := float64(to - from)
+	start, end := 0.0, duration
+	if from > 0 {
+		start = cues[from-1].end
+	}
+	if to < len(cues) {
+		end = cues[to].start
+	}
+	end = max(start, end)
+	if lack := count*leastSeconds - (end - start); lack > 0 && from > 0 {
+		start -= min(lack, (start-cues[from-1].start)/2)
+		cues[from-1].end = start
+	} else if lack > 0 && to < len(cues) {
+		end += min(lack, (cues[to].end-end)/2)
+		cues[to].start = end
+	}
+	share := (end - start) / count
+	for i, c := range cues[from:to] {
+		c.start = start + share*float64(i)
+		c.end = c.start + min(share, mostSeconds)
+	}
+}
 
 // milliseconds returns a cue's times, of which the second is the later.
 func (c *cue) milliseconds() (start, end int64) {
@@ -36,29 +89,23 @@ func (c *cue) text(show func(piece) string) string {
 func asTyped(p piece) string { return printable(p.text) }
 
 func writeSRT(out *bytes.Buffer, a *Annotation, o Options) error {
-	t, err := newTypesetter(a, o)
-	if err != nil {
-		return err
-	}
+	cues, err := typeset(a, o, false)
 	// SRT has no escapes, so what a player would take for markup becomes a look-alike.
 	markup := regexp.MustCompile(`</?[A-Za-z][^>]*>?|<\s+/?(?i:[bisu]|font)\b[^>]*>|-->|\{(?:\\|[A-Za-z]:)[^}]*\}?|\\[Nnh]`)
 	lookAlike := strings.NewReplacer("<", "‹", ">", "›", "{", "(", "}", ")", `\`, "⧵")
-	for i, c := range t.cues(a.passages(), a.Duration) {
+	for i, c := range cues {
 		start, end := c.milliseconds()
 		text := markup.ReplaceAllStringFunc(c.text(asTyped), lookAlike.Replace)
 		fmt.Fprintf(out, "%d\n%s --> %s\n%s\n\n", i+1, clock(start, ","), clock(end, ","), text)
 	}
-	return nil
+	return err
 }
 
 func writeWebVTT(out *bytes.Buffer, a *Annotation, o Options) error {
-	t, err := newTypesetter(a, o)
-	if err != nil {
-		return err
-	}
+	cues, err := typeset(a, o, false)
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	out.WriteString("WEBVTT\n\n")
-	for i, c := range t.cues(a.passages(), a.Duration) {
+	for i, c := range cues {
 		start, end := c.milliseconds()
 		fmt.Fprintf(out, "%d\n%s --> %s\n", i+1, clock(start, "."), clock(end, "."))
 		if c.speaker != "" {
@@ -75,16 +122,12 @@ func writeWebVTT(out *bytes.Buffer, a *Annotation, o Options) error {
 			return text
 		}) + "\n\n")
 	}
-	return nil
+	return err
 }
 
 // writeLRC writes a line for each cue, and an empty one where a long pause begins.
 func writeLRC(out *bytes.Buffer, a *Annotation, o Options) error {
-	t, err := newTypesetter(a, o)
-	if err != nil {
-		return err
-	}
-	t.wholeLines = true
+	cues, err := typeset(a, o, true)
 	stamp := func(seconds float64) string {
 		hundredths := max(0, units(seconds, 100))
 		return fmt.Sprintf("%02d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
@@ -92,7 +135,6 @@ func writeLRC(out *bytes.Buffer, a *Annotation, o Options) error {
 	// Nor has LRC escapes.
 	tag := regexp.MustCompile(`\[\w*:[^\]]*\]?|<\d+:[^>]*>?`)
 	lookAlike := strings.NewReplacer("<", "‹", ">", "›", "[", "(", "]", ")")
-	cues := t.cues(a.passages(), a.Duration)
 	for i, c := range cues {
 		c.second = 0
 		var latest piece
@@ -112,5 +154,5 @@ func writeLRC(out *bytes.Buffer, a *Annotation, o Options) error {
 			fmt.Fprintf(out, "[%s]\n", stamp(c.end))
 		}
 	}
-	return nil
+	return err
 }

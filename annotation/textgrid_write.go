@@ -16,46 +16,47 @@ const sliverSeconds = 1e-6
 // writeTextGrid writes the long form, with Praat's indents and trailing spaces.
 func writeTextGrid(out *bytes.Buffer, a *Annotation, o Options) error {
 	start, end := a.extent()
-	if end-start <= sliverSeconds {
-		return errors.New("a TextGrid needs a duration above zero")
-	}
 	tiers := append(o.shown(a), a.notes()...)
-	if len(tiers) == 0 {
-		return errors.New("a TextGrid needs at least one tier")
+	if end-start <= sliverSeconds || len(tiers) == 0 {
+		return errors.New("a TextGrid needs a tier, and a duration above zero")
 	}
-	w := praatWriter{out}
 	out.WriteString("File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n")
-	w.number("xmin", start)
-	w.number("xmax", end)
+	fmt.Fprintf(out, "xmin = %s \nxmax = %s \n", praatNumber(start), praatNumber(end))
 	fmt.Fprintf(out, "tiers? <exists> \nsize = %d \nitem []: \n", len(tiers))
-	for i, tier := range tiers {
-		class, noun, arrange := intervalClass, "        intervals", tile
+	for n, tier := range tiers {
+		class, noun, arrange := intervalClass, "intervals", tile
 		if tier.Points {
-			class, noun, arrange = pointClass, "        points", distinctPoints
+			class, noun, arrange = pointClass, "points", distinctPoints
 		}
 		intervals, err := arrange(tier.visible(), start, end)
 		if err != nil {
 			return fmt.Errorf("tier %q: %w", tier.Name, err)
 		}
-		w.index("    item", i)
-		w.text("        class", class)
-		w.text("        name", tier.Name)
-		w.number("        xmin", start)
-		w.number("        xmax", end)
-		fmt.Fprintf(out, "%s: size = %d \n", noun, len(intervals))
-		for j, interval := range intervals {
-			w.index(noun, j)
+		fmt.Fprintf(out, "    item [%d]:\n        class = %q \n        name = %s \n", n+1, class, praatText(tier.Name))
+		fmt.Fprintf(out, "        xmin = %s \n        xmax = %s \n", praatNumber(start), praatNumber(end))
+		fmt.Fprintf(out, "        %s: size = %d \n", noun, len(intervals))
+		for number, i := range intervals {
+			fmt.Fprintf(out, "        %s [%d]:\n", noun, number+1)
 			if tier.Points {
-				w.number("            number", interval.Start)
-				w.text("            mark", interval.Label)
+				fmt.Fprintf(out, "            number = %s \n            mark = %s \n", praatNumber(i.Start), praatText(i.Label))
 			} else {
-				w.number("            xmin", interval.Start)
-				w.number("            xmax", interval.End)
-				w.text("            text", interval.Label)
+				fmt.Fprintf(out, "            xmin = %s \n            xmax = %s \n            text = %s \n", praatNumber(i.Start), praatNumber(i.End), praatText(i.Label))
 			}
 		}
 	}
 	return nil
+}
+
+func praatNumber(value float64) string { return strconv.FormatFloat(value+0, 'g', -1, 64) } // the sum is never −0
+
+// praatText replaces the control characters that would make the file pass for binary.
+func praatText(text string) string {
+	return `"` + strings.Map(func(r rune) rune {
+		if r < ' ' && !unicode.IsSpace(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, `"`, `""`)) + `"`
 }
 
 // visible returns the intervals that an editor can show, in order of time.
@@ -107,40 +108,4 @@ func distinctPoints(points []Interval, _, _ float64) ([]Interval, error) {
 		}
 	}
 	return distinct, nil
-}
-
-// praatWriter writes the lines of the long form without fmt, which would take
-// most of the time.
-type praatWriter struct{ *bytes.Buffer }
-
-func (w praatWriter) index(name string, i int) {
-	w.WriteString(name)
-	w.WriteString(" [")
-	w.Write(strconv.AppendInt(w.AvailableBuffer(), int64(i+1), 10))
-	w.WriteString("]:\n")
-}
-
-func (w praatWriter) number(name string, value float64) {
-	w.WriteString(name)
-	w.WriteString(" = ")
-	if value == 0 {
-		value = 0 // never −0
-	}
-	w.Write(strconv.AppendFloat(w.AvailableBuffer(), value, 'g', -1, 64))
-	w.WriteString(" \n")
-}
-
-func (w praatWriter) text(name, value string) {
-	w.WriteString(name)
-	w.WriteString(` = "`)
-	w.WriteString(strings.ReplaceAll(strings.Map(legible, value), `"`, `""`))
-	w.WriteString("\" \n")
-}
-
-// legible replaces the control characters that would make the file pass for binary.
-func legible(r rune) rune {
-	if r < ' ' && !unicode.IsSpace(r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }
