@@ -19,23 +19,18 @@ import (
 // maxRowBytes is several times the text of the longest book.
 const maxRowBytes = 16 << 20
 
-func (s *scanner) readJSONLines(manifest file, text string) error {
-	seen := stretches{}
-	isManifest := false
-	problems := len(s.Problems)
+func (m *manifest) readJSONLines(text string) error {
+	isManifest, problems := false, len(m.Problems)
 	for line, object := range jsonObjects(text) {
-		header, row, err := jsonRow(object)
-		row.Line = line
-		c := findColumns(header, s.options.Input)
-		isManifest = isManifest || c.audio >= 0 && c.text >= 0
-		if err != nil {
-			s.lineProblem(manifest.path(), line, "%w", err)
+		if header, cells, err := jsonRow(object); err != nil {
+			m.lineProblem(m.path(), line, "%w", err)
 		} else {
-			s.addRow(manifest, c, row, seen)
+			isManifest = isManifest || isManifestHeader(header)
+			m.addRow(m.path(), header, textfile.Row{Line: line, Cells: cells})
 		}
 	}
 	if !isManifest {
-		s.Problems = s.Problems[:problems]
+		m.Problems = m.Problems[:problems]
 		return errNotManifest
 	}
 	return nil
@@ -61,27 +56,26 @@ func jsonObjects(text string) iter.Seq2[int, string] {
 	}
 }
 
-func jsonRow(object string) (textfile.Header, textfile.Row, error) {
+func jsonRow(object string) (header textfile.Header, cells []string, err error) {
 	if len(object) > maxRowBytes {
-		return nil, textfile.Row{}, fmt.Errorf("it is longer than the limit of %d MiB; give the path of the transcript instead", maxRowBytes>>20)
+		return nil, nil, fmt.Errorf("it is longer than the limit of %d MiB; give the path of the transcript instead", maxRowBytes>>20)
 	}
 	decoder := json.NewDecoder(strings.NewReader(textfile.WithoutNonFinite(object)))
 	decoder.UseNumber()
 	var values map[string]any
-	err := decoder.Decode(&values)
+	err = decoder.Decode(&values)
 	if _, end := decoder.Token(); err != nil || end != io.EOF {
-		return nil, textfile.Row{}, errors.New("it is not one whole JSON object; put each on a line of its own")
+		return nil, nil, errors.New("it is not one whole JSON object; put each on a line of its own")
 	}
-	var names, row textfile.Row
+	var names textfile.Row
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		value := values[key]
 		if inner, ok := value.(map[string]any); ok {
 			value = inner["path"] // Hugging Face's audio
 		}
 		if cell := textfile.Scalar(value); cell != "" || value == "" {
-			names.Cells = append(names.Cells, key)
-			row.Cells = append(row.Cells, cell)
+			names.Cells, cells = append(names.Cells, key), append(cells, cell)
 		}
 	}
-	return textfile.HeaderOf(names), row, nil
+	return textfile.HeaderOf(names), cells, nil
 }

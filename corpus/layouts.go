@@ -26,20 +26,10 @@ func libriTTSStem(name string) (stem string, found bool) {
 }
 
 var (
-	libriTTSName = textfile.Pattern(`^(\d+)_\d+_\d+_\d+\.`)
+	libriTTSName = textfile.Pattern(`^\d+_\d+_\d+_\d+$`)
 	audioFolder  = textfile.Pattern(`^(?i)(wav|flac|audio|sph)`)
 	microphone   = textfile.Pattern(`_mic\d$`)
 )
-
-// speaker is LibriTTS's, whose folders are chapters, or else the folder's name.
-func (r recording) speaker() string {
-	if _, found := libriTTSStem(r.transcript); found {
-		if match := libriTTSName().FindStringSubmatch(r.name); match != nil {
-			return match[1]
-		}
-	}
-	return speakerOf(r.Path, r.Real)
-}
 
 // parallelFolders returns those in which the texts of a folder of audio may
 // lie: txt/p225 for wav48/p225, say.
@@ -58,17 +48,4 @@ func parallelFolders(dir string) (folders []string) {
 		below = name
 	}
 	return folders
-}
-
-// parallelTranscript returns the path of a recording's text in a parallel folder, or "".
-func parallelTranscript(audioPath string) string {
-	stem := baseStem(audioPath)
-	for _, folder := range parallelFolders(filepath.Dir(audioPath)) {
-		for _, name := range []string{stem + ".txt", microphone().ReplaceAllString(stem, "") + ".txt", stem + ".stm"} {
-			if path := filepath.Join(folder, name); isFile(path) {
-				return path
-			}
-		}
-	}
-	return ""
 }

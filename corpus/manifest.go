@@ -6,9 +6,7 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,61 +41,64 @@ func isListing(name string) bool {
 func (s *scanner) scanManifest(name string) error {
 	if audio.HasExtension(name) {
 		return errors.New("it is a recording; name a folder or a manifest")
-	}
-	dir := walk.List(filepath.Dir(name)) // one that cannot be listed merely brings no dictionary
-	manifest := file{dir, filepath.Base(name)}
-	if isListing(name) {
+	} else if isListing(name) {
 		return errors.New("it names no audio files; put it in the folder with the audio, and name that folder")
 	}
-	if err := s.readManifest(manifest); err != nil {
+	dir := walk.List(filepath.Dir(name)) // one that cannot be listed merely brings no dictionary
+	if err := s.readManifest(file{dir, filepath.Base(name)}); err != nil {
 		return err
-	}
-	if len(s.Utterances)+len(s.Problems) == 0 {
+	} else if len(s.Utterances)+len(s.Problems) == 0 {
 		return errors.New("it lists no recordings")
 	}
 	s.findDictionary(dir.Path, dir.Files)
 	return nil
 }
 
-func (s *scanner) readManifest(manifest file) error {
-	if isListing(manifest.name) {
-		return s.readListing(manifest)
+// A manifest is one that is being read.
+type manifest struct {
+	*scanner
+	file
+	audioDirs []string        // from which its paths may start
+	lines     map[stretch]int // where it lists each
+}
+
+func (s *scanner) readManifest(f file) error {
+	m := &manifest{scanner: s, file: f, lines: map[stretch]int{}}
+	for _, sub := range []string{"", "wavs", "clips", "wav", "audio", ".."} {
+		m.audioDirs = append(m.audioDirs, f.Join(sub))
 	}
-	text, err := textfile.Encoding(s.options.Encoding).Read(manifest.path())
-	switch {
+	if isListing(f.name) {
+		return s.readListing(f)
+	} else if extensionOf(f.name) == ".scp" {
+		return m.readKaldi()
+	}
+	switch text, err := textfile.Encoding(s.options.Encoding).Read(f.path()); {
 	case err != nil:
-		return causeOf(err)
-	case extensionOf(manifest.name) == ".scp":
-		return s.readKaldi(manifest, text)
-	case isLibriSpeech(manifest.name):
-		s.readLibriSpeech(manifest, text)
+		return err
+	case isLibriSpeech(f.name):
+		m.readLibriSpeech(text)
 		return nil
-	case opensAsObject().MatchString(text) || strings.HasPrefix(extensionOf(manifest.name), ".json"):
-		return s.readJSONLines(manifest, text)
+	case opensAsObject().MatchString(text) || strings.HasPrefix(extensionOf(f.name), ".json"):
+		return m.readJSONLines(text)
+	default:
+		return m.readTable(text)
 	}
-	return s.readTable(manifest, text)
 }
 
 func (s *scanner) lineProblem(path string, line int, format string, args ...any) {
 	s.problem(path, textfile.AtLine(line, format, args...))
 }
 
-// claim notes that a manifest accounts for a file.
-func (s *scanner) claim(path string) {
-	dir := filepath.Dir(path)
-	if s.realDirs[dir] == "" {
-		s.realDirs[dir] = walk.RealPath(dir)
-	}
-	s.claimed[filepath.Join(s.realDirs[dir], filepath.Base(path))] = true
-}
-
 // locate finds the file that a manifest names, and claims it.
-func (s *scanner) locate(name string, dirs ...string) (string, bool) {
+func (s *scanner) locate(name string, dirs ...string) string {
 	path := find(name, dirs)
-	if path != "" {
-		s.claim(path)
+	if dir := filepath.Dir(path); path != "" {
+		if s.realDirs[dir] == "" {
+			s.realDirs[dir] = walk.RealPath(dir)
+		}
+		s.claimed[filepath.Join(s.realDirs[dir], filepath.Base(path))] = true
 	}
-	return path, path != ""
+	return path
 }
 
 // find returns the path of a file in the first of dirs that has it, or "". A
@@ -126,93 +127,53 @@ func find(name string, dirs []string) string {
 	return ""
 }
 
-// add adds an utterance that a manifest lists under a name.
-func (s *scanner) add(manifest file, name string, u Utterance) {
-	u.ID = path.Join(manifest.ID, safeID(name))
-	if u.Speaker == "" {
-		dir := filepath.Dir(u.Audio)
-		u.Speaker = speakerOf(dir, s.realDirs[dir])
-	}
-	s.Utterances = append(s.Utterances, u)
-}
-
-func (s *scanner) readLibriSpeech(manifest file, text string) {
-	seen := map[string]bool{}
+func (m *manifest) readLibriSpeech(text string) {
 	for number, line := range textfile.Lines(text) {
 		key, words := textfile.CutField(line)
-		audioPath, found := s.locate(key, manifest.Path)
-		switch {
-		case !found:
-			s.lineProblem(manifest.path(), number, "there is no audio for %.80q beside this file", key)
-		case seen[key]:
-			s.lineProblem(manifest.path(), number, "%.80q comes a second time; keep one", key)
-		case words == "":
-			s.lineProblem(manifest.path(), number, "%.80q has no text; write down what is said", key)
-		default:
-			speaker, _, _ := strings.Cut(strings.ReplaceAll(key, "_", "-"), "-")
-			s.add(manifest, key, Utterance{Speaker: speaker, Audio: audioPath, Text: words})
-		}
-		seen[key] = true
+		speaker, _, _ := strings.Cut(strings.ReplaceAll(key, "_", "-"), "-")
+		m.addRow(m.path(), textfile.Header{"id", "text", "speaker"}, textfile.Row{Line: number, Cells: []string{key, words, speaker}})
 	}
 }
 
 // readListing gives the recordings of an MLF, CTM or STM to the audio files that
 // they name, in its folder or below. The name that shares the longest end with
 // a file's path wins.
-func (s *scanner) readListing(manifest file) error {
-	listPath := manifest.path()
-	all, err := annotation.ReadAll(listPath, annotation.Options{Encoding: s.options.Encoding})
-	if err != nil {
-		return causeOf(err)
-	}
-	const ambiguous = -1
-	byEnd := map[string]int{}
+func (s *scanner) readListing(f file) error {
+	all, err := annotation.ReadAll(f.path(), annotation.Options{Encoding: s.options.Encoding})
+	byEnd := map[string][]*recording{}
 	for i, r := range s.recordings {
-		if manifest.ID == "" || strings.HasPrefix(r.ID+"/", manifest.ID+"/") {
-			for end := range ends(path.Join(r.ID, stemOf(r.name))) {
-				if _, seen := byEnd[end]; seen {
-					byEnd[end] = ambiguous
-				} else {
-					byEnd[end] = i
-				}
+		for _, end := range ends(r.ID) {
+			if f.ID == "" || strings.HasPrefix(r.ID, f.ID+"/") {
+				byEnd[end] = append(byEnd[end], &s.recordings[i])
 			}
 		}
 	}
-	given := map[int]bool{}
+	wanted := (*annotation.Annotation).Phones // of the likes of words.ctm and phones.ctm
+	if s.options.Input == Words {
+		wanted = (*annotation.Annotation).Words
+	}
+	given := map[*recording]bool{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		match := ambiguous
-		for end := range ends(name) {
-			if i, ok := byEnd[end]; ok {
-				match = i
-				break
-			}
+		var matches []*recording
+		for rest := ends(name); len(rest) > 0 && matches == nil; rest = rest[1:] {
+			matches = byEnd[rest[0]]
 		}
-		if match == ambiguous || given[match] {
-			s.problem(listPath, fmt.Errorf("the recording %.80q does not match exactly one audio file in this folder or below it", name))
+		if len(matches) != 1 || given[matches[0]] {
+			s.problem(f.path(), fmt.Errorf("the recording %.80q does not match exactly one audio file in this folder or below it", name))
 			continue
 		}
-		given[match] = true
-		if r := &s.recordings[match]; r.listed == nil || s.prefers(all[name], r.listed.labels) {
-			r.listed = &listing{listPath, all[name]}
+		r := matches[0]
+		if given[r] = true; r.listed == nil || len(wanted(r.listed.labels)) == 0 && len(wanted(all[name])) > 0 {
+			r.listed = &listing{f.path(), all[name]}
 		}
 	}
-	return nil
+	return err
 }
 
-// prefers chooses between the likes of words.ctm and phones.ctm.
-func (s *scanner) prefers(labels, rival *annotation.Annotation) bool {
-	if s.options.Input == Words {
-		return len(rival.Words()) == 0 && len(labels.Words()) > 0
+// ends returns a/b/c, b/c and c, with underscores for the spaces that a CTM cannot hold.
+func ends(name string) (all []string) {
+	for end, more := strings.ReplaceAll(name, " ", "_"), true; more; _, end, more = strings.Cut(end, "/") {
+		all = append(all, end)
 	}
-	return len(rival.Phones()) == 0 && len(labels.Phones()) > 0
-}
-
-// ends yields a/b/c, b/c and c, with underscores for the spaces that a CTM cannot hold.
-func ends(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		end, more := strings.ReplaceAll(name, " ", "_"), true
-		for more && yield(end) {
-			_, end, more = strings.Cut(end, "/")
-		}
-	}
+	return all
 }

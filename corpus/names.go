@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 func extensionOf(name string) string { return strings.ToLower(filepath.Ext(name)) }
@@ -34,29 +36,22 @@ func baseStem(name string) string { return stemOf(filepath.Base(name)) }
 // fold maps the names that some file system takes for the same to one string.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// isDocument reports whether a text file's name, or its folder's, says that it
-// describes the corpus.
-func isDocument(relative string) bool {
-	folders := strings.Split(strings.ToLower(relative), "/")
-	name := folders[len(folders)-1]
-	if slices.ContainsFunc(folders[:len(folders)-1], func(f string) bool { return f == "doc" || f == "docs" || f == "documentation" }) {
-		return true
-	}
-	if words := strings.FieldsFunc(stemOf(name), func(r rune) bool { return !unicode.IsLetter(r) }); len(words) > 0 {
-		for _, word := range words {
-			switch word {
-			case "readme", "license", "licence", "licenses", "licences", "copying", "copyright", "changelog", "citation":
-				return true
-			}
-		}
-		switch strings.Join(words, "") {
-		case "readme", "notice", "notes", "authors", "credits", "changes", "todo", "version", "update", "info", "about", "metadata",
-			"requirements", "speakers", "speakerinfo", "spkrinfo", "chapters", "books", "prompts", "phones", "words", "log",
-			"oovsfound", "mdsums", "shasums", "checksums":
-			return true
-		}
-	}
-	return dictionaryRank(name) >= 0
+// documentWords name a file that describes a corpus if they are in its name, and documentNames if they are all its letters.
+var (
+	documentWords = strings.Fields("readme license licence licenses licences copying copyright changelog citation")
+	documentNames = strings.Fields("readme notice notes authors credits changes todo version update info about metadata requirements " +
+		"speakers speakerinfo spkrinfo chapters books prompts phones words log oovsfound mdsums shasums checksums")
+)
+
+// isDocument reports whether a text file's name, or its folder's, says that it describes the corpus.
+func isDocument(folder, name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(stemOf(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+	return hasAny(strings.Split(strings.ToLower(folder), "/"), "doc", "docs", "documentation") || hasAny(words, documentWords...) ||
+		slices.Contains(documentNames, strings.Join(words, "")) || dictionaryRank(name) >= 0
+}
+
+func hasAny(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // dictionaryRank orders the names of pronouncing dictionaries, and is -1 for others.
@@ -74,35 +69,21 @@ func dictionaryRank(name string) int {
 	return -1
 }
 
+var (
+	unsafeInName = textfile.Pattern(`[\p{Cc}<>:"|?*]`)
+	deviceName   = textfile.Pattern(`(?i)^(con|prn|aux|nul|conin\$|conout\$|com\d|lpt\d) *(\.|$)`) // to Windows, in any folder
+)
+
 // safeID turns a name from a manifest into a relative path that stays inside
 // any folder and that every file system takes.
 func safeID(name string) string {
 	var parts []string
-	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' }) {
-		part = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) || strings.ContainsRune(`<>:"|?*`, r) {
-				return '_'
-			}
-			return r
-		}, part)
-		part = strings.Trim(part, ". ")
-		if isDeviceName(part) {
-			parts = append(parts, "_"+part)
-		} else if part != "" {
-			parts = append(parts, part)
+	for part := range strings.FieldsFuncSeq(unsafeInName().ReplaceAllString(name, "_"), func(r rune) bool { return r == '/' || r == '\\' }) {
+		if part = strings.Trim(part, ". "); part != "" {
+			parts = append(parts, deviceName().ReplaceAllString(part, "_$0"))
 		}
 	}
 	return cmp.Or(strings.Join(parts, "/"), "_")
-}
-
-// isDeviceName reports whether Windows takes a name for a device, in any folder.
-func isDeviceName(name string) bool {
-	name, _, _ = strings.Cut(strings.ToLower(name), ".")
-	name = strings.TrimSpace(name)
-	if len(name) == 4 && name[3] >= '0' && name[3] <= '9' {
-		return name[:3] == "com" || name[:3] == "lpt"
-	}
-	return slices.Contains([]string{"con", "prn", "aux", "nul", "conin$", "conout$"}, name)
 }
 
 // sortAndSeparate sorts utterances by ID, and changes the IDs that would share

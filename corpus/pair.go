@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,35 +37,36 @@ func (o Options) isPreferred(name string) bool {
 }
 
 // Find returns a recording with the transcript beside it: of the files with the
-// same name, the first in the order of [walk.Extensions] that holds what o asks for.
+// same name, the first in the order of preference that holds what o asks for.
 func Find(audioPath string, o Options) (Utterance, error) {
-	dir, name := filepath.Split(audioPath)
-	folder := walk.List(cmp.Or(dir, "."))
+	folder, name := walk.List(filepath.Dir(audioPath)), filepath.Base(audioPath)
 	if folder.Err != nil {
-		return Utterance{}, fmt.Errorf("%s: cannot look for its transcript: %w", audioPath, folder.Err)
+		return Utterance{}, fault.In(audioPath, fmt.Errorf("cannot look for its transcript: %w", folder.Err))
 	}
-	candidates := transcriptsIn(slices.Concat(folder.Files, folder.Broken, folder.Others)).of(name)
-	path, err := choose(dir, candidates, o)
-	if path == "" && err == nil {
-		path = parallelTranscript(audioPath)
-	}
-	if path == "" {
-		return Utterance{}, fmt.Errorf("%s: %w", audioPath, cmp.Or(err, noTranscript(name)))
-	}
-	return Utterance{ID: stemOf(name), Audio: audioPath, TranscriptFile: path, SpeechTiers: o.SpeechTiers, Encoding: o.Encoding, rival: rivalOf(path, candidates)}, nil
+	u, err := o.pair(file{folder, name}, transcriptsIn(slices.Concat(folder.Files, folder.Broken, folder.Others)).of(name), parallelFolders(folder.Path))
+	u.Audio, u.Speaker, u.SpeechTiers, u.Encoding = audioPath, "", o.SpeechTiers, o.Encoding
+	return u, fault.In(audioPath, err)
 }
 
-// rivalOf returns the path of the .lab file among candidates, if the one chosen is a .txt.
-func rivalOf(chosen string, candidates []string) string {
-	at := slices.IndexFunc(candidates, func(name string) bool { return extensionOf(name) == ".lab" })
-	if at < 0 || extensionOf(chosen) != ".txt" {
-		return ""
+// pair gives a recording one of the candidates beside it, or else its text in a parallel folder.
+func (o Options) pair(f file, candidates, parallel []string) (u Utterance, err error) {
+	stem := stemOf(f.name)
+	u = Utterance{ID: path.Join(f.ID, stem), Audio: f.path(), Speaker: speakerOf(f.Path, f.Real)}
+	if len(candidates) > 0 {
+		u.TranscriptFile, err = choose(f.Path, candidates, o)
+	} else if len(parallel) > 0 {
+		u.TranscriptFile = cmp.Or(find(stem+".txt", parallel), find(microphone().ReplaceAllString(stem, "")+".txt", parallel), find(stem+".stm", parallel))
 	}
-	return filepath.Join(filepath.Dir(chosen), candidates[at])
-}
-
-func noTranscript(audioName string) error {
-	return fmt.Errorf("%w; put one beside it, named %s.txt, or name a manifest that lists it", ErrNoTranscript, baseStem(audioName))
+	if u.TranscriptFile == "" {
+		return u, cmp.Or(err, fmt.Errorf("%w; put one beside it, named %s.txt, or name a manifest that lists it", ErrNoTranscript, stem))
+	}
+	if _, found := libriTTSStem(u.TranscriptFile); found && libriTTSName().MatchString(stem) { // whose folders are chapters
+		u.Speaker, _, _ = strings.Cut(stem, "_")
+	}
+	if at := slices.IndexFunc(candidates, func(name string) bool { return extensionOf(name) == ".lab" }); at >= 0 && extensionOf(u.TranscriptFile) == ".txt" {
+		u.rival = f.Join(candidates[at])
+	}
+	return u, nil
 }
 
 // transcripts holds the names of a folder's possible transcripts by folded stem.
@@ -93,13 +95,10 @@ func (t transcripts) of(audioName string) []string {
 	return names
 }
 
-// choose returns the path of the first of names that suits input, or "" if
-// there are none. It opens a file only to decide between several.
+// choose returns the path of the first of names that suits o.
+// It opens a file only to decide between several.
 func choose(dir string, names []string, o Options) (string, error) {
 	input := o.Input
-	if len(names) == 0 {
-		return "", nil
-	}
 	for len(names) > 1 && o.IsOutput != nil && o.IsOutput(filepath.Join(dir, names[0])) {
 		names = names[1:]
 	}
@@ -110,7 +109,8 @@ func choose(dir string, names []string, o Options) (string, error) {
 		return input != Auto && holds(name) != Auto && holds(name) != input
 	})
 	if len(possible) == 0 {
-		return "", readAs(holds(names[0]), fmt.Errorf("its transcript %s holds %s, not %s", names[0], holds(names[0]), input))
+		held := holds(names[0]).String()
+		return "", fault.Remedy(fmt.Errorf("its transcript %s holds %s, not %s", names[0], held, input), "read it as "+held, "--input "+held)
 	}
 	if len(possible) > 1 && (input != Auto || isGeneric(possible[0])) {
 		// A name that promises the input settles it without opening anything.
@@ -167,8 +167,4 @@ func sibling(path, extension string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func readAs(input Input, cause error) error {
-	return fault.Remedy(cause, fmt.Sprint("read it as ", input), fmt.Sprint("--input ", input))
 }

@@ -5,17 +5,16 @@
 package corpus
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/walk"
 )
 
@@ -26,7 +25,7 @@ import (
 func Scan(root string, o Options) (*Corpus, error) {
 	info, err := os.Stat(root)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", root, withoutPath(err))
+		return nil, fault.In(root, withoutPath(err))
 	}
 	s := &scanner{options: o, claimed: map[string]bool{}, realDirs: map[string]string{}}
 	if info.IsDir() {
@@ -35,7 +34,7 @@ func Scan(root string, o Options) (*Corpus, error) {
 		err = s.scanManifest(root)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", root, err)
+		return nil, fault.In(root, err)
 	}
 	for i := range s.Utterances {
 		s.Utterances[i].SpeechTiers = o.SpeechTiers
@@ -63,18 +62,17 @@ type file struct {
 }
 
 func (f file) path() string { return f.Join(f.name) }
+func (f file) real() string { return filepath.Join(f.Real, f.name) }
 
 // recording is an audio file and what was found for it.
 type recording struct {
-	file
-	transcript string
-	rival      string
-	err        error
-	listed     *listing
+	Utterance
+	real string // its path without links
+	err  error
 }
 
 func (s *scanner) problem(path string, err error) {
-	s.Problems = append(s.Problems, Problem{path, err})
+	s.Problems = append(s.Problems, Problem{path, fault.Bare(err, path)})
 }
 
 func withoutPath(err error) error {
@@ -83,9 +81,6 @@ func withoutPath(err error) error {
 	}
 	return err
 }
-
-// causeOf drops the path with which an error of textfile or annotation begins.
-func causeOf(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 func (s *scanner) scanTree(root string, exclude []string) error {
 	for _, dir := range walk.Tree(root, exclude...) {
@@ -101,9 +96,8 @@ func (s *scanner) scanTree(root string, exclude []string) error {
 		}
 		s.pairFiles(dir)
 	}
-	s.pairAcrossFolders()
 	for _, manifest := range s.manifests {
-		if s.isClaimed(manifest) {
+		if s.claimed[manifest.real()] {
 			continue
 		}
 		if err := s.readManifest(manifest); err != nil && !errors.Is(err, errNotManifest) {
@@ -114,31 +108,10 @@ func (s *scanner) scanTree(root string, exclude []string) error {
 	return nil
 }
 
-// pairAcrossFolders gives the recordings without a transcript those of a parallel tree.
-func (s *scanner) pairAcrossFolders() {
-	hasTree := map[*walk.Folder]bool{}
-	for i := range s.recordings {
-		r := &s.recordings[i]
-		if _, known := hasTree[r.Folder]; !known {
-			hasTree[r.Folder] = len(parallelFolders(r.Path)) > 0
-		}
-		if r.transcript == "" && r.err == nil && hasTree[r.Folder] {
-			r.transcript = parallelTranscript(r.path())
-			if r.transcript != "" {
-				s.claim(r.transcript)
-			}
-		}
-	}
-}
-
-func (s *scanner) isClaimed(f file) bool {
-	return len(s.claimed) > 0 && s.claimed[filepath.Join(f.Real, f.name)]
-}
-
 // pairFiles sorts out the files of one folder.
 func (s *scanner) pairFiles(dir *walk.Folder) {
 	names := dir.Files
-	texts := transcriptsIn(names)
+	texts, parallel := transcriptsIn(names), parallelFolders(dir.Path)
 	paired := make(map[string]bool, len(texts))
 	for _, name := range names {
 		if !audio.HasExtension(name) {
@@ -150,11 +123,12 @@ func (s *scanner) pairFiles(dir *walk.Folder) {
 				continue
 			}
 		}
-		r := recording{file: file{dir, name}}
 		candidates := texts.of(name)
-		r.transcript, r.err = choose(dir.Path, candidates, s.options)
-		r.rival = rivalOf(r.transcript, candidates)
-		s.recordings = append(s.recordings, r)
+		u, err := s.options.pair(file{dir, name}, candidates, parallel)
+		if len(candidates) == 0 {
+			s.locate(u.TranscriptFile, ".")
+		}
+		s.recordings = append(s.recordings, recording{u, file{dir, name}.real(), err})
 		for _, candidate := range candidates {
 			paired[stemOf(candidate)] = true
 		}
@@ -165,7 +139,7 @@ func (s *scanner) pairFiles(dir *walk.Folder) {
 		case paired[stemOf(name)] && walk.Rank(name) >= 0:
 		case mayBeManifest(name):
 			s.manifests = append(s.manifests, f)
-		case walk.Rank(name) >= 0 && !isGeneric(name) && !isDocument(path.Join(dir.ID, name)):
+		case walk.Rank(name) >= 0 && !isGeneric(name) && !isDocument(dir.ID, name):
 			s.orphans, paired[stemOf(name)] = append(s.orphans, f), true
 		default:
 			unpaired = append(unpaired, name)
@@ -192,24 +166,20 @@ func (s *scanner) findDictionary(dir string, names []string) {
 
 // account makes an utterance or a problem of each file that no manifest claimed.
 func (s *scanner) account() {
-	s.Utterances = slices.Grow(s.Utterances, len(s.recordings))
 	for _, r := range s.recordings {
-		if r.transcript == "" && r.listed != nil {
-			r.transcript = r.listed.path
+		if r.TranscriptFile == "" && r.listed != nil {
+			r.TranscriptFile = r.listed.path
 		}
 		switch {
-		case s.isClaimed(r.file):
-		case r.transcript == "":
-			s.problem(r.path(), cmp.Or(r.err, noTranscript(r.name)))
+		case s.claimed[r.real]:
+		case r.TranscriptFile == "":
+			s.problem(r.Audio, r.err)
 		default:
-			s.Utterances = append(s.Utterances, Utterance{
-				ID: path.Join(r.ID, stemOf(r.name)), Speaker: r.speaker(),
-				Audio: r.path(), TranscriptFile: r.transcript, listed: r.listed, rival: r.rival,
-			})
+			s.Utterances = append(s.Utterances, r.Utterance)
 		}
 	}
 	for _, f := range s.orphans {
-		if !s.isClaimed(f) {
+		if !s.claimed[f.real()] {
 			s.problem(f.path(), fmt.Errorf("%w; put a recording beside it, named %s.wav or the like", ErrNoAudio, stemOf(f.name)))
 		}
 	}

@@ -146,8 +146,8 @@ func TestKaldi(t *testing.T) {
 		"data/train/utt2spk":  "u1 ann\n../u2 bo\n",
 	})
 	problems := []string{
-		`data/train/segments: line 3: "u3" is cut from "r2"`, `data/train/segments: line 4: "u4": 3 s to 2 s`, `data/train/segments: line 5: "u5" has no words`,
-		`data/train/text: line 5: "u6" has no audio`, `data/train/wav.scp: line 2: "r2" is given by a command, which is never run`, "data/train/wav.scp: line 3: there is no audio file",
+		`data/train/segments: line 3: "u3" is given by a command, which is never run`, `data/train/segments: line 4: 3 s to 2 s`, `data/train/segments: line 5: "u5" has no text`,
+		`data/train/text: line 5: "u6" has no audio`, `data/train/wav.scp: line 3: "r3" has no utterance`,
 	}
 	for start, prefix := range map[string]string{"": "data/train/", "data/train": "", "data/train/wav.scp": ""} {
 		expect(t, root, scan(t, filepath.Join(root, start), Options{}), []string{

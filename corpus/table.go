@@ -1,5 +1,6 @@
 // Manifests in rows and columns: CSV or TSV with a header, and the headerless
-// "name|text" of LJSpeech and the speech synthesis corpora that copy it.
+// "name|text" of LJSpeech and the speech synthesis corpora that copy it. The
+// other manifests are read as such rows too.
 
 package corpus
 
@@ -8,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,42 +20,24 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// columns holds the position of each column, or -1.
-type columns struct {
-	id, audio, text, spokenText, speaker, start, end, offset, length, channel, language int
+// The names of columns, in order of preference.
+var (
+	idColumn    = []string{"id", "uttid", "utteranceid"}
+	audioColumn = slices.Concat([]string{"audio", "audiopath", "audiofilepath", "audiofile", "audiofilename", "wav", "wavpath", "wavfile",
+		"wavfilename", "path", "filepath", "filename", "file", "recording"}, idColumn)
+	spokenColumn = []string{"normalizedtext", "normalizedtranscription", "textnormalized"}
+	phonesColumn = []string{"phones", "phonemes", "phn"}
+	textColumn   = slices.Concat([]string{"text", "transcript", "transcription", "sentence", "words", "wrd", "rawtext", "normalizedtext", "textfilepath", "txt"}, phonesColumn)
+)
+
+func isManifestHeader(h textfile.Header) bool {
+	return h.Column(audioColumn...) >= 0 && h.Column(textColumn...) >= 0
 }
 
-func findColumns(h textfile.Header, input Input) columns {
-	c := columns{
-		id: h.Column("id", "uttid", "utteranceid"),
-		audio: h.Column("audio", "audiopath", "audiofilepath", "audiofile", "audiofilename", "wav", "wavpath", "wavfile",
-			"wavfilename", "path", "filepath", "filename", "file", "recording"),
-		text:       h.Column("text", "transcript", "transcription", "sentence", "words", "wrd", "rawtext", "normalizedtext", "textfilepath", "txt"),
-		spokenText: h.Column("normalizedtext", "normalizedtranscription", "textnormalized"),
-		speaker:    h.Column("speaker", "speakerid", "speakername", "spk", "spkid", "clientid"),
-		start:      h.Column("start", "begin", "starttime", "starts", "starttimes"),
-		end:        h.Column("end", "endtime", "ends", "endtimes", "stop"),
-		offset:     h.Column("offset"),
-		length:     h.Column("duration"),
-		channel:    h.Column("channel"),
-		language:   h.Column("language", "lang", "locale", "sourcelang"),
-	}
-	if phones := h.Column("phones", "phonemes", "phn"); phones >= 0 && (input == Phones || c.text < 0) {
-		c.text, c.spokenText = phones, -1
-	}
-	if c.audio < 0 {
-		c.audio = c.id
-	}
-	return c
-}
-
-// bareColumns lays out rows without a header: "name|text", "name|text|normalised
-// text", "name|speaker|text" or "name|text|speaker". The width is 0 for others.
-func bareColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
-	c = findColumns(nil, Auto)
-	c.audio, c.text = 0, 1
-	var all, narrow, wide, numbered int
-	var spaces [3]int
+// bareHeader names the columns of "name|text", "name|text|normalised text",
+// "name|speaker|text" or "name|text|speaker". It is nil for others.
+func bareHeader(rows iter.Seq[textfile.Row]) textfile.Header {
+	var all, narrow, wide, numbered, secondSpaces, thirdSpaces int
 	for row := range rows {
 		all++
 		if len(row.Cells) == 1 {
@@ -63,85 +48,56 @@ func bareColumns(rows iter.Seq[textfile.Row]) (c columns, width int) {
 		if _, ok := textfile.Number(row.Cell(2)); ok {
 			numbered++
 		}
-		for column := range spaces {
-			spaces[column] += max(0, len(strings.Fields(row.Cell(column)))-1)
-		}
+		secondSpaces += strings.Count(row.Cell(1), " ")
+		thirdSpaces += strings.Count(row.Cell(2), " ")
 	}
 	switch {
 	case 2*narrow >= all:
-		return c, 0
+		return nil
 	case 2*wide < all:
-		return c, 2
-	case 2*spaces[1] < spaces[2]:
-		c.speaker, c.text = 1, 2
-	case 2*spaces[2] < spaces[1] || numbered == all:
-		c.speaker = 2
-	default:
-		c.spokenText = 2
+		return textfile.Header{"audio", "text"}
+	case 2*secondSpaces < thirdSpaces:
+		return textfile.Header{"audio", "speaker", "text"}
+	case 2*thirdSpaces < secondSpaces || numbered == all:
+		return textfile.Header{"audio", "text", "speaker"}
 	}
-	return c, 3
+	return textfile.Header{"audio", "text", "normalizedtext"}
 }
 
-// layOut finds a manifest's separator and columns. The header is nil if it is no manifest.
-func (s *scanner) layOut(dir *walk.Folder, text string) (textfile.Header, columns, iter.Seq[textfile.Row]) {
-	header, rows := textfile.Table(text, func(h textfile.Header) bool {
-		c := findColumns(h, s.options.Input)
-		return c.audio >= 0 && c.text >= 0
-	})
-	if header != nil {
-		return header, findColumns(header, s.options.Input), rows
-	}
+// bareTable is [textfile.Table] for one without a header. Bars mark a manifest. Other tables must
+// prove to be one by naming audio in their first row, and a third column could be the rest of a sentence.
+func (m *manifest) bareTable(text string) (textfile.Header, iter.Seq[textfile.Row]) {
 	for _, separator := range "|\t,;" {
 		rows := textfile.Rows(text, separator)
-		c, width := bareColumns(rows)
-		// Bars mark a manifest. Other tables must prove to be one by naming audio
-		// in their first row, and a third column could be the rest of a sentence.
-		if width == 0 || width > 2 && (separator == ',' || separator == ';') {
-			continue
-		}
-		next, stop := iter.Pull(rows)
-		first, _ := next()
-		stop()
-		if separator == '|' || find(first.Cell(0), audioDirs(dir)) != "" {
-			return make(textfile.Header, width), c, rows
+		header := bareHeader(rows)
+		for first := range rows {
+			if header != nil && (separator == '|' || (separator == '\t' || len(header) == 2) && find(first.Cell(0), m.audioDirs) != "") {
+				return header, rows
+			}
+			break
 		}
 	}
-	return nil, columns{}, nil
+	return nil, nil
 }
 
-// audioDirs lists the folders from which a manifest's paths may start.
-func audioDirs(dir *walk.Folder) []string {
-	var dirs []string
-	for _, sub := range []string{"", "wavs", "clips", "wav", "audio", ".."} {
-		dirs = append(dirs, filepath.Join(dir.Path, sub))
+func (m *manifest) readTable(text string) error {
+	header, rows := textfile.Table(text, isManifestHeader)
+	if header == nil {
+		header, rows = m.bareTable(text)
 	}
-	return dirs
-}
-
-func (s *scanner) readTable(manifest file, text string) error {
-	header, c, rows := s.layOut(manifest.Folder, text)
 	if header == nil {
 		return errNotManifest
 	}
-	seen := stretches{}
 	for row := range rows {
-		if err := header.Check(row); err != nil {
-			s.locate(row.Cell(c.audio), audioDirs(manifest.Folder)...) // so that its audio is not a second problem
-			s.lineProblem(manifest.path(), row.Line, "%w", err)
-			continue
-		}
-		for i, cell := range row.Cells {
-			if i == c.text || i == c.spokenText {
-				row.Cells[i] = textfile.Unescape(strings.TrimSpace(cell))
+		for _, column := range []int{header.Column(textColumn...), header.Column(spokenColumn...)} {
+			if row.Cell(column) != "" {
+				row.Cells[column] = textfile.Unescape(row.Cell(column))
 			}
 		}
-		s.addRow(manifest, c, row, seen)
+		m.addRow(m.path(), header, row)
 	}
 	return nil
 }
-
-// stretches holds the line of a manifest that lists each.
-type stretches map[stretch]int
 
 type stretch struct {
 	audio      string
@@ -149,71 +105,72 @@ type stretch struct {
 	channel    int
 }
 
-func (s *scanner) addRow(manifest file, c columns, row textfile.Row, seen stretches) {
-	u, name, err := s.readRow(manifest.Folder, c, row)
-	key := stretch{u.Audio, u.Start, u.End, u.Channel}
-	if err != nil {
-		s.lineProblem(manifest.path(), row.Line, "%w", err)
-	} else if line, again := seen[key]; again {
-		s.lineProblem(manifest.path(), row.Line, "line %d lists the same audio; keep one, or give each a start and an end", line)
-	} else {
-		seen[key] = row.Line
-		s.add(manifest, name, u)
+// addRow makes an utterance or a problem of a row, which is a line of the file source.
+func (m *manifest) addRow(source string, header textfile.Header, row textfile.Row) {
+	cell := func(names ...string) string { return row.Cell(header.Column(names...)) }
+	name := cell(audioColumn...)
+	u := Utterance{
+		ID: cell(idColumn...), Audio: m.locate(name, m.audioDirs...), Text: cmp.Or(cell(spokenColumn...), cell(textColumn...)),
+		Speaker: cell("speaker", "speakerid", "speakername", "spk", "spkid", "clientid"), Language: cell("language", "lang", "locale", "sourcelang"),
 	}
-}
-
-func (s *scanner) readRow(dir *walk.Folder, c columns, row textfile.Row) (u Utterance, name string, err error) {
-	name = row.Cell(c.audio)
-	var found bool
-	u.Audio, found = s.locate(name, audioDirs(dir)...)
-	if !found {
-		return u, "", fmt.Errorf("there is no audio file %.200q; give its path from the manifest's folder", name)
-	}
-	u.Speaker, u.Text = row.Cell(c.speaker), cmp.Or(row.Cell(c.spokenText), row.Cell(c.text))
-	u.Language = row.Cell(c.language)
-	if u.Text == "" {
-		return u, "", fmt.Errorf("%.200q has no text; write down what is said", name)
+	if m.options.Input == Phones && header.Column(phonesColumn...) >= 0 {
+		u.Text = cell(phonesColumn...)
 	}
 	if walk.Rank(u.Text) >= 0 {
-		u.TranscriptFile, found = s.locate(u.Text, dir.Path)
-		if found {
+		u.TranscriptFile = m.locate(u.Text, m.Path)
+	}
+	err := cmp.Or(header.Check(row), u.setStretch(cell))
+	key := stretch{u.Audio, u.Start, u.End, u.Channel}
+	switch {
+	case err != nil:
+		m.lineProblem(source, row.Line, "%w", err)
+	case u.Audio == "":
+		m.lineProblem(source, row.Line, "there is no audio file %.200q; give its path from the manifest's folder", name)
+	case u.Text == "":
+		m.lineProblem(source, row.Line, "%.200q has no text; write down what is said", cmp.Or(u.ID, name))
+	case walk.Rank(u.Text) >= 0 && u.TranscriptFile == "" && !strings.Contains(u.Text, " "):
+		m.lineProblem(source, row.Line, "there is no transcript file %.200q; give its path from the manifest's folder", u.Text)
+	case m.lines[key] != 0:
+		m.lineProblem(source, row.Line, "line %d lists the same audio; keep one, or give each a start and an end", m.lines[key])
+	default:
+		if u.TranscriptFile != "" {
 			u.Text = ""
-		} else if !strings.Contains(u.Text, " ") {
-			return u, "", fmt.Errorf("there is no transcript file %.200q; give its path from the manifest's folder", u.Text)
 		}
+		if u.ID == "" || header.Column(idColumn...) == header.Column(audioColumn...) {
+			u.ID = rowName(m.Folder, name, u)
+		}
+		dir := filepath.Dir(u.Audio)
+		u.ID, u.Speaker = path.Join(m.ID, safeID(u.ID)), cmp.Or(u.Speaker, speakerOf(dir, m.realDirs[dir]))
+		m.lines[key], m.Utterances = row.Line, append(m.Utterances, u)
 	}
-	if err := c.readStretch(row, &u); err != nil {
-		return u, "", err
-	}
-	if id := row.Cell(c.id); id != "" && c.id != c.audio {
-		return u, id, nil
-	}
-	return u, rowName(dir, name, u), nil
 }
 
-func (c columns) readStretch(row textfile.Row, u *Utterance) error {
-	start := cmp.Or(row.Cell(c.start), row.Cell(c.offset))
-	if start == "" && row.Cell(c.end) != "" {
+// setStretch reads a row's times and channel. An end that is empty or -1 is the recording's.
+func (u *Utterance) setStretch(cell func(names ...string) string) error {
+	start, end := cmp.Or(cell("start", "begin", "starttime", "starts", "starttimes"), cell("offset")), cell("end", "endtime", "ends", "endtimes", "stop")
+	length := ""
+	if start == "" && end != "" {
 		return errors.New("it has an end but no start; give both or neither")
+	} else if start != "" && end == "" { // a duration alone only describes the file
+		length = cell("duration")
 	}
-	if err := u.setTimes(start, row.Cell(c.end)); err != nil {
-		return err
+	var startErr, endErr error
+	var isChannel bool
+	u.Start, startErr = textfile.Seconds(cmp.Or(start, "0"))
+	u.End, endErr = textfile.Seconds(cmp.Or(end, length, "-1"))
+	u.Channel, isChannel = textfile.Channel(cmp.Or(cell("channel"), "0"))
+	if length != "" {
+		u.End += u.Start
 	}
-	// A duration alone only describes the file.
-	if start != "" && row.Cell(c.end) == "" && row.Cell(c.length) != "" {
-		length, err := textfile.Seconds(row.Cell(c.length))
-		if err != nil || length <= 0 {
-			return cmp.Or(err, errors.New("its duration must be above zero"))
-		}
-		u.End = u.Start + length
+	switch {
+	case startErr != nil || endErr != nil:
+		return cmp.Or(startErr, endErr)
+	case u.Start < 0 || u.End != -1 && u.End <= u.Start:
+		return fmt.Errorf("%g s to %g s is no stretch of a recording; correct the times", u.Start, u.End)
+	case !isChannel:
+		return fmt.Errorf("%.40q is not a channel; count from 1", cell("channel"))
 	}
-	if cell := row.Cell(c.channel); cell != "" {
-		var ok bool
-		u.Channel, ok = textfile.Channel(cell)
-		if !ok {
-			return fmt.Errorf("%.40q is not a channel; count from 1", cell)
-		}
-	}
+	u.End = max(u.End, 0)
 	return nil
 }
 

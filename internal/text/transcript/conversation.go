@@ -52,7 +52,7 @@ func isConversation(text string) bool {
 	}
 	paired := 0
 	for _, pair := range overlapPair().FindAllStringSubmatch(text, -1) {
-		paired += 2 * count(!IsNote(pair[1]) && !IsNote(pair[2]))
+		paired += 2 * count(!isNote(pair[1]) && !isNote(pair[2]))
 	}
 	return 2*paired >= strings.Count(text, "[")
 }
@@ -70,7 +70,7 @@ func WithOverlaps(turns []annotation.Turn) []annotation.Turn {
 	for i, turn := range turns {
 		var brackets []annotation.Token
 		for _, at := range bracketed().FindAllStringSubmatchIndex(turn.Text, -1) {
-			if !IsNote(turn.Text[at[4]:at[5]]) {
+			if !isNote(turn.Text[at[4]:at[5]]) {
 				brackets = append(brackets, annotation.Token{From: at[2], To: at[3], Kind: annotation.Markup}, annotation.Token{From: at[6], To: at[7], Kind: annotation.Markup})
 			}
 		}
@@ -91,8 +91,8 @@ func WithOverlaps(turns []annotation.Turn) []annotation.Turn {
 	return marked
 }
 
-// IsNote reports whether what stands in square brackets is plainly no speech.
-func IsNote(inside string) bool {
+// isNote reports whether what stands in square brackets is plainly no speech.
+func isNote(inside string) bool {
 	words := noteWords(inside)
 	return len(words) == 0 || noteKind(inside) != Sound || slices.ContainsFunc(words, isSoundWord)
 }
@@ -102,7 +102,7 @@ func conversationNote(rest string, kind Kind, size int) (Kind, int) {
 	switch {
 	case strings.HasPrefix(rest, "<<"): // <<whispering> of these words>
 		return Comment, strings.IndexByte(rest[:min(len(rest), maxWrappedNoteBytes)], '>') + 1
-	case size > 0 && (rest[0] == '[' || rest[0] == '<') && !IsNote(rest[1:size-1]) && !strings.HasPrefix(rest[size:], ": "):
+	case size > 0 && (rest[0] == '[' || rest[0] == '<') && !isNote(rest[1:size-1]) && !strings.HasPrefix(rest[size:], ": "):
 		return 0, 0
 	}
 	return kind, size

@@ -90,7 +90,7 @@ func roundNote(before, note, inside, after string) (kind Kind, size int) {
 	opensLine := before == "" || isLineBreak(spelling.LastRune(strings.TrimRight(before[max(0, len(before)-4):], " -")))
 	trimmed := strings.TrimSpace(inside)
 	switch kind, typical := describe(inside); {
-	case isStamp(inside) && (opensLine || inside[0] == '0' || strings.Count(inside, ":") > 1 || endsHead(after)):
+	case isStamp(inside) && (opensLine || inside[0] == '0' || strings.Count(inside, ":") > 1 || strings.ContainsRune(":\n", spelling.FirstRune(after))):
 		return Time, len(note)
 	case strings.HasPrefix(inside, "(") && strings.HasSuffix(inside, ")"):
 		if kind == Word {
@@ -111,10 +111,6 @@ func roundNote(before, note, inside, after string) (kind Kind, size int) {
 	return 0, 0
 }
 
-func endsHead(after string) bool {
-	return strings.HasPrefix(after, ":") || strings.HasPrefix(after, "\n")
-}
-
 // isTimedPause reports ., ..., 0.5, .5, 1:05.2, 2s and 3 sec.
 func isTimedPause(inside string) bool {
 	unit := strings.TrimLeft(inside, spelling.Digits+".,:")
@@ -131,10 +127,7 @@ func markPlaceholders(tokens []Token) {
 	for i := range tokens {
 		t := &tokens[i]
 		switch text := t.Text(); {
-		case t.Kind == Punctuation && strings.HasPrefix(t.raw, "???"):
-			t.Kind = Placeholder
-			t.from, t.to = 0, len(t.raw)-len(strings.TrimLeft(t.raw, "?"))
-		case t.Kind == Punctuation && (strings.HasPrefix(t.raw, "/??/") || strings.HasPrefix(t.raw, "___")):
+		case t.Kind == Punctuation && (strings.HasPrefix(t.raw, "???") || strings.HasPrefix(t.raw, "/??/") || strings.HasPrefix(t.raw, "___")):
 			t.Kind = Placeholder
 			t.from, t.to = 0, len(t.raw)-len(strings.TrimLeft(t.raw, "/?_"))
 		case t.Kind == Punctuation && strings.ContainsAny(t.raw, "♪♫♬") && isWordlessLine(tokens, i):

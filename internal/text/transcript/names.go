@@ -8,11 +8,14 @@ import (
 	"unicode"
 
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 const (
 	maxNameWords      = 3
 	maxLooseNameWords = 6
+
+	headingWords = " act article book canto ch chap chapter class episode grade lesson level mark part phase psalm scene section stage title type vol volume war "
 )
 
 // isName reports one that little else looks like: Ann, Mr. O'Neil, Jan van Dijk.
@@ -61,26 +64,16 @@ func withoutRemark(name string) string {
 	return name
 }
 
-// isProper tells a name from a small word, and from CHAPTER ONE, which is read aloud.
-func isProper(name string) bool {
-	return !unicode.IsLower(spelling.FirstRune(name)) && !isHeadingLabel(name)
+// isFullName tells a name from a small word, and from CHAPTER ONE, which is read aloud.
+func isFullName(name string) bool {
+	return (isName(name) || isLooseName(name) && isCapitalised(name)) && !unicode.IsLower(spelling.FirstRune(name)) && !isHeadingLabel(name)
 }
 
+var role = textfile.Pattern(`^(?:(?:speaker|spk|interviewe[re]|participant|narrator|respondent|moderator|sprecher(?:in)?|locuteur|hablante|orador|spreker|спикер|说话人|話者|화자)(?:\PL|$)|` +
+	`(?:unknown|unidentified|male|female)\PL.*speaker\PL*$|s\d+$)`)
+
 // isRole reports the names that transcription services give: Speaker 1, SPEAKER_00, S2.
-func isRole(name string) bool {
-	if !isName(name) {
-		return false
-	}
-	words := strings.FieldsFunc(spelling.Lower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	switch words[0] {
-	case "speaker", "spk", "interviewer", "interviewee", "participant", "narrator", "respondent", "moderator",
-		"sprecher", "sprecherin", "locuteur", "hablante", "orador", "spreker", "спикер", "说话人", "話者", "화자":
-		return true
-	case "unknown", "unidentified", "male", "female":
-		return words[len(words)-1] == "speaker"
-	}
-	return words[0] == "s" && spelling.IsDigits(name[1:])
-}
+func isRole(name string) bool { return isName(name) && role().MatchString(spelling.Lower(name)) }
 
 // isNumberedRole reports Speaker 1 and Speaker B, and not Speaker Pelosi.
 func isNumberedRole(name string) bool {
@@ -93,11 +86,4 @@ func isHeadingLabel(name string) bool {
 }
 
 // IsHeading reports a folded word that a number follows, as in "Chapter IV".
-func IsHeading(key string) bool {
-	switch key {
-	case "act", "article", "book", "canto", "ch", "chap", "chapter", "class", "episode", "grade", "lesson", "level",
-		"mark", "part", "phase", "psalm", "scene", "section", "stage", "title", "type", "vol", "volume", "war":
-		return true
-	}
-	return false
-}
+func IsHeading(key string) bool { return among(headingWords, key) }

@@ -15,16 +15,10 @@ const (
 	maxWrappedNoteBytes = 80 // for one that runs over a line break
 )
 
+// isMarkup reports {\an8}, <i> and the like.
 func isMarkup(note string) bool {
-	if note[0] == '{' {
-		return note[1] == '\\' // {\an8}
-	}
 	name, _, _ := strings.Cut(strings.Trim(note, "</>"), " ")
-	switch spelling.Lower(name) {
-	case "i", "b", "u", "em", "strong", "font", "span":
-		return true
-	}
-	return false
+	return strings.HasPrefix(note, `{\`) || among(" i b u em strong font span ", spelling.Lower(name))
 }
 
 // takeNotes takes each [note], <note> and {note}, and the round brackets that plainly hold no speech.
@@ -32,7 +26,7 @@ func (p *parser) takeNotes() {
 	text := p.Text
 	opensLine := true // but for time stamps
 	for i := 0; i < len(text); i++ {
-		if p.rest[i] != text[i] { // it is taken
+		if p.rest[i] != text[i] || !utf8.RuneStart(text[i]) { // it is taken
 			continue
 		}
 		kind, size := noteAt(text, i)
@@ -48,7 +42,7 @@ func (p *parser) takeNotes() {
 		if opensLine && kind != Time && isBracketedLabel(inside, after) {
 			size += len(after) - len(strings.TrimPrefix(after, ":"))
 			p.offerLabel(i, i+size, inside, Rare)
-		} else if kind == Sound && text[i] == '[' && !IsNote(inside) { // an editor's words, or a transcriber's
+		} else if kind == Sound && text[i] == '[' && !isNote(inside) { // an editor's words, or a transcriber's
 			p.offer(Sound, i, i+size, Rare)
 		} else {
 			p.take(kind, i, i+size).cutOff = kind == Word
@@ -66,76 +60,43 @@ func withoutBrackets(note string) string {
 
 // noteAt returns the length of the note that starts at text[i], or 0.
 func noteAt(text string, i int) (kind Kind, size int) {
-	rest := text[i:]
-	switch rest[0] {
-	case '[', '<', '{':
-		size = noteSize(rest)
-		if size == 0 && rest[0] == '<' { // <00:12>
-			size = strings.IndexByte(rest[:min(len(rest), maxStampBytes)], '>') + 1
-			if size == 0 || !isStamp(rest[1:size-1]) {
-				return 0, 0
-			}
-		}
-		if size == 0 || isEditorial(text[:i], rest[:size], rest[size:]) || isUnsaidEnding(text[:i], rest[size:]) {
-			return 0, 0
-		}
-		return noteKind(rest[1 : size-1]), size
-	case '(':
-		if size = noteSize(rest); size > 0 {
-			return roundNote(text[:i], rest[:size], rest[1:size-1], rest[size:])
-		}
-	case "（"[0], "【"[0]:
-		for _, pair := range [...][2]string{{"（", "）"}, {"【", "】"}} {
-			if inside, ok := strings.CutPrefix(rest[:min(len(rest), maxWrappedNoteBytes)], pair[0]); ok {
-				if inside, _, ok = strings.Cut(inside, pair[1]); ok {
-					size = len(pair[0]) + len(inside) + len(pair[1])
-					if pair[0] == "【" && inside != "" {
-						return noteKind(inside), size
-					}
-					return roundNote(text[:i], rest[:size], inside, rest[size:])
-				}
-			}
-		}
+	size = noteSize(text[i:])
+	if size == 0 {
+		return 0, 0
 	}
-	return 0, 0
+	before, note, after := text[:i], text[i:i+size], text[i+size:]
+	inside, inWord := withoutBrackets(note), unicode.IsLetter(spelling.LastRune(before))
+	isEditorial := note[0] == '[' && len(inside) <= 3 && inside != "sic" && spelling.Every(inside, unicode.IsLetter)
+	switch {
+	case note[0] == '(' || strings.HasPrefix(note, "（"):
+		return roundNote(before, note, inside, after)
+	case isEditorial && (inWord || unicode.IsLetter(spelling.FirstRune(after))), inWord && strings.HasPrefix(after, "-"): // [T]he, dis[posed]-
+		return 0, 0
+	}
+	return noteKind(inside), size
 }
 
-// noteSize returns the length of the note that text starts with, or 0 if the
-// bracket is not closed nearby, or is a less-than sign.
+// noteSize returns the length of the note that text starts with, or 0 if no
+// bracket is opened, or closed nearby, or it is a less-than sign.
 func noteSize(text string) int {
-	opener := text[0]
-	closer := "]>})"[strings.IndexByte("[<{(", opener)]
-	if opener == '<' && len(text) > 1 && strings.IndexByte(" \t\n=$"+spelling.Digits, text[1]) >= 0 {
+	const openers, closers = "[<{(（【", "]>})）】"
+	opener := spelling.FirstRune(text)
+	at := strings.IndexRune(openers, opener)
+	if at < 0 {
 		return 0
 	}
 	depth, lineBreaks := 0, 0
-	for i := 0; i < min(len(text), maxNoteBytes); i++ {
-		switch text[i] {
-		case opener:
-			depth++
-		case closer:
-			depth--
-		case '\n':
-			lineBreaks++
-		}
-		if lineBreaks > 1 || lineBreaks == 1 && i >= maxWrappedNoteBytes {
-			break
-		}
-		if depth == 0 {
-			return i + 1
+	for i, r := range text[:min(len(text), maxNoteBytes)] {
+		depth += count(r == opener) - count(r == spelling.FirstRune(closers[at:]))
+		lineBreaks += count(r == '\n')
+		switch {
+		case lineBreaks > 1 || lineBreaks == 1 && i >= maxWrappedNoteBytes:
+			return 0
+		case depth == 0 && opener == '<' && strings.ContainsAny(text[1:2], " \t\n=$"+spelling.Digits) && !isStamp(text[1:i]):
+			return 0
+		case depth == 0:
+			return i + utf8.RuneLen(r)
 		}
 	}
 	return 0
-}
-
-// isEditorial reports letters that an editor added to a word: [T]he, walk[ed].
-func isEditorial(before, note, after string) bool {
-	inside := note[1 : len(note)-1]
-	return note[0] == '[' && len(inside) <= 3 && inside != "sic" && spelling.Every(inside, unicode.IsLetter) &&
-		(unicode.IsLetter(spelling.LastRune(before)) || unicode.IsLetter(spelling.FirstRune(after)))
-}
-
-// isUnsaidEnding reports the brackets of dis[posed]-.
-func isUnsaidEnding(before, after string) bool {
-	return unicode.IsLetter(spelling.LastRune(before)) && strings.HasPrefix(after, "-")
 }

@@ -91,7 +91,7 @@ func (p *parser) offerFields() {
 		return
 	}
 	for start, line := range lines(string(p.rest)) {
-		if name, _ := cutLabel(line); strings.Contains(name, " | ") {
+		if strings.Contains(newHead(line).name, " | ") {
 			continue
 		}
 		fields := strings.SplitAfter(line, "|")
@@ -137,7 +137,7 @@ func (p *parser) offerBrackets() {
 			p.offer(Comment, at[0], at[1], Unlikely) // 電柱《でんちゅう》
 		case isNumber(inside):
 			p.offer(Layout, at[0], at[1], Even)
-		case !isWide && (spelling.IsWordRune(before) || spelling.IsWordRune(spelling.FirstRune(text[at[1]:]))) && scriptOf(before) == nil: // friend(s)
+		case !isWide && (spelling.IsWordRune(before) || spelling.IsWordRune(spelling.FirstRune(text[at[1]:]))) && scriptOf(before) < 0: // friend(s)
 		case opensLine && words <= 2 && (isWide || words == 2 || at[1] < len(text)) && unicode.IsLetter(first) && !strings.HasPrefix(text[at[0]:], "《"), hasSmall && words > 1 && spelling.IsCapitals(inside):
 			p.offer(Sound, at[0], at[1], Unlikely) // (woman), (DOOR SLAMS)
 		default:
@@ -146,14 +146,10 @@ func (p *parser) offerBrackets() {
 	}
 }
 
-// scriptOf tells the scripts that give readings of each other, and is nil for the rest.
-func scriptOf(letter rune) *unicode.RangeTable {
-	for _, script := range []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul} {
-		if unicode.Is(script, letter) {
-			return script
-		}
-	}
-	return nil
+// scriptOf tells the scripts that give readings of each other, and is -1 for the rest.
+func scriptOf(letter rune) int {
+	scripts := []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul}
+	return slices.IndexFunc(scripts, func(script *unicode.RangeTable) bool { return unicode.Is(script, letter) })
 }
 
 // Each group is typed onto a word: a prosodic break, the number of a verse, and that of a footnote.
@@ -236,23 +232,19 @@ func (t *Transcript) offerTitles() {
 		}
 		line := t.Tokens[from:to]
 		lines++
-		runsOn := line[len(line)-1].After() == "" && to < len(t.Tokens)
-		inHeader = inHeader && runsOn && lines <= mostTitleLines
-		opens := from == 0 && runsOn && (t.Tokens[to].Line > line[0].Line+1 || t.Tokens[len(t.Tokens)-1].stop() != 0 && unicode.IsUpper(spelling.FirstRune(t.Tokens[to].raw)))
+		inHeader = inHeader && line[len(line)-1].After() == "" && to < len(t.Tokens) && lines <= mostTitleLines
+		isField := inHeader && len(line) <= 5 && isLabel(line[0]) && line[0].Offer.Odds != Rare // Date: 4 May
+		opens := from == 0 && inHeader && (t.Tokens[to].Line > line[0].Line+1 || t.Tokens[len(t.Tokens)-1].stop() != 0 && unicode.IsUpper(spelling.FirstRune(t.Tokens[to].raw)))
 		switch {
-		case inHeader && len(line) <= 5 && isLabel(line[0]) && line[0].Offer.Odds != Rare: // Date: 4 May
-			titles = append(titles, line)
-			inTitles += len(line)
-		case len(line) > mostTitleWords || slices.ContainsFunc(line, isLabel):
-		case to <= dialogue && lines <= mostTitleLines && line[len(line)-1].stop() == 0 && !slices.ContainsFunc(line, func(t Token) bool { return t.may(Time) }):
-			if strings.Contains(line[0].Text(), ".") || !unicode.IsLower(spelling.FirstRune(line[0].raw)) { // talk.mp3
-				t.offerLine(line, Unlikely)
-			} else {
-				t.offerLine(line, Even)
+		case !isField && (len(line) > mostTitleWords || slices.ContainsFunc(line, isLabel)):
+		case !isField && to <= dialogue && lines <= mostTitleLines && line[len(line)-1].stop() == 0 && !slices.ContainsFunc(line, func(t Token) bool { return t.may(Time) }):
+			odds := Unlikely
+			if unicode.IsLower(spelling.FirstRune(line[0].raw)) && !strings.Contains(line[0].Text(), ".") { // but talk.mp3
+				odds = Even
 			}
-		case opens, isTitle(line, isShouted):
-			titles = append(titles, line)
-			inTitles += len(line)
+			t.offerLine(line, odds)
+		case isField, opens, isTitle(line, isShouted):
+			titles, inTitles = append(titles, line), inTitles+len(line)
 		}
 		from = to
 	}

@@ -1,6 +1,6 @@
 package transcript
 
-// Time stamps. One in brackets is plain. A bare 10:30 may be said aloud, so it
+// Time stamps, and the notices of the services that write them. One in brackets is plain. A bare 10:30 may be said aloud, so it
 // is only offered, unless it has a form that nobody says or a place that only stamps have.
 
 import (
@@ -44,7 +44,7 @@ func (p *parser) takeBareStamps() {
 	var doubtful []*Offer
 	heads, begun := 0, false // with a stamp that is sure, or in the first minute
 	for offset, line := range lines(text) {
-		if !hasClock(line) {
+		if !strings.ContainsAny(line, ":;>→-–") || !strings.ContainsAny(line, spelling.Digits) {
 			continue
 		}
 		for _, at := range bareStamp().FindAllStringIndex(line, -1) {
@@ -77,34 +77,39 @@ func (p *parser) takeBareStamps() {
 	}
 }
 
-// hasClock spares most lines the regular expression.
-func hasClock(line string) bool {
-	for i := 1; i+1 < len(line); i++ {
-		if strings.IndexByte(":;.", line[i]) >= 0 && spelling.IsDigits(line[i-1:i]) && spelling.IsDigits(line[i+1:i+2]) {
-			return true
-		}
-	}
-	return false
-}
-
 // placeOfStamp reports whether a clock opens its line or follows a name there,
 // and whether that line leaves no doubt.
 func placeOfStamp(before, after string) (atHead, sure bool) {
 	if len(before) > maxLabelBytes {
 		return false, false
 	}
-	name := trimName(strings.TrimLeftFunc(before, isLeadIn))
-	endsLine := strings.TrimLeft(after, " \t:") == ""
+	name, labelled := strings.CutSuffix(trimName(strings.TrimLeftFunc(before, isLeadIn)), ":")
+	name, endsLine := withoutRemark(name), strings.TrimLeft(after, " \t:") == ""
 	if name == "" {
-		label, speech := cutLabel(strings.TrimLeftFunc(after, isLeadIn))
-		return true, endsLine || isRole(label) || isName(label) && isProper(label) && isShouted(label, speech) || isRole(strings.TrimFunc(after, isLeadIn))
-	}
-	if name, labelled := strings.CutSuffix(name, ":"); labelled {
+		next := newHead(strings.TrimLeftFunc(after, isLeadIn))
+		return true, endsLine || isRole(next.name) || next.form == byColon && isFullName(next.name) && spelling.IsCapitals(next.name)
+	} else if labelled {
 		return isName(name), false
 	}
-	name = withoutRemark(name)
-	setApart := strings.HasSuffix(before, "  ") || strings.HasSuffix(before, "\t")
-	inCell := strings.HasSuffix(before, "\t") && strings.HasPrefix(after, "\t")
-	atHead = isRole(name) || (isFullName(name) || setApart && isLooseName(name)) && (endsLine || inCell)
-	return atHead, isRole(name) || atHead && setApart
+	setApart := isLooseName(name) && (strings.HasSuffix(before, "  ") || strings.HasSuffix(before, "\t")) && (endsLine || after[0] == '\t')
+	return isRole(name) || setApart || isFullName(name) && endsLine, isRole(name) || setApart
+}
+
+var (
+	notice = textfile.Pattern(`^(?:Transcribed by (?:https://otter\.ai|TurboScribe)|This editable transcript was computer generated|(?:Meeting|Transcription) ended after 0|` +
+		`\**\p{Lu}.{0,64} (?:started|stopped) transcription$|\**\p{Lu}\S*(?: \P{Ll}\S*){1,5} (?:joined|left) the meeting$)`)
+	// A copy of YouTube's panel has "1 minute, 3 seconds" below 1:03.
+	speltStamp = textfile.Pattern(`^(?:\d+ (?:hour|minute|second)s?(?:, |$))+$`)
+)
+
+func (p *parser) takeNotices() {
+	afterStamp := false
+	for start, line := range lines(p.Text) {
+		said := strings.TrimSpace(line)
+		if (strings.Contains(said, "ranscri") || strings.Contains(said, "eeting")) && notice().MatchString(said) || afterStamp && speltStamp().MatchString(said) {
+			start += strings.Index(line, said)
+			p.take(Layout, start, start+len(said))
+		}
+		afterStamp = isStamp(said)
+	}
 }

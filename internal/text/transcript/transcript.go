@@ -101,6 +101,7 @@ type parser struct {
 	*Transcript
 	rest        []byte // the text, with spaces where tokens were taken
 	offers      []*Offer
+	stamps      []Token // those that were taken or offered
 	orthography func(language string) Orthography
 
 	verbatim       bool
@@ -113,6 +114,9 @@ func (p *parser) blank(kind Kind, start, end int) Token {
 		if p.rest[i] != '\n' {
 			p.rest[i] = ' '
 		}
+	}
+	if kind == Time {
+		p.stamps = append(p.stamps, p.token(kind, start, end))
 	}
 	return p.token(kind, start, end)
 }
@@ -140,11 +144,6 @@ func (p *parser) split(start, end int) {
 		p.Tokens = appendTokens(p.Tokens, string(p.rest[start:to]), start, p.orthography(language))
 		start = to
 	}
-}
-
-// Parse reads any text, and takes each offer for what it most likely is.
-func Parse(text string, o Orthography) *Transcript {
-	return Read([]annotation.Turn{{Text: text}}, func(string) Orthography { return o }).Presumed()
 }
 
 // Read reads turns as one text, in which the language "" is the document's.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/taualign/taualign/annotation"
 )
 
 // testOrthography knows "Mr.", "etc." and 'tis, and parts words after 的.
@@ -21,7 +23,7 @@ func (testOrthography) OwnsFullStop(word, _ Token) bool {
 	return word.Key() == "mr" || word.Key() == "etc"
 }
 
-func parse(text string) *Transcript { return Parse(text, testOrthography{}) }
+func parse(text string) *Transcript { return read(annotation.Turn{Text: text}).Presumed() }
 
 // outline writes each token but punctuation, after a sign for its kind.
 func outline(t *Transcript) string {
