@@ -12,6 +12,7 @@ import (
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/turns"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/system/fault"
@@ -51,10 +52,6 @@ func (m *Model) align(ctx context.Context, r audio.Reader, t annotation.Annotati
 	return a, err
 }
 
-// A language must match so many times as well as the one preferred to
-// take its place, and as one that was asked for to raise a doubt of it.
-const overruling, doubting = 1.2, 1.5
-
 // alignInBestLanguage tries each proposal. Long audio that can be read only once leaves the choice to the text.
 func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
 	proposals := m.proposals(t, o)
@@ -81,12 +78,12 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 		})
 		switch {
 		case err != nil:
-		case failure != nil && a.Match < 0.5 && (o.Language != "" || sameLanguage(a.Language, languages.English)): // the first error says more
-		case o.Language == "" && (failure != nil || rival.odds*a.LanguageMatch > overruling*chosen.odds*best.LanguageMatch):
+		case failure != nil && a.Match < judge.Even && (o.Language != "" || sameLanguage(a.Language, languages.English)): // the first error says more
+		case o.Language == "" && (failure != nil || rival.odds*a.LanguageMatch > judge.Overruling*chosen.odds*best.LanguageMatch):
 			chosen, best, failure = rival, a, nil
 		case o.Language != "" && failure != nil:
 			return nil, fault.Remedy(failure, "if it is in "+languages.Name(rival.language)+", as it seems, say so", "--language")
-		case o.Language != "" && a.LanguageMatch > doubting*best.LanguageMatch:
+		case o.Language != "" && a.LanguageMatch > judge.Doubting*best.LanguageMatch:
 			message := fmt.Sprintf("it was read as %s, but %s fits far better; name that (--language) as %s", languages.Name(chosen.language), languages.Name(rival.language), rival.language)
 			best.Warnings = slices.Insert(best.Warnings, 0, annotation.Warning{Kind: annotation.WrongLanguage, Message: message, End: best.Duration})
 			return best, nil

@@ -17,9 +17,8 @@ import (
 )
 
 // wordChoices aligns a short recording with a script that was compiled with rules,
-// and scores each variant of each word between its neighbours. labels may be nil.
-func wordChoices(m *engine.Model, s *script.Script, samples []float32, labels *annotation.Annotation) (choices []variation.Choice) {
-	truth := labelledUnits(m, labels)
+// and scores each variant of each word between its neighbours. There need be no labelled phones.
+func wordChoices(m *engine.Model, s *script.Script, samples []float32, labelled []annotation.Interval) (choices []variation.Choice) {
 	f := m.ScoreAll(samples)
 	path := (&engine.Aligner{Script: s, Model: m}).Force(f)
 	var words [][]alignment.Segment
@@ -45,7 +44,7 @@ func wordChoices(m *engine.Model, s *script.Script, samples []float32, labels *a
 		from, to := around[0][0].Start, end(around[len(around)-1])
 		frames := f.Slice(from, to)
 		// The neighbours count too, since a labelled phone at a word's edge may be either word's.
-		said := truth.between(m.FrontEnd.Seconds(float64(from)), m.FrontEnd.Seconds(float64(to)))
+		said := labelledUnits(m, labelled, m.FrontEnd.Seconds(float64(from)), m.FrontEnd.Seconds(float64(to)))
 		var c variation.Choice
 		for v, phones := range s.Graph.Words[word[0].Word].Pronunciations {
 			g.Words[i-first].Pronunciations = [][]int{phones}
@@ -59,7 +58,7 @@ func wordChoices(m *engine.Model, s *script.Script, samples []float32, labels *a
 			}
 			c.Variants = append(c.Variants, variants[v])
 			c.Scores = append(c.Scores, total/script.ScoresPerNat)
-			if len(truth) > 0 {
+			if len(labelled) > 0 {
 				c.Losses = append(c.Losses, float64(match.Distance(unitsOf(s, g.Words), said)))
 			}
 		}
@@ -83,37 +82,18 @@ func unitsOf(s *script.Script, words []alignment.Word) (units []int) {
 	return units
 }
 
-// timedUnit is a labelled phone, at its middle.
-type timedUnit struct {
-	unit    int
-	seconds float64
-}
-
-type timedUnits []timedUnit
-
-// labelledUnits leaves out pauses, and closures whose release follows.
-func labelledUnits(m *engine.Model, labels *annotation.Annotation) (units timedUnits) {
-	if labels == nil {
-		return nil
-	}
-	phones := labels.Phones()
+// labelledUnits returns the units of the phones whose middles lie between two
+// times. It leaves out pauses, and closures whose release follows.
+func labelledUnits(m *engine.Model, phones []annotation.Interval, start, end float64) (units []int) {
 	symbols := make([]string, len(phones))
 	for i, p := range phones {
 		symbols[i] = p.Label
 	}
 	s, indices := m.Compiler(script.Options{}).LinkLabels(symbols)
 	for i, p := range phones {
-		if role := s.Roles[indices[i]]; !role.Quiet && !(i+1 < len(phones) && phone.Releases(p.Label, symbols[i+1])) {
-			units = append(units, timedUnit{role.Closes.Unit, (p.Start + p.End) / 2})
-		}
-	}
-	return units
-}
-
-func (all timedUnits) between(start, end float64) (units []int) {
-	for _, u := range all {
-		if start <= u.seconds && u.seconds < end {
-			units = append(units, u.unit)
+		role, middle := s.Roles[indices[i]], (p.Start+p.End)/2
+		if start <= middle && middle < end && !role.Quiet && !(i+1 < len(phones) && phone.Releases(p.Label, symbols[i+1])) {
+			units = append(units, role.Closes.Unit)
 		}
 	}
 	return units

@@ -10,11 +10,9 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/result"
-	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/script"
 )
 
@@ -53,15 +51,17 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, a *annotation.Annot
 
 // realignPhones moves the boundaries of phones, all but those that are pinned.
 func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones []*annotation.Interval, pins []float64) error {
-	var sound []float32
-	counted := &samples.Counter{Reader: r}
-	if err := cmp.Or(ctx.Err(), samples.Fill(&sound, audio.Resample(counted, features.Rate), maxRealignSeconds*features.Rate+1)); err != nil {
+	var f engine.Frames
+	seconds, err := m.Stream(ctx, r, 0, func(more engine.Frames) error {
+		if f.Append(more); f.Len() > m.FrontEnd.WholeFrames(maxRealignSeconds) {
+			return fmt.Errorf("realigning takes at most %d s of audio at a time; pass an excerpt", maxRealignSeconds)
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	if len(sound) > maxRealignSeconds*features.Rate {
-		return fmt.Errorf("realigning takes at most %d s of audio at a time; pass an excerpt", maxRealignSeconds)
-	}
-	tiling, err := tileExactly(phones, counted.Seconds())
+	tiling, err := tileExactly(phones, seconds)
 	if err != nil {
 		return err
 	}
@@ -77,11 +77,6 @@ func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones 
 		return err
 	}
 	s := &engine.Aligner{Script: compiled, Model: m}
-	var f engine.Frames
-	clip := audio.Clip{Samples: sound, Rate: features.Rate}
-	if _, err := m.Stream(ctx, clip.Reader(), 0, func(more *engine.Frames) error { f.Append(*more); return nil }); err != nil {
-		return err
-	}
 	isPinned := func(p *annotation.Interval) bool {
 		return p.Pinned || slices.ContainsFunc(pins, func(pin float64) bool { return math.Abs(pin-p.Start) < sameTime })
 	}
@@ -95,29 +90,36 @@ func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones 
 			label++
 		}
 	}
-	segments, err := s.PlacePinned(f.Slice(0, len(sound)/m.FrontEnd.Hop()), pinned)
+	segments, err := s.PlacePinned(f, pinned)
 	if err != nil {
 		return err
 	}
-
-	moved := result.Bare(&engine.Decoding{Aligner: *s, Segments: segments, Duration: counted.Seconds()}).Tier(annotation.PhoneTier).Intervals
-	starts := make([]float64, len(tiling)+1)
-	starts[len(tiling)] = counted.Seconds()
-	fixed := make([]bool, len(starts))
-	fixed[0], fixed[len(tiling)] = true, true
-	for i := 1; i < len(tiling); i++ {
-		starts[i] = moved[i].Start
-		fixed[i] = isPinned(tiling[i])
-		if fixed[i] {
-			starts[i], moved[i].Confidence = tiling[i].Start, 1
+	moved := result.Bare(&engine.Decoding{Aligner: *s, Segments: segments, Duration: seconds}).Tier(annotation.PhoneTier).Intervals
+	for from, to := 0, 1; to <= len(tiling); to++ {
+		if to == len(tiling) || isPinned(tiling[to]) {
+			if from > 0 {
+				moved[from].Confidence, tiling[from-1].EndConfidence = 1, 1
+			}
+			adopt(tiling[from:to], moved[from:to])
+			from = to
 		}
 	}
-	untangle(starts, fixed)
-	for i, p := range tiling {
-		p.Start, p.End = starts[i], starts[i+1]
-		p.Confidence, p.EndConfidence = moved[i].Confidence, moved[min(i+1, len(moved)-1)].Confidence
-	}
 	return nil
+}
+
+// adopt gives a run of phones the inner boundaries of another. If those do not lie between its ends, it spreads them evenly.
+func adopt(run []*annotation.Interval, moved []annotation.Interval) {
+	start, end := run[0].Start, run[len(run)-1].End
+	fits := start < moved[0].End && moved[len(run)-1].Start < end
+	for i, p := range run {
+		if p.Confidence, p.EndConfidence = moved[i].Confidence, moved[i].EndConfidence; i == 0 {
+			continue
+		}
+		if p.Start = moved[i].Start; !fits {
+			p.Start = start + (end-start)*float64(i)/float64(len(run))
+		}
+		run[i-1].End = p.Start
+	}
 }
 
 // tileExactly fills the gaps between phones with silences.
@@ -135,22 +137,6 @@ func tileExactly(phones []*annotation.Interval, duration float64) (tiling []*ann
 	if duration > now+sameTime {
 		tiling = append(tiling, &annotation.Interval{Start: now, End: duration})
 	}
+	tiling[len(tiling)-1].End = duration
 	return tiling, nil
-}
-
-// untangle spreads the free times evenly wherever, between two fixed ones, they are out of order.
-func untangle(times []float64, fixed []bool) {
-	for from, to := 0, 1; to < len(times); to++ {
-		if !fixed[to] {
-			continue
-		}
-		ordered := true
-		for i := from; i < to; i++ {
-			ordered = ordered && times[i] < times[i+1]
-		}
-		for i := from + 1; i < to && !ordered; i++ {
-			times[i] = times[from] + (times[to]-times[from])*float64(i-from)/float64(to-from)
-		}
-		from = to
-	}
 }

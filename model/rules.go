@@ -17,7 +17,7 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// Rules say how running speech departs from the dictionary; docs/reference/said.md gives
+// Rules say how running speech departs from the dictionary; docs/reference/rules.md gives
 // their form. They are safe for concurrent use.
 type Rules variation.Rules
 
@@ -110,5 +110,5 @@ func (m *Model) choices(u corpus.Utterance, o Options) (*variation.Rules, []vari
 	if clip.Duration() > longestLearnedSeconds {
 		return nil, nil, fmt.Errorf("costs are learnt from utterances of at most %d s; cut it up, or list its parts in a manifest", longestLearnedSeconds)
 	}
-	return s.Variation.Rules, wordChoices(m.engine, s, clip.Samples, labels), nil
+	return s.Variation.Rules, wordChoices(m.engine, s, clip.Samples, cmp.Or(labels, new(annotation.Annotation)).Phones()), nil
 }

@@ -206,7 +206,8 @@ func (r *run) stopsOf(ctx context.Context, s *source) (stops []logistic.Example,
 
 // try aligns a scene with its own text, and with others. The weights are the judge's prior.
 func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (examples []judge.Example, err error) {
-	frames, err := r.model.Score(ctx, s.samples)
+	recording := audio.Clip{Samples: s.samples, Rate: features.Rate}
+	frames, _, err := r.model.Score(ctx, recording.Reader(), 1)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +221,7 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		if err != nil || len(compiled.Entries) != len(text) {
 			return
 		}
-		d, err := r.model.DecodeFrames(ctx, frames, compiled, engine.Options{Jobs: 1})
+		d, err := r.model.DecodeFrames(frames, compiled)
 		if err != nil {
 			return
 		}

@@ -20,6 +20,9 @@ const (
 	leastUnspoilt = 0.8
 	// Fewer phones than leastPassage are no passage, and say little of the audio.
 	leastPassage = 12
+	// A language must match so many times as well as the one preferred to
+	// take its place, and as one that was asked for to raise a doubt of it.
+	Overruling, Doubting = 1.2, 1.5
 )
 
 // Word is a word that was placed, or a phone where there are no words.
@@ -63,6 +66,30 @@ func mean(claim int, words ...Word) (total float64) {
 func SetMatch(a *annotation.Annotation, words []Word, length int) {
 	a.Match = mean(TextRight, words...) * float64(len(words)) / float64(max(length, 1))
 	a.LanguageMatch = a.Match * mean(LanguageRight, words...)
+}
+
+// Confidence is that of a whole document: the mean of its phones', less the shares of its text and speech that have no partner.
+func Confidence(a *annotation.Annotation) float64 {
+	var total, phones, explained, unexplained, labels, found float64
+	for _, tier := range a.Tiers {
+		for _, i := range tier.Intervals {
+			if tier.Level == annotation.PhoneTier && !i.Skipped && i.Label != "" {
+				total, phones, explained = total+i.Confidence, phones+1, explained+i.End-i.Start
+			}
+			if tier.Level == annotation.WordTier || tier.Level == annotation.PhoneTier && a.Input == annotation.Phones {
+				labels, found = labels+1, found+float64(flag(!i.Skipped))
+			}
+		}
+	}
+	for _, w := range a.Warnings {
+		if w.Kind == annotation.Untranscribed {
+			unexplained += w.End - w.Start
+		}
+	}
+	if explained == 0 {
+		return 0
+	}
+	return total / phones * max(found, 1) / max(labels, 1) * explained / (explained + unexplained)
 }
 
 // Warnings takes the words of a recording of some seconds, in order. It may

@@ -8,8 +8,6 @@ import (
 	"sync"
 
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/script"
 	"github.com/taualign/taualign/internal/system/parallel"
 )
@@ -64,48 +62,35 @@ func (m *Model) Decode(ctx context.Context, r audio.Reader, compile func() (*scr
 		go parallel.Contain(func() error { _, err := compiled(); return err }) // what fails here fails again where it is needed
 	}
 	d := m.newDecoder(o)
-	defer d.release()
-	counted, read := &samples.Counter{Reader: r}, 0
-	count, err := m.Stream(ctx, counted, o.Jobs, func(f *Frames) (err error) {
+	defer framesPool.Put(d.pending)
+	seconds, err := m.Stream(ctx, r, o.Jobs, func(f Frames) (err error) {
 		if d.Script, err = compiled(); err != nil {
 			return err
 		}
-		if o.MarkedTo > 0 {
-			m.excuseSpeech(*f, o.MarkedFrom-m.FrontEnd.Seconds(float64(read)), o.MarkedTo-m.FrontEnd.Seconds(float64(read)))
-		}
-		read += f.Len()
-		return d.push(ctx, f)
+		return d.push(f)
 	})
 	if _, textErr := compiled(); textErr != nil || err != nil {
 		return nil, cmp.Or(textErr, err)
 	}
-	if count%m.FrontEnd.Hop() != 0 && d.pending.Len() > 0 {
-		d.pending = d.pending.Slice(0, d.pending.Len()-1) // no boundary may fall in a frame that is partly past the end
-	}
-	d.Duration = counted.Seconds()
+	d.Duration = seconds
 	return d.Decoding, d.finish()
 }
 
-// Score returns the whole frames of samples at 16 kHz, as Decode would have them.
-func (m *Model) Score(ctx context.Context, sound []float32) (f Frames, err error) {
-	clip := audio.Clip{Samples: sound, Rate: features.Rate}
-	_, err = m.Stream(ctx, clip.Reader(), 1, func(more *Frames) error { f.Append(*more); return nil })
-	return f.Slice(0, min(f.Len(), len(sound)/m.FrontEnd.Hop())), err
-}
-
 // DecodeFrames is Decode for what Score returned, which it leaves as it was.
-func (m *Model) DecodeFrames(ctx context.Context, f Frames, s *script.Script, o Options) (*Decoding, error) {
-	d := m.newDecoder(o)
-	defer d.release()
-	d.Script, d.Duration, d.borrowed = s, m.FrontEnd.Seconds(float64(f.Len())), true
-	if err := d.push(ctx, &f); err != nil {
+func (m *Model) DecodeFrames(f Frames, s *script.Script) (*Decoding, error) {
+	d := m.newDecoder(Options{})
+	defer framesPool.Put(d.pending)
+	d.Script, d.Duration = s, m.FrontEnd.Seconds(float64(f.Len()))
+	if err := d.push(f); err != nil {
 		return nil, err
 	}
 	return d.Decoding, d.finish()
 }
 
-func (m *Model) newDecoder(o Options) *decoder {
-	return &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, pending: framesPool.Get().(*Frames).Slice(0, 0)}
-}
+var framesPool = sync.Pool{New: func() any { return new(Frames) }}
 
-func (d *decoder) release() { framesPool.Put(new(d.pending)) }
+func (m *Model) newDecoder(o Options) *decoder {
+	pending := framesPool.Get().(*Frames)
+	*pending = pending.Slice(0, 0)
+	return &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, pending: pending}
+}

@@ -6,7 +6,6 @@ package engine
 // silences are left out, so that blocks and their look-ahead hold speech.
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
@@ -23,12 +22,12 @@ type decoder struct {
 	placings
 	index *textIndex // made for the first wide search
 
-	pending      Frames // from frame origin on
+	pending      *Frames // from frame origin on
 	origin       int
+	pushed       int
 	silentFrames int // at the end of pending
 	speechFrames int
 	trebleFrames int
-	borrowed     bool // the frames that are pushed are not its to keep
 	leapt        bool // some block was searched with the wide beam
 }
 
@@ -41,44 +40,26 @@ func (d *decoder) inGap() bool {
 	return !last.InWord() || d.namedSilence(last.Segment)
 }
 
-// push takes the next frames, whose storage it may exchange for other.
-func (d *decoder) push(ctx context.Context, f *Frames) error {
+// push takes the next frames.
+func (d *decoder) push(f Frames) error {
 	front := d.Model.FrontEnd
-	edge, whole, taken := front.WholeFrames(edgeSeconds), front.WholeFrames(wholeSeconds), 0
-	d.trebleFrames += f.treble
-	take := func(to int) {
-		d.pending.reserve(whole+1, *f)
-		d.pending.Append(f.Slice(taken, to))
-		taken = to
+	edge, whole := front.WholeFrames(edgeSeconds), front.WholeFrames(wholeSeconds)
+	if d.MarkedTo > 0 {
+		d.excuseSpeech(f)
 	}
-	for t, count, held := 0, f.Len(), d.pending.Len(); t < count; t++ {
-		if f.speaking(t) {
-			d.speechFrames++
-		}
-		held++
-		d.silentFrames++
-		if !f.silent(t) {
+	d.pushed, d.trebleFrames, d.speechFrames = d.pushed+f.Len(), d.trebleFrames+f.treble, d.speechFrames+f.countSpeech(0, f.Len())
+	for t := range f.Len() {
+		d.pending.Append(f.Slice(t, t+1))
+		if d.silentFrames++; !f.silent(t) {
 			d.silentFrames = 0
 		} else if d.silentFrames == 3*edge {
-			take(t + 1)
-			d.omit(held-2*edge, edge)
-			held -= edge
+			d.omit(d.pending.Len()-2*edge, edge)
 		}
-		if held > whole {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			take(t + 1)
+		if d.pending.Len() > whole {
 			if err := d.decodeBlock(d.pending.Slice(0, front.WholeFrames(blockSeconds))); err != nil {
 				return err
 			}
-			held = d.pending.Len()
 		}
-	}
-	if taken == 0 && d.pending.Len() == 0 && f.Len() != chunkFrames && !d.borrowed { // a short recording is not copied
-		d.pending, *f = *f, d.pending
-	} else {
-		take(f.Len())
 	}
 	return nil
 }
@@ -88,18 +69,15 @@ func (d *decoder) omit(at, count int) {
 	d.pending.Remove(at, at+count)
 	d.silentFrames -= count
 	next := omission{d.origin + at, count}
-	if last := len(d.omissions) - 1; last >= 0 {
-		next.total += d.omissions[last].total
-		if d.omissions[last].at == next.at {
-			d.omissions = d.omissions[:last]
-		}
+	if len(d.omissions) > 0 {
+		next.total += d.omissions[len(d.omissions)-1].total
 	}
 	d.omissions = append(d.omissions, next)
 }
 
 // finish decodes what is pending as the last block.
 func (d *decoder) finish() error {
-	f := d.pending
+	f := *d.pending
 	d.Frames, d.Narrow = d.origin+f.Len(), d.isNarrow()
 	if d.Frames < d.Model.FrontEnd.WholeFrames(leastAudioSeconds) {
 		return errors.New("the audio is empty, or shorter than 20 ms; check the recording")
@@ -181,7 +159,7 @@ func Shifted(path []alignment.Segment, frames int) []alignment.Segment {
 // commit places a path, keeps its first count segments, and drops their frames.
 func (d *decoder) commit(path []alignment.Segment, count int, covered []Stretch, f Frames) error {
 	s := &d.Aligner
-	segments, err := s.placeInOrder(path, d.Model.Band(path), f, d.Bursts)
+	segments, err := s.place(path, d.Model.Band(path), f, d.Bursts)
 	if err != nil {
 		return err
 	}
@@ -214,15 +192,4 @@ func (d *decoder) commit(path []alignment.Segment, count int, covered []Stretch,
 	d.pending.Remove(0, used)
 	d.origin += used
 	return nil
-}
-
-// placeInOrder is place, with a check that its times can be built on.
-func (s *Aligner) placeInOrder(path []alignment.Segment, band []alignment.Boundary, f Frames, bursts bool) ([]Placed, error) {
-	segments, err := s.place(path, band, f, bursts)
-	if slices.ContainsFunc(segments, func(p Placed) bool {
-		return !(p.Offset-p.Onset > 0.5 && p.Offset <= float64(f.Len()) && p.OnsetConfidence >= 0 && p.OffsetConfidence >= 0)
-	}) {
-		return nil, errors.New("the model's weights give no usable times; it may be damaged, so train or copy it again")
-	}
-	return segments, err
 }

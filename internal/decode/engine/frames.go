@@ -34,15 +34,11 @@ func (f Frames) Slice(from, to int) Frames {
 }
 
 func (f *Frames) Append(more Frames) {
-	f.scores = alignment.Scores{Width: more.scores.Width, Rows: append(f.scores.Rows, more.scores.Rows...)}
-	f.details = alignment.Scores{Width: more.details.Width, Rows: append(f.details.Rows, more.details.Rows...)}
-	f.treble += more.treble
+	f.scores, f.details = extended(f.scores, more.scores), extended(f.details, more.details)
 }
 
-// reserve makes room for so many frames in all, as wide as some others.
-func (f *Frames) reserve(count int, like Frames) {
-	f.scores.Rows = withRoom(f.scores.Rows, count*like.scores.Width)
-	f.details.Rows = withRoom(f.details.Rows, count*like.details.Width)
+func extended(s, more alignment.Scores) alignment.Scores {
+	return alignment.Scores{Width: more.Width, Rows: append(withRoom(s.Rows, len(s.Rows)+len(more.Rows)), more.Rows...)}
 }
 
 // Remove deletes a range of frames, and keeps the storage.
@@ -65,8 +61,6 @@ func (f Frames) detail(frame int) []float32 {
 	return f.details.Rows[min(frame, f.Len()-1)*f.details.Width:][:f.details.Width]
 }
 
-var framesPool = sync.Pool{New: func() any { return new(Frames) }}
-
 type scoringSpace struct {
 	acoustic.Workspace
 	input, change []float32
@@ -80,9 +74,9 @@ type network interface {
 	Score(w *acoustic.Workspace, input, encoded []float32) (scores, hidden []float32)
 }
 
-// score sets dst to frames from to to of the samples; the rest is their context.
-// from must be a multiple of acoustic.Stride.
-func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) error {
+// score sets a chunk's frames.
+func (m *Model) score(c *chunk, n network) error {
+	dst, samples, from, to := &c.frames, c.samples, c.from, c.to
 	encoder, err := m.Encoder(context.Background())
 	if err != nil {
 		return err
@@ -96,7 +90,7 @@ func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) e
 
 	inputs, outputs, reach := m.Network.Shape.Inputs, m.Network.Shape.Outputs(), m.Network.Shape.Reach()
 	dst.treble = m.countTreble(space.input[from*inputs : to*inputs])
-	finite, tile := true, tileFrames
+	tile := tileFrames
 	if encoder != nil {
 		tile, reach, space.window.last = windowFrames-2*windowContextFrames, min(reach, windowContextFrames), 0
 	}
@@ -120,10 +114,9 @@ func (m *Model) score(dst *Frames, n network, samples []float32, from, to int) e
 				part.details.Rows[t*part.details.Width+hiddenWidth+span] = change
 			}
 		}
-		finite = finite && part.finite()
-	}
-	if !finite {
-		return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+		if !part.finite() {
+			return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
+		}
 	}
 	return nil
 }
@@ -144,12 +137,12 @@ func withRoom(values []float32, size int) []float32 {
 	if size <= cap(values) {
 		return values
 	}
-	return append(make([]float32, 0, max(size, cap(values)*5/4)), values...)
+	return append(make([]float32, 0, max(size, cap(values)*3/2)), values...)
 }
 
 // ScoreAll returns the frames of a whole, short recording, by a network that may still be in training.
 func (m *Model) ScoreAll(samples []float32) Frames {
-	var f Frames
-	m.score(&f, m.Network, samples, 0, features.Count(len(samples), m.FrontEnd.Hop()))
-	return f
+	c := chunk{samples: samples, to: features.Count(len(samples), m.FrontEnd.Hop())}
+	m.score(&c, m.Network)
+	return c.frames
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/taualign/taualign/alignment"
 )
@@ -36,38 +37,25 @@ func (s *Aligner) PlacePinned(f Frames, pinned map[int]float64) ([]Placed, error
 	for w := range pinned {
 		band[w] = alignment.Boundary{First: path[w].Start, Last: path[w].Start}
 	}
-	return s.placeInOrder(path, band, f, false)
+	return s.place(path, band, f, false)
 }
 
-// Rate scores a path whose times are all given, and moves none of them.
+// Rate measures as much of a path as lies in the frames, and moves none of its times. Its segments stand in no entry.
 func (s *Aligner) Rate(path []alignment.Segment, f Frames) []Placed {
-	m := s.Model
+	if path = slices.DeleteFunc(path, func(segment alignment.Segment) bool { return segment.Start >= f.Len() }); len(path) == 0 {
+		return nil
+	}
+	m, times, evidence := s.Model, []float64{float64(path[0].Start)}, make([]Evidence, len(path)+1)
 	for i := range path {
-		segment := &path[i]
-		segment.End = min(segment.End, f.Len())
-		segment.Score = s.Score(*segment, f)
+		path[i].End = min(path[i].End, f.Len())
+		path[i].Score, times = s.Score(path[i], f), append(times, float64(path[i].End))
 	}
-	confidences := make([]float64, len(path)+1)
-	if c, err := s.Chain(path, m.Band(path), f); err == nil { // otherwise the times are past rating
-		for i, posterior := range c.Posteriors(m.Weights, m.Calibration.Temperature) {
-			before, after := path[max(i-1, 0)], path[min(i, len(path)-1)]
-			time := after.Start
-			if i == len(path) {
-				time = after.End
-			}
-			confidences[i] = m.evidenceFor(float64(time), posterior, before, after).Probability(m.Calibration.Confidence)
-		}
+	c, err := s.Chain(path, m.Band(path), f)
+	if err != nil { // the times are past rating
+		return nil
 	}
-	given := make([]Placed, len(path))
-	for i, segment := range path {
-		given[i] = Placed{
-			Segment: segment, Onset: float64(segment.Start), Offset: float64(segment.End), Burst: math.NaN(),
-			OnsetConfidence: confidences[i], OffsetConfidence: confidences[i+1],
-		}
-		if p := &given[i]; s.Roles[p.Phone].HasBurst {
-			p.Burst = m.FindBurst(f, p.Onset, p.Offset).Median()
-		}
+	for i, posterior := range c.Posteriors(m.Weights, m.Calibration.Temperature) {
+		evidence[i] = m.evidenceFor(times[i], posterior, path[max(i-1, 0)], path[min(i, len(path)-1)])
 	}
-	s.listen(given, f)
-	return given
+	return s.listen(path, times, evidence, f, true)
 }

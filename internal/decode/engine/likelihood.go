@@ -51,14 +51,14 @@ func (m *Model) setScores(dst alignment.Scores, logits []float32) {
 	}
 }
 
-// excuseSpeech lets a pause hold the speech outside two times, so that only
+// excuseSpeech lets a pause hold the speech outside the marks, so that only
 // words which fit well take it, and the better the further out it is.
-func (m *Model) excuseSpeech(f Frames, from, to float64) {
+func (d *decoder) excuseSpeech(f Frames) {
 	for t := range f.Len() {
-		time, row := m.FrontEnd.Seconds(float64(t)), f.scores.Rows[t*f.scores.Width:]
-		if beyond := max(from-time, time-to); beyond > 0 {
+		time, row := d.Model.FrontEnd.Seconds(float64(d.pushed+t)), f.scores.Rows[t*f.scores.Width:]
+		if beyond := max(d.MarkedFrom-time, time-d.MarkedTo); beyond > 0 {
 			share := marginShare * float32(1-beyond/marginFadeSeconds)
-			row[inventory.Silence] = max(row[inventory.Silence], share*row[m.Phones.FillerColumn()], speakingScore)
+			row[inventory.Silence] = max(row[inventory.Silence], share*row[d.Model.Phones.FillerColumn()], speakingScore)
 		}
 	}
 }

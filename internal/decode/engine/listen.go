@@ -4,7 +4,9 @@ package engine
 
 import (
 	"math"
+	"slices"
 
+	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/judge"
@@ -15,28 +17,34 @@ import (
 // gapSeconds of a gap show whether the phone beside it has left speech over.
 const gapSeconds = 0.15
 
-// listen measures the phones of a placed path.
-func (s *Aligner) listen(path []Placed, f Frames) {
-	meter, reach := judge.NewMeter(s.Model.Phones, s.Model.FrontEnd.Seconds(1)), s.Model.FrontEnd.WholeFrames(gapSeconds)
-	frame := func(time float64) int { return min(max(int(time+0.5), 0), f.Len()) }
-	for i := range path {
-		p := &path[i]
-		if s.Roles[p.Phone].Quiet || !(0 <= p.Onset && p.Onset < p.Offset) {
+// listen gives a path the times of its boundaries, and measures its phones.
+func (s *Aligner) listen(path []alignment.Segment, times []float64, evidence []Evidence, f Frames, bursts bool) []Placed {
+	m, placed := s.Model, make([]Placed, len(path))
+	meter, reach := judge.NewMeter(m.Phones, m.FrontEnd.Seconds(1)), m.FrontEnd.WholeFrames(gapSeconds)
+	frame := func(boundary int) int { return min(int(times[boundary]+0.5), f.Len()) }
+	for i, segment := range path {
+		p := &placed[i]
+		*p = Placed{
+			Segment: segment, Onset: times[i], Offset: times[i+1], Burst: math.NaN(),
+			OnsetConfidence: m.sharpness(evidence[i]), OffsetConfidence: m.sharpness(evidence[i+1]),
+		}
+		if s.Roles[p.Phone].Quiet {
 			continue
 		}
-		start := min(frame(p.Onset), f.Len()-1)
-		end := max(frame(p.Offset), start+1)
+		start := min(frame(i), f.Len()-1)
+		end := max(frame(i+1), start+1)
 		p.Sound = meter.Measure(f.scores, s.Graph.Phones[p.Phone], start, end)
 		if i > 0 && s.Roles[path[i-1].Phone].Quiet {
-			p.Sound.Before = -f.Sum(inventory.Silence, max(frame(path[i-1].Onset), start-reach), start) / float32(reach)
+			p.Sound.Before = -f.Sum(inventory.Silence, max(frame(i-1), start-reach), start) / float32(reach)
 		}
 		if i+1 < len(path) && s.Roles[path[i+1].Phone].Quiet {
-			p.Sound.After = -f.Sum(inventory.Silence, end, min(frame(path[i+1].Offset), end+reach)) / float32(reach)
+			p.Sound.After = -f.Sum(inventory.Silence, end, min(frame(i+2), end+reach)) / float32(reach)
 		}
-		if !math.IsNaN(p.Burst) && s.Model.Bursts {
-			p.Stop = s.stop(path, i, f)
+		if bursts && s.Roles[p.Phone].HasBurst || p.InWord() && s.Entries[p.Word].Release != "" {
+			m.findBurst(p, s.stop(path, i, f, start, end), start)
 		}
 	}
+	return placed
 }
 
 // Evidence returns what the judge needs of a segment, but for its times in the recording.
@@ -55,8 +63,8 @@ func (d *Decoding) Phones() []judge.Phone {
 	return phones
 }
 
-// stop describes phone i of a path as a stop.
-func (s *Aligner) stop(path []Placed, i int, f Frames) *judge.Stop {
+// stop describes phone i of a path, over a range of frames, as a stop.
+func (s *Aligner) stop(path []alignment.Segment, i int, f Frames, start, end int) *judge.Stop {
 	m := s.Model
 	stop := &judge.Stop{FrameSeconds: m.FrontEnd.Seconds(1), Previous: phone.Silence, Next: phone.Silence}
 	if i > 0 {
@@ -67,12 +75,26 @@ func (s *Aligner) stop(path []Placed, i int, f Frames) *judge.Stop {
 	}
 	detector := make([]float32, m.Network.Shape.Fine)
 	m.Network.Detector(detector, acoustic.Event{Burst: true})
-	first := int(path[i].Onset + 0.5)
-	last := max(first, int(path[i].Offset-0.5))
-	for frame := first - judge.StopMargin; frame <= last+judge.StopMargin; frame++ {
+	for frame := start - judge.StopMargin; frame < end+judge.StopMargin; frame++ {
 		detail := f.detail(max(frame, 0))
 		stop.Scores = append(stop.Scores, kernel.Dot(detector, detail[:len(detector)]))
 		stop.Changes = append(stop.Changes, detail[len(detector)])
 	}
 	return stop
+}
+
+// findBurst sets the time at which a stop that starts at a frame is released.
+// Without a trained detector, that goes by its sharpest spectral change.
+func (m *Model) findBurst(p *Placed, stop *judge.Stop, start int) {
+	cues := stop.Changes
+	if m.Bursts {
+		p.Stop, cues = stop, stop.Scores
+	}
+	odds := slices.Clone(cues[judge.StopMargin : len(cues)-judge.StopMargin])
+	kernel.Affine(odds, odds, 2, -2*slices.Max(odds))
+	kernel.Exp(odds, odds)
+	kernel.Affine(odds, odds, 1/kernel.Sum(odds), 0)
+	release, margin := alignment.Distribution{First: start, Probabilities: odds}, min(0.5, (p.Offset-p.Onset)/2)
+	p.Burst = min(max(release.Median(), p.Onset+margin), p.Offset-margin)
+	p.BurstConfidence = m.sharpness(m.evidenceFor(p.Burst, release, p.Segment, p.Segment))
 }

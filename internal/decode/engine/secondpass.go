@@ -4,6 +4,7 @@ package engine
 // boundary a time finer than a frame, and a confidence.
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/judge"
+	"github.com/taualign/taualign/internal/judge/logistic"
 	"github.com/taualign/taualign/internal/kernel"
 )
 
@@ -87,15 +89,6 @@ func (s *Aligner) Chain(path []alignment.Segment, band []alignment.Boundary, f F
 // of its posterior within the tolerance, and how well its two phones fit.
 type Evidence [3]float64
 
-// Probability applies coefficients to the evidence.
-func (e Evidence) Probability(coefficients Evidence) float64 {
-	logOdds := 0.0
-	for i, value := range e {
-		logOdds += coefficients[i] * value
-	}
-	return 1 / (1 + math.Exp(-logOdds))
-}
-
 // Solve returns the times of a chain's boundaries, and the evidence for each. They
 // are the posteriors' medians, evened by shares, or with the paper's recipe the best path.
 func (m *Model) Solve(c *alignment.Chain, path []alignment.Segment, shares, w []float64, fitted modelfile.Calibration) ([]float64, []Evidence) {
@@ -110,7 +103,7 @@ func (m *Model) Solve(c *alignment.Chain, path []alignment.Segment, shares, w []
 		if pinned := len(p.Probabilities) == 1; best != nil {
 			times[i] = float64(best[i])
 		} else if shares[i] > 0 && !pinned {
-			times[i] = evened(plain, i, shares[i], fitted.Evenness)
+			times[i] = shiftedWithin(plain, i, fitted.Evenness*Pull(plain, i, shares[i]))
 		}
 		evidence[i] = m.evidenceFor(times[i], p, path[max(i-1, 0)], path[min(i, len(path)-1)])
 	}
@@ -124,10 +117,15 @@ func (m *Model) evidenceFor(time float64, p alignment.Distribution, before, afte
 	return Evidence{1, math.Log((mass + 1e-3) / (1 - mass + 1e-3)), misfit}
 }
 
+// sharpness is the chance that a boundary is right, if the text is.
+func (m *Model) sharpness(e Evidence) float64 {
+	return logistic.Probability(m.Calibration.Confidence[:], e[:])
+}
+
 // fit is a segment's mean frame score.
 func fit(s alignment.Segment) float64 { return float64(s.Score) / float64(s.End-s.Start) }
 
-// place runs the second pass.
+// place runs the second pass, and checks that its times can be built on.
 func (s *Aligner) place(path []alignment.Segment, band []alignment.Boundary, f Frames, bursts bool) ([]Placed, error) {
 	m := s.Model
 	c, err := s.Chain(path, band, f)
@@ -140,40 +138,10 @@ func (s *Aligner) place(path []alignment.Segment, band []alignment.Boundary, f F
 	} else if s.Input == annotation.Words {
 		s.shareSounds(times, path)
 	}
-	result := make([]Placed, len(path))
-	for i, segment := range path {
-		p := Placed{
-			Segment: segment, Onset: times[i], Offset: times[i+1], Burst: math.NaN(),
-			OnsetConfidence:  evidence[i].Probability(m.Calibration.Confidence),
-			OffsetConfidence: evidence[i+1].Probability(m.Calibration.Confidence),
-		}
-		if segment.InWord() && (bursts && s.Roles[segment.Phone].HasBurst || s.Entries[segment.Word].Release != "") {
-			release, margin := m.FindBurst(f, p.Onset, p.Offset), min(0.5, (p.Offset-p.Onset)/2)
-			p.Burst = min(max(release.Median(), p.Onset+margin), p.Offset-margin)
-			p.BurstConfidence = m.evidenceFor(p.Burst, release, segment, segment).Probability(m.Calibration.Confidence)
-		}
-		result[i] = p
-	}
-	s.listen(result, f)
-	return result, nil
-}
-
-// FindBurst returns the distribution of the time at which a stop is released.
-// Without a trained detector, that goes by its sharpest spectral change.
-func (m *Model) FindBurst(f Frames, start, end float64) alignment.Distribution {
-	first, last := int(start+0.5), int(end-0.5)
-	detector := make([]float32, m.Network.Shape.Fine)
-	m.Network.Detector(detector, acoustic.Event{Burst: true})
-	var scores []float32
-	for frame := first; frame <= max(first, last); frame++ {
-		if detail := f.detail(frame); m.Bursts {
-			scores = append(scores, kernel.Dot(detector, detail[:len(detector)]))
-		} else {
-			scores = append(scores, detail[len(detector)])
+	for i := range path {
+		if !(times[i+1]-times[i] > 0.5 && times[i+1] <= float64(f.Len()) && m.sharpness(evidence[i+1]) >= 0) {
+			return nil, errors.New("the model's weights give no usable times; it may be damaged, so train or copy it again")
 		}
 	}
-	kernel.Affine(scores, scores, 2, -2*slices.Max(scores))
-	kernel.Exp(scores, scores)
-	kernel.Affine(scores, scores, 1/kernel.Sum(scores), 0)
-	return alignment.Distribution{First: first, Probabilities: scores}
+	return s.listen(path, times, evidence, f, bursts), nil
 }

@@ -39,13 +39,13 @@ func TestChunksEqualTheWhole(t *testing.T) {
 	edge := (chunkFrames + m.overlap()) * features.Hop
 	for _, length := range []int{edge - 1, edge, len(samples)} {
 		clip.Samples = samples[:length]
-		var streamed Frames
-		count, err := m.Stream(t.Context(), clip.Reader(), 3, func(f *Frames) error { streamed.Append(*f); return nil })
-		if err != nil || count != length {
-			t.Fatalf("read %d of %d samples: %v", count, length, err)
+		streamed, seconds, err := m.Score(t.Context(), clip.Reader(), 3)
+		if err != nil || seconds != clip.Duration() {
+			t.Fatalf("read %g of %g s: %v", seconds, clip.Duration(), err)
 		}
-		var whole Frames
-		m.score(&whole, m.Frozen(), clip.Samples, 0, features.Count(length, features.Hop))
+		c := chunk{samples: clip.Samples, to: length / features.Hop}
+		m.score(&c, m.Frozen())
+		whole := c.frames
 		if !slices.Equal(streamed.scores.Rows, whole.scores.Rows) || !slices.Equal(streamed.details.Rows, whole.details.Rows) {
 			t.Errorf("%d samples score otherwise in chunks", length)
 		}
@@ -81,7 +81,7 @@ func TestTheFirstFaultInTheAudioIsReported(t *testing.T) {
 	} {
 		for _, jobs := range []int{1, 4} {
 			used := 0
-			_, err := m.Stream(t.Context(), failingReader{clip.Reader(), test.read}, jobs, func(*Frames) error {
+			_, err := m.Stream(t.Context(), failingReader{clip.Reader(), test.read}, jobs, func(Frames) error {
 				if used++; used == 3 {
 					return test.useThird()
 				}

@@ -34,9 +34,7 @@ type result struct {
 	rules                 []annotation.Interval
 	extents               []extent // of the entries
 	placed                []judge.Word
-	// Seconds of speech that the text does and does not account for.
-	explained, unexplained float64
-	found                  int // entries placed, silences aside
+	found                 int // entries placed, silences aside
 }
 
 func newResult(d *engine.Decoding) (*result, []segment) {
@@ -143,7 +141,7 @@ func (r *result) endOfWord(last segment, after []segment) float64 {
 }
 
 func (r *result) word(segments []segment, end float64) {
-	first, last := segments[0], segments[len(segments)-1]
+	first := segments[0]
 	e, own := r.Entries[first.Word], &r.extents[first.Word]
 	if own.end == own.start { // a mark may have taken the sound before it
 		own.start = r.Seconds(first.Onset)
@@ -197,7 +195,6 @@ func (r *result) word(segments []segment, end float64) {
 	}
 	if !r.Quiet(first.Word) && !e.Kind.IsMark() {
 		r.placed = append(r.placed, placed)
-		r.explained += r.Seconds(last.Offset) - r.Seconds(first.Onset)
 	}
 }
 
@@ -218,7 +215,6 @@ func (r *result) gap(segments []segment, left span) {
 			return
 		}
 	}
-	r.unexplained += end - start
 	r.warnings = append(r.warnings, UntranscribedWarning(start, end))
 }
 
@@ -258,24 +254,9 @@ func (r *result) skip(words span, start, end float64) {
 	}
 }
 
-// confidence is the phones' mean, less the shares of text and speech that have no partner.
-func (r *result) confidence() float64 {
-	total, count := 0.0, 0.0
-	for _, phone := range r.phones {
-		if !phone.Skipped {
-			total += phone.Confidence
-			count++
-		}
-	}
-	if count == 0 || r.explained == 0 {
-		return 0
-	}
-	return total / count * float64(r.found) / float64(r.Spoken()) * r.explained / (r.explained + r.unexplained)
-}
-
 func (r *result) annotation() *annotation.Annotation {
 	slices.SortStableFunc(r.warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
-	a := &annotation.Annotation{Input: r.Input, Duration: r.Duration, Confidence: r.confidence(), Warnings: r.warnings}
+	a := &annotation.Annotation{Input: r.Input, Duration: r.Duration, Warnings: r.warnings}
 	judge.SetMatch(a, r.placed, len(r.placed)+r.Spoken()-r.found)
 	add := func(level string, intervals []annotation.Interval, wanted bool) {
 		if tier := annotation.NewTier(level, ""); wanted {
@@ -296,5 +277,6 @@ func (r *result) annotation() *annotation.Annotation {
 		}
 		a.TextTiers = r.textTiers(ofTokens)
 	}
+	a.Confidence = judge.Confidence(a)
 	return a
 }

@@ -33,7 +33,7 @@ func InParts(ctx context.Context, r audio.Reader) (Recording, audio.Reader, erro
 		}}, r, nil
 	}
 	ahead := &replayer{Reader: r}
-	if err := Fill(&ahead.read, Watched(ctx, r), lookAheadSamples); err != nil || len(ahead.read) == lookAheadSamples {
+	if err := Fill(&ahead.read, Watch(ctx, r), lookAheadSamples); err != nil || len(ahead.read) == lookAheadSamples {
 		return Recording{}, ahead, err
 	}
 	all, rate := ahead.read, float64(r.Rate())
@@ -54,7 +54,7 @@ type replayer struct {
 
 func (r *replayer) Read(dst []float32) (int, error) {
 	if len(r.read) == 0 {
-		r.read = nil
+		r.read = nil // lets go of the storage
 		return r.Reader.Read(dst)
 	}
 	n := copy(dst, r.read)

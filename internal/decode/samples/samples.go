@@ -23,14 +23,6 @@ func CheckRate(r audio.Reader) error {
 	return nil
 }
 
-// Duration returns r's length, if it is a file that states one.
-func Duration(r audio.Reader) (seconds float64, known bool) {
-	if stream, ok := r.(*audio.Stream); ok {
-		return stream.Duration()
-	}
-	return 0, false
-}
-
 // Fill reads until the buffer has want samples, or r ends.
 func Fill(buffer *[]float32, r audio.Reader, want int) error {
 	// mostEnergy admits samples scaled as 32-bit integers, and keeps spectra finite.
@@ -58,32 +50,25 @@ func Fill(buffer *[]float32, r audio.Reader, want int) error {
 	return nil
 }
 
-// Counter gives the duration at the audio's own rate, as other tools see it.
-type Counter struct {
+// A Watcher is a reader that fails once its context is done, and gives the
+// duration at the audio's own rate, as other tools see it.
+type Watcher struct {
 	audio.Reader
+	ctx   context.Context
 	count int
 }
 
-func (c *Counter) Read(dst []float32) (int, error) {
-	n, err := c.Reader.Read(dst)
-	c.count += n
+// Watch returns r under a context.
+func Watch(ctx context.Context, r audio.Reader) *Watcher { return &Watcher{Reader: r, ctx: ctx} }
+
+func (w *Watcher) Read(dst []float32) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := w.Reader.Read(dst)
+	w.count += n
 	return n, err
 }
 
 // Seconds is the length of what has been read.
-func (c *Counter) Seconds() float64 { return float64(c.count) / float64(c.Rate()) }
-
-// Watched returns a reader that fails once ctx is done.
-func Watched(ctx context.Context, r audio.Reader) audio.Reader { return watched{r, ctx} }
-
-type watched struct {
-	audio.Reader
-	ctx context.Context
-}
-
-func (w watched) Read(dst []float32) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.Reader.Read(dst)
-}
+func (w *Watcher) Seconds() float64 { return float64(w.count) / float64(w.Rate()) }

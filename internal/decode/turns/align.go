@@ -22,7 +22,7 @@ type Options struct {
 
 // Align finds when each phone of a document starts, and returns the document with those tiers after its own.
 func Align(ctx context.Context, m *engine.Model, r audio.Reader, t annotation.Annotation, o Options) (*annotation.Annotation, error) {
-	c := &conversation{model: m, compiler: m.Compiler(o.Script), input: annotation.Words, options: o}
+	c := &conversation{model: m, compiler: m.Compiler(o.Script), input: annotation.Words, options: o, stream: severalChannels(r)}
 	align := c.alignRunning
 	if t.Timed() {
 		align = c.alignTimed
@@ -59,7 +59,7 @@ func Of(t annotation.Annotation) []annotation.Turn {
 func (c *conversation) alignRunning(ctx context.Context, r audio.Reader, t annotation.Annotation) (*annotation.Annotation, error) {
 	compile := func() (*script.Script, error) { return c.compiler.Offer(Of(t), t.Input) }
 	a, err := alignScript(ctx, c.model, r, compile, c.options.Engine)
-	if apart := c.alignByChannel(ctx, r, t); apart != nil && (err != nil || apart.Confidence > a.Confidence) {
+	if apart := c.alignByChannel(ctx, t); apart != nil && (err != nil || apart.Confidence > a.Confidence) {
 		return apart, nil
 	}
 	return a, cmp.Or(ctx.Err(), err)

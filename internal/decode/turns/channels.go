@@ -13,8 +13,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/kernel"
 )
 
@@ -26,101 +24,87 @@ const (
 	// Channels whose levels are less alike than this are tried for timed turns;
 	// text with no times costs far more to try, and needs plainer evidence.
 	timedLikeness, untimedLikeness = 0.97, 0.8
-	levelSeconds                   = 0.05
 	compareSeconds                 = 120
 )
 
-// takeGivenChannels sets the channels that a transcript names, if the audio has them all and can be read again.
-func takeGivenChannels(r audio.Reader, turns []turn) bool {
-	stream, ok := r.(*audio.Stream)
-	if !ok || !slices.ContainsFunc(turns, func(t turn) bool { return t.Channel != 0 }) || stream.Channels() < 2 {
-		return false
-	}
-	if slices.ContainsFunc(turns, func(t turn) bool {
-		return t.Channel < 0 || t.Channel > min(stream.Channels(), mostChannels)
-	}) {
-		return false
-	}
-	again, err := stream.OpenChannel(1)
-	if err != nil {
-		return false
-	}
-	again.Close()
-	for i := range turns {
-		turns[i].channel = turns[i].Channel
-	}
-	return true
-}
-
-// separateChannels returns r if it is a file whose channels carry different sounds, and
-// otherwise nil. The likeness of two channels' levels is 1 if they are the same.
-func separateChannels(ctx context.Context, r audio.Reader, likeness float32) *audio.Stream {
-	stream, ok := r.(*audio.Stream)
-	if !ok || stream.Channels() < 2 || stream.Channels() > mostChannels {
-		return nil
-	}
-	var first []float32
-	for channel := 1; channel <= stream.Channels(); channel++ {
-		levels, err := channelLevels(ctx, stream, channel)
-		if err != nil { // the main reading reports it, unless it is only that a pipe cannot be read twice
-			return nil
-		}
-		if channel == 1 {
-			first = levels
-		} else if len(levels) == len(first) && 2*kernel.Dot(first, levels) < likeness*(kernel.Dot(first, first)+kernel.Dot(levels, levels)) {
-			return stream
-		}
+// severalChannels returns r if it is a file that has them, and otherwise nil.
+func severalChannels(r audio.Reader) *audio.Stream {
+	if stream, ok := r.(*audio.Stream); ok && stream.Repeatable() && 1 < stream.Channels() && stream.Channels() <= mostChannels {
+		return stream
 	}
 	return nil
 }
 
-// channelLevels returns the amplitudes with which a channel opens.
-func channelLevels(ctx context.Context, stream *audio.Stream, channel int) (levels []float32, err error) {
-	one, err := stream.OpenChannel(channel)
-	if err != nil {
-		return nil, err
-	}
-	defer one.Close()
-	one.LimitBand(features.Rate)
-	size := int(levelSeconds * float64(one.Rate()))
-	var block []float32
-	for range int(compareSeconds / levelSeconds) {
-		block = block[:0]
-		if err := samples.Fill(&block, samples.Watched(ctx, one), size); err != nil || len(block) < size {
-			return levels, err
+// setChannels takes those that a transcript names, if the audio has them all, or else chooses.
+func (c *conversation) setChannels(ctx context.Context, turns []turn) error {
+	some := func(is func(turn) bool) bool { return slices.ContainsFunc(turns, is) }
+	switch {
+	case c.stream == nil:
+	case some(func(t turn) bool { return t.Channel != 0 }) && !some(func(t turn) bool { return t.Channel < 0 || t.Channel > c.stream.Channels() }):
+		for i := range turns {
+			turns[i].channel = turns[i].Channel
 		}
-		levels = append(levels, float32(math.Sqrt(float64(kernel.Dot(block, block)))))
+	case some(func(t turn) bool { return t.Speaker != turns[0].Speaker }) && c.channelsDiffer(ctx, timedLikeness):
+		return c.chooseChannels(ctx, turns)
 	}
-	return levels, nil
+	return nil
+}
+
+// channelsDiffer reports whether they open with different sounds. The likeness of two channels' amplitudes is 1 if they are the same.
+func (c *conversation) channelsDiffer(ctx context.Context, likeness float64) bool {
+	var first []float32
+	for channel := 1; channel <= c.stream.Channels(); channel++ {
+		one, err := c.stream.OpenChannel(channel)
+		if err != nil { // the main reading reports it
+			return false
+		}
+		defer one.Close()
+		t := newTape(ctx, one)
+		if t.readUpTo(compareSeconds); channel == 1 {
+			first = t.energies
+		}
+		var shared, total float64
+		for i := range min(len(first), len(t.energies)) {
+			a, b := float64(first[i]), float64(t.energies[i])
+			shared, total = shared+2*math.Sqrt(a*b), total+a+b
+		}
+		if shared < likeness*total {
+			return true
+		}
+	}
+	return false
 }
 
 // A trial is how one speaker does on one channel.
 type trial struct{ fit, energy float64 }
 
 // chooseChannels sets the channel of each turn.
-func (c *conversation) chooseChannels(ctx context.Context, stream *audio.Stream, turns []turn) error {
+func (c *conversation) chooseChannels(ctx context.Context, turns []turn) error {
 	var tried []turn
 	seconds := map[string]float64{}
 	for _, t := range turns {
 		if seconds[t.Speaker] < trialSeconds && t.End > t.Start {
 			seconds[t.Speaker] += t.End - t.Start
-			for t.channel = 0; t.channel <= stream.Channels(); t.channel++ {
+			for t.channel = 0; t.channel <= c.stream.Channels(); t.channel++ {
 				tried = append(tried, t)
 			}
 		}
 	}
-	if err := c.alignAll(ctx, tried, stream, nil); err != nil {
+	if err := c.alignAll(ctx, tried, nil); err != nil {
 		return err
 	}
-	bySpeaker, energies := map[string][]trial{}, make([]float64, 1+stream.Channels()) // by channel, with the mix first
+	bySpeaker, energies := map[string][]trial{}, make([]float64, 1+c.stream.Channels()) // by channel, with the mix first
 	for _, t := range tried {
 		if bySpeaker[t.Speaker] == nil {
 			bySpeaker[t.Speaker] = make([]trial, len(energies))
 		}
 		if own := &bySpeaker[t.Speaker][t.channel]; t.result != nil && t.failure == nil {
-			energy := t.wordEnergy()
-			own.fit, own.energy = own.fit+t.fit(), own.energy+energy
-			energies[t.channel] += energy
+			for _, p := range t.result.Phones() { // whose confidences others' speech around them does not lower
+				heard := t.tape.energies
+				energy := float64(kernel.Sum(heard[min(int(p.Start/levelSeconds), len(heard)):min(int(p.End/levelSeconds), len(heard))]))
+				own.fit, own.energy = own.fit+p.Confidence, own.energy+energy
+				energies[t.channel] += energy
+			}
 		}
 	}
 	for i, t := range turns {
@@ -129,25 +113,6 @@ func (c *conversation) chooseChannels(ctx context.Context, stream *audio.Stream,
 		}
 	}
 	return nil
-}
-
-// fit is the sum of the confidences of a turn's phones, which others' speech around them does not lower.
-func (t *turn) fit() (total float64) {
-	for _, p := range t.result.Phones() {
-		total += p.Confidence
-	}
-	return total
-}
-
-// wordEnergy is that of the times at which the turn's words were placed.
-func (t *turn) wordEnergy() (total float64) {
-	for _, p := range t.speech() {
-		from, to := int((p.start-t.Start)/levelSeconds), int((p.end-t.Start)/levelSeconds)
-		for _, energy := range t.energies[min(from, len(t.energies)):min(to, len(t.energies))] {
-			total += float64(energy)
-		}
-	}
-	return total
 }
 
 // bestChannel takes a speaker's trials, and the energy of all the speakers on each channel.
@@ -169,59 +134,33 @@ func bestChannel(own []trial, energies []float64) (best int) {
 	return best
 }
 
-// meteredReader notes the energy of each levelSeconds that passes.
-type meteredReader struct {
-	audio.Reader
-	samples  int
-	energies []float32
-}
-
-func (m *meteredReader) Read(dst []float32) (int, error) {
-	n, err := m.Reader.Read(dst)
-	size := int(levelSeconds * float64(m.Rate()))
-	for rest := dst[:n]; len(rest) > 0; {
-		if m.samples%size == 0 {
-			m.energies = append(m.energies, 0)
-		}
-		part := rest[:min(len(rest), size-m.samples%size)]
-		for _, sample := range part {
-			m.energies[len(m.energies)-1] += sample * sample
-		}
-		m.samples += len(part)
-		rest = rest[len(part):]
-	}
-	return n, err
-}
-
 // alignByChannel aligns a text that has speakers' labels and no times, if its
 // speakers have channels of their own; otherwise it returns nil. Each speaker's
-// text is then one turn, as long as the recording. It does not read r itself.
-func (c *conversation) alignByChannel(ctx context.Context, r audio.Reader, t annotation.Annotation) *annotation.Annotation {
-	if stream, ok := r.(*audio.Stream); !ok || stream.Channels() < 2 {
+// text is then one turn, as long as the recording.
+func (c *conversation) alignByChannel(ctx context.Context, t annotation.Annotation) *annotation.Annotation {
+	if c.stream == nil {
 		return nil
 	}
 	speakers := c.compiler.Read(Of(t)).Presumed().Speakers()
 	if len(speakers) < 2 || len(speakers) > mostChannels || c.compiler.IsPhones(t.WholeText(), t.Input) {
 		return nil
 	}
-	stream := separateChannels(ctx, r, untimedLikeness)
-	seconds, known := samples.Duration(r)
-	if stream == nil || !known {
+	seconds, known := c.stream.Duration()
+	if !known || !c.channelsDiffer(ctx, untimedLikeness) {
 		return nil
 	}
 	turns := make([]turn, len(speakers))
 	for i, speaker := range speakers {
 		turns[i] = turn{Turn: annotation.Turn{Speaker: speaker, End: seconds}, heard: period{0, seconds}, text: Of(t), only: &speaker}
 	}
-	if c.chooseChannels(ctx, stream, turns) != nil || !slices.ContainsFunc(turns, func(t turn) bool { return t.channel != turns[0].channel }) {
+	if c.chooseChannels(ctx, turns) != nil || !slices.ContainsFunc(turns, func(t turn) bool { return t.channel != turns[0].channel }) {
 		return nil
 	}
-	mix, err := stream.OpenChannel(0)
+	mix, err := c.stream.OpenChannel(0)
 	if err != nil {
 		return nil
 	}
 	defer mix.Close()
-	mix.LimitBand(features.Rate)
 	a, err := c.alignTurns(ctx, mix, turns, nil)
 	if err != nil {
 		return nil

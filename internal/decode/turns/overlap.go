@@ -67,37 +67,27 @@ func excuseOthers(turns []turn) {
 			claimed = append(claimed, p)
 		}
 	}
-	for i := range turns {
-		if turns[i].result != nil {
-			turns[i].excuse(claimed)
+	for _, t := range turns {
+		if t.result != nil {
+			t.result.Warnings = excused(t.result.Warnings, claimed)
 		}
 	}
 }
 
-// excuse takes periods out of a turn's untranscribed speech, and restores its confidence.
-func (t *turn) excuse(claimed []period) {
-	var kept []annotation.Warning
-	var explained, before, after float64
-	for _, w := range t.result.Warnings {
+// excused takes periods out of the warnings of untranscribed speech.
+func excused(warnings []annotation.Warning, claimed []period) (kept []annotation.Warning) {
+	for _, w := range warnings {
 		if w.Kind != annotation.Untranscribed {
 			kept = append(kept, w)
 			continue
 		}
-		before += w.End - w.Start
 		for _, p := range (period{w.Start, w.End}).without(claimed) {
 			if p.end-p.start >= min(engine.LeastNoiseSeconds, w.End-w.Start) {
 				kept = append(kept, result.UntranscribedWarning(p.start, p.end))
-				after += p.end - p.start
 			}
 		}
 	}
-	for _, p := range t.speech() {
-		explained += p.end - p.start
-	}
-	t.result.Warnings = kept
-	if explained > 0 {
-		t.result.Confidence = min(1, t.result.Confidence*(explained+before)/(explained+after))
-	}
+	return kept
 }
 
 // speech returns the times of a turn's words or phones, or all of it if they could not be placed.

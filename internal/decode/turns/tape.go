@@ -8,23 +8,26 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/decode/samples"
+	"github.com/taualign/taualign/internal/kernel"
 	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 const (
-	pieceSamples = 1 << 16
+	pieceSamples = 4 * features.Rate
+	levelSeconds = 0.05
 	// leadSamples is how far an excerpt may run ahead of another that is being read.
 	leadSamples = 180 * features.Rate
 )
 
 type tape struct {
 	source  audio.Reader
-	counted *samples.Counter
+	watched *samples.Watcher
 
 	mutex    sync.Mutex
 	moved    sync.Cond
@@ -32,13 +35,14 @@ type tape struct {
 	pieces   [][]float32
 	first    int       // the number of pieces[0]
 	spare    []float32 // a piece that was dropped
+	energies []float32 // of each levelSeconds that was read
 	ended    bool
 	err      error // the source's, which is no fault of one excerpt
 }
 
 func newTape(ctx context.Context, r audio.Reader) *tape {
-	t := &tape{counted: &samples.Counter{Reader: samples.Watched(ctx, r)}}
-	t.source = audio.Resample(t.counted, features.Rate)
+	t := &tape{watched: samples.Watch(ctx, r)}
+	t.source = audio.Resample(t.watched, features.Rate)
 	t.moved.L = &t.mutex
 	return t
 }
@@ -89,8 +93,7 @@ func (e *excerpt) close() {
 	t := e.tape
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	e.at = math.MaxInt
-	e.begun = true
+	e.at, e.begun = math.MaxInt, true
 	for len(t.excerpts) > 0 && t.excerpts[0].at == math.MaxInt {
 		t.excerpts = t.excerpts[1:]
 	}
@@ -123,12 +126,15 @@ func (t *tape) advance(needed int) {
 	t.err = parallel.Contain(func() error { return samples.Fill(&piece, t.source, pieceSamples) })
 	t.ended = t.err != nil || len(piece) < pieceSamples
 	t.pieces = append(t.pieces, piece)
+	for part := range slices.Chunk(piece, levelSeconds*features.Rate) {
+		t.energies = append(t.energies, kernel.Dot(part, part))
+	}
 }
 
-// finish reads to the end, once every excerpt is closed, and returns the length in seconds.
-func (t *tape) finish() (float64, error) {
-	for !t.ended {
+// readUpTo goes on with no excerpt open, and returns the seconds that have been read.
+func (t *tape) readUpTo(seconds float64) (float64, error) {
+	for !t.ended && t.watched.Seconds() < seconds {
 		t.advance(math.MaxInt)
 	}
-	return t.counted.Seconds(), t.err
+	return t.watched.Seconds(), t.err
 }

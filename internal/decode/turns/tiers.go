@@ -27,7 +27,7 @@ func intervals(a *annotation.Annotation) iter.Seq[*annotation.Interval] {
 func join(turns []turn) *annotation.Annotation {
 	a := new(annotation.Annotation)
 	var counted annotation.Place
-	var seconds, size float64
+	var size float64
 	for _, t := range turns {
 		if t.result == nil {
 			continue
@@ -46,15 +46,12 @@ func join(turns []turn) *annotation.Annotation {
 		}
 		a.Tiers, a.TextTiers = extended(a.Tiers, t.result.Tiers), extended(a.TextTiers, t.result.TextTiers)
 		a.Warnings = append(a.Warnings, t.result.Warnings...)
-		seconds += t.result.Duration
-		a.Confidence += t.result.Confidence * t.result.Duration
 		if len(t.result.Tiers) > 0 {
 			size += float64(len(t.result.Tiers[0].Intervals))
 			a.Match += t.result.Match * float64(len(t.result.Tiers[0].Intervals))
 			a.LanguageMatch += t.result.LanguageMatch * float64(len(t.result.Tiers[0].Intervals))
 		}
 	}
-	a.Confidence /= seconds
 	a.Match /= size
 	a.LanguageMatch /= size
 	return a

@@ -17,6 +17,7 @@ import (
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/result"
 	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/judge"
 	"github.com/taualign/taualign/internal/system/parallel"
 )
 
@@ -33,9 +34,9 @@ type turn struct {
 	channel int               // 0 for the mix
 	heard   period            // its own times, and any margins
 	// result is in the recording's time. It is nil if there was nothing in the text.
-	result   *annotation.Annotation
-	failure  error
-	energies []float32 // only while channels are chosen
+	result  *annotation.Annotation
+	failure error
+	tape    *tape // that it was read from
 }
 
 // A conversation is what the turns of one transcript share.
@@ -44,6 +45,7 @@ type conversation struct {
 	compiler script.Compiler
 	input    annotation.Input
 	options  Options
+	stream   *audio.Stream // nil unless there are channels to choose from
 }
 
 // alignTimed takes a transcript of timed utterances.
@@ -65,12 +67,8 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t annotat
 	}
 	c.input = whole.Input
 	doubts := slices.DeleteFunc(whole.Warnings, func(w annotation.Warning) bool { return w.Kind == annotation.UnknownWords }) // each turn has its own
-	if !takeGivenChannels(r, turns) && severalSpeakers(turns) {
-		if stream := separateChannels(ctx, r, timedLikeness); stream != nil {
-			if err := c.chooseChannels(ctx, stream, turns); err != nil {
-				return nil, err
-			}
-		}
+	if err := c.setChannels(ctx, turns); err != nil {
+		return nil, err
 	}
 	if c.input == annotation.Words { // phones name their own silences
 		addMargins(turns)
@@ -78,15 +76,10 @@ func (c *conversation) alignTimed(ctx context.Context, r audio.Reader, t annotat
 	return c.alignTurns(ctx, r, turns, doubts)
 }
 
-func severalSpeakers(turns []turn) bool {
-	return slices.ContainsFunc(turns, func(t turn) bool { return t.Speaker != turns[0].Speaker })
-}
-
 // alignTurns takes turns in the order of their starts, and warnings about the whole text.
 func (c *conversation) alignTurns(ctx context.Context, r audio.Reader, turns []turn, warnings []annotation.Warning) (*annotation.Annotation, error) {
 	mix := newTape(ctx, r)
-	stream, _ := r.(*audio.Stream)
-	if err := c.alignAll(ctx, turns, stream, mix); err != nil {
+	if err := c.alignAll(ctx, turns, mix); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(turns, func(t turn) bool { return t.failure == nil && t.result != nil && len(t.result.Tiers) > 0 }) {
@@ -96,7 +89,7 @@ func (c *conversation) alignTurns(ctx context.Context, r audio.Reader, turns []t
 		}
 		return nil, fmt.Errorf("none of the %d utterances could be aligned; in the first, %w", len(turns), failure)
 	}
-	duration, err := mix.finish()
+	duration, err := mix.readUpTo(math.Inf(1))
 	if err != nil {
 		return nil, err
 	}
@@ -110,38 +103,37 @@ func (c *conversation) alignTurns(ctx context.Context, r audio.Reader, turns []t
 	a.Warnings = slices.Concat(warnings, a.Warnings, overlaps(turns))
 	slices.SortStableFunc(a.Warnings, func(a, b annotation.Warning) int { return cmp.Compare(a.Start, b.Start) })
 	a.Warnings = slices.Compact(a.Warnings) // speech that two turns both lack
+	a.Confidence = judge.Confidence(a)
 	return a, nil
 }
 
 // alignAll sets the result of each turn. It opens the stream again for each
 // channel in use, and for the mix too if that is nil, as it is in a trial.
-func (c *conversation) alignAll(ctx context.Context, turns []turn, stream *audio.Stream, mix *tape) error {
+func (c *conversation) alignAll(ctx context.Context, turns []turn, mix *tape) error {
 	tapes := [1 + mostChannels]*tape{mix}
 	excerpts := make([]*excerpt, len(turns))
 	for i, t := range turns {
 		if tapes[t.channel] == nil {
-			one, err := stream.OpenChannel(t.channel)
+			one, err := c.stream.OpenChannel(t.channel)
 			if err != nil {
 				return err
 			}
 			defer one.Close()
-			one.LimitBand(features.Rate)
 			tapes[t.channel] = newTape(ctx, one)
 		}
-		excerpts[i] = tapes[t.channel].excerpt(t.firstSample(), int(t.heard.end*features.Rate+1e-6))
+		turns[i].tape = tapes[t.channel]
+		excerpts[i] = turns[i].tape.excerpt(t.firstSample(), int(t.heard.end*features.Rate+1e-6))
 	}
-	parallel.Do(len(turns), min(parallel.Jobs(c.options.Engine.Jobs), mostTurns), func(i int) {
+	jobs := parallel.Jobs(c.options.Engine.Jobs)
+	parallel.Do(len(turns), min(jobs, mostTurns), func(i int) {
 		defer excerpts[i].close()
-		if ctx.Err() != nil {
-			return
+		t, own := &turns[i], 1
+		if t.End-t.Start > leadSamples/features.Rate/2 { // others cannot run far beside it, so it has their cores
+			own = jobs
 		}
-		if mix != nil {
-			c.alignTurn(ctx, &turns[i], excerpts[i], c.jobsFor(turns, i))
-			return
+		if ctx.Err() == nil {
+			c.alignTurn(ctx, t, excerpts[i], own)
 		}
-		metered := &meteredReader{Reader: excerpts[i]}
-		c.alignTurn(ctx, &turns[i], metered, c.jobsFor(turns, i))
-		turns[i].energies = metered.energies
 	})
 	for _, t := range tapes {
 		if t != nil && t.err != nil {
@@ -149,21 +141,6 @@ func (c *conversation) alignAll(ctx context.Context, turns []turn, stream *audio
 		}
 	}
 	return ctx.Err()
-}
-
-// jobsFor shares the cores among the long turns that run together. A short one has one core.
-func (c *conversation) jobsFor(turns []turn, i int) int {
-	isLong := func(t *turn) bool { return t.End-t.Start > leadSamples/features.Rate/2 }
-	if !isLong(&turns[i]) {
-		return 1
-	}
-	together := 0
-	for j := range turns {
-		if other := &turns[j]; isLong(other) && other.Start < turns[i].End && turns[i].Start < other.End {
-			together++
-		}
-	}
-	return max(1, parallel.Jobs(c.options.Engine.Jobs)/together)
 }
 
 func (t *turn) firstSample() int { return int(math.Ceil(max(t.heard.start, 0)*features.Rate - 1e-6)) }

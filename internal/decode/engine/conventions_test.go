@@ -17,7 +17,7 @@ func TestEveningLeavesEveryPhoneAFrame(t *testing.T) {
 		for i := range 3 {
 			times = append(times, times[i]+math.Pow(20, rng.Float64()))
 		}
-		first, second := evened(times, 1, rng.Float64(), 1), evened(times, 2, rng.Float64(), 1)
+		first, second := shiftedWithin(times, 1, Pull(times, 1, rng.Float64())), shiftedWithin(times, 2, Pull(times, 2, rng.Float64()))
 		if min(first, second-first, times[3]-second) < 1-1e-9 {
 			t.Fatalf("%v became %g and %g", times, first, second)
 		}
