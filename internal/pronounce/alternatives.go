@@ -13,15 +13,28 @@ const MaxPronunciations = 24
 
 // Merge appends the pronunciations that list lacks, while there is room.
 func Merge(list [][]string, more ...[][]string) [][]string {
-	for _, pronunciations := range more {
-		for _, phones := range pronunciations {
-			known := slices.ContainsFunc(list, func(p []string) bool { return slices.Equal(p, phones) })
-			if !known && len(list) < MaxPronunciations {
-				list = append(list, phones)
-			}
+	for _, phones := range slices.Concat(more...) {
+		if !Holds(list, phones) && len(list) < MaxPronunciations {
+			list = append(list, phones)
 		}
 	}
 	return list
+}
+
+// Holds reports whether phones are one of some pronunciations.
+func Holds(pronunciations [][]string, phones []string) bool {
+	return slices.ContainsFunc(pronunciations, func(other []string) bool { return slices.Equal(other, phones) })
+}
+
+// Usual returns the first pronunciation, or nil.
+func Usual(pronunciations [][]string) []string { return slices.Concat(First(pronunciations, 1)...) }
+
+// Map returns what a function makes of each item. It is nil if there is none.
+func Map[T, U any](items []T, f func(T) U) (made []U) {
+	for _, item := range items {
+		made = append(made, f(item))
+	}
+	return made
 }
 
 // Interleave takes the first of every list, then the second, and so on, so that

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/match"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // An Answer is the ways to say one word.
@@ -29,9 +30,7 @@ const Unsaid = " "
 func Known(pronunciations [][]string) Answer { return Answer{Pronunciations: pronunciations} }
 
 // Guessed is the answer that a G2P's pronunciations make.
-func Guessed(guesses [][]string) Answer {
-	return Answer{Pronunciations: guesses, Guessed: guesses != nil}
-}
+func Guessed(guesses [][]string) Answer { return Answer{guesses, guesses != nil, nil} }
 
 // Say answers for a word that stands for others. say pronounces one reading, and spells it for people.
 func Say(readings []string, say func(reading string) (words string, pronunciations [][]string)) Answer {
@@ -65,11 +64,7 @@ func Either(answers ...Answer) Answer {
 
 // readings has one for each pronunciation, with typed for the words of those that are said as typed.
 func (a Answer) readings(typed string) []Reading {
-	readings := make([]Reading, len(a.Pronunciations))
-	for i, phones := range a.Pronunciations {
-		readings[i] = Reading{cmp.Or(a.WordsOf(phones), typed), phones}
-	}
-	return readings
+	return Map(a.Pronunciations, func(phones []string) Reading { return Reading{cmp.Or(a.WordsOf(phones), typed), phones} })
 }
 
 // WordsOf returns the words of the reading nearest to some phones, which a liaison may have changed since.
@@ -108,4 +103,17 @@ func inTurn(pieces []string, answers []Answer) Answer {
 		}
 	}
 	return whole
+}
+
+// Each answers for the words of a text. Those that pose the same question share the first one's answer.
+func Each[Q comparable](words []transcript.Token, question func(i int) Q, answer func(transcript.Token, Q) Answer) []Answer {
+	known, answers := map[Q]Answer{}, make([]Answer, len(words))
+	for i, word := range words {
+		q := question(i)
+		if _, asked := known[q]; !asked {
+			known[q] = answer(word, q)
+		}
+		answers[i] = known[q]
+	}
+	return answers
 }

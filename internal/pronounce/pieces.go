@@ -3,10 +3,12 @@ package pronounce
 // The steps from a typed word to its pronunciations that languages share.
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 const (
@@ -76,48 +78,37 @@ func Silence() Answer { return Known([][]string{{}}) }
 // signs, signs inside numbers, a change between letters and digits, a capital
 // after a small letter, an elision. A sign is a piece of its own.
 func split(word string, d Dictionaries) []string {
-	isSign := func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' }
-	inNumber := func(before, r, after rune) bool {
-		return unicode.IsDigit(after) && (spelling.IsCurrency(r) || unicode.IsDigit(before) && strings.ContainsRune(".,:", r))
+	at := []rune(" " + word + " ")
+	digit := func(i int) bool { return unicode.IsDigit(at[i]) }
+	sign := func(i int) bool { return !spelling.IsWordRune(at[i]) && at[i] != '\'' }
+	inNumber := func(i int) bool {
+		return digit(i+1) && (spelling.IsCurrency(at[i]) || digit(i-1) && strings.ContainsRune(".,:", at[i]))
 	}
-	signs := []func(before, r, after rune) bool{
-		func(_, r, _ rune) bool { return spelling.IsJoiner(r) },
-		func(before, r, after rune) bool { return isSign(r) && !inNumber(before, r, after) },
-		func(before, r, after rune) bool { return r == '\'' && unicode.IsDigit(before) },
-	}
-	letters := []rune(" " + word + " ")
-	cutWhere := func(isJoint func(i int) bool) []string {
+	for _, startsPiece := range []func(i int) bool{
+		func(i int) bool { return spelling.IsJoiner(at[i-1]) || spelling.IsJoiner(at[i]) },
+		func(i int) bool { return sign(i-1) && !inNumber(i-1) || sign(i) && !inNumber(i) },
+		func(i int) bool { return digit(i-2) && at[i-1] == '\'' || digit(i-1) && at[i] == '\'' },
+		func(i int) bool {
+			return unicode.IsLetter(at[i-1]) && digit(i) || digit(i-1) && unicode.IsLetter(at[i])
+		},
+		func(i int) bool { return sign(i-1) || sign(i) },
+		func(i int) bool { return unicode.IsLower(at[i-1]) && unicode.IsUpper(at[i]) && i != 3 },       // not McAdam, which the G2P knows better
+		func(i int) bool { return at[i-1] == '\'' && i > 2 && d.Has(spelling.Lower(string(at[1:i]))) }, // l'homme
+	} {
 		var pieces []string
-		start := 1
-		for i := 2; i < len(letters); i++ {
-			if i == len(letters)-1 || isJoint(i) {
-				pieces = append(pieces, string(letters[start:i]))
-				start = i
+		for start, i := 1, 2; i < len(at); i++ {
+			if i == len(at)-1 || startsPiece(i) {
+				pieces, start = append(pieces, string(at[start:i])), i
 			}
 		}
-		return pieces
-	}
-	var joints []func(i int) bool
-	for _, at := range signs {
-		joints = append(joints, func(i int) bool {
-			return at(letters[i-1], letters[i], letters[i+1]) || at(letters[i-2], letters[i-1], letters[i])
-		})
-	}
-	joints = append(joints,
-		func(i int) bool {
-			a, b := letters[i-1], letters[i]
-			return unicode.IsLetter(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && unicode.IsLetter(b)
-		},
-		func(i int) bool { return isSign(letters[i-1]) || isSign(letters[i]) },
-		func(i int) bool { // not McAdam or DeVere, which the G2P knows better
-			return unicode.IsLower(letters[i-1]) && unicode.IsUpper(letters[i]) && i != 3
-		},
-		func(i int) bool { return letters[i-1] == '\'' && i > 2 && d.Has(spelling.Lower(string(letters[1:i]))) }, // l'homme
-	)
-	for _, isJoint := range joints {
-		if pieces := cutWhere(isJoint); len(pieces) > 1 {
+		if len(pieces) > 1 {
 			return pieces
 		}
 	}
 	return nil
+}
+
+// InCapitals reports a text that has no small letter.
+func InCapitals(words []transcript.Token) bool {
+	return !slices.ContainsFunc(words, func(w transcript.Token) bool { return strings.ContainsFunc(w.Text(), unicode.IsLower) })
 }

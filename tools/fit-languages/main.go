@@ -13,10 +13,6 @@
 // where text has no spaces, a Bloom filter of the others (.vocabulary). No dictionary can be rebuilt from them.
 // numbers/data/CODE.txt is rbnf/CODE-SpelloutRules.txt of the npm package cldr-rbnf@48.2.0, unchanged.
 //
-// "onsets" prints the clusters that each dictionary's words begin with. A language's rules have that
-// list, with any rare native cluster added; where textbooks split clusters that only loans begin
-// with, as in Turkish, or split s from a stop, as in French, its rules follow them instead.
-//
 // The other tasks measure, and the first two record what "taualign languages" prints:
 //
 //	go run ./tools/fit-languages -dictionaries DIR -pinyin pinyin_dict.go measure [CODE...]
@@ -24,98 +20,124 @@
 //	go run ./tools/fit-languages guesser
 //
 // Words fall into ten folds by their CRC-32. The figures are for fold 0; rules and settings were
-// chosen on fold 1, which -errors shows.
+// chosen on fold 1, which -fold 1 shows.
 package main
 
 import (
-	"errors"
+	"cmp"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce/g2p"
 	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
-type sources struct {
-	dictionaries, pinyin, cmudict, anyASCII, opencc, data, debian, output string
-	errors                                                                int
-}
+var (
+	dictionaries = flag.String("dictionaries", "", "a folder of CODE.SOURCE.dict")
+	pinyin       = flag.String("pinyin", "", "pinyin_dict.go of github.com/mozillazg/go-pinyin")
+	cmudict      = flag.String("cmudict", "", "index.js of the npm package cmu-pronouncing-dictionary")
+	anyASCII     = flag.String("any-ascii", "", "block.js of the npm package any-ascii")
+	opencc       = flag.String("opencc", "", "TSCharacters.txt of OpenCC")
+	data         = flag.String("data", "", "the folder that holds voices/ and unheard/")
+	debian       = flag.String("debian", "", "the folder that holds test/ and train/, from Debian's packages")
+	fold         = flag.Int("fold", 0, "the fold to measure; any but 0 shows the wrong words, and records nothing")
+)
+
+const root = "internal/pronounce"
 
 func main() {
-	var s sources
-	flag.StringVar(&s.dictionaries, "dictionaries", "", "a folder of CODE.SOURCE.dict")
-	flag.StringVar(&s.pinyin, "pinyin", "", "pinyin_dict.go of github.com/mozillazg/go-pinyin")
-	flag.StringVar(&s.cmudict, "cmudict", "", "index.js of the npm package cmu-pronouncing-dictionary")
-	flag.StringVar(&s.anyASCII, "any-ascii", "", "block.js of the npm package any-ascii")
-	flag.StringVar(&s.opencc, "opencc", "", "TSCharacters.txt of OpenCC")
-	flag.StringVar(&s.data, "data", "", "the folder that holds voices/ and unheard/")
-	flag.StringVar(&s.debian, "debian", "", "the folder that holds test/ and train/, from Debian's packages")
-	flag.StringVar(&s.output, "o", "internal/pronounce", "the folder to write under")
-	flag.IntVar(&s.errors, "errors", 0, "show this many wrong words, of another fold, or the clips not believed; record nothing")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := s.run(flag.Arg(0), flag.Args()[min(1, flag.NArg()):]); err != nil {
-		log.Fatal(err)
+	codes := append(languages.Codes(), languages.English)
+	if flag.NArg() > 1 {
+		codes = flag.Args()[1:]
+	}
+	whole := map[string]func(){"english": fitEnglish, "scripts": copyScripts, "guesser": measureGuesser}[flag.Arg(0)]
+	each := map[string]func(code string){"words": fitWords, "measure": measure, "speech": trySpeech}[flag.Arg(0)]
+	switch {
+	case whole != nil:
+		whole()
+	case each != nil:
+		for _, code := range codes {
+			each(must(languages.Open(code)).Code)
+		}
+	default:
+		log.Fatalf("there is no task %q; \"go doc ./tools/fit-languages\" lists them", flag.Arg(0))
 	}
 }
 
-func (s sources) run(task string, codes []string) error {
-	all := append(languages.Codes(), languages.English)
-	if len(codes) == 0 {
-		codes = all
+// check ends the program at any error: no task can go on after one.
+func check(err error) {
+	if err != nil {
+		log.Fatalf("%v; \"go doc ./tools/fit-languages\" says what each task needs", err)
 	}
-	for _, code := range codes {
-		if !slices.Contains(all, code) {
-			return fmt.Errorf("%s is not a built-in language", code)
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// entries returns the matches of a pattern in a file of another project.
+func entries(path, pattern string) [][]string {
+	return regexp.MustCompile(pattern).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1)
+}
+
+func write(name string, content []byte) {
+	check(atomicfile.WriteBytes(filepath.Join(root, name), content))
+}
+
+// record replaces the figures that a trial has for a language.
+func record(code string, t languages.Trials) {
+	const name = "languages/data/trials.json"
+	var all map[string]languages.Trials
+	check(json.Unmarshal(must(os.ReadFile(filepath.Join(root, name))), &all))
+	all[code] = languages.Trials{Dictionary: cmp.Or(t.Dictionary, all[code].Dictionary), Speech: cmp.Or(t.Speech, all[code].Speech)}
+	fmt.Printf("%s\t%s\n", code, must(json.Marshal(t)))
+	if *fold == 0 {
+		write(name, must(json.MarshalIndent(all, "", "\t")))
+	}
+}
+
+func fitEnglish() {
+	var text strings.Builder
+	for _, entry := range entries(*cmudict, `(?m)^\s*"(.+)": "(.+)",?\s*$`) {
+		fmt.Fprintf(&text, "%s\t%s\n", entry[1], entry[2])
+	}
+	d := must(lexicon.ParseDictionary(text.String()))
+	write("lexicon/data/english.words", must(d.MarshalBinary()))
+	write("lexicon/data/english.g2p", []byte(g2p.Train(d.Examples()).Encode()))
+}
+
+// copyScripts writes each letter with its Latin ones, and each traditional character with its usual simplified one.
+func copyScripts() {
+	const longest = 5
+	table, other := []byte("\n"), regexp.MustCompile(`[^a-z]`)
+	for _, block := range entries(*anyASCII, `(?m)^case (\d+):return"(.*)"$`) {
+		for i, text := range strings.Split(block[2], "\t") {
+			letter, latin := rune(must(strconv.Atoi(block[1]))<<8+i), other.ReplaceAllString(strings.ToLower(text), "")
+			wanted := unicode.In(letter, unicode.Ll, unicode.Lo, unicode.M) && letter < 0x12000 || 0x1e000 <= letter && letter < 0x1ee00
+			if wanted && letter > unicode.MaxASCII && latin != "" && len(latin) <= longest && !unicode.In(letter, unicode.Han, unicode.Hangul) {
+				table = fmt.Appendf(table, "%c%s\n", letter, latin)
+			}
 		}
 	}
-	switch task {
-	case "english":
-		return s.fitEnglish()
-	case "scripts":
-		return errors.Join(s.copyTransliterations(), s.copySimplified())
-	case "words":
-		return s.fitWords(codes)
-	case "onsets":
-		return s.printOnsets(codes)
-	case "measure":
-		return s.measure(slices.DeleteFunc(codes, func(code string) bool { return code == languages.English }))
-	case "speech":
-		return s.trySpeech(codes)
-	case "guesser":
-		s.measureGuesser()
-		return nil
-	}
-	return fmt.Errorf("there is no task %q; \"go doc ./tools/fit-languages\" lists them", task)
-}
-
-// dataFolder is that of package languages.
-const dataFolder = "languages/data/"
-
-func (s sources) write(name string, data []byte) error {
-	return atomicfile.WriteBytes(filepath.Join(s.output, name), data)
-}
-
-// record replaces some languages' rows in a table of figures.
-func (s sources) record(name string, figures map[string]string) error {
-	if s.errors > 0 {
-		return nil
-	}
-	old, _ := os.ReadFile(filepath.Join(s.output, dataFolder, name))
-	var rows []string
-	for line := range strings.Lines(string(old)) {
-		if code, _, _ := strings.Cut(line, "\t"); figures[code] == "" {
-			rows = append(rows, line)
+	write("languages/data/latin.txt", table)
+	var pairs []byte
+	for _, entry := range entries(*opencc, `(?m)^(.)\t([一-鿿])`) { // the rest are in no word of the dictionary
+		if entry[1] != entry[2] {
+			pairs = append(pairs, entry[1]+entry[2]...)
 		}
 	}
-	for code, row := range figures {
-		rows = append(rows, code+"\t"+row+"\n")
-	}
-	slices.Sort(rows)
-	return s.write(dataFolder+name, []byte(strings.Join(rows, "")))
+	write("languages/data/zh.simplified", pairs)
 }

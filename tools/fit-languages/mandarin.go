@@ -4,9 +4,6 @@ package main
 // dictionary the readings that come nearest to its pronunciation.
 
 import (
-	"fmt"
-	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/taualign/taualign/internal/pronounce"
-	"github.com/taualign/taualign/internal/pronounce/g2p"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/spelling"
@@ -24,54 +20,36 @@ import (
 // minShare is how much of a character's use a second reading needs, to be offered for it.
 const minShare = 0.15
 
-func (s sources) mandarin(d dictionary) (dictionary, error) {
-	readings, err := s.readPinyin()
-	if err != nil {
-		return nil, err
-	}
+func mandarin(d dictionary) dictionary {
 	text, _ := languages.Source("zh")
-	rules, err := rules.Parse(text, languages.Source)
-	if err != nil {
-		return nil, err
-	}
-	sounds := map[string][]string{}
-	for _, syllables := range readings {
-		for _, syllable := range syllables {
-			if _, done := sounds[syllable[0]]; !done {
-				sounds[syllable[0]] = slices.Concat(pronounce.First(rules.Pronounce(syllable[0]), 1)...)
-			}
+	page, readings, sounds := must(rules.Parse(text, languages.Source)), readPinyin(), map[string][]string{}
+	sound := func(syllable string) []string {
+		if sounds[syllable] == nil {
+			sounds[syllable] = pronounce.Usual(page.Pronounce(syllable))
 		}
+		return sounds[syllable]
 	}
-	chosen := map[string][]string{}
-	uses := map[string]int{}
+	chosen, uses := map[string][]string{}, map[string]int{}
 	for key, truths := range d {
-		if syllables := nearestReading(key, truths, readings, sounds); syllables != nil {
-			chosen[key] = syllables
-			for i, character := range []rune(key) {
-				uses[string(character)+syllables[i]]++
-				uses[string(character)]++
-			}
+		for i, syllable := range nearestReading(key, truths, readings, sound) {
+			character := strings.Split(key, "")[i]
+			chosen[key] = append(chosen[key], syllable)
+			uses[character+syllable]++
+			uses[character]++
 		}
 	}
 	listed := dictionary{}
 	for character, syllables := range readings {
-		offered := slices.Clone(syllables[:1])
-		for _, syllable := range syllables[1:] {
-			if float64(uses[character+syllable[0]]) > minShare*float64(uses[character]) {
-				offered = append(offered, syllable)
-			}
-		}
-		listed[character] = offered
+		listed[character] = slices.DeleteFunc(slices.Clone(syllables), func(other []string) bool {
+			return other[0] != syllables[0][0] && float64(uses[character+other[0]]) <= minShare*float64(uses[character])
+		})
 	}
 	for key, syllables := range chosen {
-		var usual []string
-		for _, character := range key {
-			usual = append(usual, readings[string(character)][0][0])
-		}
+		usual := pronounce.Map(strings.Split(key, ""), func(character string) string { return readings[character][0][0] })
 		// The dictionary may give a word several readings. Those that differ only in tone would never be heard.
 		own := [][]string{syllables}
 		for _, truth := range d[key] {
-			if other := nearestReading(key, [][]string{truth}, readings, sounds); toneless(other) != toneless(syllables) {
+			if other := nearestReading(key, [][]string{truth}, readings, sound); toneless(other) != toneless(syllables) {
 				own = pronounce.Merge(own, [][]string{other})
 			}
 		}
@@ -82,7 +60,7 @@ func (s sources) mandarin(d dictionary) (dictionary, error) {
 		own = slices.DeleteFunc(own, func(reading []string) bool { return slices.Equal(reading, usual) })
 		listed[key] = append(own, []string{languages.Regular})
 	}
-	return listed, nil
+	return listed
 }
 
 func toneless(syllables []string) string {
@@ -90,69 +68,41 @@ func toneless(syllables []string) string {
 }
 
 // nearestReading returns nil if a character has no reading.
-func nearestReading(word string, truths [][]string, readings dictionary, sounds map[string][]string) []string {
-	var slots [][][]string
-	for _, character := range word {
-		slots = append(slots, readings[string(character)])
+func nearestReading(word string, truths [][]string, readings dictionary, sound func(syllable string) []string) []string {
+	all := pronounce.Chain(pronounce.Map(strings.Split(word, ""), func(character string) [][]string { return readings[character] })...)
+	if all == nil {
+		return nil
 	}
-	var nearest []string
-	least := 0
-	for _, syllables := range pronounce.Chain(slots...) {
-		var phones []string
-		for _, syllable := range syllables {
-			phones = append(phones, sounds[syllable]...)
-		}
-		var score g2p.Score
-		score.Add(withTones([][]string{phones}), withTones(truths))
-		if nearest == nil || score.PhoneErrors < least {
-			nearest = syllables
-			least = score.PhoneErrors
-		}
-	}
-	return nearest
+	truths = pronounce.Map(truths, withTones)
+	edits := pronounce.Map(all, func(syllables []string) int {
+		return new(score).add(withTones(slices.Concat(pronounce.Map(syllables, sound)...)), truths)
+	})
+	return all[slices.Index(edits, slices.Min(edits))]
 }
 
 // withTones is the broad spelling, followed by the tones.
-func withTones(pronunciations [][]string) [][]string {
-	toned := respell(pronunciations, broad)
-	for i, phones := range pronunciations {
-		for _, symbol := range phones {
-			if at := strings.IndexAny(symbol, "˥˦˧˨˩"); at >= 0 {
-				toned[i] = append(toned[i], symbol[at:])
-			}
-		}
-	}
-	return toned
+func withTones(phones []string) []string {
+	tones := strings.FieldsFunc(strings.Join(phones, " "), func(r rune) bool { return !strings.ContainsRune("˥˦˧˨˩", r) })
+	return append(broadly(phones), tones...)
 }
 
 // readPinyin returns each character's syllables, the commonest first, with tones as digits.
-func (s sources) readPinyin() (dictionary, error) {
-	source, err := os.ReadFile(s.pinyin)
-	if err != nil {
-		return nil, fmt.Errorf("set -pinyin: %w", err)
-	}
+func readPinyin() dictionary {
 	readings := dictionary{}
-	for _, entry := range regexp.MustCompile(`0x([0-9A-F]+):\s*"(.+)"`).FindAllStringSubmatch(string(source), -1) {
-		code, _ := strconv.ParseInt(entry[1], 16, 32)
-		character := string(rune(code))
-		if !unicode.Is(unicode.Han, rune(code)) || spelling.Fold(character) != character {
-			continue
-		}
-		for syllable := range strings.SplitSeq(entry[2], ",") {
-			readings[character] = pronounce.Merge(readings[character], [][]string{{numbered(syllable)}})
+	for _, entry := range entries(*pinyin, `(0x[0-9A-F]+):\s*"(.+)"`) {
+		character := string(rune(must(strconv.ParseInt(entry[1], 0, 32))))
+		if unicode.Is(unicode.Han, spelling.FirstRune(character)) && spelling.Fold(character) == character {
+			readings[character] = pronounce.Merge(nil, pronounce.Map(strings.Split(entry[2], ","), numbered))
 		}
 	}
-	return readings, nil
+	return readings
 }
 
-func numbered(syllable string) string {
-	tone := "5"
-	bare := strings.Map(func(r rune) rune {
-		if i := slices.Index([]rune("\u0304\u0301\u030c\u0300"), r); i >= 0 {
-			tone = strconv.Itoa(i + 1)
-			return -1
+func numbered(syllable string) []string {
+	for i, accent := range []string{"\u0304", "\u0301", "\u030c", "\u0300"} {
+		if before, after, found := strings.Cut(norm.NFD.String(syllable), accent); found {
+			return []string{norm.NFC.String(before+after) + strconv.Itoa(i+1)}
 		}
-		return r
-	}, norm.NFD.String(syllable))
-	return norm.NFC.String(bare) + tone
+	}
+	return []string{syllable + "5"}
 }

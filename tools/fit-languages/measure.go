@@ -5,124 +5,104 @@ package main
 import (
 	"fmt"
 	"hash/crc32"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/match"
 )
 
-func (s sources) isHeldOut(word string) bool {
+func isHeldOut(word string) bool {
 	const folds = 10
-	return int(crc32.ChecksumIEEE([]byte(word))%folds) == min(s.errors, 1)
+	return int(crc32.ChecksumIEEE([]byte(word))%folds) == *fold
+}
+
+// A score tallies guesses against the nearest of each word's true pronunciations.
+type score struct{ words, wrongWords, phones, edits int }
+
+func (s *score) add(guess []string, truths [][]string) (edits int) {
+	nearest := slices.MinFunc(truths, func(a, b []string) int { return match.Distance(guess, a) - match.Distance(guess, b) })
+	edits = match.Distance(guess, nearest)
+	*s = score{s.words + 1, s.wrongWords + min(edits, 1), s.phones + len(nearest), s.edits + edits}
+	return edits
+}
+
+func percent(part, whole, decimals int) float64 {
+	return math.Round(math.Pow10(2+decimals)*float64(part)/float64(whole)) / math.Pow10(decimals)
+}
+
+// exactly leaves a letter for each phone, or for each part of a diphthong or an
+// affricate. Diacritics, tones and length go, and so does a letter's double.
+func exactly(phones []string) []string {
+	return slices.Compact(strings.Split(strings.Join(pronounce.Map(phones, phone.Letters), ""), ""))
 }
 
 // broadClasses are the letters that dictionaries use for one another.
 var broadClasses = strings.Fields("aɑɐæ eɛ oɔɒ iɪj uʊw yʏɥ øœɵ əɜɘɤʌ ɨɯʉ rɾɹɻʀʁ lɫɭ bβɓ dɗ ɡɠɟ kc xχç hɦ vʋ fɸ ʃʂɕ ʒʐʑ mɱ")
 
-func broad(letter rune) rune {
-	for _, class := range broadClasses {
-		if strings.ContainsRune(class, letter) {
-			return []rune(class)[0]
+func broadly(phones []string) []string {
+	return slices.Compact(pronounce.Map(exactly(phones), func(letter string) string {
+		if at := slices.IndexFunc(broadClasses, func(class string) bool { return strings.Contains(class, letter) }); at >= 0 {
+			return broadClasses[at]
 		}
-	}
-	return letter
+		return letter
+	}))
 }
 
-func exact(letter rune) rune { return letter }
-
-// respell leaves a letter for each phone, or for each part of a diphthong or an
-// affricate. Diacritics, tones and length go, and so does a letter's double.
-func respell(pronunciations [][]string, fold func(rune) rune) [][]string {
-	respelled := make([][]string, len(pronunciations))
-	for i, phones := range pronunciations {
-		for _, symbol := range phones {
-			for _, letter := range phone.Letters(symbol) {
-				respelled[i] = append(respelled[i], string(fold(letter)))
-			}
-		}
-		respelled[i] = slices.Compact(respelled[i])
+func measure(code string) {
+	d, path := read("", code)
+	maker := "MFA"
+	if d == nil {
+		d, _ = read("test-only", code)
+		maker = "WikiPron"
+	} else if strings.HasSuffix(path, "_cv.dict") {
+		maker = "VoxCommunis"
 	}
-	return respelled
+	if d == nil || code == languages.English {
+		return
+	}
+	seen := maps.Clone(d)
+	maps.DeleteFunc(seen, func(key string, _ [][]string) bool { return isHeldOut(key) })
+	spoken := languages.WithFitted(code, fit(code, seen))
+	var broad, exact score
+	for _, key := range slices.DeleteFunc(d.keys(), func(key string) bool { return !isHeldOut(key) }) {
+		guess := pronounce.Usual(pronounceIn(spoken, key))
+		exact.add(exactly(guess), pronounce.Map(d[key], exactly))
+		if broad.add(broadly(guess), pronounce.Map(d[key], broadly)) > 0 && *fold != 0 {
+			fmt.Println(key, guess, "is not", d[key])
+		}
+	}
+	record(code, languages.Trials{Dictionary: &languages.DictionaryTrial{
+		Source: maker, Words: broad.words, PhoneError: percent(broad.edits, broad.phones, 1), LetterError: percent(exact.edits, exact.phones, 1),
+	}})
 }
 
-func (s sources) measure(codes []string) error {
-	figures := map[string]string{}
-	for _, code := range codes {
-		d, err := s.readAny(code)
-		if err != nil {
-			return err
-		}
-		if d == nil {
-			continue
-		}
-		inBroad, inLetters, err := s.score(code, d)
-		if err != nil {
-			return err
-		}
-		figures[code] = fmt.Sprintf("%s\t%d\t%.1f\t%.1f", s.maker(code), inBroad.Words, percent(inBroad), percent(inLetters))
-		fmt.Printf("%s\t%s\n", code, figures[code])
-	}
-	if len(figures) == 0 {
-		return fmt.Errorf("%q has no dictionary for these languages; set -dictionaries", s.dictionaries)
-	}
-	return s.record("dictionaries.tsv", figures)
-}
-
-// testOnly is the folder of the dictionaries that nothing may be fitted to.
-const testOnly = "test-only"
-
-func (s sources) readAny(code string) (dictionary, error) {
-	d, err := s.read("", code)
-	if d == nil && err == nil {
-		return s.read(testOnly, code)
-	}
-	return d, err
-}
-
-// maker names the source of a language's dictionary.
-func (s sources) maker(code string) string {
-	switch path := s.path("", code); {
-	case path == "":
-		return "WikiPron"
-	case strings.HasSuffix(path, "_cv.dict"):
-		return "VoxCommunis"
-	}
-	return "MFA"
-}
-
-func percent(s g2p.Score) float64 { return 100 * float64(s.PhoneErrors) / float64(s.Phones) }
-
-func (s sources) score(code string, d dictionary) (inBroad, inLetters g2p.Score, err error) {
-	seen, heldOut := dictionary{}, dictionary{}
-	for key, pronunciations := range d {
-		if s.isHeldOut(key) {
-			heldOut[key] = pronunciations
+// measureGuesser trains on all but one fold of the English dictionary, and scores that, stress aside.
+func measureGuesser() {
+	unstressed := func(phones []string) []string { return pronounce.Map(phones, phone.Fold48) }
+	var training []g2p.Entry
+	heldOut := dictionary{}
+	for _, e := range lexicon.English().Examples() {
+		if isHeldOut(e.Word) {
+			heldOut[e.Word] = append(heldOut[e.Word], unstressed(e.Phones))
 		} else {
-			seen[key] = pronunciations
+			training = append(training, e)
 		}
 	}
-	var fitted *languages.Fitted
-	if _, ok := recipes[code]; ok {
-		if fitted, err = s.fit(code, seen); err != nil {
-			return inBroad, inLetters, err
+	model, first, missed := g2p.Train(training), score{}, 0
+	for word, truths := range heldOut {
+		guesses := pronounce.Map(model.Guess(word), unstressed)
+		first.add(pronounce.Usual(guesses), truths)
+		if !slices.ContainsFunc(guesses, func(guess []string) bool { return pronounce.Holds(truths, guess) }) {
+			missed++
 		}
 	}
-	var spoken pronounce.Language = languages.WithFitted(code, fitted)
-	var wrong []string
-	for _, key := range heldOut.keys() {
-		guesses, truths := pronounceIn(spoken, key), heldOut[key]
-		before := inBroad.WrongWords
-		inBroad.Add(respell(guesses, broad), respell(truths, broad))
-		inLetters.Add(respell(guesses, exact), respell(truths, exact))
-		if inBroad.WrongWords > before {
-			wrong = append(wrong, fmt.Sprintf("  %s %s, not %s", key, strings.Join(slices.Concat(pronounce.First(guesses, 1)...), ""), strings.Join(truths[0], "")))
-		}
-	}
-	for i := range min(s.errors, len(wrong)) {
-		fmt.Println(wrong[i*len(wrong)/min(s.errors, len(wrong))])
-	}
-	return inBroad, inLetters, nil
+	fmt.Printf("%d words: phone error %v %%, first guess wrong %v %%, every guess wrong %v %%\n",
+		first.words, percent(first.edits, first.phones, 2), percent(first.wrongWords, first.words, 1), percent(missed, first.words, 1))
 }

@@ -5,7 +5,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,128 +15,68 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
 
 const maxClips = 120
 
-// A trial is a corpus of one language. Its folder is under -data, or under
-// -debian if it starts with test/ or train/.
-type trial struct {
-	code, source, folder string
-	heard                bool // by the built-in model, in training
-}
-
-var trials = []trial{
-	{"en", "speechocean762 learners", "unheard/learners", false},
-	{"cs", "Fish Fillets", "test/cs", false},
-	{"es", "Asterisk, Mexican", "test/es", false},
-	{"es-419", "Asterisk, Mexican", "test/es", false},
-	{"fr", "Asterisk, Canadian", "test/fr", false},
-	{"ro", "Tux Paint", "test/ro", false},
-	{"it", "Asterisk", "train/it", true},
-	{"ru", "Asterisk", "train/ru/ivrvoice", true},
-	{"de", "Rhasspy", "voices/de", true},
-	{"nl", "Rhasspy", "voices/nl", true},
-	{"sw", "RoboTutor", "voices/sw", true},
+// corpora has the real speech of each language. Its folder is under -data or -debian.
+var corpora = map[string]struct {
+	source string
+	root   *string
+	folder string
+}{
+	"en": {"speechocean762 learners", data, "unheard/learners"}, "cs": {"Fish Fillets", debian, "test/cs"}, "ro": {"Tux Paint", debian, "test/ro"},
+	"es": {"Asterisk, Mexican", debian, "test/es"}, "es-419": {"Asterisk, Mexican", debian, "test/es"}, "fr": {"Asterisk, Canadian", debian, "test/fr"},
+	"it": {"Asterisk", debian, "train/it"}, "ru": {"Asterisk", debian, "train/ru/ivrvoice"},
+	"de": {"Rhasspy", data, "voices/de"}, "nl": {"Rhasspy", data, "voices/nl"}, "sw": {"RoboTutor", data, "voices/sw"},
 }
 
 type clip struct{ path, text string }
 
-func (s sources) trySpeech(codes []string) error {
-	m, err := model.English()
-	if err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "fit")
-	if err != nil {
-		return err
-	}
+func trySpeech(code string) {
+	scratch := must(os.MkdirTemp("", "fit"))
 	defer os.RemoveAll(scratch)
-	figures := map[string]string{}
-	for _, code := range codes {
-		label, clips, err := s.clipsOf(code, scratch)
-		if err != nil {
-			return fmt.Errorf("%s: %w", code, err)
-		}
-		if len(clips) == 0 {
-			continue
-		}
-		believed, doubted := 0, 0
-		for _, c := range clips {
-			if believes(m, code, c.path, c.text) {
-				believed++
-			} else if s.errors > 0 {
-				fmt.Println(" ", c.path, c.text)
-			}
-			if !believes(m, code, c.path, wrongText(c.text, clips)) {
-				doubted++
-			}
-		}
-		total := float64(len(clips))
-		figures[code] = fmt.Sprintf("%s\t%d\t%.0f\t%.0f", label, len(clips), 100*float64(believed)/total, 100*float64(doubted)/total)
-		fmt.Printf("%s\t%s\n", code, figures[code])
+	var clips []clip
+	trial := &languages.SpeechTrial{Source: "espeak-ng", Synthetic: true}
+	if c, real := corpora[code]; real {
+		trial = &languages.SpeechTrial{Source: c.source, Heard: strings.HasPrefix(c.folder, "train/") || strings.HasPrefix(c.folder, "voices/")}
+		clips = sample(filepath.Join(*c.root, c.folder))
+	} else if clips = synthesise(code, scratch); clips == nil {
+		return
 	}
-	return s.record("speech.tsv", figures)
+	m, believed, doubted := must(model.English()), 0, 0
+	for _, c := range clips {
+		if believes(m, code, c.path, c.text) {
+			believed++
+		}
+		if !believes(m, code, c.path, wrongText(c.text, clips)) {
+			doubted++
+		}
+	}
+	trial.Clips, trial.Believed, trial.Doubted = len(clips), percent(believed, len(clips), 0), percent(doubted, len(clips), 0)
+	record(code, languages.Trials{Speech: trial})
 }
 
-// clipsOf returns real speech if there is any, with its source and its kind.
-func (s sources) clipsOf(code, scratch string) (label string, clips []clip, err error) {
-	at := slices.IndexFunc(trials, func(t trial) bool { return t.code == code })
-	if at < 0 {
-		clips, err = s.synthesise(code, scratch)
-		return "espeak-ng\tsynthetic", clips, err
+func sample(folder string) []clip {
+	all := must(corpus.Scan(folder, corpus.Options{})).Utterances
+	clips := make([]clip, min(maxClips, len(all)))
+	for i := range clips {
+		u := all[i*len(all)/len(clips)]
+		clips[i] = clip{u.Audio, must(u.Transcript(annotation.Words)).Text}
 	}
-	t := trials[at]
-	root := s.data
-	if strings.HasPrefix(t.folder, "test/") || strings.HasPrefix(t.folder, "train/") {
-		root = s.debian
-	}
-	if root == "" {
-		return "", nil, errors.New("set -data and -debian")
-	}
-	found, err := corpus.Scan(filepath.Join(root, t.folder), corpus.Options{})
-	if err != nil {
-		return "", nil, err
-	}
-	count := min(maxClips, len(found.Utterances))
-	for i := range count {
-		u := found.Utterances[i*len(found.Utterances)/count]
-		text, err := u.Transcript(corpus.Words)
-		if err != nil {
-			return "", nil, err
-		}
-		clips = append(clips, clip{u.Audio, text.Text})
-	}
-	if t.heard {
-		return t.source + "\theard", clips, nil
-	}
-	return t.source + "\tunheard", clips, nil
+	return clips
 }
 
 // synthesise has espeak-ng say a language's test sentences, if it has several.
-func (s sources) synthesise(code, scratch string) ([]clip, error) {
-	sentences, err := os.ReadFile(filepath.Join(s.output, "languages", "testdata", "sentences.tsv"))
-	if err != nil {
-		return nil, err
+func synthesise(code, scratch string) (clips []clip) {
+	sentences := entries(filepath.Join(root, "languages/testdata/sentences.tsv"), `(?m)^`+code+`\t(.+)`)
+	for i := 0; len(sentences) >= 5 && i < len(sentences); i++ {
+		clips = append(clips, clip{filepath.Join(scratch, fmt.Sprint(i, ".wav")), sentences[i][1]})
+		check(exec.Command("espeak-ng", "-v", code, "-s", "150", "-w", clips[i].path, clips[i].text).Run())
 	}
-	var clips []clip
-	for line := range strings.Lines(string(sentences)) {
-		if text, ok := strings.CutPrefix(line, code+"\t"); ok {
-			clips = append(clips, clip{filepath.Join(scratch, fmt.Sprint(code, len(clips), ".wav")), text})
-		}
-	}
-	if len(clips) < 5 {
-		return nil, nil
-	}
-	for _, c := range clips {
-		say := exec.Command("espeak-ng", "-v", code, "-s", "150", "-w", c.path)
-		say.Stdin = strings.NewReader(c.text)
-		if complaint, err := say.CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("espeak-ng: %w: %s", err, complaint)
-		}
-	}
-	return clips, nil
+	return clips
 }
 
 // wrongText is the nearest in length that shares under a third of the words.
@@ -156,10 +95,7 @@ func wrongText(text string, clips []clip) string {
 }
 
 func believes(m *model.Model, code, path, text string) bool {
-	stream, err := audio.Open(path, audio.Options{})
-	if err != nil {
-		return false
-	}
+	stream := must(audio.Open(path, audio.Options{}))
 	defer stream.Close()
 	a, err := m.Align(context.Background(), stream, corpus.Transcript{Text: text, Input: corpus.Words}, model.Options{Language: code, Jobs: 1})
 	return err == nil && !slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool {

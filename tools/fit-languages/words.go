@@ -3,12 +3,10 @@ package main
 // Fitting a pruned G2P to a dictionary, and listing the words that it gets wrong.
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
 	"log"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,17 +24,11 @@ import (
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
-// A recipe says what is fitted for a language.
-type recipe struct {
-	ngrams   int
-	unspaced bool // it needs a vocabulary, for parting text
-}
+// ngrams has the size of the G2P of each language that something is fitted for, or 0 if it has only a word list.
+var ngrams = map[string]int{"ar": 40_000, "fr": 60_000, "pt": 25_000, "pt-BR": 25_000, "sv": 40_000, "ja": 70_000, "th": 50_000, "zh": 0, "en-GB": 0}
 
-var recipes = map[string]recipe{
-	"ar": {ngrams: 40_000}, "fr": {ngrams: 60_000}, "pt": {ngrams: 25_000}, "pt-BR": {ngrams: 25_000}, "sv": {ngrams: 40_000},
-	"ja": {ngrams: 70_000, unspaced: true}, "th": {ngrams: 50_000, unspaced: true},
-	"zh": {unspaced: true}, "en-GB": {},
-}
+// isUnspaced reports a language that needs a vocabulary, for parting text.
+func isUnspaced(code string) bool { return code == "ja" || code == "th" || code == "zh" }
 
 // broadening holds, for each dictionary, the rules that respell its phones as ours.
 //
@@ -46,134 +38,93 @@ var broadening embed.FS
 // A dictionary gives the pronunciations of folded spellings.
 type dictionary map[string][][]string
 
-func (s sources) path(folder, code string) string {
-	paths, _ := filepath.Glob(filepath.Join(s.dictionaries, folder, code+".*.dict"))
-	if len(paths) == 0 {
-		return ""
+// read returns a language's dictionary as it is written, and its file, if there is one.
+func read(folder, code string) (d dictionary, path string) {
+	paths := must(filepath.Glob(filepath.Join(*dictionaries, folder, code+".*.dict")))
+	if paths == nil {
+		return nil, ""
 	}
-	return paths[0]
-}
-
-// read returns a language's dictionary as it is written, or nil if there is none.
-func (s sources) read(folder, code string) (dictionary, error) {
-	path := s.path(folder, code)
-	if path == "" {
-		return nil, nil
-	}
-	text, err := os.ReadFile(path)
-	d := dictionary{}
-	for line := range strings.Lines(string(text)) {
-		fields := strings.Fields(line)
-		if len(fields) < 2 || strings.ContainsAny(fields[0], "<[") {
-			continue
-		}
-		key := strings.TrimFunc(spelling.Fold(fields[0]), func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' })
+	d = dictionary{}
+	for _, entry := range entries(paths[0], `(?m)^([^\s<[]+)[ \t]+(\S.*)`) {
+		key := strings.TrimFunc(spelling.Fold(entry[1]), func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' })
 		key = languages.WithoutVowelSigns(key) // the Arabic dictionary's often contradict its phones
 		if key != "" && !strings.ContainsFunc(key, unicode.IsNumber) {
-			d[key] = pronounce.Merge(d[key], [][]string{fields[1:]})
+			d[key] = pronounce.Merge(d[key], [][]string{strings.Fields(entry[2])})
 		}
 	}
-	return d, err
+	return d, paths[0]
 }
 
 func (d dictionary) keys() []string { return slices.Sorted(maps.Keys(d)) }
 
-func (d dictionary) broadened(code string) (dictionary, error) {
-	text, _ := broadening.ReadFile("broadening/" + code + ".rules")
-	rules, err := rules.Parse(string(text), languages.Source)
-	if err != nil {
-		return nil, fmt.Errorf("broadening/%s.rules: %w", code, err)
+func (d dictionary) broadened(code string) dictionary {
+	page := must(rules.Parse(string(must(broadening.ReadFile("broadening/"+code+".rules"))), languages.Source))
+	plain := func(symbol string) string {
+		if code == "sv" { // its accents are marked on too few words to be learnt
+			symbol = strings.TrimRight(symbol, "˥˦˧˨˩")
+		}
+		return phone.Plain(symbol, phone.IPA)
 	}
 	broad := dictionary{}
 	for key, pronunciations := range d {
-		var plain [][]string
-		for _, phones := range pronunciations {
-			phones = slices.Clone(phones)
-			for i, symbol := range phones {
-				phones[i] = phone.Plain(symbol, phone.IPA)
-				if code == "sv" { // its accents are marked on too few words to be learnt
-					phones[i] = strings.TrimRight(phones[i], "˥˦˧˨˩")
-				}
-			}
-			plain = append(plain, phones)
-		}
-		if found := rules.Resound(plain); found != nil {
+		if found := page.Resound(pronounce.Map(pronunciations, func(phones []string) []string { return pronounce.Map(phones, plain) })); found != nil {
 			broad[key] = found
 		}
 	}
-	return broad, nil
+	return broad
 }
 
-func (s sources) fitWords(codes []string) error {
-	for _, code := range codes {
-		if _, fitted := recipes[code]; !fitted {
-			continue
-		}
-		d, err := s.read("", code)
-		if err != nil || d == nil {
-			return fmt.Errorf("no dictionary for %s can be read from %q (%v); set -dictionaries", code, s.dictionaries, err)
-		}
-		f, err := s.fit(code, d)
-		if err != nil {
-			return err
-		}
-		files := map[string][]byte{}
-		files[".words"], err = f.Words.MarshalBinary()
-		if f.Vocabulary != nil && err == nil {
-			files[".vocabulary"], err = f.Vocabulary.MarshalBinary()
-		}
-		if f.G2P != nil {
-			files[".g2p"] = []byte(f.G2P.Encode())
-		}
-		for suffix, data := range files {
-			if err := cmp.Or(err, s.write(dataFolder+code+suffix, data)); err != nil {
-				return err
-			}
-		}
-		log.Printf("%s: %d words listed", code, f.Words.Len())
+func fitWords(code string) {
+	d, _ := read("", code)
+	f, name := fit(code, d), "languages/data/"+code
+	if f == nil {
+		return
 	}
-	return nil
+	write(name+".words", must(f.Words.MarshalBinary()))
+	if f.Vocabulary != nil {
+		write(name+".vocabulary", must(f.Vocabulary.MarshalBinary()))
+	}
+	if f.G2P != nil {
+		write(name+".g2p", []byte(f.G2P.Encode()))
+	}
+	log.Printf("%s: %d words listed", code, f.Words.Len())
 }
 
-func (s sources) fit(code string, narrow dictionary) (*languages.Fitted, error) {
-	d, err := narrow.broadened(code)
-	if err != nil {
-		return nil, err
+// fit returns nil for a language whose rules are enough.
+func fit(code string, d dictionary) *languages.Fitted {
+	if _, wanted := ngrams[code]; !wanted {
+		return nil
 	}
 	f := &languages.Fitted{}
-	var listed dictionary
-	switch code {
+	switch d = d.broadened(code); code {
 	case "zh":
-		listed, err = s.mandarin(d)
+		d = mandarin(d)
 	case "en-GB":
-		listed = british(d)
+		d = british(d)
 	default:
-		f.G2P = g2p.TrainPruned(d.examples(code), recipes[code].ngrams)
-		listed = d.exceptions(f.G2P, recipes[code].unspaced)
-	}
-	if err != nil {
-		return nil, err
+		f.G2P = g2p.TrainPruned(d.examples(code), ngrams[code])
+		d = d.exceptions(f.G2P, isUnspaced(code))
 	}
 	var text strings.Builder
 	var regular []string
-	for _, key := range listed.keys() {
-		if len(listed[key]) == 1 && listed[key][0][0] == languages.Regular {
+	for _, key := range d.keys() {
+		if len(d[key]) == 1 && d[key][0][0] == languages.Regular {
 			regular = append(regular, key)
 			continue
 		}
-		for _, phones := range listed[key] {
+		for _, phones := range d[key] {
 			fmt.Fprintf(&text, "%s\t%s\n", key, strings.Join(phones, " "))
 		}
 	}
-	if recipes[code].unspaced {
+	if isUnspaced(code) {
 		const bitsPerWord, bitsTested = 24, 8
 		f.Vocabulary = bloom.New(uint(bitsPerWord*len(regular)), bitsTested)
 		for _, word := range regular {
 			f.Vocabulary.AddString(word)
 		}
 	}
-	f.Words, err = lexicon.ParseDictionary(text.String())
-	return f, err
+	f.Words = must(lexicon.ParseDictionary(text.String()))
+	return f
 }
 
 // examples leaves out compounds, which are read piece by piece, and Latin words in other scripts.
@@ -200,8 +151,8 @@ func (d dictionary) exceptions(model *g2p.Model, unspaced bool) dictionary {
 			continue
 		}
 		guesses := model.Guess(key)
-		allGuessed := !slices.ContainsFunc(pronunciations, func(phones []string) bool { return !holds(guesses, phones) })
-		switch firstIsRight := guesses != nil && holds(pronunciations, guesses[0]); {
+		allGuessed := !slices.ContainsFunc(pronunciations, func(phones []string) bool { return !pronounce.Holds(guesses, phones) })
+		switch firstIsRight := guesses != nil && pronounce.Holds(pronunciations, guesses[0]); {
 		case unspaced && utf8.RuneCountInString(key) == 1: // alone, a character may have the reading of its compounds
 			listed[key] = pronounce.Merge(pronunciations, guesses)
 		case !firstIsRight && (unspaced || guesses == nil):
@@ -216,41 +167,19 @@ func (d dictionary) exceptions(model *g2p.Model, unspaced bool) dictionary {
 	return listed
 }
 
-func holds(pronunciations [][]string, phones []string) bool {
-	return slices.ContainsFunc(pronunciations, func(p []string) bool { return slices.Equal(p, phones) })
-}
-
 // pronounceIn returns a language's pronunciations of a word.
 func pronounceIn(l pronounce.Language, word string) [][]string {
-	var slots [][][]string
-	for _, w := range lexicon.For(l).Words(word) {
-		slots = append(slots, w.Pronunciations)
-	}
-	return pronounce.Chain(slots...)
+	return pronounce.Chain(pronounce.Map(lexicon.For(l).Words(word), func(w lexicon.Word) [][]string { return w.Pronunciations })...)
 }
 
-// british lists the words that the American dictionary and the rules get wrong.
+// british keeps the words that the American dictionary and the rules get wrong, but for weak vowels, on which no two dictionaries agree.
 func british(d dictionary) dictionary {
-	byRule := languages.WithFitted("en-GB", nil)
-	listed := dictionary{}
+	weak, byRule, listed := strings.NewReplacer("ɪ", "", "ə", "", "ː", "", "ʌ", ""), languages.WithFitted("en-GB", nil), dictionary{}
+	strong := func(phones []string) []string { return strings.Fields(weak.Replace(strings.Join(phones, " "))) }
 	for key, pronunciations := range d {
-		if lexicon.English().Find(key) == nil {
-			continue
-		}
-		var score g2p.Score
-		score.Add(weakened(pronounceIn(byRule, key)), weakened(pronunciations))
-		if score.WrongWords > 0 {
+		if lexicon.English().Find(key) != nil && !pronounce.Holds(pronounce.Map(pronunciations, strong), strong(pronounce.Usual(pronounceIn(byRule, key)))) {
 			listed[key] = pronunciations[:1]
 		}
 	}
 	return listed
-}
-
-// weakened merges the weak vowels, on which no two dictionaries agree.
-func weakened(pronunciations [][]string) [][]string {
-	merged := make([][]string, len(pronunciations))
-	for i, phones := range pronunciations {
-		merged[i] = strings.Fields(strings.NewReplacer("ɪ", "", "ə", "", "ː", "", "ʌ", "").Replace(strings.Join(phones, " ")))
-	}
-	return merged
 }

@@ -25,7 +25,7 @@ func (r *result) applyRules(segments []segment) (kept []segment) {
 	if r.Variation == nil {
 		return segments
 	}
-	words, matcher := wordsOf(segments), variation.NewMatcher(r.Variation.Rules)
+	words, rules := wordsOf(segments), r.Variation.Rules
 	variant := func(i int) variation.Variant {
 		if i < 0 || i == len(words) || !words[i][0].InWord() || r.Variation.Variants[words[i][0].Word] == nil {
 			return variation.Variant{}
@@ -44,9 +44,9 @@ func (r *result) applyRules(segments []segment) (kept []segment) {
 			seconds[j] = r.Seconds(p.Offset) - r.Seconds(p.Onset)
 		}
 		word := variation.Word{Text: entry.Text, Before: variant(i - 1).Symbols, After: variant(i + 1).Symbols}
-		symbols, sites := matcher.ByLength(word, chosen, seconds)
+		symbols, sites := rules.ByLength(word, chosen, seconds)
 		kept = append(kept, r.respelled(phones, symbols)...)
-		if outcomes := matcher.Describe(sites); outcomes != "" {
+		if outcomes := rules.Describe(sites); outcomes != "" {
 			start, end := r.Seconds(phones[0].Onset), r.Seconds(phones[len(phones)-1].Offset)
 			own := r.wordOf(phones[0].Word)
 			r.rules = append(r.rules, annotation.Interval{Label: outcomes, Start: start, End: end, Speaker: own.Speaker, Place: own.Place})

@@ -51,12 +51,11 @@ func (c Compiler) linkAsSpoken(t Text) (*Script, error) {
 	}
 	set := s.newSymbolSet(symbols, c.notation(symbols))
 	s.Variation = &Variation{Rules: c.Rules, Variants: make([][]variation.Variant, len(s.Entries)), toIPA: wantsIPA && set.notation == phone.ARPAbet}
-	matcher := variation.NewMatcher(c.Rules)
 	for w, e := range s.Entries {
 		if !varies(e) {
 			continue
 		}
-		variants := matcher.Variants(variation.Word{Text: e.Text, Before: citations[w], After: citations[w+2]}, e.Labels)
+		variants := c.Rules.Variants(variation.Word{Text: e.Text, Before: citations[w], After: citations[w+2]}, e.Labels)
 		if err := s.offer(w, variants, set); err != nil {
 			return nil, fmt.Errorf("in what the rules make of %q: %w", e.Text, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -47,10 +48,8 @@ const minStemBytes = 4
 
 func (r reader) firstKnown(stems ...string) [][]string {
 	for _, stem := range stems {
-		if len(stem) >= minStemBytes {
-			if found := r.LookUp(stem); found != nil {
-				return found
-			}
+		if found := r.LookUp(stem); found != nil && len(stem) >= minStemBytes {
+			return found
 		}
 	}
 	return nil
@@ -81,33 +80,20 @@ func (r reader) regularEnding(key string) [][]string {
 
 // closedCompound returns the most even split into two known words, stressed on the first.
 func (r reader) closedCompound(key string) [][]string {
-	if !spelling.IsASCII(key) {
-		return nil
-	}
-	for step := range len(key) {
+	for step := 0; step < len(key) && spelling.IsASCII(key); step++ {
 		at := len(key)/2 + (step+1)/2*(2*(step%2)-1)
-		if at < minStemBytes || len(key)-at < minStemBytes {
-			continue
-		}
-		if head := r.LookUp(key[:at]); head != nil {
-			if tail := r.LookUp(key[at:]); tail != nil {
-				phones := head[0]
-				for _, phone := range tail[0] {
-					phones = append(phones, strings.Replace(phone, "1", "2", 1))
-				}
-				return [][]string{phones}
-			}
+		if head, tail := r.firstKnown(key[:at]), r.firstKnown(key[at:]); head != nil && tail != nil {
+			return [][]string{append(head[0], strings.Fields(strings.ReplaceAll(strings.Join(tail[0], " "), "1", "2"))...)}
 		}
 	}
 	return nil
 }
 
 // droppedG returns the pronunciations of words like "goin'".
-func (r reader) droppedG(key string) [][]string {
+func (r reader) droppedG(key string) (said [][]string) {
 	if !strings.HasSuffix(key, "in'") || len(key) < len("doin'") {
 		return nil
 	}
-	var said [][]string
 	for _, phones := range r.LookUp(strings.TrimSuffix(key, "'") + "g") {
 		if last := len(phones) - 1; phones[last] == "NG" {
 			said = append(said, append(phones[:last], "N"))
@@ -116,49 +102,31 @@ func (r reader) droppedG(key string) [][]string {
 	return said
 }
 
-func withEnding(stems [][]string, ending string) [][]string {
-	var words [][]string
-	for _, stem := range stems {
-		words = append(words, slices.Concat(stem, strings.Fields(endingPhones(ending, strings.ToUpper(stem[len(stem)-1])))))
-	}
-	return words
+// An ending has a usual form, and may have others after certain phones.
+type ending struct {
+	usual string
+	after map[string]string // by a list of phones
 }
 
-func endingPhones(ending, after string) string {
-	among := func(phones string) bool { return strings.Contains(phones, " "+after+" ") }
-	afterVowel := strings.ContainsRune("AEIOU", spelling.FirstRune(after))
-	switch ending {
-	case "s":
-		return choose(among(" S Z SH ZH CH JH "), "IH0 Z", choose(among(" P T K F TH "), "S", "Z"))
-	case "d", "ed":
-		return choose(among(" T D "), "IH0 D", choose(among(" P K F TH S SH CH "), "T", "D"))
-	case "ll":
-		return choose(afterVowel, "L", "AH0 L")
-	case "ve":
-		return choose(afterVowel, "V", "AH0 V")
-	case "ly":
-		return choose(after == "L", "IY0", "L IY0")
-	case "re", "er":
-		return "ER0"
-	case "st":
-		return "S T"
-	case "ing":
-		return "IH0 NG"
-	case "est":
-		return "AH0 S T"
-	case "eth":
-		return "AH0 TH"
-	case "ness":
-		return "N AH0 S"
-	case "less":
-		return "L AH0 S"
-	}
-	return ""
+const vowels = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
+
+var pastTense = ending{"D", map[string]string{"T D": "IH0 D", "P K F TH S SH CH": "T"}}
+
+var endings = map[string]ending{
+	"s": {"Z", map[string]string{"S Z SH ZH CH JH": "IH0 Z", "P T K F TH": "S"}}, "d": pastTense, "ed": pastTense,
+	"ll": {"AH0 L", map[string]string{vowels: "L"}}, "ve": {"AH0 V", map[string]string{vowels: "V"}}, "ly": {"L IY0", map[string]string{"L": "IY0"}},
+	"re": {usual: "ER0"}, "er": {usual: "ER0"}, "st": {usual: "S T"}, "ing": {usual: "IH0 NG"},
+	"est": {usual: "AH0 S T"}, "eth": {usual: "AH0 TH"}, "ness": {usual: "N AH0 S"}, "less": {usual: "L AH0 S"},
 }
 
-func choose(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
+func withEnding(stems [][]string, name string) [][]string {
+	return pronounce.Map(stems, func(stem []string) []string {
+		form, last := endings[name].usual, strings.ToUpper(strings.TrimRight(stem[len(stem)-1], "012"))
+		for phones, other := range endings[name].after {
+			if slices.Contains(strings.Fields(phones), last) {
+				form = other
+			}
+		}
+		return slices.Concat(stem, strings.Fields(form))
+	})
 }

@@ -3,6 +3,7 @@ package english
 // The English readings of what is not written as it is said.
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/numbers"
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/transcript"
 )
 
 // maxSpelled is the longest word that may be said letter by letter.
@@ -107,3 +109,37 @@ func numeric(key string, c context) []string {
 	}
 	return readings
 }
+
+// context is what a word's neighbours say about how to read it in English. It
+// is kept coarse, so that most uses of a word share one answer.
+type context struct {
+	amongCapitals bool // the text has no small letters, so capitals do not suggest an acronym
+	afterNumber   bool // 5 km
+	afterCue      bool // Chapter IV, Henry V, or a heading V
+	nearMonth     bool // May 5
+	inCompound    bool
+}
+
+func contextOf(tokens []transcript.Token, i int, amongCapitals bool) context {
+	var previous, next transcript.Token
+	if i > 0 {
+		previous = tokens[i-1]
+	}
+	if i+1 < len(tokens) {
+		next = tokens[i+1]
+	}
+	word, text := tokens[i], tokens[i].Text()
+	bare := func(t transcript.Token) string { return strings.TrimSuffix(spelling.Lower(t.Text()), ".") }
+	c := context{amongCapitals: amongCapitals}
+	if strings.Trim(text, "IVXLivx.") == "" && text != "L." {
+		opensLine, endsLine := i == 0 || previous.Line < word.Line, next.Text() == "" || next.Line > word.Line
+		c.afterCue = opensLine && (endsLine || strings.ContainsAny(text+word.After(), ".:)")) ||
+			i > 0 && previous.After() == "" && (transcript.IsHeading(bare(previous)) || slices.Contains(regnalNames, bare(previous)))
+	}
+	c.afterNumber = unicode.IsNumber(spelling.LastRune(previous.Text())) && previous.After() == ""
+	c.nearMonth = unicode.IsDigit(spelling.FirstRune(text)) && (numerals().IsMonth(bare(previous)) || numerals().IsMonth(bare(next)))
+	return c
+}
+
+var regnalNames = strings.Fields(`alexander catherine charles edward elizabeth ferdinand francis frederick george
+	henry james john leo louis mary napoleon nicholas paul peter philip pius richard william`)

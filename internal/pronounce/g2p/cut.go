@@ -6,6 +6,7 @@ package g2p
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -22,22 +23,15 @@ type spelling struct {
 	phones  []string
 }
 
-// spanFor returns how many phones a letter must be able to take: two in most
-// alphabets, more in syllabic scripts.
+// spanFor returns how many phones a letter must be able to take, in all but one word in
+// a hundred: two in most alphabets, more in syllabic scripts.
 func spanFor(spellings []spelling) int {
-	span := 2
-	for ; span < maxSpan; span++ {
-		tooLong := 0
-		for _, s := range spellings {
-			if len(s.phones) > span*len(s.letters) {
-				tooLong++
-			}
-		}
-		if tooLong*100 <= len(spellings) {
-			break
-		}
+	spans := []int{0}
+	for _, s := range spellings {
+		spans = append(spans, (len(s.phones)+len(s.letters)-1)/len(s.letters))
 	}
-	return span
+	slices.Sort(spans)
+	return min(max(2, spans[len(spellings)-len(spellings)/100]), maxSpan)
 }
 
 // An arc joins two points of a grid of letters by phones with one pairing.
@@ -45,16 +39,15 @@ type arc struct{ from, to, pairing int32 }
 
 type cutter struct {
 	span     int
-	chunks   map[string]uint32 // runs of phones, stress aside
-	pairings map[uint64]int32  // a letter and a chunk
-	chance   []float64         // of each pairing
+	pairings map[graphone]int32 // stress aside
+	chance   []float64          // of each pairing
 }
 
 func newCutter(spellings []spelling) *cutter {
-	c := &cutter{span: spanFor(spellings), chunks: map[string]uint32{}, pairings: map[uint64]int32{}}
+	c := &cutter{span: spanFor(spellings), pairings: map[graphone]int32{}}
 	var lattices [][]arc
 	for i := 0; i < len(spellings); i += 1 + len(spellings)/cutSampleSize {
-		if arcs := c.lattice(nil, spellings[i], true); len(arcs) > 0 {
+		if arcs := c.lattice(spellings[i], 1); len(arcs) > 0 {
 			lattices = append(lattices, arcs)
 		}
 	}
@@ -64,44 +57,31 @@ func newCutter(spellings []spelling) *cutter {
 	return c
 }
 
-// lattice appends the arcs that lie on some complete path, in letter order.
-func (c *cutter) lattice(arcs []arc, s spelling, learning bool) []arc {
+// lattice returns the arcs that lie on some complete path, in letter order. A
+// pairing that is new starts from a prior, less for each phone more or fewer than one.
+func (c *cutter) lattice(s spelling, prior float64) []arc {
 	width := len(s.phones) + 1
-	chunks := make([]uint32, width*(c.span+1))
+	arcs, runs := make([]arc, 0, 256), make([][maxSpan + 1]string, width)
 	for j := range width {
-		name := ""
 		for k := 1; k <= c.span && j+k < width; k++ {
-			name += unstressed(s.phones[j+k-1]) + " "
-			if c.chunks[name] == 0 {
-				c.chunks[name] = uint32(len(c.chunks) + 1)
-			}
-			chunks[j*(c.span+1)+k] = c.chunks[name]
+			runs[j][k] = unstressed(s.phones[j : j+k])
 		}
 	}
 	for i, letter := range s.letters {
 		least := len(s.phones) - (len(s.letters)-i-1)*c.span
 		for j := max(0, least-c.span); j < width && j <= i*c.span; j++ {
 			for k := max(0, least-j); k <= c.span && j+k < width; k++ {
-				pairing := c.pairing(uint64(letter)<<32|uint64(chunks[j*(c.span+1)+k]), k, learning)
+				pairing, known := c.pairings[graphone{letter, runs[j][k]}]
+				if !known {
+					pairing = int32(len(c.chance))
+					c.pairings[graphone{letter, runs[j][k]}] = pairing
+					c.chance = append(c.chance, prior*math.Pow(0.2, math.Abs(float64(k-1))))
+				}
 				arcs = append(arcs, arc{int32(i*width + j), int32((i+1)*width + j + k), pairing})
 			}
 		}
 	}
 	return arcs
-}
-
-func (c *cutter) pairing(key uint64, phones int, learning bool) int32 {
-	id, known := c.pairings[key]
-	if !known {
-		id = int32(len(c.chance))
-		c.pairings[key] = id
-		chance := math.Pow(0.2, math.Abs(float64(phones-1))) // start from one phone a letter
-		if !learning {
-			chance *= unseenChance
-		}
-		c.chance = append(c.chance, chance)
-	}
-	return id
 }
 
 func (c *cutter) reestimate(lattices [][]arc) {
@@ -136,7 +116,7 @@ func (c *cutter) reestimate(lattices [][]arc) {
 // cut returns the likeliest graphones of an entry, last letter first, or nil if
 // it has too many phones for its letters.
 func (c *cutter) cut(s spelling) []graphone {
-	arcs := c.lattice(make([]arc, 0, 256), s, false)
+	arcs := c.lattice(s, unseenChance)
 	if len(arcs) == 0 {
 		return nil
 	}
@@ -155,25 +135,25 @@ func (c *cutter) cut(s spelling) []graphone {
 	width := int32(len(s.phones) + 1)
 	graphones := make([]graphone, 0, len(s.letters))
 	for at := end; at > 0; at = previous[at] {
-		graphones = append(graphones, graphone{s.letters[at/width-1], s.phones[previous[at]%width : at%width]})
+		graphones = append(graphones, graphone{s.letters[at/width-1], strings.Join(s.phones[previous[at]%width:at%width], " ")})
 	}
 	return graphones
 }
 
-// unstressed drops an ARPAbet stress digit.
-func unstressed(phone string) string {
-	if len(phone) == 3 && strings.Contains("012", phone[2:]) {
-		return phone[:2]
+// unstressed joins phones, without ARPAbet's stress digits.
+func unstressed(phones []string) string {
+	plain := make([]string, len(phones))
+	for i, phone := range phones {
+		if plain[i] = phone; len(phone) == 3 && strings.Contains("012", phone[2:]) {
+			plain[i] = phone[:2]
+		}
 	}
-	return phone
+	return strings.Join(plain, " ")
 }
 
-func isPrimary(phone string) bool { return len(phone) == 3 && phone[2] == '1' }
-
-func primaries(phones []string) int {
-	count := 0
+func primaries(phones ...string) (count int) {
 	for _, phone := range phones {
-		if isPrimary(phone) {
+		if len(phone) == 3 && phone[2] == '1' {
 			count++
 		}
 	}

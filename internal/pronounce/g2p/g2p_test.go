@@ -1,6 +1,7 @@
 package g2p
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -47,7 +48,7 @@ func TestLearnsARegularSpelling(t *testing.T) {
 		if !slices.Equal(guess, e.Phones) {
 			wrong++
 		}
-		if primaries(guess) != 1 {
+		if primaries(guess...) != 1 {
 			t.Errorf("%s: %v", e.Word, guess)
 		}
 	}
@@ -103,7 +104,7 @@ func TestProbabilitiesSumToOne(t *testing.T) {
 	costs := make([]int32, firstGraphone+len(m.graphones))
 	h := m.advance(&history{}, startToken)
 	for range 10 {
-		m.score(costs, &h, 0)
+		m.score(costs, h, 0)
 		sum := 0.0
 		for _, cost := range costs {
 			sum += math.Exp(-float64(cost) / costsPerNat)
@@ -111,17 +112,7 @@ func TestProbabilitiesSumToOne(t *testing.T) {
 		if math.Abs(sum-1) > 0.1 { // costs are rounded
 			t.Fatalf("after %v they sum to %.3f", h, sum)
 		}
-		h = m.advance(&h, firstGraphone+slices.Index(costs[firstGraphone:], slices.Min(costs[firstGraphone:])))
-	}
-}
-
-func TestScore(t *testing.T) {
-	var s Score
-	s.Add([][]string{{"K", "AE1", "T"}}, [][]string{{"K", "IH1", "T", "S"}, {"K", "AE2", "T"}})
-	s.Add([][]string{{"K", "T", "S"}, {"K", "AE0", "T"}}, [][]string{{"K", "AE1", "T"}})
-	s.Add(nil, [][]string{{"OW1"}})
-	if want := (Score{Words: 3, WrongWords: 2, MissedWords: 1, Phones: 7, PhoneErrors: 3}); s != want {
-		t.Errorf("got %+v, want %+v", s, want)
+		h = m.advance(h, firstGraphone+slices.Index(costs[firstGraphone:], slices.Min(costs[firstGraphone:])))
 	}
 }
 
@@ -138,4 +129,23 @@ func FuzzLoad(f *testing.F) {
 			t.Errorf("got %q", guesses)
 		}
 	})
+}
+
+func TestAPrunedModelHoldsThousandsOfCharacters(t *testing.T) {
+	const first, characters = '一', 5000
+	var entries []Entry
+	for i := range rune(characters) {
+		entries = append(entries, Entry{string(first + i), []string{fmt.Sprint("p", i%50)}})
+	}
+	m, err := Load(TrainPruned(entries, 0).Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := m.Guess(string([]rune{first + 1, first + characters - 1}))
+	if len(got) == 0 || !slices.Equal(got[0], []string{"p1", "p49"}) || m.Knows('a') {
+		t.Errorf("got %q", got)
+	}
+	if nodes := len(m.trie) / nodeBytes; nodes > wide.tokens() {
+		t.Errorf("it keeps %d n-grams", nodes)
+	}
 }

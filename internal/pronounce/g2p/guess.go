@@ -7,7 +7,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
+	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -24,10 +24,10 @@ const (
 
 // A path is a run of graphones for the letters read so far.
 type path struct {
-	previous  int32 // in the step before
-	token     int32
-	cost      int32
-	primaries int32
+	previous        *path // nil before the first letter
+	history         *history
+	token           int
+	cost, primaries int32
 }
 
 // history holds the trie nodes of a path's last one, two, ... tokens, and then zeros.
@@ -42,26 +42,12 @@ func (m *Model) Guess(word string) [][]string {
 	if !ok {
 		return nil
 	}
-	steps := [][]path{{{token: startToken}}}
-	var buffers [2][2 * beamWidth]history
-	histories := append(buffers[0][:0], m.advance(&history{}, startToken))
-	next := buffers[1][:0]
-	room := workspaces.Get().(*workspace)
-	defer workspaces.Put(room)
-	for i := len(letters); i >= 0; i-- {
-		from, to := endToken, endToken+1
-		if i > 0 {
-			from, to = m.tokensOf(letters[i-1])
-		}
-		paths := m.extend(steps[len(steps)-1], histories, from, to, room)
-		next = next[:0]
-		for _, p := range paths {
-			next = append(next, m.advance(&histories[p.previous], int(p.token)))
-		}
-		steps = append(steps, paths)
-		histories, next = next, histories
+	paths := []path{{history: m.advance(&history{}, startToken)}}
+	for _, letter := range slices.Backward(letters) {
+		from, to := m.tokensOf(letter)
+		paths = m.extend(paths, from, to)
 	}
-	return m.choose(steps)
+	return m.choose(m.extend(paths, endToken, endToken+1))
 }
 
 func (m *Model) knownLetters(word string) (letters []rune, ok bool) {
@@ -75,61 +61,41 @@ func (m *Model) knownLetters(word string) (letters []rune, ok bool) {
 	return letters, len(letters) > 0 && len(letters) <= maxLetters
 }
 
-func (m *Model) advance(h *history, token int) (next history) {
-	parent := 0
-	for n := range m.order - 1 {
+func (m *Model) advance(h *history, token int) *history {
+	var next history
+	for n, parent := 0, 0; n < m.order-1 && (n == 0 || parent != 0); n, parent = n+1, int(h[n]) {
 		child, end := m.childrenFrom(parent, token)
 		if child == end || m.node(child).token != token {
 			break
 		}
 		next[n] = int32(child)
-		parent = int(h[n])
-		if parent == 0 {
-			break
-		}
 	}
-	return next
-}
-
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-type workspace struct {
-	costs   []int32
-	paths   []path
-	ranking []uint64 // a path's cost above its index: plain numbers sort fastest
+	return &next
 }
 
 // extend returns the best continuations of paths by the tokens from..to.
-func (m *Model) extend(paths []path, histories []history, from, to int, room *workspace) []path {
+func (m *Model) extend(paths []path, from, to int) []path {
 	// Whether the stress has been placed is settled only at the word's end, so
 	// paths compete with those that agree with them on it.
 	best := [2]int32{math.MaxInt32 / 2, math.MaxInt32 / 2}
-	room.costs = slices.Grow(room.costs[:0], to-from)[:to-from]
-	room.paths = room.paths[:0]
+	costs, longer := make([]int32, to-from), make([]path, 0, 4*beamWidth)
 	for k, p := range paths {
-		m.score(room.costs, &histories[k], from)
-		for i, cost := range room.costs {
-			q := path{previous: int32(k), token: int32(from + i), cost: p.cost + cost, primaries: p.primaries}
-			if q.cost > best[q.primaries]+beamCost && q.cost > best[1]+beamCost {
-				continue
+		m.score(costs, p.history, from)
+		for i, cost := range costs {
+			if cost += p.cost; cost <= max(best[p.primaries], best[1])+beamCost {
+				q := path{previous: &paths[k], token: from + i, cost: cost, primaries: p.primaries}
+				m.countStress(&q)
+				best[q.primaries] = min(best[q.primaries], q.cost)
+				longer = append(longer, q)
 			}
-			m.countStress(&q)
-			best[q.primaries] = min(best[q.primaries], q.cost)
-			room.paths = append(room.paths, q)
 		}
 	}
-	room.ranking = room.ranking[:0]
-	for i, p := range room.paths {
-		if p.cost <= best[p.primaries]+beamCost {
-			room.ranking = append(room.ranking, uint64(p.cost)<<32|uint64(i))
-		}
-	}
-	slices.Sort(room.ranking)
-	kept := make([]path, 0, min(len(room.ranking), 2*beamWidth))
-	var taken [2]int
-	for _, rank := range room.ranking {
-		p := room.paths[uint32(rank)]
+	longer = slices.DeleteFunc(longer, func(p path) bool { return p.cost > best[p.primaries]+beamCost })
+	slices.SortStableFunc(longer, func(a, b path) int { return cmp.Compare(a.cost, b.cost) })
+	kept, taken := longer[:0], [2]int{}
+	for _, p := range longer {
 		if taken[p.primaries]++; taken[p.primaries] <= beamWidth {
+			p.history = m.advance(p.previous.history, p.token)
 			kept = append(kept, p)
 		}
 	}
@@ -173,40 +139,28 @@ func (m *Model) score(costs []int32, h *history, firstToken int) {
 }
 
 // choose pools the finished paths that sound alike, and returns the likeliest.
-func (m *Model) choose(steps [][]path) [][]string {
-	type guess struct {
-		phones []string
-		chance float64
-	}
-	var guesses []guess
-	var phones []string
-	finished := steps[len(steps)-1]
+func (m *Model) choose(finished []path) [][]string {
+	var guesses [][]string
+	chances := map[string]float64{}
 	for _, last := range finished {
-		phones = phones[:0]
-		for i, p := len(steps)-2, last; i > 0; i-- {
-			p = steps[i][p.previous]
-			phones = m.appendPhones(phones, int(p.token))
+		var phones []string
+		for p := last.previous; p.previous != nil; p = p.previous {
+			phones = m.appendPhones(phones, p.token)
 		}
-		if len(phones) == 0 {
-			continue
+		if phones != nil && chances[m.sound(phones)] == 0 {
+			guesses = append(guesses, phones)
 		}
-		at := slices.IndexFunc(guesses, func(g guess) bool { return slices.EqualFunc(g.phones, phones, m.soundAlike) })
-		if at < 0 {
-			at = len(guesses)
-			guesses = append(guesses, guess{phones: slices.Clone(phones)})
-		}
-		guesses[at].chance += math.Exp(float64(finished[0].cost-last.cost) / costsPerNat)
+		chances[m.sound(phones)] += math.Exp(float64(finished[0].cost-last.cost) / costsPerNat)
 	}
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.chance, a.chance) })
-	var chosen [][]string
-	for _, g := range guesses {
-		if len(chosen) < maxGuesses && g.chance >= closeRatio*guesses[0].chance {
-			chosen = append(chosen, g.phones)
-		}
-	}
-	return chosen
+	slices.SortStableFunc(guesses, func(a, b []string) int { return cmp.Compare(chances[m.sound(b)], chances[m.sound(a)]) })
+	guesses = guesses[:min(len(guesses), maxGuesses)]
+	return slices.DeleteFunc(guesses, func(phones []string) bool { return chances[m.sound(phones)] < closeRatio*chances[m.sound(guesses[0])] })
 }
 
-func (m *Model) soundAlike(a, b string) bool {
-	return a == b || m.onePrimary && unstressed(a) == unstressed(b)
+// sound is what pronunciations share if they differ in stress alone.
+func (m *Model) sound(phones []string) string {
+	if m.onePrimary {
+		return unstressed(phones)
+	}
+	return strings.Join(phones, " ")
 }

@@ -1,3 +1,12 @@
+// Package g2p guesses a word's phones from its spelling, in any alphabet.
+//
+// It is a joint-sequence model. A graphone is one letter with the phones it
+// stands for, which may be none. Training cuts each dictionary entry into
+// graphones and fits an n-gram model to them; a guess is the likeliest run of
+// graphones that spells the word. Words are read from their end, because in
+// many languages the ending decides the stress. Letters are those of Unicode's
+// decomposed form, so accents and Hangul's jamo count as letters of their own.
+// Case is left to the caller.
 package g2p
 
 // The trie is an array of 48-bit nodes in breadth-first order, siblings sorted
@@ -38,7 +47,7 @@ type Model struct {
 
 type graphone struct {
 	letter rune
-	phones []string
+	phones string // with spaces between them
 }
 
 // A stored graphone leaves its phones in the list, since Japanese has over ten
@@ -63,8 +72,8 @@ func (m *Model) appendPhones(phones []string, token int) []string {
 type layout uint
 
 const (
-	narrow layout = 12 // of format 1
-	wide   layout = 14 // of format 2
+	narrow layout = 12
+	wide   layout = 14
 )
 
 func (l layout) tokens() int { return 1 << l }
@@ -115,13 +124,4 @@ func (m *Model) tokensOf(letter rune) (from, to int) {
 func (m *Model) Knows(letter rune) bool {
 	from, to := m.tokensOf([]rune(norm.NFD.String(string(letter)))[0])
 	return from < to
-}
-
-// Phones returns the phones that guesses may hold, some more than once.
-func (m *Model) Phones() []string {
-	var phones []string
-	for i := range m.graphones {
-		phones = m.appendPhones(phones, firstGraphone+i)
-	}
-	return phones
 }

@@ -5,13 +5,12 @@ package g2p
 // the n-grams in the order of the stored trie.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
-const (
-	discountScale = 1.1 // new words gain from a little more smoothing than the counts suggest
-)
+const discountScale = 1.1 // new words gain from a little more smoothing than the counts suggest
 
 // gram is a node of the trie in training; index 0 is the root.
 type gram struct {
@@ -26,12 +25,7 @@ type gram struct {
 }
 
 // smoothingCount is the count that Kneser-Ney discounts.
-func (g *gram) smoothingCount() int32 {
-	if g.contexts > 0 {
-		return g.contexts
-	}
-	return g.count
-}
+func (g *gram) smoothingCount() int32 { return cmp.Or(g.contexts, g.count) }
 
 // fitTrie models a text of tokens in which startToken and endToken enclose each word.
 func fitTrie(text []uint16, tokens, maxNgrams int, nodes layout) string {

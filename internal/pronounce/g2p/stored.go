@@ -8,6 +8,8 @@ package g2p
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/taualign/taualign/internal/pronounce/packed"
@@ -15,12 +17,11 @@ import (
 
 const formatVersion = 2
 
+var layouts = []layout{1: narrow, 2: wide} // by version
+
 // Encode returns the form that [Load] reads.
 func (m *Model) Encode() string {
-	head := []byte{1, byte(m.order), 0}
-	if m.nodes == wide {
-		head[0] = 2
-	}
+	head := []byte{byte(slices.Index(layouts, m.nodes)), byte(m.order), 0}
 	if m.onePrimary {
 		head[2] = 1
 	}
@@ -31,8 +32,8 @@ func encodeList(graphones []graphone) string {
 	data := packed.AppendNumber(nil, len(graphones))
 	for _, g := range graphones {
 		data = packed.AppendNumber(data, int(g.letter))
-		data = packed.AppendNumber(data, len(g.phones))
-		for _, phone := range g.phones {
+		data = packed.AppendNumber(data, len(strings.Fields(g.phones)))
+		for phone := range strings.FieldsSeq(g.phones) {
 			data = packed.AppendText(data, phone)
 		}
 	}
@@ -46,15 +47,12 @@ func Load(data string) (*Model, error) {
 		return nil, fmt.Errorf("the guesser has format %d, and this taualign reads %d; upgrade taualign", data[0], formatVersion)
 	}
 	r := packed.Cursor{Rest: data}
-	m := &Model{nodes: narrow}
-	if r.AtMost(formatVersion) == 2 {
-		m.nodes = wide
-	}
+	m := &Model{nodes: layouts[r.AtMost(formatVersion)]}
 	m.order = r.AtMost(maxOrder)
 	m.onePrimary = r.AtMost(1) == 1
 	m.indexList(&r)
 	m.trie = r.Rest
-	if r.Failed || m.order < 2 || m.trie == "" || len(m.trie)%nodeBytes != 0 {
+	if r.Failed || m.nodes == 0 || m.order < 2 || m.trie == "" || len(m.trie)%nodeBytes != 0 {
 		return nil, errors.New("the guesser is unreadable")
 	}
 	return m, nil
@@ -63,7 +61,7 @@ func Load(data string) (*Model, error) {
 // indexList reads the list of graphones.
 func (m *Model) indexList(r *packed.Cursor) {
 	list := r.Rest
-	m.graphones = make([]stored, r.AtMost(m.nodes.tokens()-firstGraphone))
+	m.graphones = make([]stored, r.AtMost(max(0, m.nodes.tokens()-firstGraphone)))
 	for i := range m.graphones {
 		g := &m.graphones[i]
 		g.letter = rune(r.AtMost(unicode.MaxRune))
@@ -71,9 +69,7 @@ func (m *Model) indexList(r *packed.Cursor) {
 		for range r.AtMost(maxSpan) {
 			phone := r.Text()
 			r.Failed = r.Failed || phone == ""
-			if isPrimary(phone) {
-				g.primaries++
-			}
+			g.primaries += uint8(primaries(phone))
 		}
 		r.Failed = r.Failed || i > 0 && g.letter < m.graphones[i-1].letter
 	}

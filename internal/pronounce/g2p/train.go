@@ -3,7 +3,6 @@ package g2p
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -40,7 +39,7 @@ func train(entries []Entry, ngrams int, nodes layout) *Model {
 	for _, s := range spellings {
 		if word := cutter.cut(s); word != nil {
 			words = append(words, word)
-			if primaries(s.phones) == 1 {
+			if primaries(s.phones...) == 1 {
 				onePrimary++
 			}
 		}
@@ -73,52 +72,36 @@ func spellingsOf(entries []Entry) []spelling {
 	return sample
 }
 
-func (g graphone) name() string { return string(g.letter) + strings.Join(g.phones, " ") }
-
 // inventory lists the graphones worth a token. One that is very rare for its
 // letter comes from an abbreviation or a mistake.
-func inventory(words [][]graphone, maxTokens int) []graphone {
+func inventory(words [][]graphone, maxTokens int) (graphones []graphone) {
 	const rareOneIn = 20000
-	type tally struct {
-		graphone
-		count int
-	}
-	var tallies []tally
-	index, letters := map[string]int{}, map[rune]int{}
-	for _, word := range words {
-		for _, g := range word {
-			i, known := index[g.name()]
-			if !known {
-				i, index[g.name()] = len(tallies), len(tallies)
-				tallies = append(tallies, tally{graphone: g})
-			}
-			tallies[i].count++
-			letters[g.letter]++
+	counts, letters := map[graphone]int{}, map[rune]int{}
+	for _, g := range slices.Concat(words...) {
+		letters[g.letter]++
+		if counts[g]++; counts[g] == 1 {
+			graphones = append(graphones, g)
 		}
 	}
-	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.count, a.count) })
-	var graphones []graphone
-	for _, t := range tallies {
-		if t.count*rareOneIn >= letters[t.letter] && firstGraphone+len(graphones) < maxTokens {
-			graphones = append(graphones, t.graphone)
-		}
-	}
+	graphones = slices.DeleteFunc(graphones, func(g graphone) bool { return counts[g]*rareOneIn < letters[g.letter] })
+	slices.SortStableFunc(graphones, func(a, b graphone) int { return cmp.Compare(counts[b], counts[a]) })
+	graphones = graphones[:min(len(graphones), maxTokens-firstGraphone)]
 	slices.SortStableFunc(graphones, func(a, b graphone) int { return cmp.Compare(a.letter, b.letter) })
 	return graphones
 }
 
 // tokenise joins the words whose graphones all have tokens.
 func tokenise(words [][]graphone, graphones []graphone) []uint16 {
-	tokens := map[string]uint16{}
+	tokens := map[graphone]uint16{}
 	for i, g := range graphones {
-		tokens[g.name()] = uint16(firstGraphone + i)
+		tokens[g] = uint16(firstGraphone + i)
 	}
 	var text []uint16
 	for _, word := range words {
 		start := len(text)
 		text = append(text, startToken)
 		for _, g := range word {
-			text = append(text, tokens[g.name()])
+			text = append(text, tokens[g])
 		}
 		text = append(text, endToken)
 		if slices.Contains(text[start+1:], 0) {

@@ -4,7 +4,7 @@ package languages
 // word list and rules change the sounds.
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/english"
@@ -17,49 +17,33 @@ func (l *Language) respellsEnglish() bool { return l.rules.Settings["respell"] =
 
 func (l *Language) respellEnglish(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
 	answers, err := english.Language{}.Pronounce(words, lexicon.OverEnglish(d))
-	if err != nil {
-		return nil, err
-	}
-	type question struct {
-		text     string
-		variants int
-	}
-	known := map[question]pronounce.Answer{}
-	for i, word := range words {
-		q := question{word.Text(), len(answers[i].Pronunciations)}
-		if _, asked := known[q]; !asked {
-			known[q] = l.inAccent(word.Key(), answers[i], d)
+	known := map[string][][]string{} // by the American phones, since the rules are slow
+	resound := func(american []string) [][]string {
+		key := strings.Join(american, " ")
+		if known[key] == nil {
+			known[key] = l.rules.Resound([][]string{pronounce.Map(american, toBritish)})
 		}
-		answers[i] = known[q]
+		return known[key]
 	}
-	l.link(words, answers)
-	return answers, nil
-}
-
-func (l *Language) inAccent(key string, american pronounce.Answer, users pronounce.Dictionaries) pronounce.Answer {
-	if users.LookUp(key) != nil {
-		return american
-	}
-	if found := l.rules.Listed(key); found != nil {
-		return pronounce.Known(found)
-	}
-	var respelled [][]string
-	for _, phones := range american.Pronunciations {
-		phones = slices.Clone(phones)
-		for i, symbol := range phones {
-			phones[i] = phone.ToIPA(symbol)
-			if symbol == "IY0" { // the short vowel that ends "happy"
-				phones[i] = "i̽"
+	for i, american := range answers {
+		key := words[i].Key()
+		if d.LookUp(key) != nil {
+			continue
+		}
+		if answers[i] = pronounce.Known(l.rules.Listed(key)); answers[i].Pronunciations != nil {
+			continue
+		}
+		own, lists := l.fitted.find(key), pronounce.Map(american.Pronunciations, resound)
+		answers[i] = pronounce.Answer{Pronunciations: pronounce.Merge(own, pronounce.Interleave(lists...)), Guessed: american.Guessed && own == nil}
+		for j := 0; american.Readings != nil && j < len(lists); j++ {
+			for _, phones := range lists[j] {
+				answers[i].Readings = append(answers[i].Readings, pronounce.Reading{Words: american.WordsOf(american.Pronunciations[j]), Phones: phones})
 			}
 		}
-		respelled = append(respelled, phones)
 	}
-	own := l.fitted.find(key)
-	british := pronounce.Answer{Pronunciations: pronounce.Merge(own, l.rules.Resound(respelled)), Guessed: american.Guessed && own == nil}
-	for i := 0; american.Readings != nil && i < len(respelled); i++ {
-		for _, phones := range l.rules.Resound(respelled[i : i+1]) {
-			british.Readings = append(british.Readings, pronounce.Reading{Words: american.WordsOf(american.Pronunciations[i]), Phones: phones})
-		}
-	}
-	return british
+	l.link(words, answers)
+	return answers, err
 }
+
+// toBritish keeps apart the short vowel that ends "happy".
+func toBritish(arpabet string) string { return phone.ToIPA(strings.Replace(arpabet, "IY0", "i̽", 1)) }

@@ -47,20 +47,17 @@ func ClassOf(language, word string) Class {
 	}
 	key := spelling.Fold(word)
 	elided, rest, _ := strings.Cut(key, "'")
+	isCutOff := func(t transcript.Token) bool {
+		_, _, cutOff := t.Fragment()
+		return cutOff
+	}
 	switch {
 	case strings.HasPrefix(key, "&-"), listed(strings.TrimSuffix(key, "-")) == Filler: // &-like is CHAT's
 		return Filler
-	case isFragment(word):
+	case slices.ContainsFunc(lexicon.New().Parse(word).Tokens, isCutOff):
 		return Fragment
 	case listed(elided+"'") == Function: // qu'il is one, and l'homme is not
 		return cmp.Or(listed(key), listed(rest), Content)
 	}
 	return cmp.Or(listed(key), Content)
-}
-
-func isFragment(word string) bool {
-	return slices.ContainsFunc(lexicon.New().Parse(word).Tokens, func(t transcript.Token) bool {
-		_, _, cutOff := t.Fragment()
-		return cutOff
-	})
 }

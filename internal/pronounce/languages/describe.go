@@ -1,22 +1,19 @@
 package languages
 
 // What is known of how well each language works. The figures are measured by
-// tools/fit-languages, and kept in data/*.tsv.
+// tools/fit-languages, and kept in data/trials.json.
 
 import (
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce"
 )
 
-var (
-	//go:embed data/dictionaries.tsv
-	dictionaryFigures string
-	//go:embed data/speech.tsv
-	speechFigures string
-)
+//go:embed data/trials.json
+var trials []byte
 
 // A Description says what a language is built from, and how it was tried.
 type Description struct {
@@ -26,7 +23,11 @@ type Description struct {
 	Method string `json:"method"`
 	// Tried is the best evidence: "real speech", "dictionary", "synthetic speech" or "no".
 	Tried string `json:"tried"`
-	// Dictionary and Speech are nil if it was not tried so.
+	Trials
+}
+
+// Trials has nil for a way that a language was not tried in.
+type Trials struct {
 	Dictionary *DictionaryTrial `json:"dictionary,omitempty"`
 	Speech     *SpeechTrial     `json:"speech,omitempty"`
 }
@@ -56,51 +57,28 @@ type SpeechTrial struct {
 
 // Describe lists the built-in languages, American English among them.
 func Describe() []Description {
-	codes := append(Codes(), English)
-	slices.Sort(codes)
-	descriptions := make([]Description, len(codes))
-	for i, code := range codes {
-		d := Description{Code: code, Name: Name(code), Method: method(code), Tried: "no"}
-		if row := rowOf(speechFigures, code); len(row) == 5 {
-			d.Speech = &SpeechTrial{row[0], row[1] == "synthetic", row[1] == "heard", int(figure(row[2])), figure(row[3]), figure(row[4])}
+	var tried map[string]Trials
+	_ = json.Unmarshal(trials, &tried) // the tests rule out a broken file
+	return pronounce.Map(slices.Sorted(slices.Values(append(Codes(), English))), func(code string) Description {
+		d := Description{code, Name(code), "rules", "no", tried[code]}
+		switch {
+		case code == English:
+			d.Method = "dictionary"
+		case exists("data/" + code + ".g2p"):
+			d.Method = "G2P"
+		case exists("data/" + code + ".words"):
+			d.Method = "word list"
+		}
+		switch {
+		case d.Speech != nil && !d.Speech.Synthetic:
+			d.Tried = "real speech"
+		case d.Dictionary != nil:
+			d.Tried = "dictionary"
+		case d.Speech != nil:
 			d.Tried = "synthetic speech"
 		}
-		if row := rowOf(dictionaryFigures, code); len(row) == 4 {
-			d.Dictionary = &DictionaryTrial{row[0], int(figure(row[1])), figure(row[2]), figure(row[3])}
-			d.Tried = "dictionary"
-		}
-		if d.Speech != nil && !d.Speech.Synthetic {
-			d.Tried = "real speech"
-		}
-		descriptions[i] = d
-	}
-	return descriptions
-}
-
-func method(code string) string {
-	switch {
-	case code == English:
-		return "dictionary"
-	case fittedFile(code+".g2p") != nil:
-		return "G2P"
-	case fittedFile(code+".words") != nil:
-		return "word list"
-	}
-	return "rules"
-}
-
-func rowOf(table, code string) []string {
-	for line := range strings.Lines(table) {
-		if cells := strings.Split(strings.TrimSpace(line), "\t"); cells[0] == code {
-			return cells[1:]
-		}
-	}
-	return nil
-}
-
-func figure(text string) float64 {
-	value, _ := strconv.ParseFloat(text, 64)
-	return value
+		return d
+	})
 }
 
 // Cells returns the row of a table: the code, the name, the method, how it was

@@ -9,12 +9,15 @@ package languages
 import (
 	"cmp"
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // signs has a line for each language: its code, and then common words, or parts
@@ -39,14 +42,12 @@ const (
 // it may well be English. One may not be built in, and und says only that it is not English.
 // The words that the dictionaries have do not count.
 func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
-	words := sampleWords(text)
-	total := len(words)
-	all := slices.Clone(words)
-	words = slices.DeleteFunc(words, func(word string) bool {
+	all := sampleWords(text)
+	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool {
 		return slices.ContainsFunc(dictionaries, func(d *lexicon.Dictionary) bool { return d.Find(word) != nil })
 	})
 	english := evidence(rowOfSigns(English), words, nil)
-	if len(words) == 0 || 4*len(words) < total || 2*english > float64(len(words)) {
+	if len(words) == 0 || 4*len(words) < len(all) || 2*english > float64(len(words)) {
 		return nil
 	}
 	unknown := map[string]bool{}
@@ -56,11 +57,11 @@ func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 			unknown[word] = true
 			unknowns++
 		}
-		if !strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Latin, r) }) {
+		if !strings.ContainsFunc(word, isLatin) {
 			otherScript++
 		}
 	}
-	ranked, scores := rank(atMostTwice(all), unknown)
+	ranked, scores := rank(all, unknown)
 	code, score := ranked[0], scores[ranked[0]]
 	rival := rowOfSigns(code)
 	onlyEnglish := evidence(slices.DeleteFunc(rowOfSigns(English), func(word string) bool { return slices.Contains(rival, word) }), words, nil)
@@ -71,8 +72,8 @@ func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 		if score == 0 {
 			code = ""
 		}
-		if usual := byScriptAlone(all, code); usual != code || code == "" {
-			return []string{cmp.Or(usual, Undetermined)}
+		if usual := byScriptAlone(all, code); usual != code {
+			return []string{usual}
 		}
 	case score < 1 && (len(unknown) < 3 || 3*unknowns < 2*len(words) || onlyEnglish > 0):
 		return nil
@@ -84,52 +85,31 @@ func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 	return slices.DeleteFunc(ranked[:3], func(rival string) bool { return scores[rival] < closeShare*score })
 }
 
+var bracketed = textfile.Pattern(`[[<{][^\]>}]*`)
+
 // sampleWords returns the opening words of a text, but for those in brackets.
 func sampleWords(text string) []string {
-	text = strings.ToValidUTF8(text[:min(len(text), sampleBytes)], "")
-	depth := 0
-	text = strings.Map(func(r rune) rune {
-		if strings.ContainsRune("[<{", r) {
-			depth++
-		}
-		if depth > 0 && strings.ContainsRune("]>}", r) {
-			depth--
-		}
-		if depth > 0 {
-			return ' '
-		}
-		return r
-	}, spelling.Fold(text))
-	var words []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' }) {
-		if word = strings.Trim(word, "'"); word != "" && !strings.ContainsFunc(word, unicode.IsNumber) {
-			words = append(words, word)
-		}
+	if text = spelling.Fold(strings.ToValidUTF8(text[:min(len(text), sampleBytes)], "")); strings.ContainsAny(text, "[<{") {
+		text = bracketed().ReplaceAllString(text, " ")
 	}
-	return words
+	words := strings.FieldsFunc(text, func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' })
+	words = pronounce.Map(words, func(word string) string { return strings.Trim(word, "'") })
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" || strings.ContainsFunc(word, unicode.IsNumber) })
 }
 
 func rowOfSigns(code string) []string {
-	for line := range strings.Lines(signs) {
-		if row, ok := strings.CutPrefix(line, code+" "); ok {
-			return strings.Fields(row)
-		}
-	}
-	return nil
-}
-
-// atMostTwice keeps a refrain from deciding the language.
-func atMostTwice(words []string) []string {
-	counted := map[string]int{}
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		counted[word]++
-		return counted[word] > 2
-	})
+	_, rest, _ := strings.Cut("\n"+signs, "\n"+code+" ")
+	row, _, _ := strings.Cut(rest, "\n")
+	return strings.Fields(row)
 }
 
 // rank returns the codes of all languages but English, the likeliest first, and their scores.
 func rank(words []string, notEnglish map[string]bool) (codes []string, scores map[string]float64) {
-	scores = map[string]float64{}
+	scores, counted := map[string]float64{}, map[string]int{}
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { // a refrain must not decide
+		counted[word]++
+		return counted[word] > 2
+	})
 	for line := range strings.Lines(signs) {
 		if row := strings.Fields(line); row[0] != English {
 			codes = append(codes, row[0])
@@ -142,43 +122,28 @@ func rank(words []string, notEnglish map[string]bool) (codes []string, scores ma
 
 // evidence counts the words that a language's signs fit. A word's spelling
 // counts only if English lacks it.
-func evidence(row, words []string, notEnglish map[string]bool) float64 {
-	score := 0.0
-	for _, word := range words {
-		if slices.Contains(row, word) {
-			score++
-		}
-		if !notEnglish[word] {
-			continue
-		}
-		for _, sign := range row {
-			if fits(sign, word) {
-				score += partWeight
+func evidence(row, words []string, notEnglish map[string]bool) (score float64) {
+	for _, sign := range row {
+		for _, word := range words {
+			if sign == word {
+				score++
+			} else if strings.Contains(sign, "*") && notEnglish[word] {
+				if fits, _ := path.Match(sign, word); fits {
+					score += partWeight
+				}
 			}
 		}
 	}
 	return score
 }
 
-func fits(sign, word string) bool {
-	part, openStart := strings.CutPrefix(sign, "*")
-	part, openEnd := strings.CutSuffix(part, "*")
-	switch {
-	case openStart && openEnd:
-		return strings.Contains(word, part)
-	case openStart:
-		return strings.HasSuffix(word, part)
-	}
-	return openEnd && strings.HasPrefix(word, part)
-}
-
 // byScriptAlone names the language of a script that has only one built in, or
-// whose text shows no signs of any. It is empty if the script has none.
+// whose text shows no signs of any. It is und if the script has none.
 func byScriptAlone(words []string, bySigns string) string {
 	counts := map[string]int{}
 	usual := ""
 	for _, letter := range strings.Join(words, "") {
-		if code := usualLanguage(letter); code != English {
+		if code := languageOf(letter, sharedScripts, ownScripts); code != English {
 			counts[code]++
 			if counts[code] > counts[usual] {
 				usual = code
@@ -189,27 +154,8 @@ func byScriptAlone(words []string, bySigns string) string {
 	switch {
 	case usual == "zh" && counts["ja"] > 0:
 		return "ja"
-	case signs != nil && usualLanguage(spelling.FirstRune(strings.TrimPrefix(signs[0], "*"))) == usual:
+	case len(signs) > 0 && languageOf(spelling.FirstRune(strings.TrimPrefix(signs[0], "*")), sharedScripts, ownScripts) == usual:
 		return bySigns
-	case usual == Undetermined:
-		return ""
 	}
-	return usual
-}
-
-// usualLanguage is the one most often written in a letter's script.
-func usualLanguage(letter rune) string {
-	switch {
-	case unicode.Is(unicode.Latin, letter):
-		return English
-	case unicode.Is(unicode.Cyrillic, letter):
-		return "ru"
-	case unicode.Is(unicode.Arabic, letter):
-		return "ar"
-	case unicode.Is(unicode.Devanagari, letter):
-		return "hi"
-	case unicode.Is(unicode.Hebrew, letter):
-		return "he"
-	}
-	return scriptLanguage(letter)
+	return cmp.Or(usual, Undetermined)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -36,7 +37,7 @@ func openEspeak(voice string) (pronounce.Language, error) {
 	}
 	e := espeak{program: program, voice: voice}
 	if _, tried := workingVoices.Load(e); !tried {
-		if _, err := e.run(nil); err != nil {
+		if err := e.ask(nil, nil); err != nil {
 			return nil, err
 		}
 		workingVoices.Store(e, true)
@@ -50,88 +51,59 @@ func (e espeak) Orthography(d pronounce.Dictionaries) transcript.Orthography {
 }
 
 func (e espeak) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
-	places := map[string]int{}
-	var asked []string
-	for _, word := range words {
-		for _, question := range questionsFor(word.Text()) {
-			if _, seen := places[question]; !seen {
-				places[question] = len(asked)
-				asked = append(asked, question)
-			}
-		}
-	}
-	said, err := e.phones(asked)
-	if err != nil {
-		return nil, err
-	}
-	answers := make([]pronounce.Answer, len(words))
-	for i, word := range words {
-		for _, question := range questionsFor(word.Text()) {
-			if phones := said[places[question]]; len(phones) > 0 {
-				answers[i].Pronunciations = pronounce.Merge(answers[i].Pronunciations, [][]string{phones})
-			}
-		}
+	said := map[string][][]string{}
+	err := e.ask(slices.Compact(slices.Sorted(slices.Values(slices.Concat(pronounce.Map(words, questionsFor)...)))), said)
+	return pronounce.Map(words, func(word transcript.Token) pronounce.Answer {
 		if d.Has(word.Key()) {
-			answers[i].Pronunciations = d.LookUp(word.Key())
+			return pronounce.Known(d.LookUp(word.Key()))
 		}
-	}
-	return answers, nil
+		return pronounce.Known(pronounce.Merge(nil, pronounce.Map(questionsFor(word), func(question string) [][]string { return said[question] })...))
+	}), err
 }
 
 // carrier follows a word of one letter, which alone would be read as the letter's name.
 const carrier = " ta"
 
-func questionsFor(word string) []string {
-	if letters := []rune(spelling.Plain(word)); len(letters) == 1 && unicode.In(letters[0], unicode.Lu, unicode.Ll) {
-		return []string{strings.ToLower(word) + carrier, word}
+const maxEspeakLetters = 150
+
+func questionsFor(word transcript.Token) []string {
+	// Two brackets would open the program's own notation for phones.
+	text := strings.TrimRight(strings.NewReplacer("[", "", "]", "").Replace(spelling.Plain(word.Text())), ".")
+	switch letters := []rune(text); {
+	case len(letters) > maxEspeakLetters:
+		return nil
+	case len(letters) == 1 && unicode.In(letters[0], unicode.Lu, unicode.Ll):
+		return []string{strings.ToLower(text) + carrier, text}
 	}
-	return []string{word}
+	return []string{text}
 }
 
-// phones returns the phones of each word. The program prints a line for each
+// ask notes the phones of each word. The program prints a line for each
 // clause, so if a word made two, the words are asked for again in halves.
-func (e espeak) phones(words []string) ([][]string, error) {
-	lines, err := e.run(words)
-	if err != nil {
-		return nil, err
+func (e espeak) ask(words []string, said map[string][][]string) error {
+	var complaint bytes.Buffer
+	command := exec.Command(e.program, "-q", "-b", "1", "--ipa", "--sep=_", "-v", e.voice)
+	command.Stdin, command.Stderr = strings.NewReader(strings.Join(words, "\n")+"\n"), &complaint
+	output, err := command.Output()
+	lines := strings.Split(strings.TrimSuffix(string(output), "\n"), "\n")
+	switch {
+	case err != nil:
+		return fmt.Errorf("espeak-ng failed with the language %s (%w): %.200s; \"espeak-ng --voices\" lists its languages",
+			e.voice, err, strings.TrimRight(complaint.String(), ".\n"))
+	case len(words) <= 1:
+		lines = []string{string(output)}
+	case len(lines) != len(words):
+		return errors.Join(e.ask(words[:len(words)/2], said), e.ask(words[len(words)/2:], said))
 	}
-	if len(words) == 1 {
-		lines = []string{strings.Join(lines, " ")}
-	}
-	if len(lines) != len(words) && len(words) > 1 {
-		head, headErr := e.phones(words[:len(words)/2])
-		tail, tailErr := e.phones(words[len(words)/2:])
-		return append(head, tail...), errors.Join(headErr, tailErr)
-	}
-	phones := make([][]string, len(words))
 	for i, word := range words {
 		if strings.HasSuffix(word, carrier) {
 			lines[i], _, _ = strings.Cut(strings.TrimSpace(lines[i]), " ")
 		}
-		phones[i] = espeakPhones(lines[i])
-	}
-	return phones, nil
-}
-
-func (e espeak) run(words []string) (lines []string, err error) {
-	var text strings.Builder
-	for _, word := range words {
-		if len(word) < 300 {
-			// Two brackets would open the program's own notation for phones.
-			text.WriteString(strings.TrimRight(strings.NewReplacer("[", "", "]", "").Replace(spelling.Plain(word)), "."))
+		if phones := espeakPhones(lines[i]); phones != nil {
+			said[word] = [][]string{phones}
 		}
-		text.WriteByte('\n')
 	}
-	var complaint bytes.Buffer
-	command := exec.Command(e.program, "-q", "-b", "1", "--ipa", "--sep=_", "-v", e.voice)
-	command.Stdin = strings.NewReader(text.String())
-	command.Stderr = &complaint
-	output, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("espeak-ng failed with the language %s (%w): %.200s; \"espeak-ng --voices\" lists its languages",
-			e.voice, err, strings.TrimRight(complaint.String(), ".\n"))
-	}
-	return strings.Split(strings.TrimSuffix(string(output), "\n"), "\n"), nil
+	return nil
 }
 
 // espeakPhones reads a line of the program's IPA, which also has stress, tones

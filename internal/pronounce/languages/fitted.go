@@ -4,11 +4,9 @@ package languages
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/bits-and-blooms/bloom/v3"
@@ -16,6 +14,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // Regular is what a word list gives as the pronunciation of a word that its
@@ -35,15 +34,6 @@ type Fitted struct {
 	simplified map[rune]rune
 }
 
-//go:embed data/*.words data/*.g2p data/*.vocabulary data/*.simplified
-var fittedFiles embed.FS
-
-// fittedFile is empty if the language has no such part.
-func fittedFile(name string) []byte {
-	data, _ := fittedFiles.ReadFile("data/" + name)
-	return data
-}
-
 // WithFitted returns a built-in language with other fitted data, for measuring it.
 func WithFitted(code string, f *Fitted) *Language {
 	l := *builtIn(code)
@@ -55,20 +45,20 @@ func openFitted(name string) (*Fitted, error) {
 	if name == "" {
 		return nil, nil
 	}
-	words, err := lexicon.Embedded(string(fittedFile(name + ".words")))
+	words, err := lexicon.Embedded(file("data/" + name + ".words"))
 	if err != nil {
 		return nil, fmt.Errorf("nothing is fitted for %.40q; remove the setting \"fitted\"", name)
 	}
 	f := &Fitted{Words: words, simplified: map[rune]rune{}}
-	for pair := range slices.Chunk([]rune(string(fittedFile(name+".simplified"))), 2) {
+	for pair := range slices.Chunk([]rune(file("data/"+name+".simplified")), 2) {
 		f.simplified[pair[0]] = pair[1]
 	}
-	if data := fittedFile(name + ".g2p"); data != nil {
-		f.G2P, err = g2p.Load(string(data))
+	if data := file("data/" + name + ".g2p"); data != "" {
+		f.G2P, err = g2p.Load(data)
 	}
-	if data := fittedFile(name + ".vocabulary"); data != nil && err == nil {
+	if data := file("data/" + name + ".vocabulary"); data != "" && err == nil {
 		f.Vocabulary = &bloom.BloomFilter{}
-		err = f.Vocabulary.UnmarshalBinary(data)
+		_, err = f.Vocabulary.ReadFrom(strings.NewReader(data))
 	}
 	return f, err
 }
@@ -103,38 +93,26 @@ func (f *Fitted) has(key string) bool {
 }
 
 func (f *Fitted) knows(letter rune) bool {
-	return f != nil && (f.G2P != nil && f.G2P.Knows(letter) || unicode.Is(unicode.Han, letter) && f.has(string(letter)))
+	return f != nil && (f.G2P != nil && f.G2P.Knows(letter) || isHan(letter) && f.has(string(letter)))
 }
 
 // exceptions returns a word's own pronunciations, with the guess where they allow it.
 func (f *Fitted) exceptions(key string) [][]string {
-	var found [][]string
 	key, listed := f.lookUp(key)
-	for _, phones := range listed {
-		if phones[0] == Regular {
-			found = pronounce.Merge(found, pronounce.First(f.guess(key), 1))
-		} else {
-			found = pronounce.Merge(found, [][]string{phones})
-		}
+	if at := slices.IndexFunc(listed, func(phones []string) bool { return phones[0] == Regular }); at >= 0 {
+		listed = slices.Replace(listed, at, at+1, pronounce.First(f.guess(key), 1)...)
 	}
-	return withErhua(key, found)
+	return withErhua(key, pronounce.Merge(nil, listed))
 }
 
 func (f *Fitted) guess(key string) [][]string {
 	switch {
-	case f == nil:
-		return nil
-	case f.G2P != nil:
+	case f != nil && f.G2P != nil:
 		return f.G2P.Guess(key)
+	case spelling.Every(key, isHan):
+		return withErhua(key, pronounce.Chain(pronounce.Map(strings.Split(key, ""), f.find)...))
 	}
-	var slots [][][]string
-	for _, character := range key {
-		if !unicode.Is(unicode.Han, character) {
-			return nil
-		}
-		slots = append(slots, f.find(string(character)))
-	}
-	return withErhua(key, pronounce.Chain(slots...))
+	return nil
 }
 
 // maxResounded bounds the variants of a guess, since the search pays for each.
@@ -143,22 +121,10 @@ const maxResounded = 8
 // resound takes what was fitted through the language's rules. It is either
 // phones, or with "respell: letters" a spelling such as pinyin.
 func (l *Language) resound(found [][]string) [][]string {
-	if found == nil {
-		return nil
-	}
-	respellsLetters := l.rules.Settings["respell"] == "letters"
-	lists := make([][][]string, len(found))
-	for i, symbols := range found {
-		if respellsLetters {
-			lists[i] = l.rules.Pronounce(strings.Join(symbols, ""))
-		} else {
-			lists[i] = l.rules.Resound(found[i : i+1])
-		}
+	most, read := maxResounded, func(phones []string) [][]string { return l.rules.Resound([][]string{phones}) }
+	if l.speaksPinyin() {
+		most, read = pronounce.MaxPronunciations, func(syllables []string) [][]string { return l.rules.Pronounce(strings.Join(syllables, "")) }
 	}
 	// Each comes before any variant of another, so that none is crowded out.
-	merged := pronounce.Merge(nil, pronounce.Interleave(lists...))
-	if respellsLetters {
-		return merged
-	}
-	return pronounce.First(merged, maxResounded)
+	return pronounce.First(pronounce.Merge(nil, pronounce.Interleave(pronounce.Map(found, read)...)), most)
 }

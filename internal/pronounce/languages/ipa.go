@@ -26,19 +26,13 @@ func (ipa) Orthography(d pronounce.Dictionaries) transcript.Orthography {
 }
 
 func (ipa) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pronounce.Answer, error) {
-	answers := make([]pronounce.Answer, len(words))
-	for i, word := range words {
-		phones := phone.SplitWord(word.Text())
-		for j, symbol := range phones {
-			phones[j] = strings.TrimPrefix(symbol, syllable.Break)
+	return pronounce.Map(words, func(word transcript.Token) pronounce.Answer {
+		phones := pronounce.Map(phone.SplitWord(word.Text()), func(symbol string) string { return strings.TrimPrefix(symbol, syllable.Break) })
+		if phones == nil || d.Has(word.Key()) {
+			return pronounce.Known(d.LookUp(word.Key()))
 		}
-		if d.Has(word.Key()) {
-			answers[i] = pronounce.Known(d.LookUp(word.Key()))
-		} else if phones != nil {
-			answers[i] = pronounce.Known([][]string{phones})
-		}
-	}
-	return answers, nil
+		return pronounce.Known([][]string{phones})
+	}), nil
 }
 
 // Syllables heeds the full stops that were typed between them. A word such as m̀ is one, though it has no vowel.
@@ -48,13 +42,9 @@ func (ipa) Syllables(word string, phones []string, suggested func() syllable.Pho
 	}
 	allowed := suggested()
 	allowed.Diphthongs = strings.Fields(closingPairs)
+	isSonorant := func(symbol string) bool { return phone.Of(symbol).Class >= phone.Nasal }
 	if syllables := allowed.Split(phones); syllables != nil || !slices.ContainsFunc(phones, isSonorant) {
 		return syllables
 	}
 	return syllable.Whole(phones)
-}
-
-func isSonorant(symbol string) bool {
-	sound, _ := phone.Parse(symbol, phone.IPA)
-	return sound.Class >= phone.Nasal
 }

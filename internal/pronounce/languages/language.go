@@ -1,3 +1,7 @@
+// Package languages holds every language but American English. A language is
+// data: a page of rules in rules/, and for some a G2P or a word list in data/,
+// which tools/fit-languages makes. All of them give broad IPA, with one symbol
+// for one sound. Only what a text needs is read, when it needs it.
 package languages
 
 // From a typed word to its pronunciations. The first of these that gives any is
@@ -40,14 +44,12 @@ func parse(code, text string) (*Language, error) {
 		return nil, err
 	}
 	l := &Language{code: code, rules: rules}
-	if l.fitted, err = openFitted(rules.Settings["fitted"]); err != nil {
-		return nil, err
-	}
-	l.numbers = numbers.NewReader(rules, func(ending string) bool {
-		return l.knows(spelling.FirstRune(ending)) && rules.Settings["unspaced"] == ""
-	})
-	return l, nil
+	l.numbers = numbers.NewReader(rules, func(ending string) bool { return l.knows(spelling.FirstRune(ending)) && !l.unspaced() })
+	l.fitted, err = openFitted(rules.Settings["fitted"])
+	return l, err
 }
+
+func (l *Language) unspaced() bool { return l.rules.Settings["unspaced"] != "" }
 
 // A reader is a language over one stack of a user's dictionaries.
 type reader struct {
@@ -69,30 +71,24 @@ func (l *Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries)
 		text   string
 		around context
 	}
-	r := l.reader(d)
-	known := map[question]pronounce.Answer{}
-	answers := make([]pronounce.Answer, len(words))
-	shouted := !slices.ContainsFunc(words, func(w transcript.Token) bool { return strings.ContainsFunc(w.Text(), unicode.IsLower) })
-	for i, word := range words {
-		q := question{l.typed(word), context{
-			beforeFullStop: strings.HasPrefix(word.After(), "."),
-			afterNumber:    i > 0 && unicode.IsDigit(spelling.LastRune(words[i-1].Text())),
-			amongCapitals:  shouted && len(words) > 2,
-		}}
-		if _, asked := known[q]; !asked {
-			known[q] = pronounce.FromTyped(q.text, d, func(word string) pronounce.Answer { return r.pronounce(word, q.around) })
-		}
-		answers[i] = known[q]
-		if q.text == thaiRepeat && i > 0 {
+	r, shouted := l.reader(d), len(words) > 2 && pronounce.InCapitals(words)
+	answers := pronounce.Each(words, func(i int) question {
+		afterNumber := i > 0 && unicode.IsDigit(spelling.LastRune(words[i-1].Text()))
+		return question{l.typed(words[i]), context{strings.HasPrefix(words[i].After(), "."), afterNumber, shouted}}
+	}, func(_ transcript.Token, q question) pronounce.Answer {
+		return pronounce.FromTyped(q.text, d, func(word string) pronounce.Answer { return r.pronounce(word, q.around) })
+	})
+	for i := 1; i < len(words); i++ {
+		if words[i].Text() == thaiRepeat {
 			answers[i] = answers[i-1]
 		}
 	}
 	key := func(word transcript.Token) string { return l.key(spelling.Plain(l.typed(word))) }
-	passage := numbers.Passage{Words: words, Answers: answers, Key: key, Say: r.say, Users: d}
+	passage := numbers.Passage{Reader: l.numbers, Words: words, Answers: answers, Key: key, Say: r.say, Users: d}
 	if l.fitted != nil && l.fitted.G2P != nil && l.fitted.G2P.Knows('一') {
 		passage.Whole = func(word string) [][]string { return r.byScript(word).Pronunciations }
 	}
-	l.numbers.Join(passage)
+	passage.Join()
 	l.link(words, answers)
 	return answers, nil
 }
@@ -139,11 +135,10 @@ type context struct{ beforeFullStop, afterNumber, amongCapitals bool }
 
 // pronounce takes a word that is plain but still has its case.
 func (r *reader) pronounce(word string, c context) pronounce.Answer {
-	key := r.key(word)
 	if found := r.usersEntry(word); found != nil {
 		return pronounce.Known(found)
 	}
-	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[key] == nil {
+	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[r.key(word)] == nil {
 		if found := r.letters(word); found != nil {
 			return pronounce.Known(found)
 		}
@@ -152,13 +147,14 @@ func (r *reader) pronounce(word string, c context) pronounce.Answer {
 		return pronounce.Known(found)
 	}
 	word = numbers.ASCIIDigits(strings.ReplaceAll(word, tatweel, ""))
-	key = numbers.ASCIIDigits(key)
 	if a := r.say(r.numbers.Read(r.key(word), c.beforeFullStop)); a.Pronunciations != nil {
 		return a
 	}
 	a := r.written(word, c)
-	if expanded := r.say(r.expansions(key, c)); expanded.Pronunciations != nil {
-		a.Pronunciations = sayable(word, a.Pronunciations)
+	if expanded := r.say(r.expansions(r.key(word), c)); expanded.Pronunciations != nil {
+		if utf8.RuneCountInString(word) > 1 { // one letter may be a word without a vowel, as in the Slavic languages
+			a.Pronunciations = slices.DeleteFunc(slices.Clone(a.Pronunciations), func(phones []string) bool { return !hasVowel(phones) })
+		}
 		return pronounce.Either(expanded, a)
 	}
 	if c.amongCapitals {
@@ -169,15 +165,6 @@ func (r *reader) pronounce(word string, c context) pronounce.Answer {
 		return pronounce.Either(numeral, pronounce.Known(pronounce.First(a.Pronunciations, 2)))
 	}
 	return pronounce.Either(a, numeral)
-}
-
-// sayable drops an abbreviation's letters run together, where they have no
-// vowel. One letter may be a word all the same, as in the Slavic languages.
-func sayable(word string, pronunciations [][]string) [][]string {
-	if utf8.RuneCountInString(word) == 1 {
-		return pronunciations
-	}
-	return slices.DeleteFunc(slices.Clone(pronunciations), func(phones []string) bool { return !hasVowel(phones) })
 }
 
 // key is the spelling under which the language's own lists hold a word.

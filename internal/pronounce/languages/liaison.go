@@ -14,18 +14,12 @@ import (
 
 // link offers the consonant between the words of a text.
 func (l *Language) link(words []transcript.Token, answers []pronounce.Answer) {
-	if l.rules.Settings["liaison"] == "" {
-		return
-	}
-	for i := 0; i+1 < len(words); i++ {
+	for i := 0; i+1 < len(words) && l.rules.Settings["liaison"] != ""; i++ {
 		if words[i].After() != "" {
 			continue
 		}
-		key := words[i].Key()
-		if cardinals := l.numbers.Cardinals(key); len(cardinals) > 0 {
-			key = cardinals[0]
-		}
-		own := answers[i].Pronunciations
+		key, own := words[i].Key(), answers[i].Pronunciations
+		key = append(l.numbers.Cardinals(key), key)[0]
 		answers[i].Pronunciations = pronounce.Merge(nil, pronounce.Interleave(own, l.linked(key, own, answers[i+1].Pronunciations)))
 	}
 }
@@ -40,7 +34,7 @@ func (r *reader) linkInWord(piece string, own [][]string, next string) [][]strin
 
 // linked returns a word's pronunciations with its consonant, if it has one and a vowel follows.
 func (l *Language) linked(key string, own, next [][]string) [][]string {
-	if len(next) == 0 || !opensWithVowel(next[0]) {
+	if len(next) == 0 || phone.Of(next[0][0]).Class < phone.Glide {
 		return nil
 	}
 	for entry := range strings.FieldsSeq(l.rules.Settings["liaison"]) {
@@ -51,28 +45,17 @@ func (l *Language) linked(key string, own, next [][]string) [][]string {
 	return nil
 }
 
-func opensWithVowel(phones []string) bool {
-	sound, _ := phone.Parse(phones[0], phone.IPA)
-	return sound.Class == phone.Vowel || sound.Class == phone.Glide
-}
-
 // withEnding adds a consonant. It replaces its voiceless twin where the word may
 // also go without that, as dix may.
-func withEnding(pronunciations [][]string, consonant string) [][]string {
-	added, ok := phone.Parse(consonant, phone.IPA)
-	if !ok || consonant == "" {
-		return nil
-	}
-	var linked [][]string
+func withEnding(pronunciations [][]string, consonant string) (linked [][]string) {
 	for _, phones := range pronunciations {
-		if len(phones) == 0 || phones[len(phones)-1] == consonant {
+		last := len(phones) - 1
+		if last < 0 || phones[last] == consonant || phone.Of(consonant).Class <= phone.Silence {
 			continue
 		}
-		voiced, _ := phone.Parse(phones[len(phones)-1], phone.IPA)
-		voiced.Voiced = true
-		stem := phones[:len(phones)-1]
-		if voiced == added && slices.ContainsFunc(pronunciations, func(other []string) bool { return slices.Equal(other, stem) }) {
-			phones = stem
+		voiced := phone.Of(phones[last])
+		if voiced.Voiced = true; voiced == phone.Of(consonant) && pronounce.Holds(pronunciations, phones[:last]) {
+			phones = phones[:last]
 		}
 		linked = append(linked, append(slices.Clip(phones), consonant))
 	}

@@ -64,17 +64,12 @@ func (r *reader) Part(run string) []string {
 	var pieces []string
 	opening := ""
 	for run != "" {
-		end := strings.IndexFunc(run, isUnspaced)
-		if end == 0 {
-			end = strings.IndexFunc(run, func(c rune) bool { return !isUnspaced(c) })
-		}
-		if end < 0 {
-			end = len(run)
-		}
-		stretch := run[:end]
-		run = run[end:]
+		unspaced := isUnspaced(spelling.FirstRune(run))
+		rest := strings.TrimLeftFunc(run, func(c rune) bool { return isUnspaced(c) == unspaced })
+		stretch := run[:len(run)-len(rest)]
+		run = rest
 		words := []string{stretch}
-		if isUnspaced(spelling.FirstRune(stretch)) {
+		if unspaced {
 			words = r.parterOf(stretch).words(stretch)
 		} else {
 			closing := stretch[:len(stretch)-len(strings.TrimLeftFunc(stretch, closes))]
@@ -104,11 +99,11 @@ func closes(c rune) bool { return !isSpoken(c) && !unicode.In(c, unicode.Ps, uni
 
 // parterOf returns the reader whose word list parts a stretch.
 func (r *reader) parterOf(stretch string) *reader {
-	code := scriptLanguage(spelling.FirstRune(stretch))
-	if strings.ContainsFunc(stretch, func(c rune) bool { return scriptLanguage(c) == "ja" }) {
+	code := languageOf(spelling.FirstRune(stretch), ownScripts)
+	if strings.ContainsFunc(stretch, func(c rune) bool { return languageOf(c, ownScripts) == "ja" }) {
 		code = "ja"
 	}
-	if code == Undetermined || r.rules.Settings["unspaced"] != "" && r.knows(spelling.FirstRune(stretch)) {
+	if code == Undetermined || r.unspaced() && r.knows(spelling.FirstRune(stretch)) {
 		return r
 	}
 	return builtIn(code).reader(r.users)
@@ -139,11 +134,11 @@ func (r *reader) saidAsOne(a, b string) bool {
 	case r.speaksPinyin() && strings.Contains(diminutives, b):
 		return true
 	}
-	return r.isStrayThai(b) || r.isLoneKanji(a) && r.isLoneKanji(b) || r.isUnknown(a) && r.isUnknown(b) && sameScript(a, b)
+	return r.isStrayThai(b) || r.isLoneKanji(a) && r.isLoneKanji(b) || r.isUnknown(a) && r.isUnknown(b) && isKatakana(spelling.LastRune(a)) == isKatakana(spelling.FirstRune(b))
 }
 
 func (r *reader) isUnknown(piece string) bool {
-	return r.costOf(spelling.Fold(piece)) == unknownCost && !unicode.Is(unicode.Han, spelling.FirstRune(piece))
+	return r.costOf(spelling.Fold(piece)) == unknownCost && !isHan(spelling.FirstRune(piece))
 }
 
 // isStrayThai reports a consonant that is left over, and is no word.
@@ -156,11 +151,7 @@ func (r *reader) isStrayThai(piece string) bool {
 // kanji are read one way alone and another in a compound.
 func (r *reader) isLoneKanji(piece string) bool {
 	letter, size := utf8.DecodeRuneInString(piece)
-	return size == len(piece) && unicode.Is(unicode.Han, letter) && r.fitted != nil && r.fitted.G2P != nil && !r.rules.Lists(piece)
-}
-
-func sameScript(a, b string) bool {
-	return isKatakana(spelling.LastRune(a)) == isKatakana(spelling.FirstRune(b))
+	return size == len(piece) && isHan(letter) && r.fitted != nil && r.fitted.G2P != nil && !r.rules.Lists(piece)
 }
 
 func isKatakana(c rune) bool { return c == 'ー' || unicode.Is(unicode.Katakana, c) }
@@ -238,40 +229,20 @@ func possibleCuts(stretch string) []int {
 // inParts reads unspaced text that is not one known word, such as a number
 // written out or a name, as the words that it is made of. It is nil if there is one.
 func (r *reader) inParts(text string) [][]string {
-	if !spelling.Every(text, isUnspaced) {
+	if !spelling.Every(text, isUnspaced) || len(r.cheapestCut(text)) == 1 {
 		return nil
 	}
-	words := r.words(text)
-	if len(words) == 1 {
-		return r.joined(text)
-	}
-	var slots [][][]string
-	for _, word := range words {
-		found := r.joined(word)
-		if found == nil {
-			found = r.letters(word)
-		}
-		slots = append(slots, found)
-	}
-	return pronounce.Chain(slots...)
+	return pronounce.Chain(pronounce.Map(r.words(text), r.joined)...)
 }
 
-// joined reads a word that was put together from pieces, as a whole and piece
-// by piece. It is nil if there is one piece.
+// joined reads a word that may have been put together from pieces, as a whole and piece by piece.
 func (r *reader) joined(word string) [][]string {
 	pieces := r.cheapestCut(word)
-	if len(pieces) == 1 {
-		return nil
-	}
-	var slots [][][]string
-	for _, piece := range pieces {
-		slots = append(slots, r.letters(piece))
-	}
-	inTurn := r.rules.Resound(pronounce.Chain(slots...))
+	inTurn := r.rules.Resound(pronounce.Chain(pronounce.Map(pieces, r.letters)...))
 	switch {
-	case strings.HasSuffix(pieces[0], "っ"):
+	case len(pieces) > 1 && strings.HasSuffix(pieces[0], "っ") && inTurn != nil:
 		return inTurn
-	case r.isLoneKanji(pieces[0]):
+	case len(pieces) > 1 && r.isLoneKanji(pieces[0]):
 		return pronounce.Merge(nil, r.letters(word), pronounce.First(inTurn, maxResounded))
 	}
 	return r.letters(word)

@@ -109,7 +109,7 @@ func isPinyin(name string) bool {
 
 // pinyin reads a word of Pinyin. One without tones may also be English, and one in capitals is left to be spelled.
 func (r *reader) pinyin(word string) [][]string {
-	if !r.speaksPinyin() || !unicode.Is(unicode.Latin, spelling.FirstRune(word)) || spelling.IsCapitals(word) && len(word) < len("NI3") {
+	if !r.speaksPinyin() || !isLatin(spelling.FirstRune(word)) || spelling.IsCapitals(word) && len(word) < len("NI3") {
 		return nil
 	}
 	syllables, toned := numberedPinyin(word)
@@ -117,9 +117,6 @@ func (r *reader) pinyin(word string) [][]string {
 		return nil
 	}
 	found := r.rules.Pronounce(strings.Join(syllables, ""))
-	if toned {
-		return found
-	}
 	return pronounce.Merge(found, r.english(word))
 }
 
@@ -151,7 +148,7 @@ func withErhua(key string, found [][]string) (all [][]string) {
 func (l *Language) nameSyllables(word string, phones []string, syllables []syllable.Syllable) []syllable.Syllable {
 	typed, toned := numberedPinyin(word)
 	var characters []string
-	if spelling.Every(word, func(c rune) bool { return unicode.Is(unicode.Han, c) }) {
+	if spelling.Every(word, isHan) {
 		characters, toned = strings.Split(word, ""), true
 		if syllables == nil { // 嗯
 			syllables = syllable.Whole(phones)

@@ -1,13 +1,15 @@
 package languages
 
-// A reading is the words that a number, a sign or an abbreviation stands for.
+// A reading is the words that a number, a sign, an abbreviation or an acronym stands for.
 
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
@@ -55,22 +57,19 @@ func (r *reader) say(readings []string) pronounce.Answer {
 			}
 			said = pronounce.First(next, share)
 		}
-		isJoint := func(c rune) bool { return spelling.IsInvisible(c) || c == ' ' && r.rules.Settings["unspaced"] != "" }
+		isJoint := func(c rune) bool { return spelling.IsInvisible(c) || c == ' ' && r.unspaced() }
 		return strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(reading, isJoint), "")), " "), said
 	})
 }
 
 func (r *reader) sayWord(word string) [][]string {
-	found, asked := r.said[word]
-	if asked {
-		return found
+	if r.said[word] == nil {
+		r.said[word] = r.usersEntry(spelling.Plain(word))
 	}
-	found = r.usersEntry(spelling.Plain(word))
-	if found == nil {
-		found = r.compound(word)
+	if r.said[word] == nil {
+		r.said[word] = r.compound(word)
 	}
-	r.said[word] = found
-	return found
+	return r.said[word]
 }
 
 // compound reads a word of a reading. Unicode's rules mark the joints of a long
@@ -84,9 +83,65 @@ func (r *reader) compound(word string) [][]string {
 	if len(parts) < 2 || !slices.ContainsFunc(parts, func(part string) bool { return r.rules.Listed(part) != nil }) {
 		return whole
 	}
-	var slots [][][]string
-	for _, part := range parts {
-		slots = append(slots, r.byScript(part).Pronunciations)
-	}
+	slots := pronounce.Map(parts, func(part string) [][]string { return r.byScript(part).Pronunciations })
 	return pronounce.Merge(nil, pronounce.Interleave(pronounce.Chain(slots...), whole))
+}
+
+// maxSpelled is the length of the longest word that is tried letter by letter.
+const maxSpelled = 6
+
+// withSpelled adds the names of a word's letters, if it may be an acronym.
+func (r *reader) withSpelled(word string, a pronounce.Answer, c context) pronounce.Answer {
+	length := utf8.RuneCountInString(word)
+	cased := spelling.Every(word, func(c rune) bool { return unicode.IsUpper(c) || unicode.IsLower(c) })
+	if length > maxSpelled || !cased {
+		return a
+	}
+	unsayable := !slices.ContainsFunc(a.Pronunciations, hasVowel)
+	switch acronym := spelling.IsCapitals(word) && !c.amongCapitals; {
+	case acronym && unsayable && length > 1:
+		a.Pronunciations = pronounce.Merge(r.spelled(word), a.Pronunciations)
+	case acronym, unsayable && (length > 1 || r.rules.Listed(word) == nil), length == 1 && !r.knows(spelling.FirstRune(word)):
+		a.Pronunciations = pronounce.Merge(slices.Clip(a.Pronunciations), r.spelled(word))
+	}
+	return a
+}
+
+// inflectedAcronym spells what comes before an apostrophe, as in Turkish ABD'nin.
+func (r *reader) inflectedAcronym(word string) [][]string {
+	stem, ending, _ := strings.Cut(word, "'")
+	length := utf8.RuneCountInString(stem)
+	if length < 2 || length > maxSpelled || !spelling.Every(stem, unicode.IsUpper) || !spelling.Every(ending, unicode.IsLower) {
+		return nil
+	}
+	return pronounce.Chain(r.spelled(stem), r.letters(ending))
+}
+
+func hasVowel(phones []string) bool {
+	return slices.ContainsFunc(phones, func(symbol string) bool { return phone.Of(symbol).Syllabic() })
+}
+
+// spelled says a word letter by letter. A consonant whose name is not given is
+// followed by e, as in most alphabets.
+func (r *reader) spelled(word string) [][]string {
+	var slots [][][]string
+	for _, letter := range r.rules.Lower(word) {
+		found := r.letterName(letter)
+		if found == nil && letter < utf8.RuneSelf && !r.knows(letter) {
+			found = builtIn(Undetermined).reader(r.users).letterName(letter)
+		}
+		if found == nil {
+			found = r.byScript(string(letter)).Pronunciations
+			if len(found) > 0 && !hasVowel(found[0]) {
+				found = [][]string{append(slices.Clip(found[0]), "e")}
+			}
+		}
+		slots = append(slots, pronounce.First(found, 2))
+	}
+	return pronounce.Chain(slots...)
+}
+
+func (r *reader) letterName(letter rune) [][]string {
+	_, rest, _ := strings.Cut(" "+r.rules.Settings["letter-names"], " "+string(letter)+"=")
+	return r.say(pronounce.First(strings.Fields(rest), 1)).Pronunciations
 }

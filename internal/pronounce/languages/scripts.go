@@ -4,6 +4,7 @@ package languages
 // in Italian, or any script at all in the undetermined language.
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,97 +18,84 @@ import (
 // unwrittenVowel stands, for und.rules, where a script may have left a vowel out.
 const unwrittenVowel = "ᵊ"
 
-// scriptLanguage names the built-in language that reads a script for the others.
-func scriptLanguage(letter rune) string {
-	for _, s := range []struct {
-		script *unicode.RangeTable
-		code   string
-	}{
-		{unicode.Han, "zh"}, {unicode.Hiragana, "ja"}, {unicode.Katakana, "ja"}, {unicode.Hangul, "ko"},
-		{unicode.Thai, "th"}, {unicode.Greek, "el"}, {unicode.Georgian, "ka"}, {unicode.Armenian, "hy"},
-		{unicode.Bengali, "bn"}, {unicode.Tamil, "ta"}, {unicode.Gurmukhi, "pa"},
-	} {
-		if unicode.Is(s.script, letter) {
-			return s.code
+// ownScripts gives the built-in language that reads a script for the others, and
+// sharedScripts the one most often written in a script that many use.
+var (
+	ownScripts = map[*unicode.RangeTable]string{
+		unicode.Han: "zh", unicode.Hiragana: "ja", unicode.Katakana: "ja", unicode.Hangul: "ko", unicode.Thai: "th", unicode.Greek: "el",
+		unicode.Georgian: "ka", unicode.Armenian: "hy", unicode.Bengali: "bn", unicode.Tamil: "ta", unicode.Gurmukhi: "pa",
+	}
+	sharedScripts = map[*unicode.RangeTable]string{unicode.Latin: English, unicode.Cyrillic: "ru", unicode.Arabic: "ar", unicode.Devanagari: "hi", unicode.Hebrew: "he"}
+)
+
+func languageOf(letter rune, scripts ...map[*unicode.RangeTable]string) string {
+	for _, codes := range scripts {
+		for script, code := range codes {
+			if unicode.Is(script, letter) {
+				return code
+			}
 		}
 	}
 	return Undetermined
 }
+
+func isLatin(letter rune) bool { return unicode.Is(unicode.Latin, letter) }
+
+func isHan(letter rune) bool { return unicode.Is(unicode.Han, letter) }
 
 // knows reports whether a letter is of the language's own alphabet.
 func (l *Language) knows(letter rune) bool {
 	return l.rules.Knows(letter) || l.fitted.knows(unicode.ToLower(letter))
 }
 
-func (l *Language) writesLatin() bool { return l.knows('a') && l.rules.Settings["unspaced"] == "" }
-
 // byScript reads each run of a word's letters by the first of these that knows
 // them: the language, the usual language of their script, their transliteration.
 func (r *reader) byScript(word string) pronounce.Answer {
-	if r.rules.Settings["unspaced"] != "" && r.listed(r.key(word)) == nil && !r.fitted.has(r.key(word)) {
+	if r.unspaced() && r.listed(r.key(word)) == nil && !r.fitted.has(r.key(word)) {
 		if found := r.inParts(word); found != nil {
 			return pronounce.Known(found)
 		}
 	}
-	if r.speaksPinyin() && spelling.Every(word, func(c rune) bool { return unicode.Is(unicode.Latin, c) }) { // it was not Pinyin
+	if r.speaksPinyin() && spelling.Every(word, isLatin) { // it was not Pinyin
 		return pronounce.Known(r.foreign(word))
 	}
 	if found := r.letters(word); found != nil {
 		return pronounce.Known(found)
 	}
-	var slots [][][]string
-	for _, run := range runs(word, r.readerOf) {
-		var found [][]string
-		switch letter := spelling.FirstRune(run); {
-		case unicode.IsNumber(letter):
-			return pronounce.Answer{}
-		case r.knows(letter):
-			found = r.letters(run)
-		default:
-			found = r.foreign(run)
-		}
-		if found != nil {
-			slots = append(slots, found)
-		}
+	if strings.ContainsFunc(word, unicode.IsNumber) {
+		return pronounce.Answer{}
 	}
-	found := pronounce.Chain(slots...)
+	slots := pronounce.Map(r.runs(word), func(run string) [][]string {
+		if r.knows(spelling.FirstRune(run)) {
+			return r.letters(run)
+		}
+		return r.foreign(run)
+	})
+	found := pronounce.Chain(slices.DeleteFunc(slots, func(found [][]string) bool { return found == nil })...)
 	return pronounce.Answer{Pronunciations: found, Guessed: found != nil && r.code != Undetermined}
 }
 
-// readerOf names who reads a letter; it is empty for the language itself.
-func (l *Language) readerOf(letter rune) string {
-	switch {
-	case unicode.IsNumber(letter):
-		return "number"
-	case l.knows(letter):
-		return ""
-	}
-	return scriptLanguage(letter)
-}
-
-// runs cuts a word where the kind of its letters changes. Marks and signs stay
-// with the letter before them.
-func runs(word string, kindOf func(rune) string) []string {
-	var cut []string
-	start, kind := 0, ""
-	for at, letter := range word {
-		if at > 0 && (!unicode.IsLetter(letter) && !unicode.IsNumber(letter) || unicode.Is(unicode.Lm, letter)) {
-			continue
+// runs cuts a word where its letters change between the language's own and another
+// script's. Marks and signs stay with the letter before them.
+func (l *Language) runs(word string) (runs []string) {
+	previous := ""
+	for _, letter := range word {
+		script := ""
+		if !l.knows(letter) {
+			script = languageOf(letter, ownScripts)
 		}
-		next := kindOf(letter)
-		if at > 0 && next != kind {
-			cut = append(cut, word[start:at])
-			start = at
+		if runs == nil || script != previous && unicode.IsLetter(letter) && !unicode.Is(unicode.Lm, letter) {
+			runs, previous = append(runs, ""), script
 		}
-		kind = next
+		runs[len(runs)-1] += string(letter)
 	}
-	return append(cut, word[start:])
+	return runs
 }
 
 // foreign reads letters of one script that are not the language's own.
 func (r *reader) foreign(run string) [][]string {
 	var found [][]string
-	if code := scriptLanguage(spelling.FirstRune(run)); code != Undetermined && code != r.code {
+	if code := languageOf(spelling.FirstRune(run), ownScripts); code != Undetermined && code != r.code {
 		other := builtIn(code).reader(r.users)
 		if found = other.inParts(run); found == nil {
 			found = other.letters(run)
@@ -125,14 +113,10 @@ func (r *reader) foreign(run string) [][]string {
 
 // english looks a Latin word up, if the language has another script: most are English.
 func (r *reader) english(word string) [][]string {
-	if len(word) < 2 || !spelling.IsASCII(word) || r.writesLatin() {
+	if len(word) < 2 || !spelling.IsASCII(word) || r.knows('a') && !r.unspaced() {
 		return nil
 	}
-	found := lexicon.English().Find(spelling.Lower(word))
-	for i, phones := range found {
-		found[i] = phone.AllToIPA(phones)
-	}
-	return found
+	return pronounce.Map(lexicon.English().Find(spelling.Lower(word)), phone.AllToIPA)
 }
 
 // transliterate respells the letters that are not known.
@@ -148,13 +132,25 @@ func transliterate(word string, known func(rune) bool) string {
 			b.WriteRune(letter)
 			continue
 		}
-		latin := latinFor(letter)
-		b.WriteString(latin)
-		beforeLetter := i+1 < len(letters) && unicode.IsLetter(letters[i+1])
-		if beforeLetter && unicode.Is(unicode.Lo, letter) && !strings.ContainsAny(latin, "aeiou") &&
-			!slices.Contains([]rune("aeiou"), spelling.FirstRune(latinFor(letters[i+1]))) {
+		b.WriteString(latinFor(letter))
+		if i+1 < len(letters) && unicode.IsLetter(letters[i+1]) && unicode.Is(unicode.Lo, letter) &&
+			!strings.ContainsAny(latinFor(letter)+string(spelling.FirstRune(latinFor(letters[i+1]))), "aeiou") {
 			b.WriteString(unwrittenVowel)
 		}
 	}
 	return b.String()
+}
+
+// latin has a line for each letter outside ASCII: the letter, and then its Latin ones.
+//
+//go:embed data/latin.txt
+var latin string
+
+// latinFor transliterates a letter of any script; it is empty if none is known.
+func latinFor(letter rune) string {
+	if unicode.IsLower(letter) && letter <= unicode.MaxASCII {
+		return string(letter)
+	}
+	_, rest, _ := strings.Cut(latin, "\n"+string(letter))
+	return rest[:max(0, strings.IndexByte(rest, '\n'))]
 }

@@ -16,11 +16,11 @@ import (
 
 // Syllables parts a word's phones.
 func (l *Language) Syllables(word string, phones []string, suggested func() syllable.Phonotactics) []syllable.Syllable {
-	allowed := syllable.Phonotactics{Onsets: l.runs("onsets")}
+	allowed := syllable.Phonotactics{Onsets: l.phoneRuns("onsets")}
 	if _, listed := l.rules.Settings["onsets"]; !listed {
 		allowed = suggested()
 	}
-	allowed.Diphthongs, allowed.Syllabic = l.runs("diphthongs"), l.runs("syllabic")
+	allowed.Diphthongs, allowed.Syllabic = l.phoneRuns("diphthongs"), l.phoneRuns("syllabic")
 	syllables := allowed.Split(l.withAccent(word, phones))
 	if l.speaksPinyin() {
 		return l.nameSyllables(word, phones, syllables)
@@ -44,8 +44,8 @@ func (l *Language) Syllables(word string, phones []string, suggested func() syll
 	return syllables
 }
 
-// runs reads a setting that lists runs of phones, such as "p+l s+t+r".
-func (l *Language) runs(setting string) []string {
+// phoneRuns reads a setting that lists runs of phones, such as "p+l s+t+r".
+func (l *Language) phoneRuns(setting string) []string {
 	return strings.Fields(strings.ReplaceAll(l.rules.Settings[setting], "g", "ɡ"))
 }
 
@@ -58,7 +58,7 @@ func (l *Language) withAccent(word string, phones []string) []string {
 	}
 	_, size := utf8.DecodeRuneInString(key[at:])
 	nuclei := func(letters string) []syllable.Syllable {
-		return syllable.Phonotactics{}.Split(slices.Concat(pronounce.First(l.letters(letters), 1)...))
+		return syllable.Phonotactics{}.Split(pronounce.Usual(l.letters(letters)))
 	}
 	own, vowels := syllable.Phonotactics{}.Split(phones), len(nuclei(key[:at+size]))
 	if tail := nuclei(key[at+size:]); tail != nil && tail[0].Nucleus > 0 { // a G2P may count a glide as a vowel

@@ -4,7 +4,10 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+
+	"github.com/taualign/taualign/internal/pronounce/g2p"
 )
 
 // BenchmarkWords reads 200,000 words with a Zipf distribution, in which every
@@ -37,6 +40,8 @@ func BenchmarkWords(b *testing.B) {
 // BenchmarkStart does what a new process does before its first look-up and guess.
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		New(loadEnglish()).Words("he was not an ill-disposed splong")
+		d := must(Embedded(englishWords))
+		d.language, d.g2p = English().language, sync.OnceValue(func() *g2p.Model { return must(g2p.Load(englishG2P)) })
+		New(d).Words("he was not an ill-disposed splong")
 	}
 }

@@ -1,10 +1,13 @@
 package lexicon
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/english"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 )
 
@@ -50,3 +53,33 @@ func (d *Dictionary) Examples() []g2p.Entry {
 
 // Find returns the pronunciations of exactly this folded spelling, or nil.
 func (d *Dictionary) Find(key string) [][]string { return d.table.find(key) }
+
+// tools/fit-languages makes the embedded files.
+
+//go:embed data/english.words
+var englishWords string
+
+//go:embed data/english.g2p
+var englishG2P string
+
+// English returns the CMU Pronouncing Dictionary, in ARPAbet with stress, and
+// a G2P trained on it. Both are read in place, as they are needed.
+var English = sync.OnceValue(func() *Dictionary {
+	d := must(Embedded(englishWords))
+	d.language = english.Language{}
+	d.g2p = sync.OnceValue(func() *g2p.Model { return must(g2p.Load(englishG2P)) })
+	return d
+})
+
+// must stops at a broken build, which the tests rule out.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// OverEnglish puts the built-in dictionary behind a user's, which a [Lexicon] handed to its language.
+func OverEnglish(users pronounce.Dictionaries) pronounce.Dictionaries {
+	return append(slices.Clip(users.(stack)), English())
+}

@@ -57,21 +57,14 @@ func isVowel(r rune) bool {
 
 // madeUpEndings returns ways to go on from some letters, with one phone to a letter in nearly any language.
 func madeUpEndings(said string) []string {
-	var endings []string
-	last := spelling.LastRune(said)
-	switch {
-	case unicode.Is(unicode.Latin, last):
-		endings = []string{"ana", "ina"}
-	case unicode.Is(unicode.Cyrillic, last):
-		endings = []string{"ана", "ина"}
-	case unicode.Is(unicode.Greek, last):
-		endings = []string{"ανα", "ινα"}
+	for script, endings := range map[*unicode.RangeTable][]string{unicode.Latin: {"na", "ana", "ina"}, unicode.Cyrillic: {"на", "ана", "ина"}, unicode.Greek: {"να", "ανα", "ινα"}} {
+		if last := spelling.LastRune(said); unicode.Is(script, last) && isVowel(last) {
+			return endings[:1]
+		} else if unicode.Is(script, last) {
+			return endings[1:]
+		}
 	}
-	if endings != nil && isVowel(last) {
-		_, size := utf8.DecodeRuneInString(endings[0])
-		return []string{endings[0][size:]}
-	}
-	return endings
+	return nil
 }
 
 // pronounceFragments corrects the answers for the words that are fragments.
@@ -95,9 +88,6 @@ func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronoun
 	}
 	slices.Sort(asked)
 	known, err := l.pronounceAlone(slices.Compact(asked))
-	if err != nil {
-		return err
-	}
 	for i, f := range fragments {
 		starts := f.pronunciations(known)
 		if f.stutters == 0 {
@@ -107,7 +97,7 @@ func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronoun
 		slots := append(slices.Repeat([][][]string{starts}, f.stutters), known[f.meant])
 		answers[i] = pronounce.Either(pronounce.Known(pronounce.Chain(slots...)), answers[i]) // t-test
 	}
-	return nil
+	return err
 }
 
 // defines reports a fragment that a dictionary has with its sign.
@@ -135,10 +125,9 @@ func (f fragment) pronunciations(known map[string][][]string) [][]string {
 	var guesses, whole [][]string
 	endings := madeUpEndings(f.said)
 	for _, ending := range endings {
-		if found := known[f.said+ending]; found != nil {
-			if count := len(found[0]) - utf8.RuneCountInString(ending); count > 0 {
-				guesses = append(guesses, found[0][:count])
-			}
+		phones := pronounce.Usual(known[f.said+ending])
+		if count := len(phones) - utf8.RuneCountInString(ending); count > 0 {
+			guesses = append(guesses, phones[:count])
 		}
 	}
 	letters := utf8.RuneCountInString(f.said)

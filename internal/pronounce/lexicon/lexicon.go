@@ -94,9 +94,9 @@ func (l *Lexicon) Pronounce(t *transcript.Transcript) ([]Word, error) {
 	for i, token := range t.Tokens {
 		if token.Kind == transcript.Word {
 			a := answers[len(words)]
-			w := Word{token.Text(), deepCopy(a.Pronunciations), a.Guessed, token.Speaker, i, nil, a, text}
-			for j := 0; a.Readings != nil && j < len(a.Pronunciations); j++ {
-				w.Readings = append(w.Readings, a.WordsOf(a.Pronunciations[j]))
+			w := Word{token.Text(), pronounce.Map(a.Pronunciations, slices.Clone), a.Guessed, token.Speaker, i, nil, a, text}
+			if a.Readings != nil {
+				w.Readings = pronounce.Map(a.Pronunciations, a.WordsOf)
 			}
 			words = append(words, w)
 		}
@@ -110,31 +110,15 @@ func (l *Lexicon) Words(text string) []Word {
 	return words
 }
 
-func deepCopy(pronunciations [][]string) [][]string {
-	copied := slices.Clone(pronunciations)
-	all := slices.Concat(pronunciations...)
-	for i, phones := range copied {
-		copied[i], all = all[:len(phones):len(phones)], all[len(phones):]
-	}
-	return copied
-}
-
 // Knows reports whether a dictionary has the token, or each part of a
 // hyphenated one, whatever its case, accents, punctuation or possessive ending.
 // It does not count numbers or guesses.
 func (l *Lexicon) Knows(token string) bool {
+	unknown := func(key string) bool { return l.dictionaries.LookUp(key) == nil }
 	words := transcript.SplitWords(token, l.language.Orthography(l.dictionaries))
-	for _, word := range words {
-		if l.dictionaries.LookUp(word.Key()) != nil {
-			continue
-		}
-		for part := range strings.FieldsFuncSeq(strings.TrimSuffix(word.Key(), "'s"), spelling.IsJoiner) {
-			if l.dictionaries.LookUp(part) == nil {
-				return false
-			}
-		}
-	}
-	return len(words) > 0
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word transcript.Token) bool {
+		return unknown(word.Key()) && slices.ContainsFunc(strings.FieldsFunc(strings.TrimSuffix(word.Key(), "'s"), spelling.IsJoiner), unknown)
+	})
 }
 
 // A stack implements [pronounce.Dictionaries].

@@ -7,15 +7,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
@@ -28,23 +29,7 @@ func ReadDictionary(path, encoding string) (*Dictionary, error) {
 		return nil, err
 	}
 	d, err := ParseDictionary(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return d, nil
-}
-
-// DecodeDictionary is [ReadDictionary] for a reader.
-func DecodeDictionary(r io.Reader) (*Dictionary, error) {
-	raw, err := textfile.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textfile.Decode(raw)
-	if err != nil {
-		return nil, err
-	}
-	return ParseDictionary(text)
+	return d, fault.In(path, err)
 }
 
 const lineAdvice = `write a word, then a tab, then its phones with spaces between them`
@@ -53,8 +38,8 @@ const lineAdvice = `write a word, then a tab, then its phones with spaces betwee
 type line struct {
 	number int
 	word   string
-	fields []string // probabilities, then phones
-	cells  []string // the same, as tabs part them; nil if the line has none
+	fields []string   // probabilities, then phones
+	cells  [][]string // the same, as tabs part them; nil if the line has none
 }
 
 // ParseDictionary is [ReadDictionary] for text that is already decoded.
@@ -76,10 +61,7 @@ func ParseDictionary(text string) (*Dictionary, error) {
 			return nil, fmt.Errorf("line %d: %w", l.number, err)
 		}
 		if key := spelling.Fold(withoutVariantNumber(l.word)); key != "" {
-			if len(key) > maxKeyBytes {
-				return nil, fmt.Errorf("line %d: the word is over %d bytes long; %s", l.number, maxKeyBytes, lineAdvice)
-			}
-			variants = append(variants, variant{key, phones, probability})
+			variants = append(variants, variant{key, markPhones(key, phones), probability})
 		}
 	}
 	if len(variants) == 0 {
@@ -88,9 +70,6 @@ func ParseDictionary(text string) (*Dictionary, error) {
 	slices.SortStableFunc(variants, func(a, b variant) int { return cmp.Compare(b.probability, a.probability) })
 	words := map[string][][]string{}
 	for _, v := range variants {
-		if isBracketed(v.key) {
-			v.phones = markPhones(v.phones)
-		}
 		words[v.key] = pronounce.Merge(words[v.key], [][]string{v.phones})
 	}
 	d := &Dictionary{table: newTable(words)}
@@ -100,31 +79,21 @@ func ParseDictionary(text string) (*Dictionary, error) {
 	return d, nil
 }
 
-func splitLines(text string) []line {
-	var lines []line
-	for number, content := range textfile.Lines(text) {
+func splitLines(text string) (lines []line) {
+	headings := []string{"pronunciation", "pronunciations", "pron", "phones", "phonemes", "transcription", "arpabet", "ipa"}
+	for number, content := range textfile.Lines(norm.NFC.String(text)) { // composed, or one phone could count as two
 		content = strings.TrimFunc(withoutComment(content), spelling.IsBlank)
-		if content == "" {
+		if content == "" || strings.HasPrefix(content, ";;;") {
 			continue
 		}
-		l := line{number: number}
-		if word, rest, tabbed := strings.Cut(content, "\t"); tabbed {
-			// A spreadsheet may have quoted the cells. "New York" serves New-York.
-			l.word = strings.Join(strings.FieldsFunc(unquote(word), spelling.IsBlank), "-")
-			for cell := range strings.SplitSeq(rest, "\t") {
-				if fields := strings.FieldsFunc(unquote(cell), spelling.IsBlank); len(fields) > 0 {
-					l.fields = append(l.fields, fields...)
-					l.cells = append(l.cells, strings.Join(fields, " "))
-				}
-			}
-		} else {
-			fields := strings.FieldsFunc(content, spelling.IsBlank)
-			l.word, l.fields = fields[0], fields[1:]
+		fields := strings.FieldsFunc(content, spelling.IsBlank)
+		l := line{number: number, word: fields[0], fields: fields[1:]}
+		if cells := pronounce.Map(strings.Split(content, "\t"), fieldsOfCell); len(cells) > 1 {
+			l.word = strings.Join(cells[0], "-") // "New York" serves New-York
+			l.cells = slices.DeleteFunc(cells[1:], func(cell []string) bool { return len(cell) == 0 })
+			l.fields = slices.Concat(l.cells...)
 		}
-		for i, field := range l.fields {
-			l.fields[i] = norm.NFC.String(field) // or one phone could count as two
-		}
-		if len(lines) > 0 || !l.isHeading() {
+		if lines != nil || !slices.ContainsFunc(l.fields, func(field string) bool { return slices.Contains(headings, spelling.Lower(field)) }) {
 			lines = append(lines, l)
 		}
 	}
@@ -132,9 +101,6 @@ func splitLines(text string) []line {
 }
 
 func withoutComment(content string) string {
-	if strings.HasPrefix(strings.TrimLeftFunc(content, spelling.IsBlank), ";;;") {
-		return ""
-	}
 	afterBlank := true
 	for i, r := range content {
 		if r == '#' && afterBlank {
@@ -145,31 +111,19 @@ func withoutComment(content string) string {
 	return content
 }
 
-func unquote(cell string) string {
-	cell = strings.TrimSpace(cell)
-	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
-		return cell
+// fieldsOfCell undoes a spreadsheet's quotes.
+func fieldsOfCell(cell string) []string {
+	if cell = strings.TrimSpace(cell); len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
+		cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 	}
-	return strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
-}
-
-func (l line) isHeading() bool {
-	return slices.ContainsFunc(l.fields, func(field string) bool {
-		return slices.Contains([]string{"pronunciation", "pronunciations", "pron", "phones", "phonemes", "transcription", "arpabet", "ipa"}, spelling.Lower(field))
-	})
+	return strings.FieldsFunc(cell, spelling.IsBlank)
 }
 
 // hasProbabilities tells a column of probabilities from phones that are digits,
 // as some are in SAMPA.
 func hasProbabilities(lines []line) bool {
-	allOnes := true
-	for _, l := range lines {
-		if slices.ContainsFunc(l.fields[:countNumbers(l.fields)], isFractional) || l.probabilityFields() > 0 {
-			return true
-		}
-		allOnes = allOnes && len(l.fields) > 1 && l.fields[0] == "1"
-	}
-	return allOnes
+	return slices.ContainsFunc(lines, func(l line) bool { return l.probabilityFields() > 0 || slices.ContainsFunc(l.fields, isFractional) }) ||
+		!slices.ContainsFunc(lines, func(l line) bool { return len(l.fields) < 2 || l.fields[0] != "1" })
 }
 
 func parseNumber(field string) (float64, bool) {
@@ -180,34 +134,33 @@ func parseNumber(field string) (float64, bool) {
 	return value, err == nil
 }
 
-// countNumbers counts the numbers that fields open with.
-func countNumbers(fields []string) int {
-	for i, field := range fields {
-		if _, ok := parseNumber(field); !ok {
-			return i
-		}
+func isPhone(field string) bool {
+	_, isNumber := parseNumber(field)
+	return !isNumber
+}
+
+// phoneCells returns those from the first that holds anything but numbers.
+func (l line) phoneCells() [][]string {
+	if at := slices.IndexFunc(l.cells, func(cell []string) bool { return slices.ContainsFunc(cell, isPhone) }); at >= 0 {
+		return l.cells[at:]
 	}
-	return len(fields)
+	return nil
 }
 
 // probabilityFields counts the numbers that tabs set apart from a last cell of several phones.
 func (l line) probabilityFields() int {
-	last := len(l.cells) - 1
-	if l.numberCells() != last || !strings.Contains(l.cells[last], " ") {
-		return 0
+	if cells := l.phoneCells(); len(cells) == 1 && len(cells[0]) > 1 {
+		return len(l.fields) - len(cells[0])
 	}
-	return len(l.fields) - len(strings.Fields(l.cells[last]))
+	return 0
 }
 
-func isFractional(field string) bool {
-	_, ok := parseNumber(field)
-	return ok && strings.ContainsAny(field, ".,eE")
-}
+func isFractional(field string) bool { return !isPhone(field) && strings.ContainsAny(field, ".,eE") }
 
 func (l line) pronunciation(weighted bool) (probability float64, phones []string, err error) {
-	probability, phones = 1, l.fields
 	const mostNumbers = 4 // the word's probability, and three about silence before and after
-	numbers := min(countNumbers(phones), mostNumbers)
+	probability, phones = 1, l.fields
+	numbers := min(slices.IndexFunc(append(slices.Clip(phones), "end"), isPhone), mostNumbers)
 	if weighted && numbers > 0 && (isFractional(phones[0]) || phones[0] == "0" || phones[0] == "1") {
 		probability, _ = parseNumber(phones[0])
 		// Short of four, a whole number may be a phone, as in SAMPA.
@@ -216,44 +169,39 @@ func (l line) pronunciation(weighted bool) (probability float64, phones []string
 		}
 		phones = phones[numbers:]
 	}
-	switch {
+	switch number := slices.IndexFunc(phones, isFractional); {
+	case len(l.word) > maxKeyBytes:
+		err = fmt.Errorf("the word is over %d bytes long; %s", maxKeyBytes, lineAdvice)
 	case len(phones) == 0:
-		return 0, nil, fmt.Errorf("%.40q has no phones; %s", l.word, lineAdvice)
+		err = fmt.Errorf("%.40q has no phones; %s", l.word, lineAdvice)
 	case len(phones) > maxWordPhones:
-		return 0, nil, fmt.Errorf("%.40q has %d phones, and the limit is %d; put each word on its own line", l.word, len(phones), maxWordPhones)
+		err = fmt.Errorf("%.40q has %d phones, and the limit is %d; put each word on its own line", l.word, len(phones), maxWordPhones)
 	case len(phones[0]) > 1 && phones[0][0] == '/' && strings.Contains(strings.Join(phones, "")[1:], "/"):
-		return 0, nil, fmt.Errorf("the phones of %.40q are between slashes; %s", l.word, lineAdvice)
+		err = fmt.Errorf("the phones of %.40q are between slashes; %s", l.word, lineAdvice)
+	case number >= 0:
+		err = fmt.Errorf("%.40q is a number, not a phone; a word may be followed by up to four probabilities", phones[number])
+	case slices.ContainsFunc(phones, func(phone string) bool { return len(phone) > maxPhoneBytes }):
+		err = fmt.Errorf("%.40q has a phone of over %d bytes; %s", l.word, maxPhoneBytes, lineAdvice)
 	}
-	for _, phone := range phones {
-		if isFractional(phone) {
-			return 0, nil, fmt.Errorf("%.40q is a number, not a phone; a word may be followed by up to four probabilities", phone)
-		}
-		if len(phone) > maxPhoneBytes {
-			return 0, nil, fmt.Errorf("%.40q is too long for a phone; %s", phone, lineAdvice)
-		}
-	}
-	return probability, phones, nil
+	return probability, phones, err
 }
 
 // withoutVariantNumber turns WORD(2) into WORD.
 func withoutVariantNumber(word string) string {
-	if rest, ok := strings.CutSuffix(word, ")"); ok {
-		if stem, ok := strings.CutSuffix(strings.TrimRight(rest, "0123456789"), "("); ok && stem != "" {
-			return stem
-		}
+	if at := strings.LastIndexByte(word, '('); at > 0 && strings.TrimLeft(word[at+1:], spelling.Digits) == ")" {
+		return word[:at]
 	}
 	return word
 }
 
 // markPhones gives one name to the many that dictionaries have for a mark's noise, such as NSN, and for its silence.
-func markPhones(phones []string) []string {
-	_, arpabet := phone.Parse(phones[0], phone.ARPAbet)
+func markPhones(key string, phones []string) []string {
 	switch {
-	case len(phones) > 1:
+	case len(phones) > 1 || !isBracketed(key):
 		return phones
 	case phone.IsSilence(phones[0]):
 		return []string{"sil"}
-	case len(phones[0]) > 1 && spelling.IsASCII(phones[0]) && !arpabet:
+	case len(phones[0]) > 1 && spelling.IsASCII(phones[0]) && phone.ToIPA(phones[0]) == phones[0]:
 		return []string{"spn"}
 	}
 	return phones
@@ -262,4 +210,43 @@ func markPhones(phones []string) []string {
 func isBracketed(word string) bool {
 	i := strings.IndexByte("[<{", word[0])
 	return i >= 0 && word[len(word)-1] == "]>}"[i]
+}
+
+// checkLayout refuses a table that would pass for a dictionary, and be read as nonsense.
+func checkLayout(lines []line) error {
+	separated, reversed := 0, 0
+	inColumns := len(lines) > 2 && !slices.ContainsFunc(lines, func(l line) bool { return len(l.cells) != len(lines[0].cells) })
+	for _, l := range lines {
+		if l.hasExtraColumn(inColumns) {
+			return fmt.Errorf("line %d: it has a column besides the word, its probabilities and its phones; remove that column, or start it with #", l.number)
+		}
+		if l.word != "" && strings.ContainsAny(l.word[1:], ",;|=") || len(l.fields) > 0 && slices.Contains([]string{",", ";", "|", "=", ":"}, l.fields[0]) {
+			separated++
+		}
+		if len(l.fields) == 1 && strings.Contains(l.word, "-") {
+			reversed++
+		}
+	}
+	switch {
+	case separated*2 > len(lines):
+		return fmt.Errorf("line %d: its columns are separated by punctuation; %s", lines[0].number, lineAdvice)
+	case reversed*2 > len(lines):
+		return fmt.Errorf("line %d: the phones seem to come before the words; %s", lines[0].number, lineAdvice)
+	case len(lines) > 2 && lines[0].hasWord() && !slices.ContainsFunc(lines[1:], line.hasWord):
+		return fmt.Errorf("line %d: it looks like a title; remove it, or start it with #", lines[0].number)
+	}
+	return nil
+}
+
+// hasExtraColumn reports a cell of several phones beside another that is no number. Some dictionaries
+// have tabs between phones, so one of them must hold a word, unless every line has as many cells.
+func (l line) hasExtraColumn(inColumns bool) bool {
+	cells := l.phoneCells()
+	return len(cells) > 1 && slices.ContainsFunc(cells, func(cell []string) bool { return len(cell) > 1 }) && (inColumns || l.hasWord())
+}
+
+func (l line) hasWord() bool {
+	return slices.ContainsFunc(l.fields, func(field string) bool {
+		return len(field) > 4 && spelling.IsASCII(field) && spelling.Every(field, unicode.IsLetter)
+	})
 }

@@ -51,48 +51,28 @@ func (d *Dictionary) MarshalBinary() ([]byte, error) {
 // UnmarshalDictionary checks and loads what [Dictionary.MarshalBinary] wrote.
 // It keeps no reference to data.
 func UnmarshalDictionary(data []byte) (*Dictionary, error) {
-	d, encodedG2P, err := open(string(data))
-	if err != nil {
-		return nil, err
-	}
-	content, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-	if crc32.ChecksumIEEE(content) != binary.LittleEndian.Uint32(sum) {
+	d, err := Embedded(string(data))
+	if end := len(data) - crc32.Size; err == nil && crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, damaged(errors.New("its checksum is wrong"))
 	}
-	if err := d.table.validate(); err != nil {
-		return nil, damaged(err)
-	}
-	if encodedG2P == "" {
-		return d, nil
-	}
-	model, err := g2p.Load(encodedG2P)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	for _, phone := range model.Phones() {
-		if _, found := slices.BinarySearch(d.table.phones, phone); !found {
-			return nil, damaged(errors.New("its G2P has other phones"))
-		}
-	}
-	d.g2p = func() *g2p.Model { return model }
-	return d, nil
+	return d, err
 }
 
 func damaged(cause error) error {
 	return fmt.Errorf("the stored dictionary is damaged (%w); copy the model again, or train it anew", cause)
 }
 
-// open finds the sections of a stored dictionary without reading them.
-func open(data string) (d *Dictionary, encodedG2P string, err error) {
+// Embedded opens a stored dictionary in place, without reading its words or its checksum.
+func Embedded(data string) (*Dictionary, error) {
 	rest, ok := strings.CutPrefix(data, magic)
 	if !ok {
-		return nil, "", damaged(errors.New("it does not start like one"))
+		return nil, damaged(errors.New("it does not start like one"))
 	}
 	c := packed.Cursor{Rest: rest}
 	if version := c.Number(); version > formatVersion {
-		return nil, "", fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
+		return nil, fmt.Errorf("the stored dictionary has format %d, and this taualign reads %d; upgrade taualign", version, formatVersion)
 	}
-	d = &Dictionary{}
+	d := &Dictionary{}
 	if c.Number()&flagEnglish != 0 {
 		d.language = english.Language{}
 	}
@@ -101,16 +81,16 @@ func open(data string) (d *Dictionary, encodedG2P string, err error) {
 		d.table.phones = append(d.table.phones, c.Text())
 	}
 	d.table.offsets, d.table.entries = c.Text(), c.Text()
-	encodedG2P = c.Text()
-	if c.Failed || len(c.Rest) != crc32.Size {
-		return nil, "", damaged(errors.New("it has the wrong length"))
+	encodedG2P := c.Text()
+	if c.Failed || len(c.Rest) != crc32.Size || len(d.table.phones) == 0 || slices.Contains(d.table.phones, "") {
+		return nil, damaged(errors.New("it has the wrong length"))
 	}
-	return d, encodedG2P, nil
-}
-
-// Embedded opens a stored dictionary that is part of the program. It is
-// searched in place and not checked, so opening it costs nothing.
-func Embedded(data string) (*Dictionary, error) {
-	d, _, err := open(data)
-	return d, err
+	if encodedG2P != "" {
+		model, err := g2p.Load(encodedG2P)
+		if err != nil {
+			return nil, damaged(err)
+		}
+		d.g2p = func() *g2p.Model { return model }
+	}
+	return d, nil
 }

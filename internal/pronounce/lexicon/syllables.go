@@ -23,10 +23,7 @@ type syllabifier struct {
 
 func (l *Lexicon) newSyllabifier(answers []pronounce.Answer) *syllabifier {
 	return &syllabifier{l.language, sync.OnceValue(func() syllable.Phonotactics {
-		var words [][]string
-		for _, a := range answers {
-			words = append(words, a.Pronunciations[:min(1, len(a.Pronunciations))]...)
-		}
+		words := pronounce.Map(answers, func(a pronounce.Answer) []string { return pronounce.Usual(a.Pronunciations) })
 		for _, d := range l.dictionaries.Users().(stack) {
 			for _, pronunciations := range d.table.all() {
 				words = append(words, pronunciations[0])
@@ -44,7 +41,7 @@ func (w Word) Syllables(phones []string) []syllable.Syllable {
 	}
 	if len(w.answer.Pronunciations) == 0 {
 		return nil
-	} else if slices.ContainsFunc(w.answer.Pronunciations, func(cited []string) bool { return slices.Equal(cited, phones) }) {
+	} else if pronounce.Holds(w.answer.Pronunciations, phones) {
 		return split(phones, phones)
 	}
 	said := phone.AllToIPA(phones)

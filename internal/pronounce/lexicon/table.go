@@ -6,11 +6,11 @@ package lexicon
 //
 // An entry is uvarint(shared bytes), the rest of the key and a body, the last
 // two each after a uvarint length. A body is a run of pronunciations, each a
-// uvarint count and that many uvarint phone numbers.
+// uvarint count and that many uvarint phone numbers. A table is not checked on
+// opening, so reading it stays within bounds whatever it holds.
 
 import (
 	"encoding/binary"
-	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -39,10 +39,8 @@ type table struct {
 func newTable(words map[string][][]string) table {
 	numbers := map[string]int{}
 	for _, pronunciations := range words {
-		for _, phones := range pronunciations {
-			for _, phone := range phones {
-				numbers[phone] = 0
-			}
+		for _, phone := range slices.Concat(pronunciations...) {
+			numbers[phone] = 0
 		}
 	}
 	symbols := slices.Sorted(maps.Keys(numbers))
@@ -75,7 +73,7 @@ func newTable(words map[string][][]string) table {
 
 func (t *table) blockStart(block int) int {
 	at := block * blockOffsetBytes
-	return int(binary.LittleEndian.Uint32([]byte(t.offsets[at : at+blockOffsetBytes])))
+	return int(min(binary.LittleEndian.Uint32([]byte(t.offsets[at:at+blockOffsetBytes])), uint32(len(t.entries))))
 }
 
 // find returns the pronunciations of a folded spelling, or nil.
@@ -91,7 +89,7 @@ func (t *table) find(key string) [][]string {
 	c := packed.Cursor{Rest: t.entries[t.blockStart(after-1):]}
 	current := make([]byte, 0, 64)
 	for i := 0; i < blockWords && c.Rest != ""; i++ {
-		current = append(current[:c.Number()], c.Text()...)
+		current = append(current[:c.AtMost(len(current))], c.Text()...)
 		if body := c.Text(); string(current) == key {
 			return t.decode(body)
 		}
@@ -99,14 +97,15 @@ func (t *table) find(key string) [][]string {
 	return nil
 }
 
-func (t *table) decode(body string) [][]string {
-	var pronunciations [][]string
+func (t *table) decode(body string) (pronunciations [][]string) {
 	for c := (packed.Cursor{Rest: body}); c.Rest != ""; {
-		phones := make([]string, c.Number())
+		phones := make([]string, c.AtMost(maxWordPhones))
 		for i := range phones {
-			phones[i] = t.phones[c.Number()]
+			phones[i] = t.phones[c.AtMost(len(t.phones)-1)]
 		}
-		pronunciations = append(pronunciations, phones)
+		if len(phones) > 0 {
+			pronunciations = append(pronunciations, phones)
+		}
 	}
 	return pronunciations
 }
@@ -116,58 +115,10 @@ func (t *table) all() iter.Seq2[string, [][]string] {
 	return func(yield func(string, [][]string) bool) {
 		key := ""
 		for c := (packed.Cursor{Rest: t.entries}); c.Rest != ""; {
-			key = key[:c.Number()] + c.Text()
-			if !yield(key, t.decode(c.Text())) {
+			key = key[:c.AtMost(len(key))] + c.Text()
+			if found := t.decode(c.Text()); key != "" && found != nil && !yield(key, found) {
 				return
 			}
 		}
 	}
-}
-
-// validate checks all that find and all rely on.
-func (t *table) validate() error {
-	if len(t.offsets) != (t.words+blockWords-1)/blockWords*blockOffsetBytes {
-		return errors.New("its index has the wrong size")
-	}
-	for i, phone := range t.phones {
-		if phone == "" || i > 0 && phone <= t.phones[i-1] {
-			return errors.New("its phones are out of order")
-		}
-	}
-	c := packed.Cursor{Rest: t.entries}
-	var previous []byte
-	for i := range t.words {
-		start := len(t.entries) - len(c.Rest)
-		shared, suffix, body := c.Number(), c.Text(), c.Text()
-		if i%blockWords == 0 && (shared != 0 || t.blockStart(i/blockWords) != start) {
-			return errors.New("its index does not match its words")
-		}
-		if c.Failed || shared > len(previous) || shared+len(suffix) > maxKeyBytes || suffix <= string(previous[shared:]) {
-			return errors.New("its words are cut short or out of order")
-		}
-		if !t.validBody(body) {
-			return errors.New("a pronunciation is unreadable")
-		}
-		previous = append(previous[:shared], suffix...)
-	}
-	if c.Rest != "" {
-		return errors.New("it holds more words than it says")
-	}
-	return nil
-}
-
-func (t *table) validBody(body string) bool {
-	c := packed.Cursor{Rest: body}
-	for c.Rest != "" {
-		count := c.Number()
-		if count == 0 || count > maxWordPhones {
-			return false
-		}
-		for range count {
-			if c.Number() >= len(t.phones) {
-				return false
-			}
-		}
-	}
-	return body != "" && !c.Failed
 }

@@ -1,6 +1,7 @@
 package numbers
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func (r *Reader) clock(word string) []string {
 			return nil
 		}
 		return union(phrase(first(hours, 1), r.twoDigits(minute), r.twoDigits(second)), phrase(first(hours, 1), units[:1],
-			first(r.Cardinals(minute), 1), units[1:2], optional(r.page.Readings["<and>"]), first(r.Cardinals(second), 1), units[2:]))
+			r.counting(minute), units[1:2], optional(r.page.Readings["<and>"]), r.counting(second), units[2:]))
 	}
 	if r.page.Readings[":00"] != nil {
 		return r.onDial(hour, minute)
@@ -50,8 +51,8 @@ func (r *Reader) clock(word string) []string {
 // onDial reads a time by the page's phrases for its minutes, in which _ is the hour and ^ the next, of twelve.
 func (r *Reader) onDial(hour, minute string) []string {
 	n, _ := value(hour)
-	dial := func(hour int64) []string { return first(r.sets().cardinals((hour+11)%12+1), 1) }
-	hours := union(first(r.Cardinals(hour), 1), dial(n))
+	dial := func(hour int64) []string { return r.counting(fmt.Sprint((hour+11)%12 + 1)) }
+	hours := union(r.counting(hour), dial(n))
 	var readings []string
 	if minute != "00" {
 		readings = phrase(hours, r.twoDigits(minute))
@@ -75,14 +76,14 @@ func (r *Reader) date(word string) []string {
 	}
 	day, month, year := parts[1]+parts[6], parts[2]+parts[5], parts[3]+parts[4]
 	either := func(digits string) []string {
-		return interleave(first(r.Cardinals(digits), 1), first(r.Ordinals(digits), 3))
+		return interleave(r.counting(digits), first(r.Ordinals(digits), 3))
 	}
 	years := first(r.bare(year, false), 2)
 	if n, _ := value(month); n > 12 && r.page.Readings["<days>"] == nil {
 		return nil
 	}
 	if units := r.page.Readings["<date>"]; len(units) == 3 {
-		return phrase(years, units[:1], first(r.Cardinals(month), 1), units[1:2], first(r.Cardinals(day), 1), units[2:])
+		return phrase(years, units[:1], r.counting(month), units[1:2], r.counting(day), units[2:])
 	}
 	if days := r.dayOfMonth(day, month); r.page.Readings["<days>"] != nil {
 		if parts[4] != "" {

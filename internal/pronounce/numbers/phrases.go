@@ -16,6 +16,7 @@ import (
 
 // A Passage is the words of a text, and their answers so far.
 type Passage struct {
+	*Reader
 	Words   []transcript.Token
 	Answers []pronounce.Answer
 	// Key returns a word as the page spells it, with any sign that belongs to it.
@@ -28,14 +29,8 @@ type Passage struct {
 	Users pronounce.Dictionaries
 }
 
-type passage struct {
-	*Reader
-	Passage
-}
-
 // Join adds the readings that run over several words.
-func (r *Reader) Join(text Passage) {
-	p := passage{r, text}
+func (p Passage) Join() {
 	for i := 0; i+1 < len(p.Words); i++ {
 		if strings.ContainsFunc(p.Words[i].Text(), spelling.IsCurrency) || strings.ContainsFunc(p.Words[i].After(), spelling.IsCurrency) {
 			p.moneyFirst(i)
@@ -46,7 +41,7 @@ func (r *Reader) Join(text Passage) {
 		p.unitInside(i)
 		p.counted(i)
 		groups, zero := p.groups(i, 3), "000"
-		if len(groups) == 1 && r.page.Settings["unspaced"] != "" { // where some put a space between all characters
+		if len(groups) == 1 && p.page.Settings["unspaced"] != "" { // where some put a space between all characters
 			groups, zero = p.groups(i, 1), "0"
 		}
 		for at := 0; len(groups) > 1 && at < len(groups); at++ {
@@ -59,10 +54,10 @@ func (r *Reader) Join(text Passage) {
 	}
 }
 
-func (p passage) key(i int) string { return ASCIIDigits(p.Key(p.Words[i])) }
+func (p Passage) key(i int) string { return ASCIIDigits(p.Key(p.Words[i])) }
 
 // offer puts readings first, unless a dictionary has the word.
-func (p passage) offer(i int, a pronounce.Answer) {
+func (p Passage) offer(i int, a pronounce.Answer) {
 	if !p.Users.Has(p.Words[i].Key()) {
 		a.Pronunciations = pronounce.First(a.Pronunciations, pronounce.MaxPronunciations/2)
 		p.Answers[i] = pronounce.Either(a, p.Answers[i])
@@ -70,7 +65,7 @@ func (p passage) offer(i int, a pronounce.Answer) {
 }
 
 // share offers phones for the words from i on. The first of them stands for the whole reading.
-func (p passage) share(i int, words string, shares ...[]string) {
+func (p Passage) share(i int, words string, shares ...[]string) {
 	for at, phones := range shares {
 		p.offer(i+at, pronounce.Answer{Pronunciations: [][]string{phones}, Readings: []pronounce.Reading{{Words: words, Phones: phones}}})
 		words = pronounce.Unsaid
@@ -78,7 +73,7 @@ func (p passage) share(i int, words string, shares ...[]string) {
 }
 
 // moneyFirst reads "$2 billion" and "€ 5". The money is said last, so a sign alone keeps only the number's first phone.
-func (p passage) moneyFirst(i int) {
+func (p Passage) moneyFirst(i int) {
 	key := p.key(i)
 	currency := strings.TrimRight(key, spelling.Digits+".,")
 	if currency != key {
@@ -101,13 +96,13 @@ func (p passage) moneyFirst(i int) {
 
 // unitInside reads "5,99 €" and "14:30 Uhr", whose unit may be said between the two
 // numbers. The second number then takes the unit's place.
-func (p passage) unitInside(i int) {
+func (p Passage) unitInside(i int) {
 	number, next := p.key(i), p.key(i+1)
 	at := strings.LastIndexAny(number, ".,:")
 	if at < 0 || len(number)-at != len(".99") || strings.HasSuffix(number, "00") {
 		return
 	}
-	whole, cents := p.ungrouped(number[:at]), first(p.Cardinals(number[at+1:]), 1)
+	whole, cents := p.ungrouped(number[:at]), p.counting(number[at+1:])
 	var names []string
 	switch {
 	case strings.ContainsFunc(next, spelling.IsCurrency):
@@ -123,7 +118,7 @@ func (p passage) unitInside(i int) {
 }
 
 // isSaidInside reports the word for hours, or the name of some money.
-func (p passage) isSaidInside(key string) bool {
+func (p Passage) isSaidInside(key string) bool {
 	return len(key) > 2 && slices.ContainsFunc([]string{":", "€", "$", "£"}, func(sign string) bool {
 		return slices.ContainsFunc(first(p.Alone(sign), 1), func(name string) bool { return spelling.Lower(name) == key })
 	})
@@ -131,14 +126,14 @@ func (p passage) isSaidInside(key string) bool {
 
 // counted reads a number and its counter as [readings] has the two together, "1人 = ひと り". In
 // Japanese, it also reads them as the one word that they make when the number is written out.
-func (p passage) counted(i int) {
+func (p Passage) counted(i int) {
 	for _, reading := range slices.Backward(p.page.Readings[p.key(i)+p.key(i+1)]) {
 		if count, counter, ok := strings.Cut(reading, " "); ok {
 			p.offer(i, p.Say([]string{count}))
 			p.offer(i+1, p.Say([]string{counter}))
 		}
 	}
-	count := first(p.Cardinals(p.key(i)), 1)
+	count := p.counting(p.key(i))
 	if p.Whole == nil || count == nil || !unicode.Is(unicode.Han, spelling.FirstRune(p.key(i+1))) {
 		return
 	}
@@ -159,15 +154,11 @@ func (p passage) counted(i int) {
 
 // nearest returns the fewest edits that make phones one of some pronunciations.
 func nearest(phones []string, pronunciations [][]string) int {
-	least := len(phones)
-	for _, other := range pronunciations {
-		least = min(least, match.Distance(phones, other))
-	}
-	return least
+	return slices.Min(append(pronounce.Map(pronunciations, func(other []string) int { return match.Distance(phones, other) }), len(phones)))
 }
 
 // groups returns a number, or its groups of some size if spaces part it, as in "10 000".
-func (p passage) groups(i, size int) []string {
+func (p Passage) groups(i, size int) []string {
 	groups := []string{p.key(i)}
 	for next := i + 1; next < len(p.Words) && len(groups[0]) <= size && size*len(groups) < maxDigits; next++ {
 		if key := p.key(next); len(key) != size || !spelling.IsDigits(groups[0]+key) || p.Words[next-1].After() != "" || p.Words[next].Line != p.Words[i].Line {
@@ -179,7 +170,7 @@ func (p passage) groups(i, size int) []string {
 }
 
 // unitFirst reads "25 %" where the unit is said before the number. The words take equal shares of the phones.
-func (p passage) unitFirst(i int, groups []string) {
+func (p Passage) unitFirst(i int, groups []string) {
 	end := i + len(groups)
 	if end == len(p.Words) {
 		return
@@ -199,8 +190,8 @@ func inShares(phones []string, count int) (shares [][]string) {
 }
 
 // offerGroup reads the first group of a number. Each group of zeros that follows it shares the word for thousand or million.
-func (p passage) offerGroup(i int, groups []string, zero string) {
-	alone := p.Say(first(p.Cardinals(groups[0]), 1)).Pronunciations
+func (p Passage) offerGroup(i int, groups []string, zero string) {
+	alone := p.Say(p.counting(groups[0])).Pronunciations
 	scaled := p.Say(first(p.Cardinals(groups[0]+strings.Repeat(zero, len(groups)-1)), 1))
 	if groups[0] == zero || alone == nil || scaled.Pronunciations == nil {
 		return

@@ -7,9 +7,9 @@
 package numbers
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,28 +38,33 @@ type Reader struct {
 // NewReader joins Unicode's rules for a language to those of its page, when first they are needed.
 func NewReader(page *rules.Page, inflects func(ending string) bool) *Reader {
 	return &Reader{page: page, inflects: inflects, sets: sync.OnceValue(func() *ruleSets {
-		code := page.Settings["numbers"]
-		text, _ := unicodeRules.ReadFile("data/" + code + ".txt")
-		var own strings.Builder
-		for _, line := range page.Numbers {
-			own.WriteString(line.Text + "\n")
-		}
-		return newRuleSets(code, string(text), own.String())
+		sets, _ := readSets(page) // a user's page has been through Check
+		return sets
 	})}
+}
+
+func readSets(page *rules.Page) (r *ruleSets, mistake error) {
+	r = &ruleSets{code: page.Settings["numbers"], sets: map[string][]rule{}}
+	text, err := unicodeRules.ReadFile("data/" + r.code + ".txt")
+	if r.code != "" && err != nil {
+		mistake = fmt.Errorf("there are no built-in numbers for %.40q; describe them under [numbers]", r.code)
+	}
+	for line := range strings.Lines(string(text)) {
+		mistake = cmp.Or(mistake, r.read(line))
+	}
+	r.open("%spellout-numbering") // for rules before the page's first name
+	for _, line := range page.Numbers {
+		if err := r.read(line.Text); err != nil {
+			mistake = cmp.Or(mistake, fmt.Errorf("line %d: %w", line.Number, err))
+		}
+	}
+	return r, mistake
 }
 
 // Check returns the first mistake in what the page says of whole numbers.
 func (r *Reader) Check() error {
-	code := r.page.Settings["numbers"]
-	if _, err := fs.Stat(unicodeRules, "data/"+code+".txt"); code != "" && err != nil {
-		return fmt.Errorf("there are no built-in numbers for %.40q; describe them under [numbers]", code)
-	}
-	for _, line := range r.page.Numbers {
-		if err := newRuleSets(code, line.Text).check(); err != nil {
-			return fmt.Errorf("line %d: %w", line.Number, err)
-		}
-	}
-	return nil
+	_, err := readSets(r.page)
+	return err
 }
 
 // Readings are combined on nearly every line of this package.
@@ -78,20 +83,13 @@ func value(digits string) (int64, bool) {
 }
 
 // Cardinals returns the counting form of a whole number, and then its other forms.
-func (r *Reader) Cardinals(digits string) []string {
-	if n, ok := value(digits); ok {
-		return r.sets().cardinals(n)
-	}
-	return nil
-}
+func (r *Reader) Cardinals(digits string) []string { return r.forms(digits, "") }
+
+// counting returns the first of those alone.
+func (r *Reader) counting(digits string) []string { return first(r.Cardinals(digits), 1) }
 
 // Ordinals returns every form of a whole number's ordinal.
-func (r *Reader) Ordinals(digits string) []string {
-	if n, ok := value(digits); ok {
-		return r.sets().ordinals(n)
-	}
-	return nil
-}
+func (r *Reader) Ordinals(digits string) []string { return r.forms(digits, "ordinal") }
 
 // inGroups reads digits one at a time, or in twos.
 func (r *Reader) inGroups(digits string, size int) []string {
@@ -100,7 +98,7 @@ func (r *Reader) inGroups(digits string, size int) []string {
 		if len(group) > 1 && group[0] == '0' {
 			slots = append(slots, r.inGroups(string(group), 1))
 		} else {
-			slots = append(slots, first(r.Cardinals(string(group)), 1))
+			slots = append(slots, r.counting(string(group)))
 		}
 	}
 	return phrase(slots...)
@@ -109,9 +107,9 @@ func (r *Reader) inGroups(digits string, size int) []string {
 // twoDigits reads minutes and cents, where a language may have a word for the 0 of 05.
 func (r *Reader) twoDigits(digits string) []string {
 	if zero := r.page.Readings["<zero>"]; zero != nil && digits[0] == '0' {
-		return phrase(zero, first(r.Cardinals(digits), 1))
+		return phrase(zero, r.counting(digits))
 	}
-	return first(r.Cardinals(digits), 1)
+	return r.counting(digits)
 }
 
 // MarksOrdinals reports an ending or a sign that makes a number an ordinal.
@@ -121,20 +119,14 @@ func (r *Reader) MarksOrdinals(mark string) bool {
 
 // names returns the words for a sign or a unit after some number. Of "foot/feet", 1 takes the first, and others either.
 func (r *Reader) names(key, digits string) []string {
-	var singular, plural []string
-	for _, reading := range r.page.Readings[key] {
-		one, more := strings.Fields(reading), strings.Fields(reading)
-		for i, word := range one {
-			forms := strings.Split(word, "/")
-			one[i], more[i] = forms[0], forms[len(forms)-1]
-		}
-		singular = append(singular, strings.Join(one, " "))
-		plural = append(plural, strings.Join(more, " "))
+	inForm := func(choose func(word string) string) []string {
+		return pronounce.Map(r.page.Readings[key], func(reading string) string { return strings.Join(pronounce.Map(strings.Fields(reading), choose), " ") })
 	}
+	singular := inForm(func(word string) string { return strings.Split(word, "/")[0] })
 	if strings.TrimLeft(digits, "0") == "1" {
 		return union(singular)
 	}
-	return union(plural, singular)
+	return union(inForm(func(word string) string { return word[strings.LastIndex(word, "/")+1:] }), singular)
 }
 
 // Alone returns the words for a sign, a unit or an abbreviation that has no number with it.
@@ -142,15 +134,12 @@ func (r *Reader) Alone(key string) []string { return withNumber(r.names(key, "")
 
 // withNumber puts numbers in the place, _, that readings keep for them, or else first.
 func withNumber(readings, numbers []string) []string {
-	var lists [][]string
-	for _, reading := range readings {
-		before, after, placed := strings.Cut(reading, "_")
-		if !placed {
-			before, after = "", reading
+	return interleave(pronounce.Map(readings, func(reading string) []string {
+		if before, after, placed := strings.Cut(reading, "_"); placed {
+			return phrase([]string{before}, numbers, []string{after})
 		}
-		lists = append(lists, phrase([]string{before}, numbers, []string{after}))
-	}
-	return interleave(lists...)
+		return phrase(numbers, []string{reading})
+	})...)
 }
 
 // Varied adds what the page's replacements make of readings, as "#one hundred: #a hundred" does at the start of one.

@@ -3,15 +3,17 @@ package numbers
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// A word with digits in it: an amount, with any sign, unit or ending.
+// A word that is a number: an amount, with any sign, unit or ending, or a Roman numeral.
 
 const (
 	firstYear = 1000
@@ -52,7 +54,7 @@ func (r *Reader) Read(word string, dotted bool) []string {
 	readings := r.Varied(r.unsigned(symbol, digits, ending, dotted))
 	switch sign {
 	case "-":
-		return union(phrase(union(r.sets().minus(), r.page.Readings["<minus>"]), readings), readings)
+		return union(phrase(union(r.sets().minus, r.page.Readings["<minus>"]), readings), readings)
 	case "+":
 		return union(phrase(r.page.Readings["+"], readings), readings)
 	}
@@ -92,11 +94,8 @@ func (r *Reader) bare(digits string, dotted bool) []string {
 	if !spelling.IsDigits(digits) {
 		return r.amount(digits)
 	}
-	var years, ordinals, oneByOne, inTwos []string
+	var ordinals, oneByOne, inTwos []string
 	isYear, zero := whole && firstYear <= n && n <= lastYear, r.page.Readings["<zero>"]
-	if isYear {
-		years = r.sets().years(n)
-	}
 	if dotted && r.MarksOrdinals(".") || r.MarksOrdinals("dates") && (isYear || n <= lastDay) {
 		ordinals = r.Ordinals(digits)
 	}
@@ -113,7 +112,7 @@ func (r *Reader) bare(digits string, dotted bool) []string {
 	case digits[0] == '0':
 		return union(oneByOne, inTwos, cardinals, ordinals, phrase(zero, cardinals))
 	case isYear: // a year's other cases are rare, and long
-		return union(years, first(cardinals, 3), first(ordinals, 3), oneByOne)
+		return union(r.forms(digits, "year"), first(cardinals, 3), first(ordinals, 3), oneByOne)
 	}
 	return union(first(cardinals, 3), first(ordinals, 3), oneByOne, inTwos, interleave(cardinals, ordinals))
 }
@@ -149,7 +148,7 @@ func (r *Reader) amount(digits string) []string {
 	case point == "" && (fraction[0] != '0' || len(fraction) == 2):
 		decimals = union(first(r.Cardinals(fraction), 2), decimals)
 	}
-	points := r.sets().point()
+	points := r.sets().point
 	if own := r.page.Settings["decimal"]; own != "" {
 		points = strings.Split(own, "|")
 	}
@@ -178,7 +177,7 @@ func (r *Reader) quantity(digits, unit string) []string {
 	if change == nil {
 		change = r.names("<cents>", cents)
 	}
-	sum, small := withNumber(r.names(unit, whole), first(r.Cardinals(whole), 2)), first(r.Cardinals(cents), 1)
+	sum, small := withNumber(r.names(unit, whole), first(r.Cardinals(whole), 2)), r.counting(cents)
 	switch {
 	case len(cents) != 2 && change == nil:
 		return readings
@@ -232,11 +231,8 @@ func (r *Reader) withEnding(digits, ending string) []string {
 	return union(inflected, quantities, ordinals, glued)
 }
 
-func suffixed(readings []string, suffix string) (longer []string) {
-	for _, reading := range readings {
-		longer = append(longer, reading+suffix)
-	}
-	return longer
+func suffixed(readings []string, suffix string) []string {
+	return pronounce.Map(readings, func(reading string) string { return reading + suffix })
 }
 
 // fraction reads 3/4, and 1-1/2 as one and a half.
@@ -252,8 +248,8 @@ func (r *Reader) fraction(word string) []string {
 	}
 	if of := r.page.Readings["<fraction>"]; of != nil { // the denominator comes first
 		return union(
-			phrase(first(r.Cardinals(below), 1), of, first(r.Cardinals(above), 1)),
-			phrase(first(r.Cardinals(above), 1), first(r.Cardinals(below), 1)))
+			phrase(r.counting(below), of, r.counting(above)),
+			phrase(r.counting(above), r.counting(below)))
 	}
 	inTurn := phrase(first(r.bare(above, false), 1), union([]string{""}, r.page.Readings["/"]), first(r.bare(below, false), 1))
 	parts := first(r.Ordinals(below), 4)
@@ -278,4 +274,41 @@ func (r *Reader) span(word string) []string {
 		return union(r.inGroups(from+to, 1), phrase(r.bare(from, false), until, r.bare(to, false)))
 	}
 	return nil
+}
+
+// CutRoman parts a word into the digits of the Roman numeral that it starts with, if any, and the rest.
+func CutRoman(word string) (digits, rest string) {
+	n := 0
+	for _, symbols := range []string{"M??", "CDM", "XLC", "IVX"} {
+		one, five, ten := symbols[:1], symbols[1:2], symbols[2:]
+		forms := []string{"", one, one + one, one + one + one, one + five, five, five + one, five + one + one, five + one + one + one, one + ten}
+		digit := 0
+		for d, form := range forms {
+			if strings.HasPrefix(word, form) && len(form) > len(forms[digit]) {
+				digit = d
+			}
+		}
+		n = 10*n + digit
+		word = word[len(forms[digit]):]
+	}
+	if n == 0 {
+		return "", word
+	}
+	return strconv.Itoa(n), word
+}
+
+// Roman reads XIV and XIXe, and of single letters I, V and X.
+func (r *Reader) Roman(word string) []string {
+	if !strings.ContainsRune("IVXLCDM", spelling.FirstRune(word)) {
+		return nil
+	}
+	digits, rest := CutRoman(word)
+	single, ending := len(word)-len(rest) == 1, strings.Trim(rest, ".-")
+	switch {
+	case single && (!strings.Contains("IVX", word[:1]) || ending != "" && ending != "er"), ending != "" && !r.MarksOrdinals(ending):
+		return nil
+	case rest != "":
+		return union(r.Ordinals(digits), r.counting(digits))
+	}
+	return union(r.counting(digits), r.Ordinals(digits))
 }

@@ -1,22 +1,21 @@
 package phone
 
 import (
+	"cmp"
 	"strings"
-	"sync"
 )
 
-// arpabetSpellings gives the IPA for the CMU dictionary's 39 phones, then for
-// those that TIMIT adds.
-var arpabetSpellings = sync.OnceValue(func() map[string]string {
-	return pairs(`
+// cmuPhones gives the IPA for the CMU dictionary's 39 phones, and timitPhones for those that TIMIT adds.
+var (
+	cmuPhones = pairs(`
 		aa ɑ   ae æ   ah ʌ   ao ɔ   aw aʊ  ay aɪ  eh ɛ   er ɝ   ey eɪ  ih ɪ
 		iy i   ow oʊ  oy ɔɪ  uh ʊ   uw u   b b    ch tʃ  d d    dh ð   f f
 		g ɡ    hh h   jh dʒ  k k    l l    m m    n n    ng ŋ   p p    r ɹ
-		s s    sh ʃ   t t    th θ   v v    w w    y j    z z    zh ʒ
-
+		s s    sh ʃ   t t    th θ   v v    w w    y j    z z    zh ʒ`)
+	timitPhones = pairs(`
 		ax ə   ax-h ə̥  axr ɚ  ix ɨ   ux ʉ   el l̩   em m̩   en n̩   eng ŋ̍
 		dx ɾ   nx ɾ̃   hv ɦ   q ʔ    bcl b̚  dcl d̚  gcl ɡ̚  pcl p̚  tcl t̚  kcl k̚`)
-})
+)
 
 // pairs reads a table of keys and values separated by white space.
 func pairs(table string) map[string]string {
@@ -40,9 +39,9 @@ func splitStress(symbol string) (name string, stress byte) {
 
 func arpabetToIPA(symbol string) (string, bool) {
 	name, stress := splitStress(symbol)
-	spelling, ok := arpabetSpellings()[name]
+	spelling := cmp.Or(cmuPhones[name], timitPhones[name])
 	switch {
-	case !ok, stress != 0 && !strings.Contains("aeiou", name[:1]):
+	case spelling == "", stress != 0 && !strings.Contains("aeiou", name[:1]):
 		return "", false
 	case stress == '0' && name == "ah":
 		return "ə", true
@@ -55,10 +54,8 @@ func arpabetToIPA(symbol string) (string, bool) {
 // ToIPA respells an ARPAbet or TIMIT symbol, without stress marks. Silences and
 // other symbols come back unchanged.
 func ToIPA(arpabet string) string {
-	if spelling, ok := arpabetToIPA(arpabet); ok {
-		return spelling
-	}
-	return arpabet
+	spelling, _ := arpabetToIPA(arpabet)
+	return cmp.Or(spelling, arpabet)
 }
 
 // AllToIPA is ToIPA for a word, which is left as it is unless it is in ARPAbet.
@@ -73,63 +70,25 @@ func AllToIPA(phones []string) []string {
 	return respelled
 }
 
-// Fold48 maps a TIMIT or ARPAbet symbol to the 48 phones of Lee and Hon (1989),
-// in lower case. They drop q; here it becomes t, so that no time goes
-// unlabelled. A symbol of another set comes back unchanged.
+// to48 and to39 are the foldings of Lee and Hon (1989).
+var (
+	to48 = pairs("ux uw  axr er  ax-h ax  em m  nx n  eng ng  hv hh  q t  epi epi  pcl cl  tcl cl  kcl cl  cl cl  bcl vcl  dcl vcl  gcl vcl  vcl vcl")
+	to39 = pairs("ao aa  ax ah  ix ih  el l  en n  zh sh  cl sil  vcl sil  epi sil")
+)
+
+// Fold48 maps a TIMIT or ARPAbet symbol to Lee and Hon's 48 phones, in lower case. They drop q; here
+// it becomes t, so that no time goes unlabelled. A symbol of another set comes back unchanged.
 func Fold48(timit string) string {
 	if IsSilence(timit) {
 		return "sil"
 	}
 	name, _ := splitStress(timit)
-	switch name {
-	case "ux":
-		return "uw"
-	case "axr":
-		return "er"
-	case "ax-h":
-		return "ax"
-	case "em":
-		return "m"
-	case "nx":
-		return "n"
-	case "eng":
-		return "ng"
-	case "hv":
-		return "hh"
-	case "q":
-		return "t"
-	case "pcl", "tcl", "kcl", "cl":
-		return "cl"
-	case "bcl", "dcl", "gcl", "vcl":
-		return "vcl"
-	case "epi":
-		return name
-	}
 	if _, ok := arpabetToIPA(timit); ok {
-		return name
+		timit = name
 	}
-	return timit
+	return cmp.Or(to48[name], timit)
 }
 
 // Fold39 goes on from Fold48 to Lee and Hon's 39, in which closures and epi are
 // silence. These are not the CMU dictionary's 39: see English.
-func Fold39(timit string) string {
-	name := Fold48(timit)
-	switch name {
-	case "ao":
-		return "aa"
-	case "ax":
-		return "ah"
-	case "ix":
-		return "ih"
-	case "el":
-		return "l"
-	case "en":
-		return "n"
-	case "zh":
-		return "sh"
-	case "cl", "vcl", "epi":
-		return "sil"
-	}
-	return name
-}
+func Fold39(timit string) string { return cmp.Or(to39[Fold48(timit)], Fold48(timit)) }

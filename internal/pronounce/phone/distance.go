@@ -6,12 +6,14 @@ package phone
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/match"
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // unrelated is the distance between phones that have nothing in common.
@@ -126,27 +128,15 @@ func mannerDistance(a, b Class) float64 {
 func Nearest(symbol string, among []string, n int) []string {
 	notation := Detect(among)
 	meant, readable := Parse(symbol, Other)
-	typed := []rune(strings.ToLower(symbol))
-	typed = typed[:min(len(typed), maxSymbolBytes)]
-	costs := make(map[string]float64, len(among))
-	var ranked []string
+	typed := []rune(strings.ToLower(symbol[:min(len(symbol), maxSymbolBytes)]))
+	costs := map[string]float64{}
 	for _, candidate := range among {
-		if _, seen := costs[candidate]; seen || candidate == "" {
-			continue
-		}
-		spelled := []rune(strings.ToLower(candidate))
-		cost := float64(match.Distance(typed, spelled))
-		if len(typed) > 0 && typed[0] != spelled[0] {
-			cost += 0.5
-		}
+		spelled := strings.ToLower(candidate)
+		costs[candidate] = float64(match.Distance(typed, []rune(spelled))) + costIf(spelling.FirstRune(string(typed)) != spelling.FirstRune(spelled), 0.5)
 		if p, ok := Parse(candidate, notation); ok && readable {
-			cost = Distance(meant, p) + 0.1*cost
+			costs[candidate] = Distance(meant, p) + 0.1*costs[candidate]
 		}
-		costs[candidate] = cost
-		ranked = append(ranked, candidate)
 	}
-	slices.SortFunc(ranked, func(a, b string) int {
-		return cmp.Or(cmp.Compare(costs[a], costs[b]), strings.Compare(a, b))
-	})
-	return ranked[:max(0, min(n, len(ranked)))]
+	ranked := slices.SortedFunc(maps.Keys(costs), func(a, b string) int { return cmp.Or(cmp.Compare(costs[a], costs[b]), strings.Compare(a, b)) })
+	return ranked[:min(n, len(ranked))]
 }

@@ -5,57 +5,22 @@ import (
 	"sync"
 )
 
-// englishSpellings maps the bare letters of an IPA symbol to the CMU phone that
-// dictionaries, espeak and the Montreal Forced Aligner use them for.
-var englishSpellings = sync.OnceValue(func() map[string]string {
-	const table = `
-		aa ɑ ɒ
-		ae æ
-		ah ʌ ə ɐ ɘ
-		ao ɔ
-		aw aʊ aw au ɑʊ æʊ ɑw æw
-		ay aɪ aj ai ay ɑɪ ʌɪ ɑj
-		eh ɛ
-		er ɜ ɜɹ ɜr ɜɻ əɹ ər əɻ
-		ey eɪ ej ei ey e ɛɪ ɛj
-		ih ɪ ɨ ᵻ
-		iy i ij iy ɪj ɪi
-		ow oʊ ow ou o əʊ əw əu ɔʊ ɜʊ
-		oy ɔɪ ɔj ɔi oɪ oj oi oy
-		uh ʊ ᵿ
-		uw u ʉ uw ʊw ʊu ʉw
-		b b
-		ch tʃ
-		d d ɾ ɖ
-		dh ð
-		f f
-		g ɡ ɟ
-		hh h ɦ
-		jh dʒ
-		k k c
-		l l ɫ ʎ əl əɫ
-		m m ɱ əm
-		n n ɲ ən
-		ng ŋ
-		p p
-		r ɹ r ɻ
-		s s
-		sh ʃ
-		t t ʈ
-		th θ
-		v v
-		w w ʍ hw
-		y j
-		z z
-		zh ʒ`
-	spellings := make(map[string]string)
-	for row := range strings.Lines(table) {
-		fields := strings.Fields(row)
-		for i := 1; i < len(fields); i++ {
-			spellings[fields[i]] = fields[0]
+// otherSpellings has the bare letters, besides its own, that dictionaries, espeak and the Montreal Forced Aligner use for a CMU phone.
+var otherSpellings = map[string]string{
+	"aa": "ɒ", "ah": "ə ɐ ɘ", "er": "ɜɹ ɜr ɜɻ əɹ ər əɻ", "ih": "ɨ ᵻ", "iy": "ij iy ɪj ɪi", "uh": "ᵿ", "uw": "ʉ uw ʊw ʊu ʉw",
+	"aw": "aw au ɑʊ æʊ ɑw æw", "ay": "aj ai ay ɑɪ ʌɪ ɑj", "ey": "ej ei ey e ɛɪ ɛj", "ow": "ow ou o əʊ əw əu ɔʊ ɜʊ", "oy": "ɔj ɔi oɪ oj oi oy",
+	"d": "ɾ ɖ", "g": "ɟ", "hh": "ɦ", "k": "c", "l": "ɫ ʎ əl əɫ", "m": "ɱ əm", "n": "ɲ ən", "r": "r ɻ", "t": "ʈ", "w": "ʍ hw",
+}
+
+// englishNames gives the CMU phone for each of its spellings.
+var englishNames = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for name, own := range cmuPhones {
+		for spelling := range strings.FieldsSeq(Letters(own) + " " + otherSpellings[name]) {
+			names[spelling] = name
 		}
 	}
-	return spellings
+	return names
 })
 
 // English returns the one of the CMU dictionary's 39 phones, in lower case and
@@ -70,20 +35,15 @@ func English(symbol string, n Notation) (string, bool) {
 	p, _ := parseIPA(spelling)
 	letters, _ := splitLetters(spelling)
 	bare := Letters(spelling)
-	name, ok := englishSpellings()[bare]
+	name, ok := englishNames()[bare]
 	switch {
 	case !ok, p.has(nonPulmonic), p.Class == Vowel && p.has(nasalised):
 		return "", false
 	case p.Class == Flap && p.has(nasalised):
 		return "n", true
-	case p.Class == Rhotic && p.has(syllabic):
+	case p.Class == Rhotic && p.has(syllabic), p.Class == Vowel && p.has(rColoured) && (name == "ah" || name == "er"):
 		return "er", true
-	case p.Class == Vowel && p.has(rColoured):
-		if name == "ah" || name == "er" {
-			return "er", true
-		}
-		return "", false
-	case p.Class == Glide && letters[0].Class == Vowel:
+	case p.Class == Vowel && p.has(rColoured), p.Class == Glide && letters[0].Class == Vowel:
 		return "", false
 	case bare == "ɒ" && p.has(long):
 		return "ao", true // the vowel of "law" in the Montreal dictionaries

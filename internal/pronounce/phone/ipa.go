@@ -8,8 +8,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -22,62 +22,36 @@ const (
 )
 
 // respelling removes what never changes the phone, and settles variant spellings.
-func respelling(r rune) (plain string, changed bool) {
-	const variants, usual = "g:ʧʤʦʣʨʥꭧꭦɩɷǝεαꭓꞵ", "ɡ ː tʃ dʒ ts dz tɕ dʑ ʈʂ ɖʐ ɪ ʊ ə ɛ ɑ χ β"
-	if at := strings.IndexRune(variants, r); at >= 0 {
-		return strings.Fields(usual)[utf8.RuneCountInString(variants[:at])], true
-	}
-	return "", strings.ContainsRune("ˈˌ\u0361\u035c‿\u200d", r)
+var respelling = strings.NewReplacer(
+	"g", "ɡ", ":", "ː", "ɩ", "ɪ", "ɷ", "ʊ", "ǝ", "ə", "ε", "ɛ", "α", "ɑ", "ꭓ", "χ", "ꞵ", "β",
+	"ʧ", "tʃ", "ʤ", "dʒ", "ʦ", "ts", "ʣ", "dz", "ʨ", "tɕ", "ʥ", "dʑ", "ꭧ", "ʈʂ", "ꭦ", "ɖʐ",
+	"ˈ", "", "ˌ", "", "\u0361", "", "\u035c", "", "‿", "", "\u200d", "")
+
+// expansion splits the letters that stand for a letter and a diacritic, and mends the one that Unicode splits.
+var expansion = strings.NewReplacer("ɚ", "ə˞", "ɝ", "ɜ˞", "ᶦ", "ɪ", "ᶷ", "ʊ", "c\u0327", "ç")
+
+// decomposed respells a symbol, in NFD. A leading apostrophe is a typed stress mark.
+func decomposed(symbol string) string {
+	return respelling.Replace(norm.NFD.String(strings.TrimPrefix(symbol, "'")))
 }
 
-// expansion splits the letters that stand for a letter and a diacritic.
-func expansion(r rune) (expanded string, changed bool) {
-	switch r {
-	case 'ɚ':
-		return "ə˞", true
-	case 'ɝ':
-		return "ɜ˞", true
-	case 'ᶦ':
-		return "ɪ", true
-	case 'ᶷ':
-		return "ʊ", true
+// leadingMarks may stand before a letter, and trailingMarks after it.
+var (
+	leadingMarks  = map[mark]string{nasalised: "ⁿᵐᵑᶮᶯᶬ", aspirated: "ʰʱ", syllabic: "ᵊ", 0: "ˀꜛꜜ."}
+	trailingMarks = map[mark]string{
+		long: "ː", aspirated: "ʰʱ\u0324", palatalised: "ʲᶣ", labialised: "ʷᵝ", velarised: "ˠˤˁ\u0334",
+		nasalised: "\u0303\u0328", rColoured: "˞ʳʴ", nonPulmonic: "ʼ’'", 0: ".0123456789",
 	}
-	return "", false
-}
+)
 
-// replaceRunes does the work of a strings.Replacer, whose tables would take
-// longer to build than a short run takes to read all its phones.
-func replaceRunes(symbol string, replacement func(rune) (string, bool)) string {
-	for _, r := range symbol {
-		if text, changed := replacement(r); changed {
-			symbol = strings.Replace(symbol, string(r), text, 1)
+func markOf(marks map[mark]string, r rune) (mark, bool) {
+	for m, signs := range marks {
+		if strings.ContainsRune(signs, r) {
+			return m, true
 		}
 	}
-	return symbol
+	return 0, false
 }
-
-// isUnaccented reports a symbol that is the same in NFC and NFD, as most are,
-// without the cost of touching Unicode's tables.
-func isUnaccented(symbol string) bool {
-	return spelling.Every(symbol, func(r rune) bool {
-		return r < 0x80 || 0x250 <= r && r < 0x300 || strings.ContainsRune("æðøħŋœβθχ", r)
-	})
-}
-
-func normalise(form norm.Form, symbol string) string {
-	if isUnaccented(symbol) {
-		return symbol
-	}
-	return form.String(symbol)
-}
-
-// decomposed is plainIPA in NFD.
-func decomposed(symbol string) string {
-	// A leading apostrophe is a typed stress mark.
-	return replaceRunes(normalise(norm.NFD, strings.TrimPrefix(symbol, "'")), respelling)
-}
-
-func plainIPA(symbol string) string { return cmp.Or(normalise(norm.NFC, decomposed(symbol)), symbol) }
 
 // letter is one letter of a symbol with its diacritics applied.
 type letter struct {
@@ -92,29 +66,14 @@ func splitLetters(symbol string) ([]letter, bool) {
 	}
 	var letters []letter
 	var before mark
-	// Unicode splits one letter of the IPA.
-	for _, r := range strings.ReplaceAll(replaceRunes(normalise(norm.NFD, decomposed(symbol)), expansion), "c\u0327", "ç") {
+	for _, r := range expansion.Replace(decomposed(symbol)) {
 		if p, ok := chart()[r]; ok {
 			p.marks |= before
 			letters = append(letters, letter{Phone: p, base: r})
 			before = 0
-			continue
-		}
-		if len(letters) > 0 {
-			if !letters[len(letters)-1].apply(r) {
-				return nil, false
-			}
-			continue
-		}
-		switch r {
-		case 'ⁿ', 'ᵐ', 'ᵑ', 'ᶮ', 'ᶯ', 'ᶬ':
-			before |= nasalised
-		case 'ʰ', 'ʱ':
-			before |= aspirated
-		case 'ᵊ':
-			before |= syllabic
-		case 'ˀ', 'ꜛ', 'ꜜ', '.':
-		default:
+		} else if m, ok := markOf(leadingMarks, r); ok && letters == nil {
+			before |= m
+		} else if letters == nil || !letters[len(letters)-1].apply(r) {
 			return nil, false
 		}
 	}
@@ -123,51 +82,39 @@ func splitLetters(symbol string) ([]letter, bool) {
 
 // apply changes l by a diacritic, and reports whether r is one.
 func (l *letter) apply(r rune) bool {
-	switch r {
-	case 'ː':
-		l.marks |= long
-	case 'ʰ', 'ʱ', '\u0324':
-		l.marks |= aspirated
-	case 'ʲ', 'ᶣ':
-		l.marks |= palatalised
-	case 'ʷ', 'ᵝ':
-		l.marks |= labialised
-	case 'ˠ', 'ˤ', 'ˁ', '\u0334':
-		l.marks |= velarised
-	case '\u0303', '\u0328':
-		l.marks |= nasalised
-	case '˞', 'ʳ', 'ʴ':
-		l.marks |= rColoured
-	case 'ʼ', '’', '\'':
-		l.marks |= nonPulmonic
-	case '\u0329', '\u030d':
-		if l.Class != Vowel {
-			l.marks |= syllabic
-		}
-	case '\u032f', '\u0311':
+	m, marked := markOf(trailingMarks, r)
+	l.marks |= m
+	switch {
+	case (r == '\u0329' || r == '\u030d') && l.Class != Vowel:
+		l.marks |= syllabic
+	case r == '\u032f', r == '\u0311':
 		l.nonSyllabic = true
-	case '\u0325', '\u030a':
-		l.Voiced = false
-	case '\u032c':
-		l.Voiced = true
-	case '\u032a':
-		if l.place == alveolar {
-			l.place = dental
-		}
-	case '\u031a':
-		if l.Class == Stop {
-			l.Class = Closure
-		}
-	case '.':
-	default:
-		// Tone, and shades too fine to move a boundary: raised, creaky, apical...
-		return r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Lm, unicode.Sk, unicode.No) ||
-			'0' <= r && r <= '9'
+	case r == '\u0325', r == '\u030a', r == '\u032c':
+		l.Voiced = r == '\u032c'
+	case r == '\u032a' && l.place == alveolar:
+		l.place = dental
+	case r == '\u031a' && l.Class == Stop:
+		l.Class = Closure
 	}
-	return true
+	// The rest are tones, and shades too fine to move a boundary: raised, creaky, apical...
+	return marked || r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Lm, unicode.Sk, unicode.No)
 }
 
+// phonesMet holds the Phone of each IPA symbol so far, since reading one is slow.
+var phonesMet sync.Map
+
 func parseIPA(symbol string) (Phone, bool) {
+	if p, met := phonesMet.Load(symbol); met {
+		return p.(Phone), true
+	}
+	p, ok := readIPA(symbol)
+	if ok {
+		phonesMet.Store(symbol, p)
+	}
+	return p, ok
+}
+
+func readIPA(symbol string) (Phone, bool) {
 	letters, ok := splitLetters(symbol)
 	if !ok {
 		return parseLoneDiacritic(symbol)
@@ -200,27 +147,18 @@ func parseLoneDiacritic(symbol string) (Phone, bool) {
 }
 
 func joinLetters(symbol string, letters []letter) (Phone, bool) {
-	if len(letters) == 0 {
-		return Phone{}, false
-	}
 	first, last := letters[0], letters[len(letters)-1]
 	switch {
+	case len(letters) == 1 && first.Class == Vowel && first.nonSyllabic:
+		return asGlide(first.Phone), true
 	case len(letters) == 1:
-		if first.Class == Vowel && first.nonSyllabic {
-			return asGlide(first.Phone), true
-		}
 		return first.Phone, true
 	case len(letters) == 2 && first.base == last.base:
 		last.marks |= first.marks | long
 		return last.Phone, true
-	case spelling.IsASCII(symbol) && (len(letters) == 3 || last.base == 'r'):
-		return Phone{}, false // "you" and "or" are words
-	case first.Class == Vowel:
-		return joinVowels(letters)
-	case first.Class == Glide && last.Class == Vowel:
-		if symbol == "we" || symbol == "ja" || symbol == "je" {
-			return Phone{}, false // as are these
-		}
+	case spelling.IsASCII(symbol) && (len(letters) == 3 || last.base == 'r'), symbol == "we", symbol == "ja", symbol == "je":
+		return Phone{}, false // "you", "or" and these are words
+	case first.Class == Vowel, first.Class == Glide && last.Class == Vowel:
 		return joinVowels(letters)
 	}
 	joined := first.Phone

@@ -1,8 +1,17 @@
+// Package phone knows how phones are spelled and how they are articulated.
+//
+// It reads ARPAbet (with TIMIT's 61 symbols), IPA and X-SAMPA into one
+// description, [Phone]. That lets a model align a phone it never saw, by
+// [Distance] or through shared [Phone.Traits], and lets a scorer match the
+// phones of aligners that spell them differently.
 package phone
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Notation is a way of spelling phones.
@@ -14,15 +23,7 @@ const (
 	IPA
 )
 
-func (n Notation) String() string {
-	switch n {
-	case ARPAbet:
-		return "ARPAbet"
-	case IPA:
-		return "IPA"
-	}
-	return "other"
-}
+func (n Notation) String() string { return [...]string{"other", "ARPAbet", "IPA"}[n] }
 
 // Class is a broad manner of articulation.
 type Class uint8
@@ -127,14 +128,7 @@ func (p Phone) Hisses() bool { return p.Class == Fricative && p.has(sibilant) }
 // not: it is a short gap inside speech.
 func IsSilence(label string) bool {
 	label = strings.TrimSpace(label)
-	if len(label) > 3 {
-		return false
-	}
-	switch strings.ToLower(label) {
-	case "", "sil", "sp", "pau", "h#":
-		return true
-	}
-	return false
+	return len(label) <= 3 && slices.Contains([]string{"", "sil", "sp", "pau", "h#"}, strings.ToLower(label))
 }
 
 // isQuiet reports whether label has the class Silence, in every notation.
@@ -146,27 +140,15 @@ func isQuiet(label string) bool {
 // word mark "|" and spn (unknown speech) do not count. ARPAbet wins when every
 // symbol fits both.
 func Detect(symbols []string) Notation {
-	fitsARPAbet, fitsIPA := true, true
-	seen := make(map[string]bool)
-	for _, symbol := range symbols {
-		if seen[symbol] || isQuiet(symbol) || symbol == "|" || strings.EqualFold(symbol, "spn") {
-			continue
-		}
-		seen[symbol] = true
-		if fitsARPAbet {
-			_, fitsARPAbet = Parse(symbol, ARPAbet)
-		}
-		if fitsIPA {
-			_, fitsIPA = parseIPA(symbol)
-		}
-		if !fitsARPAbet && !fitsIPA {
-			return Other
+	for _, n := range []Notation{ARPAbet, IPA} {
+		if !slices.ContainsFunc(symbols, func(symbol string) bool {
+			_, fits := Parse(symbol, n)
+			return !fits && symbol != "|" && !strings.EqualFold(symbol, "spn")
+		}) {
+			return n
 		}
 	}
-	if fitsARPAbet {
-		return ARPAbet
-	}
-	return IPA
+	return Other
 }
 
 // NotationOfWord is Detect for a few phones, where small letters such as "t y" are more likely IPA.
@@ -223,27 +205,18 @@ func Plain(symbol string, n Notation) string {
 		name, _ := splitStress(symbol)
 		return name
 	}
-	return plainIPA(symbol)
+	return cmp.Or(norm.NFC.String(decomposed(symbol)), symbol)
 }
 
 // Releases reports whether next is the burst that ends closure, so that the two
 // are one stop or affricate: tcl t, tcl ch, dcl jh, t̚ t.
 func Releases(closure, next string) bool {
-	held, ok := Parse(closure, Other)
-	if !ok || held.Class != Closure {
+	held, _ := Parse(closure, Other)
+	burst, _ := Parse(next, Other)
+	if held.Class != Closure || burst.Voiced != held.Voiced || burst.Class != Stop && burst.Class != Affricate {
 		return false
 	}
-	burst, ok := Parse(next, Other)
-	if !ok || burst.Voiced != held.Voiced {
-		return false
-	}
-	switch burst.Class {
-	case Stop:
-		return held.place == nowhere || burst.place == held.place
-	case Affricate:
-		return held.place == nowhere || region(burst.place) == region(held.place)
-	}
-	return false
+	return held.place == nowhere || burst.place == held.place || burst.Class == Affricate && region(burst.place) == region(held.place)
 }
 
 // region groups places by their active articulator, and names the group by
@@ -259,5 +232,11 @@ func region(p place) place {
 	case pharyngeal:
 		return glottal
 	}
+	return p
+}
+
+// Of is Parse for a symbol that is known to be IPA, or may as well be unknown.
+func Of(symbol string) Phone {
+	p, _ := Parse(symbol, IPA)
 	return p
 }

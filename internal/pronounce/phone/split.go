@@ -1,5 +1,7 @@
 package phone
 
+// Cutting words into phones, and phones into their letters and tones.
+
 import (
 	"slices"
 	"strings"
@@ -10,22 +12,14 @@ import (
 	"github.com/taualign/taualign/internal/text/spelling"
 )
 
-// Split cuts a run of IPA into phones: it is one if its letters make one, and
-// otherwise each letter is. What is not IPA is dropped.
+// Split cuts a run of IPA into phones: it is one if its letters make one, and is otherwise cut as a word is.
 func Split(symbols string) []string {
-	letters, ok := splitLetters(symbols)
-	if _, joins := joinLetters(symbols, letters); ok && joins {
-		return []string{symbols}
-	}
-	var phones []string
-	for _, r := range norm.NFD.String(symbols) {
-		if _, isLetter := chart()[r]; isLetter || r == 'ɚ' || r == 'ɝ' {
-			phones = append(phones, string(r))
-		} else if last := len(phones) - 1; last >= 0 && new(letter).apply(r) {
-			phones[last] = norm.NFC.String(phones[last] + string(r))
+	if letters, ok := splitLetters(symbols); ok {
+		if _, joins := joinLetters(symbols, letters); joins {
+			return []string{symbols}
 		}
 	}
-	return phones
+	return SplitWord(symbols)
 }
 
 // Letters returns the letters of an IPA symbol, without diacritics or tones.
@@ -51,7 +45,7 @@ func SplitWord(word string) []string {
 		switch isApostrophe := r == '\'' || r == '’'; {
 		case strings.ContainsRune("-‐‑=‿~_+()", r):
 			seams[len(phones)], parted = true, true
-		case strings.ContainsRune(".ˈˌꜛꜜ", r), isApostrophe && (parted || isVowel(phones[last])):
+		case strings.ContainsRune(".ˈˌꜛꜜ", r), isApostrophe && (parted || Of(phones[last]).Class == Vowel):
 			opening += strings.Replace(string(r), "’", "'", 1)
 			parted = true
 		case isLetter && tied:
@@ -71,11 +65,6 @@ func SplitWord(word string) []string {
 	return joinUntied(phones, seams)
 }
 
-func isVowel(symbol string) bool {
-	sound, _ := Parse(symbol, IPA)
-	return sound.Class == Vowel
-}
-
 // joinUntied makes one phone of an affricate or a diphthong that was typed without its tie bar.
 func joinUntied(symbols []string, seams map[int]bool) (phones []string) {
 	for i, symbol := range symbols {
@@ -83,7 +72,7 @@ func joinUntied(symbols []string, seams map[int]bool) (phones []string) {
 		if last >= 0 && !seams[i] && unicode.IsLetter(spelling.LastRune(phones[last])) && !strings.HasSuffix(phones[last], "ː") && !strings.ContainsAny(symbol, ".ˈˌ'") {
 			pair := Letters(phones[last]) + Letters(symbol)
 			opensSyllable := i+1 < len(symbols) && !strings.ContainsAny(symbols[i+1], ".ˈˌ'") // not the end of "cats"
-			offGlide := isVowel(phones[last]) && len(Letters(phones[last])) <= 2 && (strings.ContainsAny(symbol, "ɪʊ") || strings.Contains(symbol, "\u032f"))
+			offGlide := Of(phones[last]).Class == Vowel && len(Letters(phones[last])) <= 2 && (strings.ContainsAny(symbol, "ɪʊ") || strings.Contains(symbol, "\u032f"))
 			if _, ok := parseIPA(phones[last] + symbol); ok && (offGlide || slices.Contains(strings.Fields("tʃ dʒ tɕ dʑ ʈʂ ɖʐ tʂ dʐ"), pair) || opensSyllable && (pair == "ts" || pair == "dz")) {
 				phones[last] += symbol
 				continue
@@ -98,4 +87,28 @@ func joinUntied(symbols []string, seams map[int]bool) (phones []string) {
 		phones[i] = norm.NFC.String(symbol)
 	}
 	return phones
+}
+
+// toneSigns are tone letters, raised digits, steps, and the accents that the IPA keeps for tone.
+const toneSigns = "˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹0123456789ꜛꜜ\u030b\u0301\u0304\u0300\u030f\u030c\u0302\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9"
+
+// CutTone parts a phone from its tone: a˧˥, a35 and á are all a. An accent comes back on a dotted circle.
+// The digits of ARPAbet are stress, and stay.
+func CutTone(symbol string, n Notation) (base, tone string) {
+	if n == ARPAbet {
+		return symbol, ""
+	}
+	for _, r := range norm.NFD.String(symbol) {
+		switch {
+		case r == 'ˀ' && tone != "": // Vietnamese has glottalised tones
+			tone += string(r)
+		case base == "" || !strings.ContainsRune(toneSigns, r): // SAMPA has phones that are digits
+			base += string(r)
+		case norm.NFD.PropertiesString(string(r)).CCC() > 0:
+			tone += "◌" + string(r)
+		default:
+			tone += string(r)
+		}
+	}
+	return norm.NFC.String(base), tone
 }

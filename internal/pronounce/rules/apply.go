@@ -57,24 +57,27 @@ func (r *Page) Resound(pronunciations [][]string) [][]string {
 	return r.finish(variants)
 }
 
-func (r *Page) finish(variants []variant) [][]string {
+func (r *Page) finish(variants []variant) (pronunciations [][]string) {
 	variants = rewrite(r.sounds, likeliest(variants), r.attachDiacritics)
-	for i, v := range variants {
-		var phones tape
-		for _, symbol := range v.tape {
-			if !r.marks[symbol] && !isDiacritic(symbol) {
-				phones = append(phones, strings.TrimLeft(symbol, stressMarks))
-			}
-		}
-		variants[i].tape = phones
+	for i := range variants {
+		variants[i].tape = r.bare(variants[i].tape)
 	}
-	var pronunciations [][]string
 	for _, v := range likeliest(variants) {
-		if len(v.tape) > 0 {
+		if v.tape != nil {
 			pronunciations = append(pronunciations, v.tape)
 		}
 	}
 	return pronunciations
+}
+
+// bare drops what only rules need: marks, stress and lone diacritics.
+func (r *Page) bare(t tape) (phones tape) {
+	for _, symbol := range t {
+		if !r.marks[symbol] && !isDiacritic(symbol) {
+			phones = append(phones, strings.TrimLeft(symbol, stressMarks))
+		}
+	}
+	return phones
 }
 
 // Lower returns a word as the rules spell it: composed, and in small letters.
@@ -126,18 +129,13 @@ func (r *Page) knownLetters(word string) (letters tape, ok bool) {
 
 // sound applies the [letters] section.
 func (r *Page) sound(spelled variant) []variant {
-	variants := []variant{{cost: spelled.cost}}
-	for at := 0; at < len(spelled.tape); {
-		g, found := r.graphemeAt(spelled.tape, at)
-		if !found {
-			at++ // it has rules for other contexts only
+	variants, t := []variant{{cost: spelled.cost}}, spelled.tape
+	for at := 0; at < len(t); at++ {
+		found := slices.IndexFunc(r.graphemes[t[at]], func(g grapheme) bool { return hasAt(t, at, g.letters) && g.rule.allows(t, at, at+len(g.letters)) })
+		if found < 0 { // it has rules for other contexts only
 			continue
 		}
-		if len(g.phones) == 1 && len(variants) == 1 && !slices.ContainsFunc(g.phones[0], isDiacritic) {
-			variants[0].tape = append(variants[0].tape, g.phones[0]...)
-			at += len(g.letters)
-			continue
-		}
+		g := r.graphemes[t[at]][found]
 		var longer []variant
 		for _, v := range variants {
 			for choice, phones := range g.phones {
@@ -145,18 +143,9 @@ func (r *Page) sound(spelled variant) []variant {
 			}
 		}
 		variants = likeliest(longer)
-		at += len(g.letters)
+		at += len(g.letters) - 1
 	}
 	return variants
-}
-
-func (r *Page) graphemeAt(t tape, at int) (grapheme, bool) {
-	for _, g := range r.graphemes[t[at]] {
-		if hasAt(t, at, g.letters) && g.rule.allows(t, at, at+len(g.letters)) {
-			return g, true
-		}
-	}
-	return grapheme{}, false
 }
 
 // rewrite applies rules in turn; tidy is called on whatever one has changed.
@@ -254,9 +243,6 @@ func (r *Rule) applyEverywhere(variants []variant, v variant) []variant {
 
 // likeliest sorts variants by cost, and drops repeats and those past the limit.
 func likeliest(variants []variant) []variant {
-	if len(variants) < 2 {
-		return variants
-	}
 	slices.SortStableFunc(variants, func(a, b variant) int { return cmp.Compare(a.cost, b.cost) })
 	kept := variants[:0]
 	for _, v := range variants {

@@ -5,8 +5,8 @@ package rules
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,148 +15,104 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// An absence says why a symbol cannot occur, or is empty if it can.
+type absence func(symbol string) string
+
 // Check returns an error for the first rule of the file itself that can never apply.
 func (r *Page) Check() error {
-	written := map[string]bool{}
-	for letter := range r.alphabet {
-		written[string(letter)] = true
+	written, made := map[string]bool{}, map[string]bool{}
+	note := func(set map[string]bool, symbols []string) {
+		for _, symbol := range symbols {
+			set[symbol], set[withoutDiacritics(symbol)] = true, true
+		}
 	}
 	for _, rule := range r.spelling {
-		addResults(written, rule, func(letter string) string { return letter })
+		note(written, symbolsOf(slices.Concat(rule.results...)))
 	}
-	unwritten := func(letter string) error {
+	for _, g := range slices.Concat(slices.Collect(maps.Values(r.graphemes))...) {
+		note(made, slices.Concat(g.phones...))
+	}
+	unwritten := func(letter string) string {
 		switch {
 		case strings.ContainsFunc(letter, unicode.IsUpper):
-			return fmt.Errorf("words are read in small letters, and it has %s", letter)
-		case !written[letter]:
-			return fmt.Errorf("no rule reads the letter %s; give it one or, if it is a phone, move this rule under [sounds]", letter)
+			return "words are read in small letters, and it has " + letter
+		case !r.alphabet[[]rune(letter)[0]] && !written[letter]:
+			return "no rule reads the letter " + letter + "; give it one or, if it is a phone, move this rule under [sounds]"
 		}
-		return nil
+		return ""
 	}
-	for _, rule := range r.spelling {
-		if err := rule.check(unwritten); err != nil {
-			return rule.idle(err)
+	unmade := func(symbol string) string {
+		if made[withoutDiacritics(symbol)] || isBuiltInClass(symbol) || r.Settings["fitted"]+r.Settings["respell"] != "" { // those bring phones of their own
+			return ""
 		}
+		return "no rule before it makes the phone " + symbol + "; rules under [sounds] are about phones, with spaces between them"
 	}
-	for _, rule := range r.letters {
-		if err := cmp.Or(rule.check(unwritten), r.overruled(rule)); err != nil {
-			return rule.idle(err)
+	for i, rule := range slices.Concat(r.spelling, r.letters, r.sounds) {
+		var cause string
+		switch {
+		case i < len(r.spelling):
+			cause = rule.idle(unwritten)
+		case i < len(r.spelling)+len(r.letters):
+			cause = cmp.Or(rule.idle(unwritten), r.overruled(rule))
+		default:
+			cause = rule.idle(unmade)
+			note(made, symbolsOf(slices.Concat(rule.results...)))
 		}
-	}
-	if r.Settings["fitted"] != "" || r.Settings["respell"] != "" { // the phones come from elsewhere
-		return nil
-	}
-	return r.checkSounds()
-}
-
-func (r *Rule) idle(cause error) error {
-	return fmt.Errorf("line %d: this rule can never apply: %w", r.Line, cause)
-}
-
-func (r *Page) checkSounds() error {
-	made := map[string]bool{}
-	for _, graphemes := range r.graphemes {
-		for _, g := range graphemes {
-			for _, symbol := range slices.Concat(g.phones...) {
-				made[withoutDiacritics(symbol)] = true
-			}
+		if cause != "" && rule.Line != 0 {
+			return fmt.Errorf("line %d: this rule can never apply: %s", rule.Line, cause)
 		}
-	}
-	unmade := func(symbol string) error {
-		if !made[withoutDiacritics(symbol)] && !isBuiltInClass(symbol) {
-			return fmt.Errorf("no rule before it makes the phone %s; rules under [sounds] are about phones, with spaces between them", symbol)
-		}
-		return nil
-	}
-	for _, rule := range r.sounds {
-		if err := rule.check(unmade); err != nil {
-			return rule.idle(err)
-		}
-		addResults(made, rule, withoutDiacritics)
 	}
 	return nil
 }
 
 func withoutDiacritics(symbol string) string {
-	return strings.Map(func(r rune) rune {
-		if isDiacritic(string(r)) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(symbol))
+	return strings.Join(slices.DeleteFunc(strings.Split(norm.NFD.String(symbol), ""), isDiacritic), "")
 }
 
-func addResults(symbols map[string]bool, r *Rule, keyOf func(string) string) {
-	for _, e := range slices.Concat(r.results...) {
-		for _, symbol := range slices.Concat(e.members...) {
-			symbols[keyOf(symbol)] = true
-		}
-	}
+// idle says why the target, or every context, cannot be met.
+func (r *Rule) idle(absent absence) string {
+	return cmp.Or(unmet(r.target, absent), ofAll(r.contexts, func(c context) string { return cmp.Or(unmet(c.before, absent), unmet(c.after, absent)) }))
 }
 
-// check says why the target, or every context, cannot be met. It is given the
-// reason that a symbol cannot occur.
-func (r *Rule) check(absent func(symbol string) error) error {
-	if r.Line == 0 {
-		return nil
+// ofAll returns the first choice's fault, if every choice has one.
+func ofAll[T any](choices []T, fault func(T) string) string {
+	if len(choices) == 0 || slices.ContainsFunc(choices, func(choice T) bool { return fault(choice) == "" }) {
+		return ""
 	}
-	if err := unmet(r.target, absent); err != nil {
-		return err
-	}
-	var err error
-	for _, c := range r.contexts {
-		err = cmp.Or(unmet(c.before, absent), unmet(c.after, absent))
-		if err == nil {
-			break
-		}
-	}
-	return err
+	return fault(choices[0])
 }
 
 // unmet takes elements in the order that they are matched.
-func unmet(elements []element, absent func(symbol string) error) error {
+func unmet(elements []element, absent absence) (cause string) {
 	pastEdge := false
 	for _, e := range elements {
-		pastEdge = pastEdge || e.edge && !e.negated && !e.optional
-		if e.onlyForContexts() || e.same {
-			continue
-		}
-		if pastEdge {
-			return errors.New("a rule sees one word, and nothing beyond #")
-		}
-		if err := noMember(e.members, absent); err != nil {
-			return err
+		switch {
+		case e.onlyForContexts() || e.same:
+			pastEdge = pastEdge || e.edge && !e.negated && !e.optional
+		case pastEdge:
+			return cmp.Or(cause, "a rule sees one word, and nothing beyond #")
+		default:
+			cause = cmp.Or(cause, ofAll(e.members, func(member tape) (cause string) {
+				for _, symbol := range member {
+					cause = cmp.Or(cause, absent(symbol))
+				}
+				return cause
+			}))
 		}
 	}
-	return nil
+	return cause
 }
 
-func noMember(members []tape, absent func(symbol string) error) (err error) {
-	for _, member := range slices.Backward(members) {
-		at := slices.IndexFunc(member, func(symbol string) bool { return absent(symbol) != nil })
-		if at < 0 {
-			return nil
-		}
-		err = absent(member[at])
-	}
-	return err
-}
-
-// overruled reports a rule of [letters] whose every spelling is taken by an
-// earlier one, in the same contexts.
-func (r *Page) overruled(later *Rule) error {
-	if later.Line == 0 {
-		return nil
-	}
-	var earlier *Rule
-	for _, letters := range later.target[0].members {
+// overruled reports a rule of [letters] whose every spelling is taken by an earlier one, in the same contexts.
+func (r *Page) overruled(later *Rule) string {
+	return ofAll(later.target[0].members, func(letters tape) string {
 		rivals := r.graphemes[letters[0]]
-		earlier = rivals[slices.IndexFunc(rivals, func(g grapheme) bool {
+		first := rivals[slices.IndexFunc(rivals, func(g grapheme) bool {
 			return slices.Equal(g.letters, letters) && reflect.DeepEqual(g.rule.contexts, later.contexts)
 		})].rule
-		if earlier == later {
-			return nil
+		if first == later {
+			return ""
 		}
-	}
-	return fmt.Errorf("line %d reads its letters first; give it a context, or write variants in one rule, as \"a | b\"", earlier.Line)
+		return fmt.Sprintf("line %d reads its letters first; give it a context, or write variants in one rule, as \"a | b\"", first.Line)
+	})
 }

@@ -1,10 +1,18 @@
+// Package rules is the one engine for rules that rewrite letters and phones.
+// docs/reference/rules.md gives their syntax.
+//
+// A language's [Page] takes a word through up to three sections. Those of [spelling]
+// rewrite its letters, one rule after another. Those of [letters] turn it into phones,
+// from left to right, the longest spelling first. Those of [sounds] rewrite the phones,
+// one rule after another. A rule with several results makes variants.
+//
+// The rules of running speech are only matched here: package variation weighs them.
 package rules
 
 // Reading a file of rules: its settings, classes and sections.
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,9 +25,7 @@ import (
 )
 
 const (
-	// MaxBytes is the size of the largest file of rules.
-	MaxBytes = 1 << 20
-
+	maxBytes        = 1 << 20
 	maxIncludeDepth = 4
 	maxClassMembers = 5000
 )
@@ -66,103 +72,88 @@ var (
 	}
 )
 
+// A parser keeps the first mistake of a line, and reads on to that line's end.
 type parser struct {
 	*Page
-	source                Source
-	classes               map[string][]string
-	letterSets, phoneSets map[string]element // as read so far
-	phones                map[string]string  // their plain spellings
-	section               string
-	depth, lineNumber     int
+	source            Source
+	classes           map[string][]string
+	section           string
+	depth, lineNumber int // the number is 0 in an included file
+	err               error
 }
 
-func (p *parser) ownLine() int {
-	if p.depth > 0 {
-		return 0
+func (p *parser) fail(format string, args ...any) {
+	p.err = cmp.Or(p.err, fmt.Errorf(format, args...))
+}
+
+// Parse reads a language's rules. An error gives the line's number.
+func Parse(text string, source Source) (*Page, error) { return parse(text, "letters", source) }
+
+func parse(text, section string, source Source) (*Page, error) {
+	if len(text) > maxBytes {
+		return nil, fmt.Errorf("it has over %d bytes, which is too many for rules", maxBytes)
 	}
-	return p.lineNumber
-}
-
-func newParser(source Source) *parser {
 	page := &Page{
 		Settings: map[string]string{}, Readings: map[string][]string{}, graphemes: map[string][]grapheme{},
 		words: map[string][][]string{}, alphabet: map[rune]bool{}, marks: map[string]bool{},
 	}
-	return &parser{
-		Page: page, source: source, classes: map[string][]string{}, phones: map[string]string{},
-		letterSets: map[string]element{}, phoneSets: map[string]element{},
-	}
-}
-
-// Parse reads a language's rules. An error gives the line's number.
-func Parse(text string, source Source) (*Page, error) {
-	p := newParser(source)
-	if err := p.file(text, "letters"); err != nil {
+	if err := (parser{Page: page, source: source, classes: map[string][]string{}, section: section}).file(text); err != nil {
 		return nil, err
 	}
-	for _, graphemes := range p.graphemes {
+	for _, graphemes := range page.graphemes {
 		slices.SortStableFunc(graphemes, func(a, b grapheme) int {
-			return cmp.Or(
-				cmp.Compare(len(b.letters), len(a.letters)),
-				cmp.Compare(a.depth, b.depth),
-				cmp.Compare(min(len(b.rule.contexts), 1), min(len(a.rule.contexts), 1)))
+			return cmp.Or(len(b.letters)-len(a.letters), a.depth-b.depth, min(len(b.rule.contexts), 1)-min(len(a.rule.contexts), 1))
 		})
 	}
-	return p.Page, nil
+	return page, nil
 }
 
 // HasLetters reports whether any rule turns letters into phones.
 func (r *Page) HasLetters() bool { return len(r.graphemes) > 0 }
 
-func (p *parser) file(text, section string) error {
-	if len(text) > MaxBytes {
-		return fmt.Errorf("it has over %d bytes, which is too many for rules", MaxBytes)
-	}
-	p.section = section
+func (p parser) file(text string) error {
 	for number, line := range textfile.Lines(norm.NFC.String(text)) {
-		p.lineNumber = number
+		if p.depth == 0 {
+			p.lineNumber = number
+		}
 		line, _, _ = strings.Cut(line, "//")
-		if err := p.line(strings.TrimSpace(line)); err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+		if p.line(strings.TrimSpace(line)); p.err != nil {
+			return fmt.Errorf("line %d: %w", number, p.err)
 		}
 	}
 	return nil
 }
 
-func (p *parser) line(line string) error {
-	if line == "" {
-		return nil
-	}
-	if p.section == speechSection {
-		return p.speechLine(line)
-	}
-	if name, ok := bracketed(line); ok && !strings.ContainsAny(name, " ]") {
-		if !slices.Contains(sections, name) {
-			return fmt.Errorf("there is no section [%s]; the sections are %s", name, strings.Join(sections, ", "))
+func (p *parser) line(line string) {
+	section, isSection := bracketed(line)
+	left, right, isRule := strings.Cut(strings.Replace(line, "→", "->", 1), "->")
+	key, value, isSetting := strings.Cut(line, ":")
+	name, members, isClass := strings.Cut(line, "=")
+	switch {
+	case line == "":
+	case p.section == speechSection:
+		p.speechLine(line)
+	case isSection && !strings.ContainsAny(section, " ]"):
+		if p.section = section; !slices.Contains(sections, section) {
+			p.fail("there is no section [%s]; the sections are %s", section, strings.Join(sections, ", "))
 		}
-		p.section = name
-		return nil
+	case p.section == "numbers":
+		p.Numbers = append(p.Numbers, Line{p.lineNumber, line})
+	case p.section == "words" || p.section == "readings":
+		p.entries(line)
+	case isRule:
+		p.rule(&Rule{}, left, right)
+	case isSetting && !strings.ContainsAny(key, " ="):
+		p.setting(key, strings.TrimSpace(value))
+	case isClass && isClassName(strings.TrimSpace(name)):
+		p.classes[strings.TrimSpace(name)] = p.members(members)
+	case isClass:
+		p.fail("%.40q cannot name a class, which starts with a capital; a rule has an arrow, ->, and a whole word belongs under [words]", strings.TrimSpace(name))
+	case line[0] == '#':
+		p.fail("# is the edge of a word; start a comment with //")
+	default:
+		p.fail("%.40q is not a rule; write one as in \"ch -> tʃ\" or \"c -> s / _ [e i]\"", line)
 	}
-	switch p.section {
-	case "numbers":
-		p.Numbers = append(p.Numbers, Line{p.ownLine(), line})
-		return nil
-	case "words", "readings":
-		return p.entries(line)
-	}
-	if left, right, ok := strings.Cut(strings.Replace(line, "→", "->", 1), "->"); ok {
-		return p.rule(&Rule{}, left, right)
-	}
-	if key, value, ok := strings.Cut(line, ":"); ok && !strings.ContainsAny(key, " =") {
-		return p.setting(key, strings.TrimSpace(value))
-	}
-	if name, members, ok := strings.Cut(line, "="); ok {
-		return p.class(strings.TrimSpace(name), members)
-	}
-	if strings.HasPrefix(line, "#") {
-		return errors.New("# is the edge of a word; start a comment with //")
-	}
-	return fmt.Errorf("%.40q is not a rule; write one as in \"ch -> tʃ\" or \"c -> s / _ [e i]\"", line)
 }
 
 func bracketed(text string) (inside string, ok bool) {
@@ -173,50 +164,30 @@ func bracketed(text string) (inside string, ok bool) {
 	return strings.CutSuffix(inside, "]")
 }
 
-func (p *parser) setting(key, value string) error {
+func (p *parser) setting(key, value string) {
+	if _, set := p.Settings[key]; p.depth == 0 || !set {
+		p.Settings[key] = value
+	}
 	switch {
 	case !slices.Contains(settings, key):
-		return fmt.Errorf("there is no setting %.40q; the settings are %s", key, strings.Join(settings, ", "))
-	case key == "include":
-		return p.include(value)
+		p.fail("there is no setting %.40q; the settings are %s", key, strings.Join(settings, ", "))
 	case key == "marks":
 		for mark := range strings.FieldsSeq(value) {
 			p.marks[mark] = true
 		}
+	case key == "include" && p.depth == maxIncludeDepth:
+		p.fail("%s includes itself", value)
+	case key == "include":
+		text, ok := p.source(value)
+		if p.err = (parser{Page: p.Page, source: p.source, classes: p.classes, section: "letters", depth: p.depth + 1}).file(text); !ok {
+			p.fail("%.40q is not a built-in language, so it cannot be included", value)
+		}
 	}
-	if _, set := p.Settings[key]; p.depth == 0 || !set {
-		p.Settings[key] = value
-	}
-	return nil
-}
-
-func (p *parser) include(name string) error {
-	text, ok := p.source(name)
-	if !ok {
-		return fmt.Errorf("%.40q is not a built-in language, so it cannot be included", name)
-	}
-	if p.depth == maxIncludeDepth {
-		return fmt.Errorf("%s includes itself", name)
-	}
-	inner := *p
-	inner.depth++
-	return inner.file(text, "letters")
 }
 
 func isClassName(name string) bool {
 	return name != "" && 'A' <= name[0] && name[0] <= 'Z' &&
 		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func (p *parser) class(name, text string) error {
-	if !isClassName(name) && p.section != speechSection {
-		return fmt.Errorf("%.40q cannot name a class, which starts with a capital; a rule has an arrow, ->, and a whole word belongs under [words]", name)
-	}
-	members, err := p.members(text)
-	p.classes[name] = members
-	clear(p.letterSets)
-	clear(p.phoneSets)
-	return err
 }
 
 // looksLikeClass allows for ARPAbet's capitals in the rules of running speech.
@@ -228,56 +199,50 @@ func (p *parser) looksLikeClass(name string) bool {
 }
 
 // members lists a set, with the classes in it spelled out.
-func (p *parser) members(text string) ([]string, error) {
-	members := make([]string, 0, strings.Count(text, " ")+1)
+func (p *parser) members(text string) (members []string) {
 	for field := range strings.FieldsSeq(strings.Trim(text, " \t[]")) {
 		switch class, defined := p.classes[field]; {
 		case len(members) > maxClassMembers:
-			return nil, fmt.Errorf("a set may have %d members", maxClassMembers)
+			p.fail("a set may have %d members", maxClassMembers)
 		case defined:
 			members = append(members, class...)
-		case builtInClass(field) != nil && (p.section == "sounds" || p.section == speechSection):
+		case builtInClasses[field] != nil && (p.section == "sounds" || p.section == speechSection):
 			members = append(members, loose+field)
 		case p.looksLikeClass(field):
-			return nil, fmt.Errorf("there is no class %.40s above this line; define it, as in \"V = a e i\", or write letters small and phones in IPA", field)
+			p.fail("there is no class %.40s above this line; define it, as in \"V = a e i\", or write letters small and phones in IPA", field)
 		default:
 			members = append(members, field)
 		}
 	}
-	if len(members) == 0 {
-		return nil, errors.New("a set is empty")
+	if members == nil {
+		p.fail("a set is empty")
 	}
-	return members, nil
+	return members
 }
 
 // entries reads "word = this | that; other = ...", under [words] or [readings].
-func (p *parser) entries(line string) error {
+func (p *parser) entries(line string) {
 	for entry := range strings.SplitSeq(line, ";") {
 		key, value, ok := strings.Cut(entry, "=")
 		if strings.TrimSpace(key) == "" { // the sign = itself
 			key, value, ok = "=", strings.TrimPrefix(strings.TrimSpace(value), "="), strings.Contains(value, "=")
 		}
-		key = strings.ToLower(spelling.Plain(strings.TrimSpace(key)))
 		if !ok || strings.TrimSpace(value) == "" {
-			return fmt.Errorf("%.40q is not an entry of [%s]; write the spelling, then =, then how it is said", entry, p.section)
+			p.fail("%.40q is not an entry of [%s]; write the spelling, then =, then how it is said", entry, p.section)
 		}
-		var readings []string
-		var pronunciations [][]string
-		for choice := range strings.SplitSeq(value, "|") {
-			readings = append(readings, strings.TrimSpace(choice))
-			if p.section == "words" {
-				phones, err := p.wholePhones(choice)
-				if err != nil {
-					return err
-				}
-				pronunciations = append(pronunciations, phones)
-			}
-		}
+		key = strings.ToLower(spelling.Plain(strings.TrimSpace(key)))
 		if p.section == "words" {
-			p.words[key] = pronunciations
+			p.words[key] = each(value, "|", p.wholePhones)
 		} else {
-			p.Readings[key] = readings
+			p.Readings[key] = each(value, "|", strings.TrimSpace)
 		}
 	}
-	return nil
+}
+
+// each reads the parts of a text.
+func each[T any](text, separator string, read func(part string) T) (parts []T) {
+	for part := range strings.SplitSeq(text, separator) {
+		parts = append(parts, read(part))
+	}
+	return parts
 }

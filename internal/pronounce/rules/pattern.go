@@ -4,9 +4,10 @@ package rules
 // backtracks, which is why a context may repeat only a few of its elements.
 
 import (
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
 // A tape is a word as letters or as phones.
@@ -15,48 +16,12 @@ type tape = []string
 // An element is one item of a rule: a symbol, a set, the word's edge, or "=".
 type element struct {
 	members  []tape
-	symbols  sieve // of the members
 	isSet    bool
 	edge     bool
 	same     bool // whatever the rule's target matched
 	negated  bool // one symbol that starts no member, or the edge
 	optional bool
 	repeated bool
-}
-
-// A sieve has a bit for each symbol that it holds, so that most failures to
-// match cost one test. One with an empty member lets everything through.
-type sieve [2]uint64
-
-func bitOf(symbol string) (word int, bit uint64) {
-	symbol = unstressed(symbol)
-	hash := len(symbol) * 37
-	if symbol != "" {
-		hash += int(symbol[len(symbol)-1]) + 11*int(symbol[0])
-	}
-	return hash >> 6 & 1, 1 << (hash & 63)
-}
-
-func sieveOf(members []tape) (s sieve) {
-	for _, member := range members {
-		if len(member) == 0 || slices.ContainsFunc(member, isBuiltInClass) {
-			return sieve{math.MaxUint64, math.MaxUint64}
-		}
-		for _, symbol := range member {
-			word, bit := bitOf(strings.TrimPrefix(symbol, loose))
-			s[word] |= bit
-		}
-	}
-	return s
-}
-
-// excludes reports that no member can cover a place.
-func (s *sieve) excludes(t tape, at int) bool {
-	if at >= len(t) {
-		return false
-	}
-	word, bit := bitOf(t[at])
-	return s[word]&bit == 0
 }
 
 // A context is what must stand on both sides of a target, each read outwards.
@@ -83,9 +48,6 @@ type match struct {
 
 // matchAt finds the rule's target, in its context, at a place.
 func (r *Rule) matchAt(t tape, start int) (match, bool) {
-	if r.target[0].symbols.excludes(t, start) {
-		return match{}, false
-	}
 	return r.matchFrom(t, r.target, match{start: start, end: start})
 }
 
@@ -110,6 +72,42 @@ func (r *Rule) matchFrom(t tape, rest []element, m match) (match, bool) {
 
 func hasAt(t tape, at int, symbols tape) bool {
 	return at >= 0 && at+len(symbols) <= len(t) && slices.EqualFunc(symbols, t[at:at+len(symbols)], fits)
+}
+
+// Some symbols of a rule stand for several phones: a built-in class, or a phone with any stress.
+const (
+	loose       = "\x00" // opens such a symbol
+	stressMarks = "ˈˌ"
+)
+
+var builtInClasses = map[string][]phone.Class{
+	"Vowel": {phone.Vowel}, "Stop": {phone.Stop}, "Affricate": {phone.Affricate}, "Fricative": {phone.Fricative}, "Nasal": {phone.Nasal},
+	"Approximant": {phone.Lateral, phone.Rhotic, phone.Glide},
+	"Consonant":   {phone.Stop, phone.Affricate, phone.Fricative, phone.Aspirate, phone.Nasal, phone.Flap, phone.Lateral, phone.Rhotic, phone.Glide},
+}
+
+func isBuiltInClass(symbol string) bool {
+	return strings.HasPrefix(symbol, loose) && builtInClasses[symbol[1:]] != nil
+}
+
+// fits reports whether a rule's symbol stands for one of a word's.
+func fits(pattern, symbol string) bool {
+	return pattern == symbol || pattern != "" && pattern[0] == loose[0] && fitsLoosely(pattern[1:], symbol)
+}
+
+func fitsLoosely(name, symbol string) bool {
+	if len(name) < len("Stop") || builtInClasses[name] == nil {
+		return name == symbol || name == unstressed(symbol)
+	}
+	sound, _ := phone.Parse(symbol, phone.NotationOfWord([]string{symbol}))
+	return slices.Contains(builtInClasses[name], sound.Class)
+}
+
+func unstressed(symbol string) string {
+	if last := len(symbol) - 1; last > 0 && '0' <= symbol[last] && symbol[last] <= '2' {
+		return symbol[:last]
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(symbol, "ˈ"), "ˌ")
 }
 
 func (r *Rule) allows(t tape, start, end int) bool {
@@ -148,8 +146,6 @@ func (w walker) matches(elements []element, at int) bool {
 		if w.anyStress && len(w.target) == 1 {
 			members = []tape{{loose + unstressed(w.target[0])}}
 		}
-	} else if !atEdge && e.symbols.excludes(w.tape, at+min(w.direction, 0)) {
-		members = nil
 	}
 	switch {
 	case e.edge && !e.negated:

@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,36 +24,32 @@ const (
 
 // ParseSpeech reads a file of rules of running speech. An error gives the line's number.
 func ParseSpeech(text string) ([]*Rule, error) {
-	p := newParser(nil)
-	if err := p.file(text, speechSection); err != nil {
-		return nil, err
+	page, err := parse(text, speechSection, nil)
+	if err != nil || page.sounds == nil {
+		return nil, cmp.Or(err, errors.New("there is no rule; "+speechForm))
 	}
-	if len(p.sounds) == 0 {
-		return nil, errors.New("there is no rule; " + speechForm)
-	}
-	return p.sounds, nil
+	return page.sounds, nil
 }
 
-func (p *parser) speechLine(line string) error {
+func (p *parser) speechLine(line string) {
 	line, _ = CutComment(line)
-	if fields := strings.Fields(strings.ReplaceAll(line, ",", " ")); len(fields) > 2 && fields[1] == "=" {
-		return p.class(fields[0], strings.Join(fields[2:], " "))
-	} else if len(fields) == 0 {
-		return nil
-	}
+	fields := strings.Fields(strings.ReplaceAll(line, ",", " "))
 	name, body, named := strings.Cut(line, ":")
 	body, conditions, _ := strings.Cut(body, "(")
 	left, right, changes := strings.Cut(modernised(body), "->")
-	name = strings.TrimSpace(name)
-	switch {
+	switch name = strings.TrimSpace(name); {
+	case len(fields) == 0:
+	case len(fields) > 2 && fields[1] == "=":
+		p.classes[fields[0]] = p.members(strings.Join(fields[2:], " "))
 	case !named || !changes:
-		return errors.New("this is neither a rule nor a class; " + speechForm)
+		p.fail("this is neither a rule nor a class; %s", speechForm)
 	case !spelling.Every(name, func(r rune) bool { return spelling.IsWordRune(r) || spelling.IsJoiner(r) }):
-		return fmt.Errorf("%.40q cannot name a rule; use letters, digits and hyphens", name)
+		p.fail("%.40q cannot name a rule; use letters, digits and hyphens", name)
 	case slices.Contains(strings.Fields(left), Edge):
-		return errors.New("a rule changes phones of one word; # belongs after the /")
+		p.fail("a rule changes phones of one word; # belongs after the /")
+	default:
+		p.rule(&Rule{Name: name, Conditions: conditions}, left, right)
 	}
-	return p.rule(&Rule{Name: name, Conditions: conditions}, left, right)
 }
 
 // Files from before the two kinds of rules had one syntax have ; for //, > for ->, - for ∅, and T,D for [T D].
@@ -64,7 +60,7 @@ var (
 )
 
 func modernised(rule string) string {
-	if strings.Contains(rule, " -> ") && strings.Count(rule, "-") == 1 && !strings.Contains(rule, ",") {
+	if rule == "" || strings.Contains(rule, " -> ") && strings.Count(rule, "-") == 1 && !strings.Contains(rule, ",") {
 		return rule
 	}
 	rule = oldNothing().ReplaceAllString(oldArrow().ReplaceAllString(rule, " -> "), "> ∅ $1")
@@ -79,17 +75,15 @@ func CutComment(line string) (code, comment string) {
 }
 
 // splitSaid reads phones as a dictionary spells them. One that is matched stands for any stress, unless it has its own.
-func splitSaid(prefix string) func(member string) (tape, error) {
-	return func(member string) (tape, error) {
-		switch {
-		case isNothing(member):
-			return nil, nil
-		case member == Edge && prefix != "", isBuiltInClass(member) && prefix != "":
-			return tape{member}, nil
-		case strings.ContainsAny(member, loose+Edge+",>"):
-			return nil, fmt.Errorf("%.40q is not a phone; %s", strings.TrimPrefix(member, loose), speechForm)
+func (p *parser) splitSaid(prefix string) splitter {
+	return func(member string) tape {
+		if prefix != "" && (member == Edge || isBuiltInClass(member)) {
+			return tape{member}
 		}
-		return strings.Split(prefix+strings.ReplaceAll(member, "+", "+"+prefix), "+"), nil
+		if strings.ContainsAny(member, loose+Edge+",>") {
+			p.fail("%.40q is not a phone; %s", strings.TrimPrefix(member, loose), speechForm)
+		}
+		return each(member, "+", func(symbol string) string { return prefix + symbol })
 	}
 }
 
@@ -103,15 +97,8 @@ func (r *Rule) At(phrase []string, start int) (results [][]string, end int) {
 }
 
 // Phones lists the phones that the rule's target names.
-func (r *Rule) Phones() (phones []string) {
-	for _, e := range r.target {
-		for _, symbol := range slices.Concat(e.members...) {
-			if !isBuiltInClass(symbol) {
-				phones = append(phones, strings.TrimPrefix(symbol, loose))
-			}
-		}
-	}
-	return phones
+func (r *Rule) Phones() []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(slices.DeleteFunc(symbolsOf(r.target), isBuiltInClass), " "), loose, ""))
 }
 
 // Renames reports a rule that turns one phone into one other, or drops it.

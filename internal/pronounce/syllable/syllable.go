@@ -121,8 +121,8 @@ func rises(sounds []sound) bool {
 	return true
 }
 
-// OnsetOf returns the run of consonants that a word begins with, if it could begin any syllable.
-func OnsetOf(phones []string) string {
+// onsetOf returns the run of consonants that a word begins with, if it could begin any syllable.
+func onsetOf(phones []string) string {
 	sounds := soundsOf(phones)
 	end := slices.IndexFunc(sounds, sound.Syllabic)
 	if end < 0 || !rises(sounds[:end]) {
@@ -136,7 +136,7 @@ func OnsetOf(phones []string) string {
 func Suggested(words [][]string) Phonotactics {
 	onsets := map[string]bool{}
 	for _, phones := range words {
-		onsets[OnsetOf(phones)] = true
+		onsets[onsetOf(phones)] = true
 	}
 	for _, obstruent := range "pbtdkɡf" {
 		for _, liquid := range "lrɾɹʁ" {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/rules"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
@@ -53,30 +54,18 @@ func (s Site) overlaps(other Site) bool {
 	return s.From < other.To && other.From < s.To || s.From == other.From && s.To == other.To // or both insert
 }
 
-// Matcher applies rules. It is for one goroutine.
-type Matcher struct {
-	*Rules
-	phrase []string
-}
-
-// NewMatcher returns a matcher of the rules.
-func NewMatcher(r *Rules) *Matcher { return &Matcher{Rules: r} }
-
 // sites lists those of the rules that go by length, or of the others.
-func (m *Matcher) sites(w Word, byLength bool) (sites []Site) {
-	m.phrase = m.phrase[:0]
-	for _, part := range [...][]string{w.Before, {rules.Edge}, w.Symbols, {rules.Edge}, w.After} {
-		m.phrase = append(m.phrase, part...)
-	}
+func (r *Rules) sites(w Word, byLength bool) (sites []Site) {
+	phrase := slices.Concat(w.Before, []string{rules.Edge}, w.Symbols, []string{rules.Edge}, w.After)
 	offset, text := len(w.Before)+1, spelling.Fold(w.Text)
-	for r, rule := range m.Rules.Rules {
+	for i, rule := range r.Rules {
 		if rule.UnderSeconds > 0 != byLength || rule.words != nil && !slices.Contains(rule.words, text) {
 			continue
 		}
 		for from := range len(w.Symbols) + 1 {
-			results, end := rule.At(m.phrase, offset+from)
+			results, end := rule.At(phrase, offset+from)
 			for _, result := range results {
-				sites = append(sites, Site{Rule: r, From: from, To: end - offset, result: result})
+				sites = append(sites, Site{Rule: i, From: from, To: end - offset, result: result})
 			}
 		}
 	}
@@ -85,10 +74,10 @@ func (m *Matcher) sites(w Word, byLength bool) (sites []Site) {
 
 // Variants returns the ways to say a word with these pronunciations, cheapest
 // first and that one at no cost. w gives its text and its neighbours.
-func (m *Matcher) Variants(w Word, pronunciations [][]string) (all []Variant) {
+func (r *Rules) Variants(w Word, pronunciations [][]string) (all []Variant) {
 	for origin, symbols := range pronunciations {
 		w.Symbols = symbols
-		for _, v := range m.combinations(m.sites(w, false)) {
+		for _, v := range r.combinations(r.sites(w, false)) {
 			v.Origin = origin
 			v.spell(symbols)
 			same := slices.IndexFunc(all, func(other Variant) bool { return slices.Equal(other.Symbols, v.Symbols) })
@@ -99,7 +88,7 @@ func (m *Matcher) Variants(w Word, pronunciations [][]string) (all []Variant) {
 			default:
 				// A dictionary may list what a rule also makes. It counts as the rule's work, at the lesser cost.
 				v.Cost = min(v.Cost, all[same].Cost)
-				if applied(v) > 0 && applied(all[same]) == 0 {
+				if v.isChanged() && !all[same].isChanged() {
 					all[same] = v
 				}
 				all[same].Cost = v.Cost
@@ -115,17 +104,12 @@ func (m *Matcher) Variants(w Word, pronunciations [][]string) (all []Variant) {
 
 func byCost(a, b Variant) int { return cmp.Compare(a.Cost, b.Cost) }
 
-func applied(v Variant) (count int) {
-	for _, s := range v.Sites {
-		if s.Applied {
-			count++
-		}
-	}
-	return count
+func (v Variant) isChanged() bool {
+	return slices.ContainsFunc(v.Sites, func(s Site) bool { return s.Applied })
 }
 
 // combinations applies the sites in each way in which none overlap. The first applies none.
-func (m *Matcher) combinations(sites []Site) []Variant {
+func (r *Rules) combinations(sites []Site) []Variant {
 	variants := []Variant{{Sites: sites}}
 	for i, site := range sites {
 		for _, v := range variants {
@@ -134,7 +118,7 @@ func (m *Matcher) combinations(sites []Site) []Variant {
 			}
 			v.Sites = slices.Clone(v.Sites)
 			v.Sites[i].Applied = true
-			v.Cost += m.Rules.Rules[site.Rule].Cost
+			v.Cost += r.Rules[site.Rule].Cost
 			variants = append(variants, v)
 		}
 		slices.SortStableFunc(variants[1:], byCost)
@@ -145,38 +129,28 @@ func (m *Matcher) combinations(sites []Site) []Variant {
 
 // spell fills in the variant's symbols from the dictionary's.
 func (v *Variant) spell(symbols []string) {
-	add := func(symbol string, source, place int) {
-		v.Symbols = append(v.Symbols, symbol)
-		v.Sources = append(v.Sources, source)
-		v.places = append(v.places, place)
+	v.Symbols = slices.Clone(symbols)
+	for i := range symbols {
+		v.Sources, v.places = append(v.Sources, i), append(v.places, i)
 	}
-	done := 0
-	for _, site := range slices.SortedFunc(slices.Values(v.Sites), func(a, b Site) int { return cmp.Or(a.From-b.From, a.To-b.To) }) {
-		if !site.Applied {
-			continue
+	for _, s := range slices.SortedFunc(slices.Values(v.Sites), func(a, b Site) int { return cmp.Or(b.From-a.From, b.To-a.To) }) {
+		if s.Applied { // from the end, so that the places of the others stay
+			v.Symbols = slices.Replace(v.Symbols, s.From, s.To, s.result...)
+			v.Sources = slices.Replace(v.Sources, s.From, s.To, slices.Repeat([]int{-1}, len(s.result))...)
+			v.places = slices.Replace(v.places, s.From, s.To, slices.Repeat([]int{s.From}, len(s.result))...)
 		}
-		for ; done < site.From; done++ {
-			add(symbols[done], done, done)
-		}
-		for _, symbol := range site.result {
-			add(symbol, -1, site.From)
-		}
-		done = site.To
-	}
-	for ; done < len(symbols); done++ {
-		add(symbols[done], done, done)
 	}
 }
 
 // ByLength applies the rules that go by length to the variant that was chosen for a word, whose
 // phones last so many seconds. w gives its text and its neighbours. It returns the
 // phones, with "" for one that is dropped, and the sites of all the rules.
-func (m *Matcher) ByLength(w Word, chosen Variant, seconds []float64) ([]string, []Site) {
+func (r *Rules) ByLength(w Word, chosen Variant, seconds []float64) ([]string, []Site) {
 	w.Symbols = chosen.Symbols
 	symbols, sites := slices.Clone(chosen.Symbols), slices.Clone(chosen.Sites)
 	left := len(symbols)
-	for _, site := range m.sites(w, true) {
-		rule, at := m.Rules.Rules[site.Rule], site.From
+	for _, site := range r.sites(w, true) {
+		rule, at := r.Rules[site.Rule], site.From
 		drops := len(site.result) == 0
 		site.Applied = seconds[at] < rule.UnderSeconds && symbols[at] == w.Symbols[at] && !(drops && left == 1)
 		if site.Applied {
@@ -204,12 +178,10 @@ func (r *Rules) Describe(sites []Site) string {
 			places[i].Applied = true
 		}
 	}
-	outcomes := make([]string, len(places))
-	for i, p := range places {
-		outcomes[i] = r.Rules[p.Rule].Name + "=0"
+	return strings.Join(pronounce.Map(places, func(p Site) string {
 		if p.Applied {
-			outcomes[i] = r.Rules[p.Rule].Name + "=1"
+			return r.Rules[p.Rule].Name + "=1"
 		}
-	}
-	return strings.Join(outcomes, " ")
+		return r.Rules[p.Rule].Name + "=0"
+	}), " ")
 }

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/learn"
 )
 
@@ -33,18 +34,16 @@ func (r *Rules) Learn(ctx context.Context, choices []Choice) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	labelled := 0
-	for _, c := range choices {
-		if c.Losses != nil {
-			labelled++
-		}
-	}
 	heading := fmt.Sprintf("// %sfrom the sound of %d words, with no labelled phones.", learntMark, len(choices))
-	if labelled > 0 {
+	if labelled := len(withLabels(choices)); labelled > 0 {
 		heading = fmt.Sprintf("// %sfrom the sound of %d words, and by direct loss from the labelled phones of %d.", learntMark, len(choices), labelled)
 	}
 	lines := slices.DeleteFunc(r.withCosts(costs), func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "/; "), learntMark) })
 	return Parse(heading + "\n" + strings.Join(lines, "\n"))
+}
+
+func withLabels(choices []Choice) []Choice {
+	return slices.DeleteFunc(slices.Clone(choices), func(c Choice) bool { return c.Losses == nil })
 }
 
 // learnCosts returns a cost for each rule: the log odds against it in the
@@ -52,12 +51,7 @@ func (r *Rules) Learn(ctx context.Context, choices []Choice) (*Rules, error) {
 // those. A rule with few sites stays near the cost that it has.
 func (r *Rules) learnCosts(ctx context.Context, choices []Choice) ([]float64, error) {
 	costs := r.estimate(choices)
-	var labelled []learn.Example[int]
-	for _, c := range choices {
-		if c.Losses != nil {
-			labelled = append(labelled, example{c, costs})
-		}
-	}
+	labelled := pronounce.Map(withLabels(choices), func(c Choice) learn.Example[int] { return example{c, costs} })
 	if len(labelled) == 0 {
 		return costs, nil
 	}
@@ -72,11 +66,10 @@ func (r *Rules) learnCosts(ctx context.Context, choices []Choice) ([]float64, er
 	if !(w[0] > 0) {
 		return nil, errors.New("the labelled phones go against the audio; check that they belong to these recordings")
 	}
-	learnt := make([]float64, len(costs))
 	for i, cost := range costs { // in the unit of the audio's weight
-		learnt[i] = min(max(cost+w[1+i]/w[0], -mostCost), mostCost)
+		costs[i] = min(max(cost+w[1+i]/w[0], -mostCost), mostCost)
 	}
-	return learnt, nil
+	return costs, nil
 }
 
 // estimate counts how often each rule applied, sharing a word among its

@@ -42,7 +42,7 @@ func TestVariants(t *testing.T) {
 	} {
 		rules, w := mustParse(t, c.rules), wordOf("Are", c.phrase)
 		var got []string
-		for i, v := range NewMatcher(rules).Variants(w, [][]string{w.Symbols}) {
+		for i, v := range rules.Variants(w, [][]string{w.Symbols}) {
 			got = append(got, strings.Join(v.Symbols, " ")+": "+rules.Describe(v.Sites))
 			if v.Cost < 0 || i == 0 && v.Cost != 0 {
 				t.Errorf("%s: variant %d costs %g", c.rules, i, v.Cost)
@@ -61,7 +61,7 @@ func TestAFileInTheFirstSyntaxMeansTheSame(t *testing.T) {
 	}
 	w := wordOf("and", "W IH1 Z | AE1 N D | Y UW1")
 	var got []string
-	for _, v := range NewMatcher(mustParse(t, string(stored))).Variants(w, [][]string{w.Symbols}) {
+	for _, v := range mustParse(t, string(stored)).Variants(w, [][]string{w.Symbols}) {
 		got = append(got, strings.Join(v.Symbols, " "))
 	}
 	if want := "AE1 N,AE1 N D,AH0 N,IH0 N,AH0 N D,AE1 N JH,IH0 N D,AH0 N JH,IH0 N JH"; strings.Join(got, ",") != want {
@@ -71,21 +71,21 @@ func TestAFileInTheFirstSyntaxMeansTheSame(t *testing.T) {
 
 func TestADictionarysVariantCountsAsTheRules(t *testing.T) {
 	rules := mustParse(t, "ing: NG > N / IH0 _ # (cost 3)")
-	variants := NewMatcher(rules).Variants(Word{}, [][]string{{"IH0", "NG"}, {"IH0", "N"}})
+	variants := rules.Variants(Word{}, [][]string{{"IH0", "NG"}, {"IH0", "N"}})
 	if len(variants) != 2 || rules.Describe(variants[1].Sites) != "ing=1" || variants[1].Cost != 0 {
 		t.Errorf("got %+v", variants)
 	}
 }
 
 func TestVariantsAreBounded(t *testing.T) {
-	variants := NewMatcher(mustParse(t, "x: T > D (cost -1)")).Variants(Word{}, [][]string{slices.Repeat([]string{"T"}, 40)})
+	variants := mustParse(t, "x: T > D (cost -1)").Variants(Word{}, [][]string{slices.Repeat([]string{"T"}, 40)})
 	if len(variants) != mostVariants || slices.Contains(variants[0].Symbols, "T") || slices.Contains(variants[mostVariants-1].Symbols, "D") {
 		t.Errorf("got %d variants, from %v to %v", len(variants), variants[0].Symbols, variants[len(variants)-1].Symbols)
 	}
 }
 
 func TestRulesThatGoByLength(t *testing.T) {
-	m := NewMatcher(Of("en"))
+	m := Of("en")
 	for _, c := range []struct {
 		text, phrase string
 		seconds      float64
@@ -108,7 +108,7 @@ func TestRulesThatGoByLength(t *testing.T) {
 }
 
 func TestLengthNeverDropsAWholeWord(t *testing.T) {
-	m := NewMatcher(mustParse(t, "x: Vowel,N > - (under 1s)"))
+	m := mustParse(t, "x: Vowel,N > - (under 1s)")
 	symbols, sites := m.ByLength(Word{}, m.Variants(Word{}, [][]string{{"AH0", "N"}})[0], []float64{0.1, 0.1})
 	if !slices.Equal(symbols, []string{"", "N"}) || m.Describe(sites) != "x=1 x=0" {
 		t.Errorf("got %q, %s", symbols, m.Describe(sites))
@@ -116,7 +116,7 @@ func TestLengthNeverDropsAWholeWord(t *testing.T) {
 }
 
 func TestAPlaceIsCountedOnceAfterADeletion(t *testing.T) {
-	m := NewMatcher(mustParse(t, "h: HH > - (cost -1)\nweak: AE1 > AH0 (cost 1)\nweak: AE1 > AE0 (under 1s)"))
+	m := mustParse(t, "h: HH > - (cost -1)\nweak: AE1 > AH0 (cost 1)\nweak: AE1 > AE0 (under 1s)")
 	_, sites := m.ByLength(Word{}, m.Variants(Word{}, [][]string{{"HH", "AE1", "D"}})[0], []float64{0.1, 0.1})
 	if got := m.Describe(sites); got != "h=1 weak=1" {
 		t.Errorf("got %s", got)
@@ -157,7 +157,7 @@ func TestCostsAreRewrittenInPlace(t *testing.T) {
 // The audio leans toward the dictionary's form by two nats, whatever was said.
 func TestLabelsCorrectTheCosts(t *testing.T) {
 	rules, random := mustParse(t, "x: T > -"), rand.New(rand.NewPCG(1, 1))
-	variants := NewMatcher(rules).Variants(Word{}, [][]string{{"S", "T"}})
+	variants := rules.Variants(Word{}, [][]string{{"S", "T"}})
 	var plain, labelled []Choice
 	for i := range 400 {
 		dropped := float64(i % 2)
@@ -180,7 +180,7 @@ func FuzzRules(f *testing.F) {
 		if err != nil {
 			return
 		}
-		w, m := wordOf("to", "AA1 T | T UW1 S T | Y UW1"), NewMatcher(rules)
+		w, m := wordOf("to", "AA1 T | T UW1 S T | Y UW1"), rules
 		for _, v := range m.Variants(w, [][]string{w.Symbols}) {
 			m.ByLength(w, v, make([]float64, len(v.Symbols)))
 		}

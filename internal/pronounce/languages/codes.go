@@ -1,10 +1,15 @@
 package languages
 
-// Which language a text is read in, when several things have a say.
+// The codes and names of languages, and which one holds when several are given.
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	bcp47 "golang.org/x/text/language"
+
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // ForRow returns the language of a manifest's row, given the one that was asked
@@ -64,4 +69,48 @@ func CodeOf(name string) string {
 		}
 	}
 	return name
+}
+
+// Match returns the built-in language that a code stands for: de for de-AT or
+// deu, and es-419 for es-MX.
+func Match(name string) (code string, ok bool) {
+	if name == "" || name == English || isBuiltIn(name) {
+		return name, name != ""
+	}
+	tag, err := bcp47.All.Parse(name)
+	if err != nil && CodeOf(name) != name {
+		return Match(CodeOf(name))
+	}
+	base, _, region := tag.Raw()
+	code = base.String()
+	script, _ := tag.Script() // as given, or as the region has it
+	usual, _ := bcp47.Make(code).Script()
+	switch regional := code + "-" + region.String(); {
+	case err != nil, isCantonese(name), script != usual && code != "zh" && code != "sr" && code != Undetermined,
+		code == Undetermined && !strings.HasPrefix(strings.ToLower(name), Undetermined): // as for any private code
+		return "", false
+	case isBuiltIn(regional):
+		return regional, true
+	case code == "es" && bcp47.MustParseRegion("019").Contains(region):
+		return "es-419", true
+	case code == English && strings.Contains("AU NZ ZA", region.String()): // these say no r before a consonant either
+		return "en-GB", true
+	case code == "kmr":
+		return "ku", true
+	}
+	return code, code == English || isBuiltIn(code)
+}
+
+// isCantonese reports the Chinese of Hong Kong or Macao, unless that is said to be Mandarin.
+func isCantonese(name string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(name), spelling.IsJoiner)
+	return len(parts) > 1 && slices.Contains([]string{"zh", "zho", "chi"}, parts[0]) && !slices.Contains(parts, "cmn") &&
+		(slices.Contains(parts, "hk") || slices.Contains(parts, "mo"))
+}
+
+// NamesOne reports whether a text is the code of one language, built in or not.
+func NamesOne(name string) bool {
+	tag, err := bcp47.Parse(name)
+	base, _, _ := tag.Raw()
+	return err == nil && !slices.Contains([]string{Undetermined, "mul", "zxx"}, base.String())
 }
