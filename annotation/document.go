@@ -184,26 +184,18 @@ const (
 	Words
 )
 
+var inputNames = []string{Auto: "auto", Phones: "phones", Words: "words"}
+
 // ParseInput returns the Input named "auto", "phones" or "words".
 func ParseInput(name string) (Input, error) {
-	for _, input := range []Input{Auto, Phones, Words} {
-		if strings.EqualFold(name, input.String()) {
-			return input, nil
-		}
+	if at := slices.Index(inputNames, strings.ToLower(name)); at >= 0 {
+		return Input(at), nil
 	}
 	return Auto, fmt.Errorf("there is no input %q; choose auto, phones or words", name)
 }
 
 // String returns the name that [ParseInput] takes.
-func (i Input) String() string {
-	switch i {
-	case Phones:
-		return "phones"
-	case Words:
-		return "words"
-	}
-	return "auto"
-}
+func (i Input) String() string { return inputNames[min(i, Words)] }
 
 // Timed reports whether the document has turns with times.
 func (a *Annotation) Timed() bool {

@@ -9,17 +9,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// faveLayout is how a file's rows are laid out. The zero value is not FAVE's.
+// faveLayout is a file's separator and columns. The zero value is not FAVE's.
 type faveLayout struct {
-	separator rune
-	names     int // the cells before the times
+	separator                     rune
+	name, start, end, text, cells int
 }
 
-func opensAsFAVE(head string) bool { return findFAVELayout(head).names > 0 }
+func opensAsFAVE(head string) bool { return findFAVELayout(head).separator != 0 }
 
 // findFAVELayout goes by the first row near the top that is plainly an utterance.
 func findFAVELayout(text string) faveLayout {
@@ -28,22 +29,37 @@ func findFAVELayout(text string) faveLayout {
 		for row := range textfile.Rows(text, separator) {
 			if row.Line > longestTitle {
 				break
-			}
-			layout := faveLayout{separator, 2}
-			// A speaker may go by a whole number, as the channel of a CTM's one word does.
-			isNumbered := isTime(row.Cell(1)) && !strings.ContainsAny(row.Cell(1), ".,:") && isTime(row.Cell(3)) && strings.ContainsAny(row.Cell(3), ".,")
-			if isTime(row.Cell(1)) && !isNumbered {
-				layout.names = 1
-			}
-			turn, ok := layout.turn(row)
-			// Prose has commas and numbers too.
-			isTable := separator == '\t' || len(row.Cells) == 5 && strings.ContainsAny(row.Cells[3], ".,") && !strings.HasPrefix(row.Cells[3], " ")
-			if ok && isTable && turn.Text != "" && (turn.End > turn.Start || thousands().MatchString(row.Cell(layout.names+1))) && (!isNumbered || strings.Contains(turn.Text, " ")) {
+			} else if layout, ok := faveLayoutOf(row, separator); ok {
 				return layout
 			}
 		}
 	}
 	return faveLayout{}
+}
+
+func faveLayoutOf(row textfile.Row, separator rune) (faveLayout, bool) {
+	l := faveLayout{separator, 1, 2, 3, len(row.Cells) - 1, len(row.Cells)}
+	for l.text > 0 && (row.Cell(l.text) == "" || strings.EqualFold(path.Ext(row.Cell(l.text)), ".eaf")) {
+		l.text--
+	}
+	// A speaker may go by a whole number, as the channel of a CTM's one word does.
+	isNumbered := isTime(row.Cell(1)) && !strings.ContainsAny(row.Cell(1), ".,:") && isTime(row.Cell(3)) && strings.ContainsAny(row.Cell(3), ".,")
+	if isTime(row.Cell(1)) && !isNumbered {
+		l.name, l.start, l.end = 0, 1, 2
+	}
+	if l.text <= l.end || slices.ContainsFunc(row.Cells[l.start:l.text], func(cell string) bool { return !isTime(cell) }) {
+		return l, false
+	}
+	// ELAN may give each time in several forms, of which the clock's comes first.
+	if strings.Contains(row.Cell(l.start), ":") {
+		l.end += max(0, slices.IndexFunc(row.Cells[l.end:l.text], func(cell string) bool { return strings.Contains(cell, ":") }))
+	}
+	start, _ := textfile.Seconds(row.Cell(l.start))
+	end, _ := textfile.Seconds(row.Cell(l.end))
+	// Prose has commas and numbers too, and the last number of a row without text is its duration.
+	isTable := separator == '\t' || len(row.Cells) == 5 && strings.ContainsAny(row.Cells[3], ".,") && !strings.HasPrefix(row.Cells[3], " ")
+	hasText := (!isTime(row.Cell(l.text)) || l.text+1 == len(row.Cells)) && (!isNumbered || strings.Contains(row.Cell(l.text), " "))
+	return l, isTable && hasText && (l.name > 0 || !isTime(row.Cell(0))) && (end > start || thousands().MatchString(row.Cell(l.end)))
 }
 
 func isTime(cell string) bool {
@@ -54,39 +70,6 @@ func isTime(cell string) bool {
 func isNumber(cell string) bool {
 	_, ok := textfile.Number(cell)
 	return ok
-}
-
-func (l faveLayout) turn(row textfile.Row) (Turn, bool) {
-	cells := row.Cells
-	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
-		cells = cells[:len(cells)-1]
-	}
-	names := l.names
-	if len(cells) > names+3 && strings.EqualFold(path.Ext(cells[len(cells)-1]), ".eaf") {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) < names+2 || names == 1 && isTime(row.Cell(0)) {
-		return Turn{}, false
-	}
-	turn := Turn{Speaker: cmp.Or(row.Cell(names-1), row.Cell(0))}
-	times := cells[names:]
-	// The text may be a number. It is empty if the last cell is the end, or ELAN's duration.
-	last := times[len(times)-1]
-	if isDuration := len(cells) < len(row.Cells) && strings.Contains(last, "."); len(times) > 2 && !(isDuration && isTime(last)) {
-		turn.Text = strings.TrimSpace(last)
-		times = times[:len(times)-1]
-	}
-	if len(times) < 2 || slices.ContainsFunc(times, func(cell string) bool { return !isTime(cell) }) {
-		return Turn{}, false
-	}
-	// ELAN may give each time in several forms, of which the clock's comes first.
-	end := 1
-	if strings.Contains(times[0], ":") {
-		end += max(0, slices.IndexFunc(times[1:], func(cell string) bool { return strings.Contains(cell, ":") }))
-	}
-	turn.Start, _ = textfile.Seconds(strings.TrimSpace(times[0]))
-	turn.End, _ = textfile.Seconds(strings.TrimSpace(times[end]))
-	return turn, true
 }
 
 // FAVE aligns the words in doubled brackets, of which the transcriber was unsure.
@@ -107,19 +90,20 @@ func faveTokens(text string) (tokens []Token) {
 func readFAVE(text string, o Options) (recordings, error) {
 	var turns []Turn
 	var times [][2]string
-	layout := findFAVELayout(text)
-	for row := range textfile.Rows(text, layout.separator) {
-		pair := [2]string{row.Cell(layout.names), row.Cell(layout.names + 1)}
-		switch turn, ok := layout.turn(row); {
-		case !ok && turns == nil && !slices.ContainsFunc(row.Cells, isTime): // a title or a header
-		case !ok:
+	l := findFAVELayout(text)
+	for row := range textfile.Rows(text, l.separator) {
+		start, startErr := textfile.Seconds(row.Cell(l.start))
+		end, endErr := textfile.Seconds(row.Cell(l.end))
+		switch said := row.Cell(l.text); {
+		case turns == nil && !slices.ContainsFunc(row.Cells, isTime): // a title or a header
+		case row.Cell(0) == "Total" && turns != nil && !strings.ContainsFunc(said, unicode.IsLetter): // a spreadsheet's sums
+		case cmp.Or(startErr, endErr, make(textfile.Header, l.cells).Check(row)) != nil:
 			return nil, atLine(row.Line, "it is not FAVE's five columns: a speaker's code, a name, a start, an end and the text")
-		case turn.Start < 0 || turn.End < turn.Start && !areMilliseconds([][2]string{{"0", pair[1]}}):
-			return nil, atLine(row.Line, "%g s to %g s is no stretch of a recording; correct the times", turn.Start, turn.End)
-		case row.Cell(0) == "Total" && turns != nil && isTime(turn.Text): // a spreadsheet's sums
+		case start < 0 || end < start && !thousands().MatchString(row.Cell(l.end)):
+			return nil, atLine(row.Line, "%g s to %g s is no stretch of a recording; correct the times", start, end)
 		default:
-			turn.Tier, turn.Tokens = row.Cell(0), faveTokens(turn.Text)
-			turns, times = append(turns, turn), append(times, pair)
+			turns = append(turns, Turn{Tier: row.Cell(0), Speaker: cmp.Or(row.Cell(l.name), row.Cell(0)), Text: said, Start: start, End: end, Tokens: faveTokens(said)})
+			times = append(times, [2]string{row.Cell(l.start), row.Cell(l.end)})
 		}
 	}
 	if areMilliseconds(times) {

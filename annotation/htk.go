@@ -42,14 +42,12 @@ func opensAsMLF(text string) bool { return strings.HasPrefix(strings.TrimSpace(t
 // lines that follow one another, since prose may open with numbers.
 func opensAsLab(head string) bool {
 	const enough, leastSamples = 3, 80
+	lines, _ := timedLines(head)
 	count, reached := 0, 0.0
-	for number, line := range textfile.Lines(head) {
-		l, ok := parseTimedLine(number, line)
-		if count == 0 && isComment(line) {
-			continue
-		} else if ok && l.audacity {
+	for _, l := range lines {
+		if l.audacity {
 			return true
-		} else if !ok || isNumber(l.rest) || !l.inSeconds() && l.end-l.start < leastSamples || l.start < reached || l.end <= l.start {
+		} else if isNumber(l.rest) || !l.inSeconds() && l.end-l.start < leastSamples || l.start < reached || l.end <= l.start {
 			break
 		}
 		count, reached = count+1, l.end

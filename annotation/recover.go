@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // turnPauseSeconds is the pause that parts two turns of one speaker.
@@ -127,15 +127,10 @@ func findLabels(tokens []*Interval, text string, offset int) bool {
 
 // standsAt reports whether a label stands at a byte of a text, and is not part of a longer word there.
 func standsAt(label, text string, from int) bool {
-	to := from + len(label)
-	if to > len(text) || !strings.EqualFold(text[from:to], label) {
-		return false
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:from])
-	after, _ := utf8.DecodeRuneInString(text[to:])
 	// Scripts without letter case include all those that have no spaces.
-	isCased := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) }
-	first, _ := utf8.DecodeRuneInString(label)
-	last, _ := utf8.DecodeLastRuneInString(label)
-	return !(isCased(before) && isCased(first)) && !(isCased(last) && isCased(after))
+	runOn := func(left, right string) bool {
+		return unicode.In(spelling.LastRune(left), unicode.Lu, unicode.Ll) && unicode.In(spelling.FirstRune(right), unicode.Lu, unicode.Ll)
+	}
+	to := from + len(label)
+	return to <= len(text) && strings.EqualFold(text[from:to], label) && !runOn(text[:from], label) && !runOn(label, text[to:])
 }

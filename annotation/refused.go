@@ -91,7 +91,7 @@ var xmlFormats = map[string]string{
 	"speak":                "SSML",
 }
 
-// isTimeTable reports whether two of the first rows each have two numbers, and a
+// isTimeTable reports whether two of the first rows each have two numbers that could be times, and a
 // cell of text that neither a space nor a digit opens, as after a comma in prose.
 func isTimeTable(text string) bool {
 	const rowsAsked = 6
@@ -101,7 +101,7 @@ func isTimeTable(text string) bool {
 	for _, separator := range "\t;,|" {
 		timed := 0
 		for row := range textfile.Rows(text, separator) {
-			if row.Line <= rowsAsked && slices.ContainsFunc(row.Cells, isText) && len(slices.DeleteFunc(row.Cells, func(cell string) bool { return !isNumber(cell) })) >= 2 {
+			if row.Line <= rowsAsked && slices.ContainsFunc(row.Cells, isText) && len(slices.DeleteFunc(row.Cells, func(cell string) bool { return !isNumber(cell) || len(cell) < len("0.1") })) >= 2 {
 				timed++
 			}
 		}

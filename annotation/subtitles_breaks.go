@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/taualign/taualign/internal/text/spelling"
 )
 
 // proclitics are the words that belong with the next, by language.
@@ -30,8 +32,7 @@ func isAmong(word, list string) bool {
 
 // endsWith reports whether text ends with one of marks, but for quotes and brackets.
 func endsWith(text, marks string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"'”’»)]」』`))
-	return strings.ContainsRune(marks, last)
+	return strings.ContainsRune(marks, spelling.LastRune(strings.TrimRight(text, `"'”’»)]」』`)))
 }
 
 func withoutOpening(text string) string {

@@ -266,7 +266,7 @@ func (c caption) overlap(before caption) int {
 }
 
 func (l captionLine) hasSameText(other captionLine) bool {
-	return norm.NFC.String(l.text) == norm.NFC.String(other.text)
+	return strings.EqualFold(norm.NFC.String(l.text), norm.NFC.String(other.text)) // capitals may pick a word out
 }
 
 func (c caption) isFlash() bool { return c.end-c.start <= flashSeconds }

@@ -204,6 +204,7 @@ var documents = []struct{ extension, content, want string }{
 
 	{".srt", highlights("<u>no</u> way", "no way", "no <u>way</u>", "<u>no</u> way", "no <u>way</u>", "<u>so</u>"), "no way\nno way\nso"},
 	{".srt", highlights("<font color=red>a</font> b c", "<font color=red>a b</font> c", "<font color=red>a b c</font>"), "a b c"},
+	{".srt", highlights("NO way out", "no WAY out", "no way OUT"), "NO way out"},
 	{".srt", highlights("Go away.", "<i>Go away.</i>"), "Go away.\nGo away."},
 	{".ass", subStation("0:00:05.00,0:00:07.00,Default,,0,0,0,,young{a note} m{\\k20}an.", "0:00:01.00,0:00:03.00,Default,Ann,0,0,0,,He was, not\\Nan\\h{\\i1}ill{\\i0}",
 		"0:00:01.00,0:00:03.00,Shadow,Ann,0,0,0,,He was, not", "0:00:04.00,0:00:05.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}"), "[Ann]: He was, not\nan ill\n[Ann]: young man."},
@@ -243,6 +244,7 @@ func TestProseIsNotTakenForAFormat(t *testing.T) {
 		"<unk> he was <unk>", "<laugh> he was </laugh>", "[1] He was", "{LG} he was", `["laughs"] he said`, "[00:01.20] He was\n[00:02.00] not",
 		"Well, then, 1, 2, three", "@home he was", "*sighs* he was", "Take A number 4 2.5 times", "start, end, text\nand so on", "10 20 or more\n30 40 or less\n50 60 at most",
 		"00:01\tANN\tHe was", "ANN:\tHe was\nBOB:\tNo", "---\nHe was", "1,200,300 men\n2,400,500 men", "1,2,3, go\n4,5,6, stop", "0:0:0.0 --> 0:0:3.0\nAnn\nHe was", "1\tAnn\the was\n2\tBo\tno",
+		"2|255|he was\n2|256|not",
 	} {
 		if got, err := transcript(text, "", ""); err != nil || said(got) != text {
 			t.Errorf("%q: got %q, %v", text, said(got), err)
@@ -271,7 +273,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"a.wav|he was\nb.wav|not":                                        "manifest",
 		"he\t0.1\t0.2\nwas\t0.2\t0.4":                                    "a table",
 		"0.1,0.2,he\n0.2,0.4,was":                                        "a table",
-		"#REF!\t0.2\the\n0.2\t0.4\twas\n0.4\t0.6\tnot":                   "a table",
+		"#REF!\t0.2\the\n0.2\t0.4\twas\n0.4\t0.6\tnot":                   "line 1",
 		"Begin\tEnd\tAnn\tBo\n100\t900\the\t\n900\t1500\t\tno":           "a table",
 		`{"audio_filepath": "a.wav", "start": 0, "text": "he"}` + "\n{}": "manifest",
 		"[ar:Ann]\n" + strings.Repeat("[00:01]", 101):                    "at most 100",

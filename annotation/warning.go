@@ -18,7 +18,7 @@ const (
 	UnmarkedPause   = "unmarked-pause"   // a long pause falls where a phone transcript allows none
 	UnknownWords    = "unknown-words"    // some words could not even be guessed
 	GuessedInput    = "guessed-input"    // the transcript could be words or phones
-	GuessedLanguage = "guessed-language" // it was read in a language that nobody named
+	RivalTranscript = "rival-transcript" // a .txt was used, and the .lab beside it has other words
 	WrongLanguage   = "wrong-language"   // another language fits far better than the one that was asked for
 	NotEnglish      = "not-english"      // it was read as English for want of a better, and plainly is not
 	HardAudio       = "hard-audio"       // noise, music or echo make many of the times inexact

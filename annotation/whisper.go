@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/textfile"
@@ -26,16 +27,9 @@ type segment struct {
 	Text    *string
 	Speaker any
 	// A text beside a path is a manifest's row.
-	Audio, Path   isGiven
-	AudioFilepath isGiven `json:"audio_filepath"`
-	FileName      isGiven `json:"file_name"`
-}
-
-type isGiven bool
-
-func (g *isGiven) UnmarshalJSON([]byte) error {
-	*g = true
-	return nil
+	Audio, Path   json.RawMessage
+	AudioFilepath json.RawMessage `json:"audio_filepath"`
+	FileName      json.RawMessage `json:"file_name"`
 }
 
 var opensAsOtherJSON = opens(`^(\[\s*)*\{\s*["'][^"'\n]*["']\s*:|^\[[\s\[\d.,]*"`)
@@ -63,7 +57,7 @@ func readWhisper(text string, o Options) (recordings, error) {
 	segments := file.segments()
 	if err != nil || segments == nil {
 		return readJSON(text, o) // ours with its keys in another order, or what is wrong with it
-	} else if cmp.Or(segments[0].Audio, segments[0].AudioFilepath, segments[0].FileName, segments[0].Path) {
+	} else if row := segments[0]; len(slices.Concat(row.Audio, row.AudioFilepath, row.FileName, row.Path)) > 0 {
 		return nil, refusal("a manifest", asManifest)
 	}
 	var turns []Turn

@@ -15,9 +15,6 @@ import (
 	"github.com/taualign/taualign/internal/text/textfile"
 )
 
-// RivalTranscript is the kind of warning for a .txt and a .lab file that differ.
-const RivalTranscript = "rival-transcript"
-
 // Transcript reads u's TranscriptFile, or else its Text, as [annotation.ReadTranscript]
 // does. For a segment, times are counted from its start.
 func (u Utterance) Transcript(input annotation.Input) (annotation.Annotation, error) {
@@ -84,5 +81,5 @@ func (u Utterance) rivalry(text string) []annotation.Warning {
 	}
 	message := fmt.Sprintf("%s was used, but %s has other words, and the Montreal Forced Aligner would take that; remove the wrong one",
 		filepath.Base(u.TranscriptFile), filepath.Base(u.rival))
-	return []annotation.Warning{{Kind: RivalTranscript, Message: message}}
+	return []annotation.Warning{{Kind: annotation.RivalTranscript, Message: message}}
 }

@@ -14,9 +14,14 @@ import (
 	"github.com/taualign/taualign/internal/decode/script"
 )
 
-// placed returns the result of a search that found only some entries, given by
-// their indexes, with a tenth of a second for each phone.
 func placed(t *testing.T, text string, entries ...int) *annotation.Annotation {
+	t.Helper()
+	return Bare(decoding(t, text, entries...))
+}
+
+// decoding is that of a search that found only some entries, given by their indexes,
+// with a tenth of a second for each phone. A -1 is half a second of other speech.
+func decoding(t *testing.T, text string, entries ...int) *engine.Decoding {
 	t.Helper()
 	file, err := os.ReadFile("../../../model/english.tau")
 	if err != nil {
@@ -33,6 +38,15 @@ func placed(t *testing.T, text string, entries ...int) *annotation.Annotation {
 	}
 	d := &engine.Decoding{Aligner: engine.Aligner{Script: s, Model: m}}
 	for _, w := range entries {
+		if w < 0 {
+			from, to := m.FrontEnd.Frames(d.Duration), m.FrontEnd.Frames(d.Duration+0.5)
+			d.Segments = append(d.Segments, engine.Placed{
+				Segment: alignment.Segment{Phone: s.Graph.Noise, Word: -1, Pronunciation: -1, Position: -1},
+				Onset:   from, Offset: to, SpeechFrom: int(from), SpeechTo: int(to), Burst: math.NaN(),
+			})
+			d.Duration += 0.5
+			continue
+		}
 		for position, phone := range s.Graph.Words[w].Pronunciations[0] {
 			d.Segments = append(d.Segments, engine.Placed{
 				Segment: alignment.Segment{Phone: phone, Word: w, Position: position},
@@ -41,7 +55,7 @@ func placed(t *testing.T, text string, entries ...int) *annotation.Annotation {
 			d.Duration += 0.1
 		}
 	}
-	return Bare(d)
+	return d
 }
 
 // outline gives each label after its speaker, and a skipped one in braces.
@@ -88,5 +102,27 @@ func TestWordsInBracketsThatNobodySaidAreAMark(t *testing.T) {
 	}
 	if a := placed(t, text, 0, 1, 2, 3); len(a.Marks()) > 0 || a.Words()[1].Text != "(door" || a.Phones()[2].Word != 2 {
 		t.Errorf("got %+v", a)
+	}
+}
+
+func TestSpeechThatTheTextLacksGoesToAMarkOrAWarning(t *testing.T) {
+	for text, c := range map[string]struct {
+		entries []int
+		marks   int
+	}{"so go": {[]int{0, -1, 1}, 0}, "so [laughs] go": {[]int{0, -1, 2}, 1}} {
+		a := placed(t, text, c.entries...)
+		if c.marks == 1 && (len(a.Warnings) > 0 || math.Abs(a.Marks()[0].End-a.Marks()[0].Start-0.5) > 0.02) ||
+			c.marks == 0 && (len(a.Warnings) != 1 || a.Warnings[0].Kind != annotation.Untranscribed || math.Abs(a.Warnings[0].Start-0.2) > 0.02) {
+			t.Errorf("%q: got %+v and %+v", text, a.Marks(), a.Warnings)
+		}
+	}
+}
+
+func TestUnderHalfOfATextIsRefused(t *testing.T) {
+	if _, err := Annotate(decoding(t, "so we go home now", 0, 1)); err == nil || !strings.Contains(err.Error(), "only 2 of the transcript's 5 words") {
+		t.Errorf("got %v", err)
+	}
+	if a, err := Annotate(decoding(t, "so we go home now", 0, 1, 2)); err != nil || outline(a.Words()) != "so we go {home} {now}" {
+		t.Errorf("got %+v, %v", a, err)
 	}
 }

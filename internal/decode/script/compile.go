@@ -107,6 +107,18 @@ func (s *Script) newSymbolSet(symbols []string, n phone.Notation) symbolSet {
 	return set
 }
 
+// typedSet returns the set of a text's or a tier's symbols, and those that are closures.
+func (c Compiler) typedSet(s *Script, symbols []string) (set symbolSet, isClosure map[string]bool) {
+	different := slices.Compact(slices.Sorted(slices.Values(symbols)))
+	set, isClosure = s.newSymbolSet(different, c.notation(different)), map[string]bool{}
+	for _, symbol := range different {
+		if sound, _ := phone.Parse(symbol, set.notation); sound.Class == phone.Closure {
+			isClosure[symbol] = true
+		}
+	}
+	return set, isClosure
+}
+
 func (set symbolSet) has(symbol string) bool {
 	_, ok := set.phones[symbol]
 	return ok
@@ -150,20 +162,13 @@ func unitFor(v *inventory.Inventory, symbol string, n phone.Notation) (int, bool
 
 // linkPhones joins a closure and its release in one entry, if the model has whole stops.
 func (c Compiler) linkPhones(s *Script) error {
-	isClosure := map[string]bool{}
-	var different []string
+	var symbols []string
 	for _, e := range s.Entries {
-		if _, seen := isClosure[e.Text]; !seen {
-			isClosure[e.Text] = false
-			different = append(different, e.Text)
-		}
+		symbols = append(symbols, e.Text)
 	}
-	set := s.newSymbolSet(different, c.notation(different))
-	for _, symbol := range different {
-		if sound, _ := phone.Parse(symbol, set.notation); sound.Class == phone.Closure {
-			isClosure[symbol] = true
-			set.stops = asTrained
-		}
+	set, isClosure := c.typedSet(s, symbols)
+	if len(isClosure) > 0 {
+		set.stops = asTrained
 	}
 	typed := s.Entries
 	s.Entries = typed[:0]
@@ -258,4 +263,22 @@ func (s *Script) linkPronunciation(sets []symbolSet, symbols []string, toIPA boo
 		}
 	}
 	return phones, nil
+}
+
+// LinkLabels returns a script without entries, and the phone in its graph for
+// each label of a tier. A label that is no phone, such as a note, is noise.
+func (c Compiler) LinkLabels(labels []string) (s *Script, phones []int) {
+	s = newScript(c.phones, Text{Input: annotation.Phones})
+	set, isClosure := c.typedSet(s, labels)
+	for _, label := range labels {
+		index, err := s.phoneIn(set, label)
+		if isClosure[label] && !c.phones.Closures {
+			index, err = s.symbolPhone(label, set.notation, closureOnly)
+		}
+		if err != nil {
+			index, set.phones[label] = s.Graph.Noise, s.Graph.Noise
+		}
+		phones = append(phones, index)
+	}
+	return s, phones
 }

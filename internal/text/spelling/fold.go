@@ -77,43 +77,13 @@ func WithoutAccents(key string) string {
 			continue
 		}
 		latin = unicode.Is(unicode.Latin, r)
-		if spelling := plainLetters(r); spelling != "" {
-			b.WriteString(spelling)
-		} else {
-			b.WriteRune(r)
-		}
+		b.WriteRune(r)
 	}
-	return norm.NFC.String(b.String())
+	return norm.NFC.String(plainLetters.Replace(b.String()))
 }
 
 // plainLetters spells the Latin letters that Unicode does not decompose.
-func plainLetters(r rune) string {
-	switch r {
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ß':
-		return "ss"
-	case 'þ', 'ð':
-		return "th"
-	case 'ŋ':
-		return "ng"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ':
-		return "d"
-	case 'ħ':
-		return "h"
-	case 'ı':
-		return "i"
-	case 'ə':
-		return "e"
-	}
-	return ""
-}
+var plainLetters = strings.NewReplacer("æ", "ae", "œ", "oe", "ß", "ss", "þ", "th", "ð", "th", "ŋ", "ng", "ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "ə", "e")
 
 func IsASCII(s string) bool {
 	for i := range len(s) {

@@ -1,3 +1,6 @@
+// Package textfile reads text as editors and spreadsheets save it: with any
+// line ending, and in tables with any of the usual separators. An encoding is
+// never guessed: text is UTF-8, or what it declares, or what the user names.
 package textfile
 
 import (
@@ -98,12 +101,6 @@ func (e Encoding) Read(path string) (string, error) {
 	text, err := e.Decode(raw)
 	return text, fault.In(path, err)
 }
-
-// Read is UTF8.Read.
-func Read(path string) (string, error) { return UTF8.Read(path) }
-
-// Decode is UTF8.Decode.
-func Decode(raw []byte) (string, error) { return UTF8.Decode(raw) }
 
 // Decode gives UTF-8 with "\n" line ends. Accents stay composed or decomposed as they were typed.
 func (e Encoding) Decode(raw []byte) (string, error) {
