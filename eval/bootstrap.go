@@ -7,6 +7,7 @@ package eval
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -64,11 +65,12 @@ func (t tally) add(other tally) {
 }
 
 // bootstrap returns nil if there are too few speakers.
-func bootstrap(speakers []tally, seed uint64) *Intervals {
+func bootstrap(bySpeaker map[string]tally, seed uint64) *Intervals {
+	speakers := slices.Sorted(maps.Keys(bySpeaker))
 	if len(speakers) < minSpeakers {
 		return nil
 	}
-	width := len(speakers[0].sums)
+	width := len(bySpeaker[speakers[0]].sums)
 	ratios := make([][]float64, width)
 	total := tally{make([]float64, width), make([]float64, width)}
 	random := rand.New(rand.NewPCG(seed, 0))
@@ -76,7 +78,7 @@ func bootstrap(speakers []tally, seed uint64) *Intervals {
 		clear(total.sums)
 		clear(total.counts)
 		for range speakers {
-			total.add(speakers[random.IntN(len(speakers))])
+			total.add(bySpeaker[speakers[random.IntN(len(speakers))]])
 		}
 		for i, n := range total.counts {
 			if n > 0 {

@@ -194,7 +194,7 @@ func neighboursAgree(partners []int, i, hypLabels int) (before, after bool) {
 
 func wordBoundaries(reference, hypothesis side, protocol Protocol) []boundary {
 	ref, hyp := wordSegments(reference.intervals), wordSegments(hypothesis.intervals)
-	partners := matchWords(ref, hyp)
+	partners := partnersOf(tokensOf(ref), tokensOf(hyp))
 	confident := hasConfidences(hyp)
 	boundaries := make([]boundary, 0, 2*len(ref))
 	for i, word := range ref {
@@ -224,20 +224,9 @@ func wordBoundaries(reference, hypothesis side, protocol Protocol) []boundary {
 	return boundaries
 }
 
-func matchWords(ref, hyp []segment) []int {
-	if sameLabels(ref, hyp) {
-		partners := make([]int, len(ref))
-		for i := range partners {
-			partners[i] = i
-		}
-		return partners
+func tokensOf(words []segment) (tokens []token) {
+	for _, word := range words {
+		tokens = append(tokens, token{word.symbol, word.Start})
 	}
-	tokens := func(words []segment) []token {
-		all := make([]token, len(words))
-		for i, word := range words {
-			all[i] = token{word.symbol, word.Start}
-		}
-		return all
-	}
-	return partnersOf(tokens(ref), tokens(hyp))
+	return tokens
 }

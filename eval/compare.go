@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -26,54 +25,37 @@ func Compare(a, b *Report) (*Difference, error) {
 	if len(a.cases) != len(b.cases) {
 		return nil, fmt.Errorf("a paired comparison needs the same files, but there are %d and %d", len(a.cases), len(b.cases))
 	}
-	d := &Difference{}
-	speakers := map[string]tally{}
+	mean := len(a.TolerancesMs)
+	total, speakers := newTally(nil, a.TolerancesMs), map[string]tally{}
 	for i, first := range a.cases {
 		second := b.cases[i]
-		if first.id != second.id || !slices.EqualFunc(first.turns, second.turns, func(x, y turn) bool {
-			return len(x.boundaries) == len(y.boundaries)
-		}) {
+		if first.id != second.id || !slices.EqualFunc(first.turns, second.turns, func(x, y turn) bool { return len(x.boundaries) == len(y.boundaries) }) {
 			return nil, fmt.Errorf("a paired comparison needs the same references, but those of %s and %s differ", first.id, second.id)
 		}
 		for j, t := range first.turns {
-			if _, ok := speakers[t.speaker]; !ok {
-				speakers[t.speaker] = newTally(nil, a.TolerancesMs)
+			own := pairedTally(t.boundaries, second.turns[j].boundaries, a.TolerancesMs)
+			total.add(own)
+			if earlier, ok := speakers[t.speaker]; ok {
+				own.add(earlier)
 			}
-			speakers[t.speaker].add(pairedTally(t.boundaries, second.turns[j].boundaries, a.TolerancesMs))
+			speakers[t.speaker] = own
 		}
-	}
-
-	total := newTally(nil, a.TolerancesMs)
-	var tallies []tally
-	for _, name := range slices.Sorted(maps.Keys(speakers)) {
-		tallies = append(tallies, speakers[name])
-		total.add(speakers[name])
 	}
 	for i, n := range total.counts {
 		total.sums[i] /= max(n, 1)
 	}
-	mean := len(a.TolerancesMs)
-	d.Boundaries, d.Within, d.MeanMs = int(total.counts[0]), total.sums[:mean], total.sums[mean]
-	d.Intervals = bootstrap(tallies, a.options.Seed)
-	return d, nil
+	return &Difference{int(total.counts[0]), total.sums[:mean], total.sums[mean], bootstrap(speakers, a.options.Seed)}, nil
 }
 
-// pairedTally sums a minus b.
+// pairedTally sums a minus b: the accuracies where neither is unmatched, and the error where both placed a boundary.
 func pairedTally(a, b []boundary, tolerancesMs []float64) tally {
-	// keep tallies the difference over the boundaries whose two outcomes pass a test.
-	keep := func(test func(outcome) bool) tally {
-		var first, second []boundary
-		for i := range a {
-			if test(a[i].outcome) && test(b[i].outcome) {
-				first, second = append(first, a[i]), append(second, b[i])
-			}
-		}
-		t := newTally(first, tolerancesMs)
-		floats.Sub(t.sums, newTally(second, tolerancesMs).sums)
-		return t
+	t := newTally(nil, tolerancesMs)
+	for i := range a {
+		first, second := newTally(a[i:i+1], tolerancesMs), newTally(b[i:i+1], tolerancesMs)
+		floats.Mul(first.counts, second.counts)
+		floats.Sub(first.sums, second.sums)
+		floats.Mul(first.sums, first.counts)
+		t.add(first)
 	}
-	t := keep(func(o outcome) bool { return o != unmatched })
-	placed, mean := keep(func(o outcome) bool { return o == measured }), len(tolerancesMs)
-	t.sums[mean], t.counts[mean] = placed.sums[mean], placed.counts[mean]
 	return t
 }

@@ -4,16 +4,9 @@
 // hypothesis puts within a tolerance τ. Errors are in milliseconds, hypothesis
 // minus reference, so a positive error is late. Shares are per cent.
 //
-// To score two files or two folder trees:
-//
-//	pairs, err := eval.Pair(reference, hypothesis, "")
-//	report, err := eval.Score(pairs.Cases, eval.Options{Protocol: eval.Exact})
-//	err = report.Write(os.Stdout, eval.Text)
-//
-// [Score] also takes cases that a program made itself. [Report.Summary] is the
-// main table alone, and [Report.Tables] has the break-downs too. [Pool] joins
-// the folds of a cross-validation, [Compare] gives a paired interval for the
-// difference between two systems, and [Tabulate] puts several in one table.
+// [Pair] reads two files or two folder trees into cases, and [Score] takes those or
+// any others. [Pool] joins the folds of a cross-validation, [Compare] gives a paired
+// interval for the difference between two systems, and [Tabulate] puts several in one table.
 //
 // A case whose hypothesis is missing or failed counts as a miss at every
 // boundary. Where the two sides have different labels they are matched by edit

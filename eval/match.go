@@ -2,6 +2,8 @@ package eval
 
 import (
 	"math"
+	"slices"
+	"sort"
 
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/match"
@@ -24,58 +26,40 @@ type token struct {
 	time float64
 }
 
-// code is a token in small integers, which index the costs of substitutions.
-type code struct{ key, sound int32 }
-
-func intern[K comparable](ids map[K]int32, k K) int32 {
-	id, ok := ids[k]
-	if !ok {
-		id = int32(len(ids))
-		ids[k] = id
-	}
-	return id
-}
-
-func encode(tokens []token, keys map[string]int32, sounds map[phone.Phone]int32) []code {
-	codes := make([]code, len(tokens))
-	for i, t := range tokens {
-		codes[i] = code{intern(keys, t.key), intern(sounds, t.sound)}
-	}
-	return codes
-}
-
-func substitutionCosts(sounds map[phone.Phone]int32) [][]int32 {
-	costs := make([][]int32, len(sounds))
-	for a, i := range sounds {
-		costs[i] = make([]int32, len(sounds))
-		for b, j := range sounds {
-			costs[i][j] = unrelatedCost
-			if a.Class != phone.Unknown && b.Class != phone.Unknown {
-				// From a distance of 3.5, as between a vowel and a stop, two gaps are cheaper.
-				costs[i][j] = int32(60 + 55*phone.Distance(a, b))
-			}
-		}
-	}
-	return costs
-}
-
 // partnersOf returns the position in hyp of each token of ref, or -1.
 func partnersOf(ref, hyp []token) []int {
-	keys, sounds := map[string]int32{}, map[phone.Phone]int32{}
-	refCodes, hypCodes := encode(ref, keys, sounds), encode(hyp, keys, sounds)
-	prices := substitutionCosts(sounds)
-	centre := 0
+	if slices.EqualFunc(ref, hyp, func(a, b token) bool { return a.key == b.key }) {
+		partners := make([]int, len(ref))
+		for i := range partners {
+			partners[i] = i
+		}
+		return partners
+	}
+	// Labels become small integers, since every pair of them is priced.
+	keys, sounds := map[string]int{}, []phone.Phone{}
+	var codes []struct{ key, sound int }
+	for _, t := range slices.Concat(ref, hyp) {
+		if keys[t.key] == 0 {
+			keys[t.key] = len(keys) + 1
+		}
+		if !slices.Contains(sounds, t.sound) {
+			sounds = append(sounds, t.sound)
+		}
+		codes = append(codes, struct{ key, sound int }{keys[t.key], slices.Index(sounds, t.sound)})
+	}
+	prices := slices.Repeat([]int{unrelatedCost}, len(sounds)*len(sounds))
+	for i := range prices {
+		if a, b := sounds[i/len(sounds)], sounds[i%len(sounds)]; a.Class != phone.Unknown && b.Class != phone.Unknown {
+			// From a distance of 3.5, as between a vowel and a stop, two gaps are cheaper.
+			prices[i] = int(60 + 55*phone.Distance(a, b))
+		}
+	}
 	return match.Partners(len(ref), len(hyp), match.Costs{
 		Gap: gapCost, Opening: openingCost,
-		Near: func(i int) int {
-			for centre < len(hyp) && hyp[centre].time < ref[i].time {
-				centre++
-			}
-			return centre
-		},
+		Near: func(i int) int { return sort.Search(len(hyp), func(j int) bool { return hyp[j].time >= ref[i].time }) },
 		Pair: func(i, j int) (cost int) {
-			if r, h := refCodes[i], hypCodes[j]; r.key != h.key {
-				cost = int(prices[r.sound][h.sound])
+			if r, h := codes[i], codes[len(ref)+j]; r.key != h.key {
+				cost = prices[r.sound*len(sounds)+h.sound]
 			}
 			if math.Abs(ref[i].time-hyp[j].time) > farSeconds {
 				cost += farCost

@@ -1,10 +1,10 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -33,25 +33,14 @@ type Pairs struct {
 // the audio beside either file, or at 16 kHz if there is none. The encoding is
 // that of [annotation.Options], and nearly always empty.
 func Pair(reference, hypothesis, encoding string) (*Pairs, error) {
-	refInfo, err := os.Stat(reference)
-	if err != nil {
-		return nil, err
-	}
-	hypInfo, err := os.Stat(hypothesis)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := findRecordings(reference, refInfo.IsDir(), hypothesis, encoding)
-	if err != nil {
-		return nil, err
-	}
-	hyps, err := findRecordings(hypothesis, hypInfo.IsDir(), reference, encoding)
-	if err != nil {
+	refs, oneRef, refErr := findRecordings(reference, hypothesis, encoding)
+	hyps, oneHyp, hypErr := findRecordings(hypothesis, reference, encoding)
+	if err := cmp.Or(refErr, hypErr); err != nil {
 		return nil, err
 	}
 	refIDs, hypIDs := slices.Sorted(maps.Keys(refs)), slices.Sorted(maps.Keys(hyps))
 	partners := pairNames(refIDs, hypIDs)
-	twoFiles := !refInfo.IsDir() && !hypInfo.IsDir() && len(refs) == 1 && len(hyps) == 1
+	twoFiles := oneRef && oneHyp
 	if twoFiles {
 		partners[refIDs[0]] = hypIDs[0]
 	}
@@ -67,11 +56,8 @@ func Pair(reference, hypothesis, encoding string) (*Pairs, error) {
 		if !isReference {
 			continue
 		}
-		if c.Speaker = folderOf(id); paired {
+		if c.Speaker = cmp.Or(folderOf(id), folderOf(partner)); paired {
 			used[partner] = true
-			if c.Speaker == "" {
-				c.Speaker = folderOf(partner)
-			}
 		}
 		pairs.Cases = append(pairs.Cases, c)
 	}
@@ -110,35 +96,20 @@ func folderOf(id string) string {
 // looseNames returns a name without regard to case and separators, and then
 // each shorter end of its path.
 func looseNames(id string) []string {
-	parts := strings.Split(strings.ToLower(norm.NFC.String(id)), "/")
+	parts := strings.Split(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(norm.NFC.String(id))), "/")
 	names := make([]string, len(parts))
 	for i := range parts {
-		names[i] = strings.Map(func(r rune) rune {
-			if r == '-' || r == ' ' {
-				return '_'
-			}
-			return r
-		}, strings.Join(parts[i:], "_"))
+		names[i] = strings.Join(parts[i:], "_")
 	}
 	return names
 }
 
-// pairNames maps reference names to hypothesis names, one to one.
+// pairNames maps reference names, which are sorted, to hypothesis names, one to one.
 func pairNames(refs, hyps []string) map[string]string {
-	partners := map[string]string{}
-	free := map[string]bool{}
+	partners, byWhole, byEnd := map[string]string{}, map[string][]string{}, map[string][]string{}
 	for _, id := range hyps {
-		free[id] = true
-	}
-	for _, id := range refs {
-		if free[id] {
-			partners[id], free[id] = id, false
-		}
-	}
-
-	byWhole, byEnd := map[string][]string{}, map[string][]string{}
-	for _, id := range hyps {
-		if !free[id] {
+		if _, same := slices.BinarySearch(refs, id); same {
+			partners[id] = id
 			continue
 		}
 		names := looseNames(id)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -44,24 +45,21 @@ func stem(name string) string {
 // recordings holds the recordings of one side by name.
 type recordings map[string]*recording
 
-// findRecordings leaves out other, which is the other side's file or folder.
-func findRecordings(root string, isDir bool, other, encoding string) (recordings, error) {
-	found := recordings{}
-	if !isDir {
+// findRecordings leaves out other, which is the other side's file or folder. It reports whether root is a file of one recording.
+func findRecordings(root, other, encoding string) (found recordings, single bool, err error) {
+	found = recordings{}
+	info, err := os.Stat(root)
+	if err == nil && info.IsDir() {
+		err = found.addTree(root, walk.RealPath(other), encoding)
+	} else if err == nil {
 		// A folder that cannot be listed merely hides the audio.
-		found.add(source{path: root, encoding: encoding}, "", audioIn(walk.List(filepath.Dir(root))), false)
-		for _, only := range found {
-			if len(found) == 1 {
-				return found, only.sources[0].err
-			}
-		}
-	} else if err := found.addTree(root, walk.RealPath(other), encoding); err != nil {
-		return nil, err
+		err = found.add(source{path: root, encoding: encoding}, "", audioIn(walk.List(filepath.Dir(root))), false)
+		single = len(found) == 1
 	}
-	if len(found) == 0 {
-		return nil, fmt.Errorf("%s holds no labels; they go in .TextGrid, .eaf, .phn, .wrd, .lab, .mlf, .ctm, .json or .csv files", root)
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("%s holds no labels; they go in .TextGrid, .eaf, .phn, .wrd, .lab, .mlf, .ctm, .json or .csv files", root)
 	}
-	return found, nil
+	return found, single, err
 }
 
 // audioIn maps the stems of a folder's audio files to their paths.
@@ -98,8 +96,8 @@ func (found recordings) addTree(root, other, encoding string) error {
 	return nil
 }
 
-// add enters a file's recordings, with names that start with prefix.
-func (found recordings) add(s source, prefix string, sounds map[string]string, inFolder bool) {
+// add enters a file's recordings, with names that start with prefix. Its error, if it had to be read, is also the recording's.
+func (found recordings) add(s source, prefix string, sounds map[string]string, inFolder bool) error {
 	s.format, _ = annotation.FormatOf(s.path)
 	enter := func(name string, s source) {
 		id := path.Join(prefix, name)
@@ -121,10 +119,11 @@ func (found recordings) add(s source, prefix string, sounds map[string]string, i
 			enter(name, s)
 		}
 		if s.err == nil {
-			return
+			return nil
 		}
 	}
 	enter(own, s)
+	return s.err
 }
 
 // read merges the recording's files: the first with phones and the first with

@@ -116,10 +116,10 @@ func newReport(cases []scoredCase, unscored []Problem, o Options) *Report {
 	for _, b := range all {
 		classes[b.class] = append(classes[b.class], b)
 	}
-	var tallies []tally
+	tallies := map[string]tally{}
 	for _, name := range slices.Sorted(maps.Keys(speakers)) {
 		r.Speakers = append(r.Speakers, newGroup(name, speakers[name], o))
-		tallies = append(tallies, newTally(speakers[name], o.TolerancesMs))
+		tallies[name] = newTally(speakers[name], o.TolerancesMs)
 	}
 	for class, boundaries := range classes {
 		r.Classes = append(r.Classes, newGroup(class.String(), boundaries, o))

@@ -88,9 +88,9 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	covered, width := 0, 0.0
 	for trial := range trials {
-		var tallies []tally
-		for range speakers {
-			tallies = append(tallies, tally{[]float64{300 * (truth + 8*random.NormFloat64()), 0}, []float64{300, 0}})
+		tallies := map[string]tally{}
+		for i := range speakers {
+			tallies[fmt.Sprint(i)] = tally{[]float64{300 * (truth + 8*random.NormFloat64()), 0}, []float64{300, 0}}
 		}
 		r := bootstrap(tallies, uint64(trial)).Within[0]
 		if r.Low <= truth && truth <= r.High {
@@ -158,12 +158,12 @@ func TestFormats(t *testing.T) {
 	r := mustScore(t, Options{Protocol: Paper}, cases...)
 	printed := func(f Format) string {
 		var out strings.Builder
-		if err := r.Write(&out, f); err != nil {
+		if err := WriteTables(&out, f, r.Breakdowns()); err != nil {
 			t.Fatal(err)
 		}
 		return out.String()
 	}
-	for _, table := range r.Tables(10) {
+	for _, table := range append(r.Breakdowns(), r.Summary()) {
 		if !strings.Contains(table.Title, "paper protocol without cropping") {
 			t.Errorf("%q does not name its protocol", table.Title)
 		}
@@ -175,7 +175,8 @@ func TestFormats(t *testing.T) {
 		t.Errorf("a name broke the Markdown:\n%s", markdown)
 	}
 	var back Report
-	if err := json.Unmarshal([]byte(printed(JSON)), &back); err != nil || !reflect.DeepEqual(back.Stats, r.Stats) || back.Protocol != Paper {
+	encoded, _ := json.Marshal(r)
+	if err := json.Unmarshal(encoded, &back); err != nil || !reflect.DeepEqual(back.Stats, r.Stats) || back.Protocol != Paper {
 		t.Errorf("JSON gave %+v, %v", back.Stats, err)
 	}
 }

@@ -10,6 +10,36 @@ import (
 	"github.com/taualign/taualign/annotation"
 )
 
+// Protocol is a way of counting boundaries.
+type Protocol string
+
+const (
+	// Exact compares real times at every interior boundary, with phones as given.
+	Exact Protocol = "exact"
+	// Paper counts as the published TIMIT tables very probably did: phones folded
+	// to 39, times rounded to 10 ms frames, and the first boundary included.
+	Paper Protocol = "paper"
+)
+
+// Unit says which boundaries are scored.
+type Unit string
+
+const (
+	Phones Unit = "phones" // the starts of phones and pauses
+	Words  Unit = "words"  // the start and the end of every word
+)
+
+// Options are the settings of [Score].
+type Options struct {
+	Protocol     Protocol  // "" is Exact
+	Unit         Unit      // "" is Phones, or Words if only those are on both sides
+	TolerancesMs []float64 // nil is 10, 20, 30 and 40
+	Seed         uint64    // of the bootstrap
+	// Cropped says that the outer silence was cut from the audio before it was
+	// aligned, as Paper asks. It changes only what the report says of itself.
+	Cropped bool
+}
+
 // Case is one recording's reference labels and what an aligner made of it.
 type Case struct {
 	ID, Speaker string
@@ -23,8 +53,7 @@ type Case struct {
 
 // scoredCase is what a report keeps of a case.
 type scoredCase struct {
-	id, speaker string
-	failure     string
+	id, failure string
 	turns       []turn
 }
 
@@ -37,12 +66,12 @@ type turn struct {
 // Score compares each case's hypothesis with its reference. It fails only if
 // the options are wrong or no reference has a boundary.
 func Score(cases []Case, o Options) (*Report, error) {
-	o, err := o.withDefaults()
-	if err != nil {
-		return nil, err
+	o.Protocol, o.Unit = cmp.Or(o.Protocol, Exact), cmp.Or(o.Unit, commonUnit(cases))
+	if o.TolerancesMs = slices.Compact(slices.Sorted(slices.Values(o.TolerancesMs))); len(o.TolerancesMs) == 0 {
+		o.TolerancesMs = []float64{10, 20, 30, 40}
 	}
-	if o.Unit == "" {
-		o.Unit = commonUnit(cases)
+	if o.Protocol != Exact && o.Protocol != Paper || o.Unit != Phones && o.Unit != Words || !(o.TolerancesMs[0] >= 0) {
+		return nil, fmt.Errorf("cannot score %s by the %s protocol within %g ms; take phones or words, exact or paper, and 0 or more", o.Unit, o.Protocol, o.TolerancesMs[0])
 	}
 	var scored []scoredCase
 	var unscored []Problem
@@ -122,7 +151,7 @@ func commonUnit(cases []Case) Unit {
 }
 
 func scoreCase(c Case, o Options) (scoredCase, error) {
-	s := scoredCase{id: c.ID, speaker: c.Speaker}
+	s := scoredCase{id: c.ID}
 	if c.Reference == nil {
 		return s, cmp.Or(c.Err, errors.New("it has no reference"))
 	}

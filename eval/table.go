@@ -1,35 +1,22 @@
 package eval
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Format is a way of printing reports and tables.
+// Format is a way of printing tables; "" is Text.
 type Format string
 
 const (
 	Text     Format = "text"
 	Markdown Format = "markdown"
-	JSON     Format = "json"
 )
-
-// ParseFormat returns the format with that name; "" is [Text].
-func ParseFormat(name string) (Format, error) {
-	switch strings.ToLower(name) {
-	case "", "text", "txt", "table":
-		return Text, nil
-	case "markdown", "md":
-		return Markdown, nil
-	case "json":
-		return JSON, nil
-	}
-	return "", fmt.Errorf("unknown format %q; use text, markdown or json", name)
-}
 
 // Table is a titled table of text. Its first column names the row.
 type Table struct {
@@ -46,25 +33,16 @@ func (t Table) Write(w io.Writer, f Format) error { return WriteTables(w, f, []T
 
 // WriteTables prints tables one after another, with a blank line between.
 func WriteTables(w io.Writer, f Format, tables []Table) error {
-	f, err := ParseFormat(string(f))
-	for i := 0; i < len(tables) && err == nil; i++ {
-		gap := strings.Repeat("\n", min(i, 1))
-		switch f {
-		case JSON:
-			err = writeJSON(w, tables[i])
-		case Markdown:
-			_, err = io.WriteString(w, gap+tables[i].markdown())
-		default:
-			_, err = io.WriteString(w, gap+tables[i].text())
+	var printed []string
+	for _, t := range tables {
+		if f == Markdown {
+			printed = append(printed, t.markdown())
+		} else {
+			printed = append(printed, t.text())
 		}
 	}
+	_, err := io.WriteString(w, strings.Join(printed, "\n"))
 	return err
-}
-
-func writeJSON(w io.Writer, v any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
 }
 
 // printable keeps a file's name from breaking a line or steering a terminal.
@@ -83,7 +61,7 @@ func (t Table) cells(escape func(string) string) [][]string {
 	for _, row := range append([][]string{t.Header}, t.Rows...) {
 		line := make([]string, len(t.Header))
 		for i := range min(len(row), len(line)) {
-			line[i] = escape(printable(row[i]))
+			line[i] = escape(row[i])
 		}
 		cells = append(cells, line)
 	}
@@ -91,64 +69,47 @@ func (t Table) cells(escape func(string) string) [][]string {
 }
 
 func (t Table) text() string {
-	var out strings.Builder
-	out.WriteString(printable(t.Title) + "\n")
-	if t.Caption != "" {
-		out.WriteString(printable(t.Caption) + "\n")
-	}
-	cells := t.cells(func(s string) string { return s })
-	widths := make([]int, len(t.Header))
+	cells, widths := t.cells(printable), make([]int, len(t.Header))
 	for _, row := range cells {
 		for i, cell := range row {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}
 	}
+	var lines []string
 	for _, row := range cells {
-		var line strings.Builder
+		line := ""
 		for i, cell := range row {
 			if i == 0 || t.Prose {
-				fmt.Fprintf(&line, "  %-*s", widths[i], cell)
+				line += fmt.Sprintf("  %-*s", widths[i], cell)
 			} else {
-				fmt.Fprintf(&line, "  %*s", widths[i], cell)
+				line += fmt.Sprintf("  %*s", widths[i], cell)
 			}
 		}
-		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+		lines = append(lines, strings.TrimRight(line, " "))
 	}
-	for _, note := range t.Notes {
-		out.WriteString(printable(note) + "\n")
-	}
-	return out.String()
-}
-
-func escapeMarkdown(s string) string {
-	var out strings.Builder
-	for _, r := range printable(s) {
-		if strings.ContainsRune("\\`*_[]<>|&~", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
+	return t.frame(printable(t.Title), strings.Join(lines, "\n"), printable, "\n")
 }
 
 func (t Table) markdown() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "**%s**\n\n", escapeMarkdown(t.Title))
-	if t.Caption != "" {
-		out.WriteString(escapeMarkdown(t.Caption) + "\n\n")
+	special := regexp.MustCompile("[\\\\`*_\\[\\]<>|&~]")
+	escape := func(s string) string { return special.ReplaceAllString(printable(s), `\$0`) }
+	var lines []string
+	for _, row := range t.cells(escape) {
+		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
 	}
 	rule := "---:|"
 	if t.Prose {
 		rule = "---|"
 	}
-	for i, row := range t.cells(escapeMarkdown) {
-		fmt.Fprintf(&out, "| %s |\n", strings.Join(row, " | "))
-		if i == 0 {
-			out.WriteString("|---|" + strings.Repeat(rule, max(0, len(row)-1)) + "\n")
-		}
-	}
+	lines = slices.Insert(lines, 1, "|---|"+strings.Repeat(rule, max(0, len(t.Header)-1)))
+	return t.frame("**"+escape(t.Title)+"**", strings.Join(lines, "\n"), escape, "\n\n")
+}
+
+// frame puts the title and the caption before a table's body, and the notes after it.
+func (t Table) frame(title, body string, escape func(string) string, gap string) string {
+	parts := []string{title, escape(t.Caption), body}
 	for _, note := range t.Notes {
-		out.WriteString("\n" + escapeMarkdown(note) + "\n")
+		parts = append(parts, escape(note))
 	}
-	return out.String()
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), gap) + "\n"
 }

@@ -4,24 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 )
-
-const noFigure = "-"
-
-// Write prints the report: as [JSON] all of it, and otherwise the tables of
-// [Report.Tables], with ten rows to a break-down.
-func (r *Report) Write(w io.Writer, f Format) error {
-	f, err := ParseFormat(string(f))
-	if err != nil {
-		return err
-	}
-	if f == JSON {
-		return writeJSON(w, r)
-	}
-	return WriteTables(w, f, r.Tables(10))
-}
 
 // Summary is the main table: accuracy, errors, their intervals and the notes.
 func (r *Report) Summary() Table {
@@ -56,15 +40,13 @@ func (r *Report) Summary() Table {
 	return t
 }
 
-// Tables returns the summary and then each break-down that has something to
-// show. Those of classes and files stop after the worst limit rows, and that of
-// speakers after three times as many.
-func (r *Report) Tables(limit int) []Table {
-	limit = max(limit, 1)
-	tables := []Table{r.Summary(), r.curveTable()}
+// Breakdowns returns each table beyond the summary that has something to show. Those
+// of classes and files stop after the worst ten rows, and that of speakers after thirty.
+func (r *Report) Breakdowns() []Table {
+	const limit = 10
 	classes := r.groupTable("By boundary class, most misses first", "class", r.Classes, limit)
 	classes.Notes = append(classes.Notes, "A miss is over 20 ms off. Bias is the median signed error, positive when late.")
-	tables = append(tables, classes)
+	tables := []Table{r.curveTable(), classes}
 	if len(r.Speakers) > 1 {
 		title, speakers := "By speaker", r.Speakers
 		if len(speakers) > 3*limit {
@@ -103,7 +85,7 @@ func (s Stats) row(name string, errorsMs ...float64) []string {
 	row := []string{name}
 	for i, value := range slices.Concat(s.Within, errorsMs) {
 		if s.Boundaries == 0 || i >= len(s.Within) && s.Boundaries == s.Failed {
-			row = append(row, noFigure)
+			row = append(row, "-")
 		} else {
 			row = append(row, fmt.Sprintf("%.1f", value))
 		}

@@ -6,7 +6,7 @@
 //	set, err := found.Select(timit.Core, false)
 //	report, err := timit.Evaluate(ctx, set.Utterances, timit.Options{Phones: timit.ARPAbet}, align)
 //	report.Data = set.Description
-//	err = report.Write(os.Stdout, eval.Text)
+//	err = report.Summary().Write(os.Stdout, eval.Text)
 //
 // A [Selection] describes itself, so that a result on part of the corpus is
 // never taken for one on a standard set.

@@ -30,30 +30,6 @@ type Options struct {
 	Progress     func(done, total int) // may be nil; calls do not overlap
 }
 
-func (o Options) withDefaults() (_ Options, err error) {
-	if o.Protocol, err = eval.ParseProtocol(string(o.Protocol)); err != nil {
-		return o, err
-	}
-	if o.Phones, err = ParsePhoneSet(string(o.Phones)); err != nil {
-		return o, err
-	}
-	if o.Protocol == eval.Paper {
-		o.Phones = cmp.Or(o.Phones, Set39)
-	}
-	o.Phones = cmp.Or(o.Phones, Set61)
-	return o, o.scoring().Check()
-}
-
-func (o Options) scoring() eval.Options {
-	unit := eval.Phones
-	if o.Words {
-		unit = eval.Words
-	}
-	return eval.Options{
-		Protocol: o.Protocol, Unit: unit, TolerancesMs: o.TolerancesMs, Seed: o.Seed, Cropped: o.Protocol == eval.Paper,
-	}
-}
-
 // Task is an utterance made ready for a protocol.
 type Task struct {
 	// Utterance has the crop, if there is one, in Start and End.
@@ -67,9 +43,10 @@ type Task struct {
 // Prepare reads an utterance's labels, and folds and crops them as o asks. It
 // serves training as well as [Evaluate].
 func Prepare(u corpus.Utterance, o Options) (Task, error) {
-	o, err := o.withDefaults()
-	if err != nil {
-		return Task{}, err
+	if !slices.Contains([]PhoneSet{"", Set61, Set48, Set39, ARPAbet}, o.Phones) {
+		return Task{}, fmt.Errorf("unknown phone set %q; use 61, 48, 39 or arpabet", o.Phones)
+	} else if o.Protocol == eval.Paper {
+		o.Phones = cmp.Or(o.Phones, Set39)
 	}
 	labels, err := u.Labels()
 	if err != nil {
@@ -121,29 +98,18 @@ type Aligner func(ctx context.Context, u corpus.Utterance, t corpus.Transcript) 
 // Evaluate aligns every utterance and scores the results. One that the aligner
 // fails on counts as misses. The report does not depend on o.Jobs.
 func Evaluate(ctx context.Context, utterances []corpus.Utterance, o Options, align Aligner) (*eval.Report, error) {
-	o, err := o.withDefaults()
-	if err != nil {
-		return nil, err
-	}
 	cases := make([]eval.Case, len(utterances))
-	err = parallel.Each(ctx, len(utterances), o.Jobs, o.Progress, func(i int) error {
-		cases[i] = run(ctx, utterances[i], o, align)
+	err := parallel.Each(ctx, len(utterances), o.Jobs, o.Progress, func(i int) error {
+		task, err := Prepare(utterances[i], o)
+		cases[i] = eval.Case{ID: utterances[i].ID, Speaker: utterances[i].Speaker, Reference: task.Reference, Err: err}
+		if err == nil {
+			cases[i].Hypothesis, cases[i].Err = align(ctx, task.Utterance, task.Transcript)
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return eval.Score(cases, o.scoring())
-}
-
-func run(ctx context.Context, u corpus.Utterance, o Options, align Aligner) eval.Case {
-	c := eval.Case{ID: u.ID, Speaker: u.Speaker}
-	task, err := Prepare(u, o)
-	if err != nil {
-		c.Err = err
-		return c
-	}
-	c.Reference = task.Reference
-	c.Hypothesis, c.Err = align(ctx, task.Utterance, task.Transcript)
-	return c
+	// A reference has phones or words alone, so that is what is scored.
+	return eval.Score(cases, eval.Options{Protocol: o.Protocol, TolerancesMs: o.TolerancesMs, Seed: o.Seed, Cropped: o.Protocol == eval.Paper})
 }

@@ -1,7 +1,6 @@
 package timit
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
@@ -23,17 +22,6 @@ const (
 	// and its release are one stop, and q and epi join the next phone.
 	ARPAbet PhoneSet = "arpabet"
 )
-
-// ParsePhoneSet returns the set with that name, or "" for "" and "auto".
-func ParsePhoneSet(name string) (PhoneSet, error) {
-	switch s := PhoneSet(strings.ToLower(name)); s {
-	case Set61, Set48, Set39, ARPAbet, "":
-		return s, nil
-	case "auto":
-		return "", nil
-	}
-	return "", fmt.Errorf("unknown phone set %q; use 61, 48, 39 or arpabet", name)
-}
 
 // Fold returns a transcription in TIMIT's 61 phones respelled in the set.
 func (s PhoneSet) Fold(phones []annotation.Interval) []annotation.Interval {

@@ -8,31 +8,21 @@ import (
 	"github.com/taualign/taualign/eval"
 )
 
-// result is a published one. None of these was measured by this project.
-type result struct {
-	System string
-	Split  Split      // Core or Test
-	Within [4]float64 // per cent within 10, 20, 30 and 40 ms
-}
-
-// published returns the two tables of David McAllester's talk "Some PAC-Bayesian
-// Theorems", which reports work with Tamir Hazan and Joseph Keshet. The rows of
-// Keshet's aligner were very probably counted as eval.Paper counts.
-func published() []result {
-	const (
-		keshet      = "Keshet et al. 2007"
-		alignment   = "Direct loss, τ-alignment"
-		insensitive = "Direct loss, τ-insensitive"
-	)
-	return []result{
-		{keshet, Core, [4]float64{79.7, 92.1, 96.2, 98.1}},
-		{alignment, Core, [4]float64{85.83, 94.05, 97.04, 98.17}},
-		{insensitive, Core, [4]float64{86.00, 94.48, 97.20, 98.47}},
-		{"Hosom 2009", Test, [4]float64{79.30, 93.36, 96.74, 98.22}},
-		{keshet, Test, [4]float64{80.0, 92.3, 96.4, 98.2}},
-		{alignment, Test, [4]float64{86.01, 94.08, 97.08, 98.44}},
-		{insensitive, Test, [4]float64{85.72, 94.21, 97.21, 98.60}},
-	}
+// published has the two tables of David McAllester's talk "Some PAC-Bayesian Theorems", which
+// reports work with Tamir Hazan and Joseph Keshet. None of it was measured by this project. The
+// rows of Keshet's aligner were very probably counted as eval.Paper counts.
+var published = []struct {
+	system string
+	split  Split
+	within [4]float64 // per cent within 10, 20, 30 and 40 ms
+}{
+	{"Keshet et al. 2007", Core, [4]float64{79.7, 92.1, 96.2, 98.1}},
+	{"Direct loss, τ-alignment", Core, [4]float64{85.83, 94.05, 97.04, 98.17}},
+	{"Direct loss, τ-insensitive", Core, [4]float64{86.00, 94.48, 97.20, 98.47}},
+	{"Hosom 2009", Test, [4]float64{79.30, 93.36, 96.74, 98.22}},
+	{"Keshet et al. 2007", Test, [4]float64{80.0, 92.3, 96.4, 98.2}},
+	{"Direct loss, τ-alignment", Test, [4]float64{86.01, 94.08, 97.08, 98.44}},
+	{"Direct loss, τ-insensitive", Test, [4]float64{85.72, 94.21, 97.21, 98.60}},
 }
 
 // WithPublished adds the published rows, marked as such, to a table of results
@@ -49,19 +39,19 @@ func (s *Selection) WithPublished(t eval.Table, r *eval.Report) eval.Table {
 	}
 	onTestSet := s.Standard && (s.Split == Core || s.Split == Test)
 	t.Rows, t.Notes = slices.Clone(t.Rows), slices.Clone(t.Notes)
-	for _, result := range published() {
-		if onTestSet && result.Split != s.Split {
+	for _, result := range published {
+		if onTestSet && result.split != s.Split {
 			continue
 		}
 		set := "core test"
-		if result.Split == Test {
+		if result.split == Test {
 			set = "complete test"
 		}
-		row := []string{fmt.Sprintf("published: %s, %s", result.System, set)}
+		row := []string{fmt.Sprintf("published: %s, %s", result.system, set)}
 		for _, column := range columns {
 			cell := ""
 			if column >= 0 {
-				cell = strings.TrimSuffix(fmt.Sprintf("%.2f", result.Within[column]), "0") // unrounded
+				cell = strings.TrimSuffix(fmt.Sprintf("%.2f", result.within[column]), "0") // unrounded
 			}
 			row = append(row, cell)
 		}

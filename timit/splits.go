@@ -21,17 +21,6 @@ const (
 	All   Split = "all"   // whoever was found
 )
 
-// ParseSplit returns the split with that name, or "" for "" and "auto".
-func ParseSplit(name string) (Split, error) {
-	switch s := Split(strings.ToLower(name)); s {
-	case Core, Test, Dev, Train, All, "":
-		return s, nil
-	case "auto":
-		return "", nil
-	}
-	return "", fmt.Errorf("unknown split %q; use core, test, dev, train or all", name)
-}
-
 const (
 	coreSpeakers = `mdab0 mwbt0 felc0 mtas1 mwew0 fpas0 mjmp0 mlnt0 fpkt0 mlll0 mtls0 fjlm0
 		mbpm0 mklt0 fnlp0 mcmj0 mjdh0 fmgd0 mgrt0 mnjm0 fdhc0 mjln0 mpam0 fmld0`
@@ -76,11 +65,9 @@ type Selection struct {
 // speakers are there, and otherwise All. The two SA sentences, which everyone
 // reads, are left out unless withSA is set.
 func (c *Corpus) Select(split Split, withSA bool) (*Selection, error) {
-	split, err := ParseSplit(string(split))
-	if err != nil {
-		return nil, err
-	}
-	if split == "" {
+	if !slices.Contains([]Split{"", Core, Test, Dev, Train, All}, split) {
+		return nil, fmt.Errorf("unknown split %q; use core, test, dev, train or all", split)
+	} else if split == "" {
 		if core, err := c.Select(Core, withSA); err == nil {
 			return core, nil
 		}
@@ -90,7 +77,7 @@ func (c *Corpus) Select(split Split, withSA bool) (*Selection, error) {
 	s := &Selection{Split: split}
 	present := map[string]bool{}
 	for _, e := range c.entries {
-		if (withSA || !e.isSA()) && (split == All || e.section == split || slices.Contains(listed, e.code)) {
+		if (withSA || !strings.HasPrefix(e.sentence, "sa")) && (split == All || e.section == split || slices.Contains(listed, e.code)) {
 			s.Utterances, present[e.code] = append(s.Utterances, e.Utterance), true
 		}
 	}
@@ -188,12 +175,8 @@ func PaperSplit(utterances []corpus.Utterance, seed uint64) (classifier, weights
 func Overlap(utterances []corpus.Utterance, trainedOn []string) []string {
 	seen := map[string]bool{}
 	for _, speaker := range trainedOn {
-		code, _ := speakerCode(speaker[strings.LastIndexAny(speaker, `/\`)+1:])
-		seen[code] = true
+		seen[speakerCode(speaker)] = true
 	}
 	speakers, _ := bySpeaker(utterances)
-	return slices.DeleteFunc(speakers, func(speaker string) bool {
-		code, _ := speakerCode(speaker)
-		return !seen[code]
-	})
+	return slices.DeleteFunc(speakers, func(speaker string) bool { return !seen[speakerCode(speaker)] })
 }

@@ -21,14 +21,15 @@ import (
 // fixture is a corpus whose recordings are empty files, with an aligner that goes by their names.
 type fixture struct {
 	*testing.T
-	Settings
+	Job
+	Outputs
 	calls, jobs atomic.Int64
 	// stopAfter, if not 0, ends the run after so many calls.
 	stopAfter int64
 }
 
 func newFixture(t *testing.T, names ...string) *fixture {
-	f := &fixture{T: t, Settings: Settings{Root: t.TempDir(), OutDir: t.TempDir(), Extension: ".lab", Jobs: 1}}
+	f := &fixture{T: t, Job: Job{Root: t.TempDir(), Jobs: 1}, Outputs: Outputs{Dir: t.TempDir(), Extension: ".lab"}}
 	for _, name := range names {
 		f.write(filepath.Join(f.Root, name+".wav"), "")
 		f.write(filepath.Join(f.Root, name+".txt"), name)
@@ -43,7 +44,7 @@ func (f *fixture) write(path, content string) {
 }
 
 func (f *fixture) read(name string) string {
-	content, err := os.ReadFile(filepath.Join(f.OutDir, name))
+	content, err := os.ReadFile(filepath.Join(f.Dir, name))
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -52,14 +53,14 @@ func (f *fixture) read(name string) string {
 
 // run returns nil if stopAfter ended it.
 func (f *fixture) run() *Report {
-	c, err := Scan(f.Root, f.OutDir, corpus.Options{})
+	c, err := Scan(f.Root, f.Dir, corpus.Options{})
 	if err != nil {
 		f.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(f.Context())
 	defer cancel()
 	f.calls.Store(0)
-	report, err := Run(ctx, c, func(_ context.Context, u corpus.Utterance, jobs int, w io.Writer) (*annotation.Annotation, error) {
+	f.Corpus, f.Align = c, func(_ context.Context, u corpus.Utterance, jobs int) (*annotation.Annotation, error) {
 		if f.jobs.Store(int64(jobs)); f.calls.Add(1) == f.stopAfter {
 			cancel()
 		}
@@ -69,14 +70,20 @@ func (f *fixture) run() *Report {
 			panic("out of range")
 		case "fails":
 			return nil, fault.In(u.Audio, errors.New("no\nspeech"))
+		case "unreadable":
+			return nil, fault.In(u.TranscriptFile, errors.New("no words"))
 		case "m":
 			a.Warnings = []annotation.Warning{{Kind: annotation.Mismatch, Message: "another text", End: 2}}
 		case "unspoken":
 			a.Warnings = []annotation.Warning{{Kind: annotation.Unspoken, Message: "not said", Start: 1, End: 1.5}}
 		}
+		return a, nil
+	}
+	f.Encode = func(w io.Writer, _ string, u corpus.Utterance, _ *annotation.Annotation) error {
 		_, err := io.WriteString(w, u.ID+f.Fingerprint)
-		return a, err
-	}, f.Settings)
+		return err
+	}
+	report, err := f.Job.Run(ctx, f.Outputs)
 	if err != nil && !errors.Is(err, context.Canceled) {
 		f.Fatal(err)
 	}
@@ -96,7 +103,7 @@ func TestEveryInputIsReportedWorstFirst(t *testing.T) {
 	f := newFixture(t, "a", "doubtful", "fails", "panics", "m", "unspoken", "kept")
 	f.write(filepath.Join(f.Root, "mute.wav"), "")
 	f.write(filepath.Join(f.Root, "orphan.txt"), "hello")
-	f.write(filepath.Join(f.OutDir, "kept.lab"), "corrected")
+	f.write(filepath.Join(f.Dir, "kept.lab"), "corrected")
 	var got []string
 	report := f.run()
 	for _, row := range report.Rows {
@@ -123,9 +130,9 @@ func TestResumingAfterDamage(t *testing.T) {
 
 	// A kill after an entry and before its output, a line cut short, and a power cut.
 	journal := filepath.Join(journalDir, journalStem)
-	f.write(filepath.Join(f.OutDir, journal), strings.TrimSuffix(f.read(journal), endOfRun)+`{"status":"do`)
-	os.Remove(filepath.Join(f.OutDir, "a.lab"))
-	f.write(filepath.Join(f.OutDir, "b.lab"), "")
+	f.write(filepath.Join(f.Dir, journal), strings.TrimSuffix(f.read(journal), endOfRun)+`{"status":"do`)
+	os.Remove(filepath.Join(f.Dir, "a.lab"))
+	f.write(filepath.Join(f.Dir, "b.lab"), "")
 	for _, calls := range []int64{2, 0} {
 		f.run()
 		f.wantCalls(calls)
@@ -142,7 +149,7 @@ func TestOverwritingCarriesOnOnlyAfterAStop(t *testing.T) {
 	if f.run() != nil {
 		t.Fatal("the run did not stop")
 	}
-	if _, err := os.Stat(filepath.Join(f.OutDir, reportName)); err == nil {
+	if _, err := os.Stat(filepath.Join(f.Dir, reportName)); err == nil {
 		t.Error("an unfinished run has a report")
 	}
 	f.stopAfter = 0
@@ -156,7 +163,7 @@ func TestAChangedTranscriptIsNoticed(t *testing.T) {
 	f := newFixture(t, "a", "b")
 	f.run()
 	f.write(filepath.Join(f.Root, "a.txt"), "something else")
-	if r := f.run(); r.Count(Kept) != 1 || r.Resumed != 1 {
+	if r := f.run(); r.Rows[1].Status != Kept || r.Resumed != 1 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -173,7 +180,7 @@ func TestShardsMergeIntoTheWholeReport(t *testing.T) {
 	f.run()
 	want := f.read(reportName)
 
-	f.OutDir = t.TempDir()
+	f.Dir = t.TempDir()
 	for _, count := range []int{4, 3} {
 		var calls int64
 		for index := range count {
@@ -187,11 +194,11 @@ func TestShardsMergeIntoTheWholeReport(t *testing.T) {
 		if wanted := map[int]int{4: len(names), 3: 1}[count]; calls != int64(wanted) {
 			t.Errorf("%d shards aligned %d files, want %d", count, calls, wanted)
 		}
-		if _, err := Merge(f.OutDir, count, ByConfidence); err != nil || f.read(reportName) != want {
+		if _, err := Merge(f.Dir, count, ByConfidence); err != nil || f.read(reportName) != want {
 			t.Errorf("merging %d shards: %v\n%s\nwant\n%s", count, err, f.read(reportName), want)
 		}
 	}
-	if _, err := Merge(f.OutDir, 0, ByConfidence); err == nil || !strings.Contains(fault.Explain(err), "--shards") {
+	if _, err := Merge(f.Dir, 0, ByConfidence); err == nil || !strings.Contains(fault.Explain(err), "--shards") {
 		t.Errorf("reports of two runs gave %v", err)
 	}
 }
@@ -217,7 +224,7 @@ func FuzzCellsStayText(f *testing.F) {
 		}
 		var file bytes.Buffer
 		writeRows(&file, []Row{{Status: Failed, Input: name}})
-		rows, err := readRows(&file)
+		rows, err := readRows(file.Bytes())
 		if err != nil || len(rows) != 1 || rows[0].Input != strings.ReplaceAll(name, "\r\n", "\n") {
 			t.Errorf("%q came back as %+v, %v", name, rows, err)
 		}
@@ -228,9 +235,9 @@ func FuzzReadReportsAndJournals(f *testing.F) {
 	f.Add(strings.Join(columns[:], "\t") + "\ndone\t0.9\t2\ta.wav\ta.lab\t\t\t\n")
 	f.Add(`{"status":"done","output":"a.lab"}` + "\nend\nnull\n{")
 	f.Fuzz(func(t *testing.T, file string) {
-		rows, _ := readRows(strings.NewReader(file))
+		rows, _ := readRows([]byte(file))
 		for _, row := range rows {
-			if !slices.Contains(Statuses[:], row.Status) {
+			if !slices.Contains(statuses[:], row.Status) {
 				t.Errorf("read the status %q", row.Status)
 			}
 		}
@@ -240,4 +247,10 @@ func FuzzReadReportsAndJournals(f *testing.F) {
 			t.Errorf("rewriting the journal lost entries: %v", err)
 		}
 	})
+}
+
+func TestAReasonDoesNotDependOnWhereTheCorpusLies(t *testing.T) {
+	if rows := newFixture(t, "unreadable").run().Rows; rows[0].Details != "unreadable.txt: no words" {
+		t.Errorf("got %+v", rows)
+	}
 }

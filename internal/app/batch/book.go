@@ -5,45 +5,38 @@ package batch
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/passage"
-	"github.com/taualign/taualign/internal/system/walk"
-	"github.com/taualign/taualign/internal/text/textfile"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
-var digits = textfile.Pattern(`\d+`)
-
-// ScanTracks returns the recordings in a folder but those in exclude, with 2 before 10.
+// ScanTracks returns a recording, or those in a folder but for those in exclude, with 2 before 10.
 func ScanTracks(root string, exclude ...string) (*corpus.Corpus, error) {
+	paths, err := Recordings(root, exclude...)
+	if err != nil {
+		return nil, fault.Remedy(err, "name the folder of the book's tracks", "")
+	}
+	digits := regexp.MustCompile(`\d+`)
+	padded := func(path string) string {
+		return digits.ReplaceAllStringFunc(path, func(number string) string { return fmt.Sprintf("%020s", number) })
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(padded(a), padded(b)) })
 	c, taken := &corpus.Corpus{}, map[string]bool{}
-	for _, dir := range walk.Tree(root, exclude...) {
-		if dir.Err != nil {
-			return nil, dir.Err
+	for _, path := range paths {
+		id := strings.TrimSuffix(relative(folderOf(root), path), filepath.Ext(path))
+		if taken[id] {
+			c.Problems = append(c.Problems, corpus.Problem{Path: path, Err: fmt.Errorf("another track is named %s too; keep one of them", id)})
+		} else {
+			c.Utterances = append(c.Utterances, corpus.Utterance{ID: id, Audio: path})
 		}
-		for _, name := range slices.Concat(dir.Files, dir.Broken) {
-			if !audio.HasExtension(name) {
-				continue
-			}
-			id := path.Join(dir.ID, strings.TrimSuffix(name, filepath.Ext(name)))
-			if taken[id] {
-				c.Problems = append(c.Problems, corpus.Problem{Path: dir.Join(name), Err: fmt.Errorf("another track is named %s too; keep one of them", id)})
-			} else {
-				c.Utterances = append(c.Utterances, corpus.Utterance{ID: id, Audio: dir.Join(name)})
-			}
-			taken[id] = true
-		}
+		taken[id] = true
 	}
-	padded := func(u corpus.Utterance) string {
-		return digits().ReplaceAllStringFunc(u.ID, func(number string) string { return fmt.Sprintf("%020s", number) })
-	}
-	slices.SortStableFunc(c.Utterances, func(a, b corpus.Utterance) int { return strings.Compare(padded(a), padded(b)) })
 	return c, nil
 }
 

@@ -70,13 +70,11 @@ func Check(ctx context.Context, c *corpus.Corpus, m *model.Model, o model.Option
 	// Many segments may share a recording, and some formats must be decoded to be measured.
 	probes := map[string]func() (audio.Info, error){}
 	for _, u := range c.Utterances {
-		path := u.Audio
-		probes[path] = sync.OnceValues(func() (audio.Info, error) { return audio.Probe(path) })
+		probes[u.Audio] = sync.OnceValues(func() (audio.Info, error) { return audio.Probe(u.Audio) })
 	}
 	verdicts := make([]verdict, len(c.Utterances))
 	err := parallel.Each(ctx, len(verdicts), o.Jobs, progress, func(i int) error {
-		u := c.Utterances[i]
-		verdicts[i] = examine(u, probes[u.Audio], m, o)
+		verdicts[i] = examine(c.Utterances[i], probes[c.Utterances[i].Audio], m, o)
 		return nil
 	})
 	if err != nil {
@@ -84,7 +82,7 @@ func Check(ctx context.Context, c *corpus.Corpus, m *model.Model, o model.Option
 	}
 	result := &Checkup{Inputs: len(c.Utterances) + len(c.Problems), Errors: []Finding{}, Warnings: []Finding{}, UnknownWords: []UnknownWord{}}
 	for _, p := range c.Problems {
-		kind := string(StatusOf(p))
+		kind := string(statusOf(p))
 		if kind == string(Failed) {
 			kind = "corpus"
 		}
@@ -112,7 +110,7 @@ func Check(ctx context.Context, c *corpus.Corpus, m *model.Model, o model.Option
 }
 
 func finding(path, kind string, err error) Finding {
-	return Finding{path, kind, oneLine(strings.TrimPrefix(fault.Explain(err), path+": "))}
+	return Finding{path, kind, explain(fault.Bare(err, path))}
 }
 
 func transcriptName(u corpus.Utterance) string { return cmp.Or(u.TranscriptFile, audioName("", u)) }
@@ -140,13 +138,9 @@ func examine(u corpus.Utterance, probe func() (audio.Info, error), m *model.Mode
 			v.warnings = append(v.warnings, Finding{transcriptName(u), "language", w.Message})
 		}
 	}
-	var info audio.Info
-	audioErr := parallel.Contain(func() (err error) {
-		info, err = probe()
-		return err
-	})
+	info, audioErr := probe()
 	if audioErr = cmp.Or(audioErr, unusable(info, cmp.Or(u.Channel, o.Channel))); audioErr != nil {
-		v.errors = append(v.errors, finding(name, "audio", audioErr))
+		v.errors = append(v.errors, finding(name, "audio", fault.Bare(audioErr, u.Audio)))
 	}
 	if len(v.errors) > 0 {
 		return v

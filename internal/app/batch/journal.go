@@ -7,6 +7,7 @@ package batch
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -101,30 +102,23 @@ func readEntries(r io.Reader) entries {
 				e.settled = true
 			}
 			unsettled = nil
-		} else if e := new(entry); json.Unmarshal(line, e) == nil && e.Status.IsAligned() {
+		} else if e := new(entry); json.Unmarshal(line, e) == nil && e.Status.isAligned() {
 			all[e.Output], unsettled = e, append(unsettled, e)
 		}
 	}
 }
 
 func (all entries) write(w io.Writer) error {
-	lines := json.NewEncoder(w)
-	for _, settled := range []bool{true, false} {
-		for _, e := range all {
-			if e.settled != settled {
-				continue
-			}
-			if err := lines.Encode(e); err != nil {
-				return err
-			}
+	var settled, unsettled bytes.Buffer
+	for _, e := range all {
+		lines := &unsettled
+		if e.settled {
+			lines = &settled
 		}
-		if settled {
-			if _, err := io.WriteString(w, endOfRun); err != nil {
-				return err
-			}
-		}
+		json.NewEncoder(lines).Encode(e) // it came from JSON
 	}
-	return nil
+	_, err := fmt.Fprint(w, settled.String(), endOfRun, unsettled.String())
+	return err
 }
 
 // find returns the entry that vouches for an output's content, or nil, and

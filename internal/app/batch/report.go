@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -29,16 +30,6 @@ type Report struct {
 	Rows []Row // worst first
 	// Resumed is how many of the aligned rows are an earlier run's work.
 	Resumed int
-}
-
-// Count is the number of rows with a status.
-func (r *Report) Count(status Status) (count int) {
-	for i := range r.Rows {
-		if r.Rows[i].Status == status {
-			count++
-		}
-	}
-	return count
 }
 
 // IsReport reports whether a slash-separated name, with or without its extension, is a report's.
@@ -81,7 +72,7 @@ func writeRows(w io.Writer, rows []Row) error {
 	out.Write(columns[:])
 	for _, r := range rows {
 		var confidence, seconds string
-		if r.Status.IsAligned() {
+		if r.Status.isAligned() {
 			confidence, seconds = strconv.FormatFloat(r.Confidence, 'f', 3, 64), strconv.FormatFloat(r.Seconds, 'f', 2, 64)
 		}
 		worst := make([]string, 3)
@@ -106,8 +97,8 @@ func asText(cell string) string {
 	return cell
 }
 
-func readRows(r io.Reader) ([]Row, error) {
-	in := csv.NewReader(r)
+func readRows(content []byte) ([]Row, error) {
+	in := csv.NewReader(bytes.NewReader(content))
 	in.Comma = '\t'
 	if header, err := in.Read(); err != nil || !slices.Equal(header, columns[:]) && !slices.Equal(header, columns[:olderColumns]) {
 		return nil, errors.New("its first line is not a report's")
@@ -127,13 +118,13 @@ func readRows(r io.Reader) ([]Row, error) {
 			Status: Status(cells[0]), Input: cells[3], Output: cells[4],
 			Warnings: strings.Fields(cells[5]), Details: cells[6], Guessed: strings.Fields(cells[7]),
 		}
-		sound := slices.Contains(Statuses[:], row.Status)
+		sound := slices.Contains(statuses[:], row.Status)
 		number := func(column int) float64 {
 			value, err := strconv.ParseFloat(cells[column], 64)
 			sound = sound && err == nil
 			return value
 		}
-		if row.Status.IsAligned() {
+		if row.Status.isAligned() {
 			row.Confidence, row.Seconds = number(1), number(2)
 		}
 		if len(cells) > olderColumns && cells[9] != "" {

@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 )
 
 func TestOnlyShardsShareAFolder(t *testing.T) {
@@ -24,15 +23,15 @@ func TestOnlyShardsShareAFolder(t *testing.T) {
 	} {
 		f := newFixture(t, "a")
 		f.run()
-		unlock, err := lockFolder(f.OutDir, c.first)
+		unlock, err := lockFolder(f.Dir, c.first)
 		if err != nil {
 			t.Fatal(err)
 		}
 		f.Shard = c.second
-		if _, err := Run(t.Context(), new(corpus.Corpus), nil, f.Settings); (err == nil) != c.allowed {
+		if _, err := f.Job.Run(t.Context(), f.Outputs); (err == nil) != c.allowed {
 			t.Errorf("%v during %v: got %v", c.second, c.first, err)
 		}
-		if _, err := os.Stat(filepath.Join(f.OutDir, reportName)); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Join(f.Dir, reportName)); errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%v during %v removed the report", c.second, c.first)
 		}
 		unlock()
@@ -76,7 +75,8 @@ func TestWhatTheFirstReleaseWroteStillOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	e, _ := (&journal{own: loadEntries("testdata/first-journal"), others: func() []entries { return nil }}).find("a.ctm", digest(output))
-	rows, err := readReport("testdata/first-report.tsv")
+	report, _ := os.ReadFile("testdata/first-report.tsv")
+	rows, err := readRows(report)
 	if e == nil || err != nil || len(rows) != 1 || rows[0].Confidence != e.Confidence || e.Worst != nil || !e.settled {
 		t.Errorf("got %+v and %+v, %v", e, rows, err)
 	}
@@ -84,11 +84,11 @@ func TestWhatTheFirstReleaseWroteStillOpens(t *testing.T) {
 
 func TestAnOutputDoesNotTakeThePlaceOfItsTranscript(t *testing.T) {
 	f := newFixture(t)
-	f.OutDir, f.Overwrite = f.Root, true
+	f.Dir, f.Overwrite = f.Root, true
 	f.write(filepath.Join(f.Root, "a.wav"), "")
 	f.write(filepath.Join(f.Root, "a.eaf"), "")
 	f.run()
-	if report := f.run(); report.Count(Done) != 1 {
+	if report := f.run(); len(report.Rows) != 1 || report.Rows[0].Status != Done {
 		t.Errorf("got %+v", report.Rows)
 	}
 	f.wantCalls(1)

@@ -10,6 +10,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/passage"
 	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // Status is what became of an input.
@@ -26,14 +27,13 @@ const (
 	Unread       Status = "unread" // a part of a book
 )
 
-// Statuses lists them all, worst first.
-var Statuses = [...]Status{Failed, NoTranscript, NoAudio, Warned, Done, Kept, Unread}
+var statuses = [...]Status{Failed, NoTranscript, NoAudio, Warned, Done, Kept, Unread}
 
 // IsFailure reports whether an input with this status was left without an output.
 func (s Status) IsFailure() bool { return s == Failed || s == NoTranscript || s == NoAudio }
 
-// IsAligned reports whether a row with this status has a confidence and a length.
-func (s Status) IsAligned() bool { return s == Warned || s == Done }
+// isAligned reports whether a row with this status has a confidence and a length.
+func (s Status) isAligned() bool { return s == Warned || s == Done }
 
 // Row is one line of a report. Its figures are rounded as the report prints
 // them, so that rows sort alike before and after a merge.
@@ -128,7 +128,17 @@ func GuessedWords(a *annotation.Annotation) (words []string) {
 	return words
 }
 
+// FirstWarning passes over a track's place in its book, which is no news.
+func (r Row) FirstWarning() string {
+	details := strings.Split(r.Details, " | ")
+	if r.Passage != nil {
+		return details[min(1, len(details)-1)]
+	}
+	return details[0]
+}
+
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func explain(err error) string   { return oneLine(fault.Explain(err)) }
 
 // Order says which of the aligned rows of a report count as worst.
 type Order string
@@ -141,10 +151,10 @@ const (
 
 func sortWorstFirst(rows []Row, order Order) {
 	rank := func(r *Row) int {
-		if order == ByFit && r.Status.IsAligned() {
-			return 2 * slices.Index(Statuses[:], Done)
+		if order == ByFit && r.Status.isAligned() {
+			return 2 * slices.Index(statuses[:], Done)
 		}
-		place := 2 * slices.Index(Statuses[:], r.Status)
+		place := 2 * slices.Index(statuses[:], r.Status)
 		if slices.Contains(r.Warnings, annotation.Mismatch) {
 			place--
 		}

@@ -1,5 +1,7 @@
 package batch
 
+// Aligning into a folder.
+
 import (
 	"bytes"
 	"context"
@@ -10,9 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
@@ -22,179 +25,166 @@ import (
 	"github.com/taualign/taualign/internal/system/walk"
 )
 
-// Aligner aligns u on at most jobs cores, and writes its output's content to w.
-type Aligner func(ctx context.Context, u corpus.Utterance, jobs int, w io.Writer) (*annotation.Annotation, error)
+// savingEach is how many outputs of each core may wait for the disk while aligning goes on.
+const savingEach = 8
 
-// Settings steer [Run].
-type Settings struct {
-	// Root is the folder or manifest that was scanned.
-	Root, OutDir string
-	// Extension ends the name of each output.
-	Extension string
-	// Fingerprint differs whenever the aligner might write something else for the same inputs.
-	Fingerprint string
+// Outputs say what [Job.Run] writes.
+type Outputs struct {
+	Dir, Extension string
+	// Encode writes the content of the file at path.
+	Encode func(w io.Writer, path string, u corpus.Utterance, a *annotation.Annotation) error
 	// Protect lists the inputs that the corpus does not, such as dictionaries.
 	Protect   []string
-	Shard     Shard
-	Jobs      int // 0 means all cores
 	Overwrite bool
 	Order     Order // of the report
-	Book      *Book // if the utterances are its tracks
-	// Progress, if not nil, is called after each utterance, one call at a time.
-	Progress func(done, total int)
 }
 
 type run struct {
-	Settings
-	align    Aligner
+	Job
+	Outputs
 	base     string // the folder that the report's inputs count from
 	fileJobs int
 	journal  *journal
 	// inputs holds the real path of every file that the corpus reads.
-	inputs func() map[string]bool
+	inputs  func() map[string]bool
+	saving  errgroup.Group
+	resumed atomic.Int64
 }
 
 // Run aligns the shard's utterances and writes its report. Inputs that fail are
 // rows of the report; an error means that the run did not finish.
-func Run(ctx context.Context, c *corpus.Corpus, align Aligner, s Settings) (*Report, error) {
-	unlock, err := lockFolder(s.OutDir, s.Shard)
+func (j Job) Run(ctx context.Context, o Outputs) (*Report, error) {
+	unlock, err := lockFolder(o.Dir, j.Shard)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	j, err := openJournal(s.OutDir, s.Shard)
-	if err != nil {
+	utterances, problems := j.own()
+	r := &run{Job: j, Outputs: o, base: folderOf(j.Root), fileJobs: parallel.Share(j.Jobs, len(utterances))}
+	r.inputs = sync.OnceValue(r.findInputs)
+	r.saving.SetLimit(savingEach * parallel.Jobs(j.Jobs))
+	if r.journal, err = openJournal(o.Dir, j.Shard); err != nil {
 		return nil, err
 	}
-	defer j.file.Close()
-	report := &Report{Path: reportPath(s.OutDir, s.Shard)}
+	defer r.journal.file.Close()
+	report := &Report{Path: reportPath(o.Dir, j.Shard), Rows: make([]Row, len(utterances))}
 	// Were this run killed, an older report would pass for its own.
 	if err := os.Remove(report.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	mine := s.Shard.utterances(c)
-	r := &run{Settings: s, align: align, base: folderOf(s.Root), journal: j}
-	r.fileJobs = jobsForEach(s.Jobs, len(mine))
-	r.inputs = sync.OnceValue(func() map[string]bool { return inputsOf(c, s) })
 
-	report.Rows = make([]Row, len(mine), len(mine)+len(c.Problems))
-	var resumed atomic.Int64
-	err = parallel.Each(ctx, len(mine), s.Jobs, s.Progress, func(i int) error {
-		var earlier bool
-		if report.Rows[i], earlier = r.process(ctx, *mine[i]); earlier {
-			resumed.Add(1)
-		}
+	err = parallel.Each(ctx, len(utterances), j.Jobs, j.Progress, func(i int) error {
+		u, row := utterances[i], &report.Rows[i]
+		r.check(u, row, parallel.Contain(func() error { return r.process(ctx, u, row) }))
 		return nil
 	})
-	report.Resumed = int(resumed.Load())
-	if err != nil {
+	if r.saving.Wait(); err != nil {
 		return nil, err
 	}
-	for _, p := range c.Problems {
-		if input := relative(r.base, p.Path); s.Shard.holds(input) {
-			report.Rows = append(report.Rows, Row{Status: StatusOf(p), Input: input, Details: oneLine(fault.Explain(p.Err))})
-		}
+	report.Resumed = int(r.resumed.Load())
+	for _, p := range problems {
+		report.Rows = append(report.Rows, Row{Status: statusOf(p), Input: relative(r.base, p.Path), Details: explain(p.Err)})
 	}
-	if s.Book != nil {
-		report.Rows = s.Book.completeRows(report.Rows)
+	if j.Book != nil {
+		report.Rows = j.Book.completeRows(report.Rows)
 	}
-	if err := report.save(s.Order); err != nil {
+	if err := report.save(o.Order); err != nil {
 		return nil, err
 	}
-	return report, j.settle()
+	return report, r.journal.settle()
 }
 
-// jobsForEach gives each utterance several cores if there are fewer utterances than cores.
-func jobsForEach(jobs, utterances int) int { return 1 + (parallel.Jobs(jobs)-1)/max(1, utterances) }
-
-func inputsOf(c *corpus.Corpus, s Settings) map[string]bool {
-	paths := slices.Concat(s.Protect, []string{s.Root})
-	for _, u := range c.Utterances {
+func (r *run) findInputs() map[string]bool {
+	paths := slices.Concat(r.Protect, []string{r.Root})
+	for _, u := range r.Utterances {
 		paths = append(paths, u.Audio, u.TranscriptFile)
 	}
-	inputs := make(map[string]bool, len(paths))
+	inputs := map[string]bool{}
 	for _, path := range paths {
-		if path != "" {
-			inputs[walk.RealPath(path)] = true
-		}
+		inputs[walk.RealPath(path)] = true
 	}
 	return inputs
 }
 
-// process gives an utterance its output, if it needs one, and its row.
-func (r *run) process(ctx context.Context, u corpus.Utterance) (row Row, resumed bool) {
-	e := &entry{Row: Row{Input: audioName(r.base, u), Output: u.ID + r.Extension}, Source: r.sourceOf(u)}
-	path := filepath.Join(r.OutDir, filepath.FromSlash(e.Output))
-	leave, err := r.inspect(path, u, e)
-	if err == nil && !leave {
-		err = parallel.Contain(func() error { return r.produce(ctx, path, u, e) })
+// process gives an utterance its row, and starts to save its output if it needs one.
+func (r *run) process(ctx context.Context, u corpus.Utterance, row *Row) error {
+	output := u.ID + r.Extension
+	path := filepath.Join(r.Dir, filepath.FromSlash(output))
+	// What is not set adds nothing, so that a journal outlives the coming of a new field.
+	source := digest(append(fmt.Appendln(nil, r.Fingerprint, Stamp(u.Audio), Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text), u.Language+u.SpeechTiers...))
+	var err error
+	*row, err = r.inspect(path, output, source, u)
+	if row.Input, row.Output = audioName(r.base, u), output; err != nil || row.Status != "" {
+		return err
 	}
+	a, err := r.Align(ctx, u, r.fileJobs)
 	if err != nil {
-		return Row{Status: Failed, Input: e.Input, Details: r.reason(u, err)}, false
+		return err
 	}
-	return e.Row, leave && e.Status != Kept
+	var content bytes.Buffer
+	if err := r.Encode(&content, path, u, a); err != nil {
+		return err
+	}
+	row.describe(a)
+	if err := r.journal.add(&entry{Row: *row, Checksum: digest(content.Bytes()), Source: source}); err != nil {
+		return err
+	}
+	r.saving.Go(func() error {
+		err := os.MkdirAll(filepath.Dir(path), 0o777)
+		if err == nil {
+			err = atomicfile.WriteBytes(path, content.Bytes())
+		}
+		r.check(u, row, err)
+		return nil
+	})
+	return nil
 }
 
-// inspect reports whether there is a file at path that is to stay, and if so completes e's row.
-func (r *run) inspect(path string, u corpus.Utterance, e *entry) (leave bool, err error) {
+// inspect returns the row of a file at path that is to stay, or else one without a status.
+func (r *run) inspect(path, output, source string, u corpus.Utterance) (Row, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	} else if !info.Mode().IsRegular() {
-		return false, fmt.Errorf("its output %s is there already and is not a file; move that away", e.Output)
+		return Row{}, nil
+	} else if err == nil && !info.Mode().IsRegular() {
+		return Row{}, fmt.Errorf("its output %s is there already and is not a file; move that away", output)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return false, err
+		return Row{}, err
 	}
-	earlier, listed := r.journal.find(e.Output, digest(content))
+	earlier, listed := r.journal.find(output, digest(content))
 	// An output beside its audio may be what the next scan takes for the transcript.
-	isTranscript := isFile(info, u.TranscriptFile)
-	current := earlier != nil && (earlier.Source == e.Source || isTranscript)
+	transcript, err := os.Stat(u.TranscriptFile)
+	isTranscript := err == nil && os.SameFile(info, transcript)
+	current := earlier != nil && (earlier.Source == source || isTranscript)
 	switch {
 	// Overwriting carries on after a kill, and starts afresh after a run that finished.
 	case current && !(r.Overwrite && earlier.settled):
-		input, output := e.Input, e.Output
-		e.Row = earlier.Row
-		e.Input, e.Output = input, output
-		return true, nil
+		r.resumed.Add(1)
+		return earlier.Row, nil
 	case isTranscript || r.Overwrite && r.inputs()[walk.RealPath(path)]:
-		return false, fault.Remedy(fmt.Errorf("its output %s would replace an input", e.Output), "choose another folder for the outputs", "-o")
+		return Row{}, fault.Remedy(fmt.Errorf("its output %s would replace an input", output), "choose another folder for the outputs", "-o")
 	case r.Overwrite || listed && len(content) == 0: // as a power cut may leave it, where the disk ignores a sync
-		return false, nil
+		return Row{}, nil
 	case earlier != nil:
-		e.Details = "its audio, transcript or settings have changed since the output was made"
+		return Row{Status: Kept, Details: "its audio, transcript or settings have changed since the output was made"}, nil
 	case listed:
-		e.Details = "the output has been edited since it was made"
-	default:
-		e.Details = "the output was there before"
+		return Row{Status: Kept, Details: "the output has been edited since it was made"}, nil
 	}
-	e.Status = Kept
-	return true, nil
+	return Row{Status: Kept, Details: "the output was there before"}, nil
 }
 
-func isFile(info fs.FileInfo, path string) bool {
-	other, err := os.Stat(path)
-	return err == nil && os.SameFile(info, other)
-}
-
-func (r *run) produce(ctx context.Context, path string, u corpus.Utterance, e *entry) error {
-	var content bytes.Buffer
-	a, err := r.align(ctx, u, r.fileJobs, &content)
-	if err != nil {
-		return err
+// check makes a failure the row's. Its reason leaves out the name that the row has
+// already, and counts the transcript's from the corpus, so as not to depend on where that lies.
+func (r *run) check(u corpus.Utterance, row *Row, err error) {
+	if err == nil {
+		return
 	}
-	e.describe(a)
-	e.Checksum = digest(content.Bytes())
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+	err = fault.Bare(err, u.Audio)
+	if cause := fault.Bare(err, u.TranscriptFile); cause != err {
+		err = fault.In(relative(r.base, u.TranscriptFile), cause)
 	}
-	if err := r.journal.add(e); err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(path, content.Bytes())
+	*row = Row{Status: Failed, Input: audioName(r.base, u), Details: explain(err)}
 }
 
 // audioName counts from base, and tells apart the segments of one recording.
@@ -206,13 +196,6 @@ func audioName(base string, u corpus.Utterance) string {
 	return name
 }
 
-// sourceOf is a digest of all that u's output depends on.
-func (r *run) sourceOf(u corpus.Utterance) string {
-	source := fmt.Appendln(nil, r.Fingerprint, Stamp(u.Audio), Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text)
-	// What journals have not always covered adds nothing unless it is set.
-	return digest(append(source, u.Language+u.SpeechTiers...))
-}
-
 // Stamp changes when the file at path does.
 func Stamp(path string) string {
 	info, err := os.Stat(path)
@@ -220,14 +203,4 @@ func Stamp(path string) string {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-}
-
-// reason is err without the names that its row has already, and with the
-// transcript's counted from the corpus, so that it does not depend on where that lies.
-func (r *run) reason(u corpus.Utterance, err error) string {
-	message := fault.Explain(fault.Bare(err, u.Audio))
-	if u.TranscriptFile != "" {
-		message = strings.Replace(message, u.TranscriptFile, relative(r.base, u.TranscriptFile), 1)
-	}
-	return oneLine(message)
 }

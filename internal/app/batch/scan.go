@@ -4,7 +4,7 @@ package batch
 
 import (
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,9 +18,11 @@ import (
 // Scan is [corpus.Scan] without what runs of this package wrote. outDir, which
 // may be "", is where one is about to write.
 func Scan(root, outDir string, o corpus.Options) (*corpus.Corpus, error) {
-	// A folder for outputs that has recordings in it is also a part of the corpus.
-	if outDir != "" && Within(root, outDir) && !holdsAudio(outDir, o.Exclude) {
-		o.Exclude = append(slices.Clip(o.Exclude), outDir)
+	if below, err := filepath.Rel(walk.RealPath(root), walk.RealPath(outDir)); outDir != "" && err == nil && filepath.IsLocal(below) {
+		// A folder for outputs that has recordings in it is also a part of the corpus.
+		if recordings, _ := Recordings(outDir, o.Exclude...); len(recordings) == 0 {
+			o.Exclude = append(slices.Clip(o.Exclude), outDir)
+		}
 	}
 	written := writtenFiles{}
 	o.IsOutput = func(path string) bool { return written.has(root, path) }
@@ -30,7 +32,7 @@ func Scan(root, outDir string, o corpus.Options) (*corpus.Corpus, error) {
 	}
 	c.Problems = slices.DeleteFunc(c.Problems, func(p corpus.Problem) bool {
 		_, isAnnotation := annotation.FormatOf(p.Path)
-		return isAnnotation && StatusOf(p) == NoAudio && written.has(root, p.Path)
+		return isAnnotation && statusOf(p) == NoAudio && o.IsOutput(p.Path)
 	})
 	return c, nil
 }
@@ -41,38 +43,40 @@ type writtenFiles map[string][]entries
 // has reports whether a journal, in a folder from root down to path's, lists path.
 func (w writtenFiles) has(root, path string) bool {
 	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		journals, known := w[dir]
-		if !known {
-			journals = loadOthers(filepath.Join(dir, journalDir), Shard{-1, -1})
-			w[dir] = journals
+		if _, known := w[dir]; !known {
+			w[dir] = loadOthers(filepath.Join(dir, journalDir), Shard{-1, -1})
 		}
-		output := key(relative(dir, path))
-		if slices.ContainsFunc(journals, func(all entries) bool { return all[output] != nil }) {
+		if slices.ContainsFunc(w[dir], func(all entries) bool { return all[key(relative(dir, path))] != nil }) {
 			return true
-		}
-		if dir == filepath.Clean(root) || dir == filepath.Dir(dir) {
+		} else if dir == filepath.Clean(root) || dir == filepath.Dir(dir) {
 			return false
 		}
 	}
 }
 
-func holdsAudio(dir string, exclude []string) (found bool) {
-	filepath.WalkDir(walk.RealPath(dir), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && slices.ContainsFunc(exclude, func(other string) bool { return walk.RealPath(other) == path }):
-			return fs.SkipDir
-		case !entry.IsDir() && audio.HasExtension(path):
-			found = true
-			return fs.SkipAll
+// Recordings lists a file, or the recordings below a folder but for those in exclude. It is an error if there are none.
+func Recordings(root string, exclude ...string) (paths []string, err error) {
+	if info, err := os.Stat(root); err == nil && !info.IsDir() {
+		return []string{root}, nil
+	}
+	for _, dir := range walk.Tree(root, exclude...) {
+		if dir.Err != nil {
+			return nil, dir.Err
 		}
-		return nil
-	})
-	return found
+		for _, name := range slices.Concat(dir.Files, dir.Broken) {
+			if audio.HasExtension(name) {
+				paths = append(paths, dir.Join(name))
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s: there are no recordings here", root)
+	}
+	return paths, nil
 }
 
-// StatusOf tells a file that lacks its partner from one that is faulty.
-func StatusOf(p corpus.Problem) Status {
+// statusOf tells a file that lacks its partner from one that is faulty.
+func statusOf(p corpus.Problem) Status {
 	switch {
 	case errors.Is(p.Err, corpus.ErrNoTranscript):
 		return NoTranscript
@@ -80,12 +84,6 @@ func StatusOf(p corpus.Problem) Status {
 		return NoAudio
 	}
 	return Failed
-}
-
-// Within reports whether path is dir or lies below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(walk.RealPath(dir), walk.RealPath(path))
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // relative gives path from dir with slashes, or as it is if it lies elsewhere.
@@ -96,7 +94,7 @@ func relative(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
-// folderOf returns root, or the folder that holds it if it is a manifest.
+// folderOf returns root, or the folder that holds it if it is a file.
 func folderOf(root string) string {
 	if info, err := os.Stat(root); err == nil && !info.IsDir() {
 		return filepath.Dir(root)

@@ -11,23 +11,19 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
 	"github.com/taualign/taualign/internal/app/clips"
-	"github.com/taualign/taualign/model"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 )
 
-func alignCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "align",
-		Usage:     "align a recording, or a whole corpus, with what was said",
-		UsageText: "taualign align AUDIO [TRANSCRIPT] [-o FILE] [OPTIONS]\ntaualign align DIR|MANIFEST -o OUTDIR [OPTIONS]\ntaualign align TRACKS BOOK -o OUTDIR|OUT.epub [OPTIONS]",
-		Description: `A transcript is words or phones. If it is not named, it is found beside the audio
-under the same name. Either may be - for standard input.
+var shardFlag = newOption("shard", "align only part `I/N` of a corpus", "", batch.ParseShard)
 
-A corpus is mirrored in OUTDIR, with a report that lists every input, worst first.
-If a run is stopped, the same command carries on. A recording that reads only a
-passage of its text is looked for in it, and so is each of a book's tracks.
+var alignCommand = &cli.Command{
+	Name:      "align",
+	Usage:     "align a recording, or a whole corpus, with what was said",
+	UsageText: "taualign align AUDIO [TRANSCRIPT] [-o FILE]\ntaualign align DIR|MANIFEST -o OUTDIR\ntaualign align TRACKS BOOK -o OUTDIR|OUT.epub",
+	Description: `A transcript that is not named is found beside the audio. Either may be - for
+standard input. If a corpus's run is stopped, the same command carries on.
 
 Examples:
   taualign align speech.wav speech.txt
@@ -38,124 +34,71 @@ Examples:
   taualign align tracks/ book.epub -o aloud.epub
   taualign align film.mkv late.srt --retime -o film.srt
   taualign align corpus/ -o aligned/ --dict names.dict`,
-		Flags: slices.Concat([]cli.Flag{
-			outputFlag("write to `PATH`: a file, or a folder for a corpus"),
-			newChoiceFlag("format", "the output's `FORMAT`", "by the extension of -o; textgrid in a folder; table without -o", annotation.Formats()...),
-			&cli.StringFlag{Name: "text", Usage: "take `TEXT` as the transcript"},
-			inputFlag(),
-			speechTiersFlag(),
-			modelFlag(), whisperFlag(),
-			languageFlag(),
-			dictionariesFlag(), encodingFlag(),
-			strictFlag(),
-			trustFlag(),
-			switchFlag("ipa", "spell the phones of words in IPA"),
-			asSpokenFlag(),
-			rulesFlag(),
-			switchFlag("bursts", "add a tier of the times at which stops are released"),
-			channelFlag(),
-			shortestPauseFlag(),
-			switchFlag("retime", "write the subtitles that are the transcript again, with new times"),
-			jobsFlag(),
-			&cli.BoolFlag{Name: "with-inputs", Hidden: true}, // prints one recording as a corpus's line, which names the transcript that was found
-			&cli.StringFlag{Name: "shard", Usage: "align only part `I/N` of a corpus, with I from 1 to N"},
-			sortFlag(),
-			switchFlag("overwrite", "replace outputs that are there already"),
-		}, writingFlags(), clipFlags()),
-		Action: withOperands(1, 2, runAlign),
-	}
+	Flags: slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "text", Usage: "take `TEXT` as the transcript"},
+		inputFlag, speechTiersFlag, encodingFlag, languageFlag, dictFlag, strictFlag, trustFlag,
+		modelFlag, whisperFlag, channelFlag, ipaFlag, asSpokenFlag, rulesFlag, shortestPauseFlag,
+		switchFlag("bursts", "add a tier of the times at which stops are released"),
+		switchFlag("retime", "write the transcript's subtitles again, with new times"),
+		&cli.BoolFlag{Name: "with-inputs", Hidden: true}, // prints one recording as a corpus's line, which names the transcript that was found
+	}, outputFlags, clipFlags, []cli.Flag{jobsFlag, shardFlag, sortFlag}),
+	Action: action(1, 2, runAlign),
 }
 
-func trustFlag() cli.Flag {
-	return switchFlag("trust", "the text is right: place every word, in order, and only warn")
+// aligning is a call of align.
+type aligning struct {
+	*call
+	source, transcript string // the operands
+	out                output
+	clips              *clips.Folder // nil without --clips
 }
 
-func shortestPauseFlag() cli.Flag {
-	return &cli.StringFlag{Name: "shortest-pause", Usage: "return a silence between words as a pause only if it lasts `TIME`, as in 150ms; none allows none", DefaultText: "50ms"}
-}
-
-// alignSettings are what one recording and a corpus have in common.
-type alignSettings struct {
-	options   model.Options
-	output    string
-	format    annotation.Format
-	writing   annotation.Options
-	finding   corpus.Options
-	order     batch.Order
-	retime    bool
-	overwrite bool
-	clips     *clips.Folder // nil without --clips
-	book      string        // the text that all the tracks of a folder read
-}
-
-func runAlign(c *cli.Context, args []string) (err error) {
-	p := &flagParser{c: c}
-	s := alignSettings{
-		options: transcriptOptions(p), output: c.String("output"), overwrite: c.Bool("overwrite"),
-		format: parsed(p, "format", annotation.ParseFormat), writing: writingOptions(p), order: parsed(p, "sort", oneOf("order", orders)), retime: c.Bool("retime"),
-	}
-	s.finding = corpus.Options{Input: s.options.Input, SpeechTiers: c.String("speech-tiers"), Encoding: s.options.Encoding}
-	shard := parsed(p, "shard", batch.ParseShard)
-	if p.err != nil {
-		return p.err
-	}
-	if s.clips, err = openClips(c, s.writing.Tier); err != nil {
+func runAlign(call *call) (err error) {
+	c := &aligning{call: call, source: call.args[0], transcript: call.Args().Get(1), out: call.output()}
+	if c.clips, err = c.openClips(); err != nil {
 		return err
-	} else if s.clips != nil {
-		defer func() { err = cmp.Or(closeClips(c, s.clips), err) }()
+	} else if c.clips != nil {
+		defer func() { err = cmp.Or(c.closeClips(), err) }()
 	}
 	defer collectLess()()
-	source, transcript := args[0], ""
-	if len(args) == 2 {
-		transcript, s.book = args[1], args[1]
-	}
-	switch whole := isCorpus(source); {
+	switch source, transcript, whole := c.source, c.transcript, isCorpus(c.source); {
 	case audio.HasExtension(transcript) && audio.HasExtension(source):
-		return usagef(c, "%s is a second recording; to align several, name their folder and add -o OUTDIR", transcript)
+		return usagef("%s is a second recording; to align several, name their folder and add -o OUTDIR", transcript)
 	case audio.HasExtension(transcript):
-		return usagef(c, "the recording comes first: taualign align %s %s", transcript, source)
+		return usagef("the recording comes first: taualign align %s %s", transcript, source)
 	case isMissing(source) && !audio.HasExtension(source):
 		return fmt.Errorf("%s: there is no such file or folder", source)
-	case isEPUB(s.output):
-		return writeReadAlong(c, source, s)
-	case whole && (transcript != "" && (!isDir(source) || namesFolder(transcript) || isMissing(transcript) && s.output == "") || c.IsSet("text")):
-		return usagef(c, "%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
-	case whole && transcript != "" && (s.retime || c.IsSet("shard")):
-		return usagef(c, "--retime and --shard are not for the tracks of a book")
-	case whole && s.output == standardStream && s.format == annotation.JSON:
-		return streamCorpus(c, source, shard, s)
-	case whole && (s.output == "" || s.output == standardStream):
-		return usagef(c, "%s is taken for a corpus, which needs a folder for its outputs; add -o OUTDIR, or name a recording", source)
+	case strings.EqualFold(filepath.Ext(c.out.path), ".epub"):
+		return c.readAlong()
+	case whole && (transcript != "" && (!isDir(source) || namesFolder(transcript) || isMissing(transcript) && c.out.path == "") || c.IsSet("text")):
+		return usagef("%s is a corpus, which brings its own transcripts; name the folder for its outputs with -o", source)
+	case whole && transcript != "" && (c.out.retime || c.IsSet("shard")):
+		return usagef("--retime and --shard are not for the tracks of a book")
+	case whole && c.out.path == standardStream && c.out.format == annotation.JSON && !c.out.retime:
+		return c.streamCorpus()
+	case whole && isStandard(c.out.path):
+		return usagef("%s is taken for a corpus, which needs a folder for its outputs; add -o OUTDIR, or name a recording", source)
 	case whole:
-		if _, known := annotation.FormatOf(s.output); known && !namesFolder(s.output) {
-			notef(c, "warning: %s will be a folder, with a file for each recording; --format chooses their format", s.output)
-		}
-		if s.retime {
-			s.format = cmp.Or(s.format, annotation.SRT)
-			s.finding.Prefer = []string{s.format.Extension()}
-		}
-		s.format = cmp.Or(s.format, annotation.TextGrid)
-		if err := checkWriting(c, s.format); err != nil {
-			return err
-		}
-		return alignCorpus(c, source, shard, s)
+		return c.alignCorpus()
 	case c.IsSet("shard"):
-		return usagef(c, "--shard divides a corpus, and %s is not a folder or a manifest", source)
+		return usagef("--shard divides a corpus, and %s is not a folder or a manifest", source)
 	case strings.Contains(transcript, " ") && len(filepath.Ext(transcript)) < 2 && isMissing(transcript):
 		return fmt.Errorf("there is no file named %.60q; to type the transcript itself, put --text before it", transcript)
+	case transcript != "" && c.IsSet("text"):
+		return usagef("give a transcript file or --text, not both")
+	case source == standardStream && isStandard(transcript) && !c.IsSet("text"):
+		return usagef("audio from standard input needs a transcript file or --text")
 	}
-	return alignOne(c, source, transcript, s)
+	return c.alignOne()
 }
 
-func isCorpus(path string) bool {
-	return namesFolder(path) || slices.Contains([]string{".csv", ".tsv", ".scp", ".txt", ".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(path)))
+func (c *call) remarkGuessed(words []string, limit int) {
+	if len(words) > 0 {
+		c.remarkf("Guessed how to say %s that no dictionary has (--dict adds your own): %s.", counted(len(words), "word"), firstFew(words, limit))
+	}
 }
 
-func sampleRate(audioPath string) (int, error) {
-	stream, err := audio.Open(audioPath, audio.Options{})
-	if err != nil {
-		return 0, err
-	}
-	defer stream.Close()
-	return stream.SourceRate(), nil
+// remarkLanguage says which language was taken for one that nobody named.
+func (c *call) remarkLanguage(what, code string) {
+	c.remarkf("Read %sas %s (%s); --language names another.", what, languages.Name(code), code)
 }

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,61 +14,52 @@ import (
 	"github.com/taualign/taualign/internal/app/clips"
 )
 
-func clipFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "clips", Usage: "also save each word, or each part of --tier, as a WAV file in `DIR`", TakesFile: true},
-		&cli.StringFlag{Name: "clip-length", Usage: "join and part sentences into clips of `MIN-MAX` seconds, as in 2-15"},
-		newChoiceFlag("manifest", "also list the clips that have no warning for some `TOOLS`, with commas between", "", clips.Manifests...),
-	}
-}
+var (
+	clipLengthFlag = newOption("clip-length", "join and part sentences into clips of `MIN-MAX` seconds", "", clips.ParseLength)
+	manifestFlag   = someOf("manifest", "also list the unwarned clips for some `TOOLS`", "", clips.Manifests...)
+	clipFlags      = []cli.Flag{&cli.StringFlag{Name: "clips", Usage: "also save each word, or part of the coarsest --tier, as a WAV in `DIR`"}, clipLengthFlag, manifestFlag}
+)
 
 // openClips returns nil without --clips.
-func openClips(c *cli.Context, tiers string) (*clips.Folder, error) {
-	p := &flagParser{c: c}
-	s := clips.Settings{
-		Dir: c.String("clips"), Rate: c.Int("rate"), Overwrite: c.Bool("overwrite"),
-		Length: parsed(p, "clip-length", clips.ParseLength), Manifests: parsed(p, "manifest", listOf(oneOf("tool", clips.Manifests))),
-	}
-	// Of several tiers, the one with the longest parts is cut.
-	for _, tier := range []string{annotation.PhoneTier, annotation.SyllableTier, annotation.WordTier, annotation.SentenceTier, annotation.LineTier} {
-		if slices.Contains(strings.Split(tiers, ","), tier) {
+func (c *call) openClips() (*clips.Folder, error) {
+	s := clips.Settings{Dir: c.String("clips"), Rate: c.Int("rate"), Overwrite: c.Bool("overwrite"), Length: clipLengthFlag.of(c), Manifests: manifestFlag.of(c)}
+	for _, tier := range tiers {
+		if slices.Contains(tierFlag.of(c), tier) {
 			s.Tier = tier
 		}
 	}
 	if c.IsSet("clip-length") || c.IsSet("manifest") {
 		if s.Tier = cmp.Or(s.Tier, annotation.SentenceTier); s.Dir == "" || s.Tier != annotation.SentenceTier && s.Tier != annotation.LineTier {
-			return nil, usagef(c, "--clip-length and --manifest are for clips of sentences or lines; add --clips DIR --tier sentences")
+			return nil, usagef("--clip-length and --manifest are for clips of sentences or lines; add --clips DIR --tier sentences")
 		}
 	}
-	if p.err != nil || s.Dir == "" {
-		return nil, p.err
+	if s.Dir == "" {
+		return nil, nil
 	}
 	return clips.Open(s)
 }
 
-func closeClips(c *cli.Context, folder *clips.Folder) error {
-	summary, err := folder.Close()
-	if folder.Kept > 0 {
-		notef(c, "Kept %s that %s had already; --overwrite replaces them.", counted(folder.Kept, "clip"), folder.Dir)
+func (c *aligning) closeClips() error {
+	summary, err := c.clips.Close()
+	if c.clips.Kept > 0 {
+		c.remarkf("Kept %s that %s had already; --overwrite replaces them.", counted(c.clips.Kept, "clip"), c.clips.Dir)
 	}
-	if folder.Saved == 0 && summary == nil {
+	if c.clips.Saved > 0 {
+		c.remarkf("Saved %s in %s.", counted(c.clips.Saved, "clip"), c.clips.Dir)
+	}
+	if summary == nil {
 		return err
 	}
-	line := fmt.Sprintf("Saved %s in %s.", counted(folder.Saved, "clip"), folder.Dir)
-	if summary != nil {
-		var reasons []string
-		leftOut := 0.0
-		for _, reason := range slices.Sorted(maps.Keys(summary.LeftOut)) {
-			if seconds := summary.LeftOut[reason]; seconds >= 0.05 {
-				reasons, leftOut = append(reasons, lengthOfTime(seconds)+" of "+reason), leftOut+seconds
-			}
+	c.remarkf("The data set keeps %s in %s without a warning.", lengthOfTime(summary.Kept), counted(summary.Clips, "clip"))
+	var reasons []string
+	leftOut := 0.0
+	for _, reason := range slices.Sorted(maps.Keys(summary.LeftOut)) {
+		if seconds := summary.LeftOut[reason]; seconds >= 0.05 {
+			reasons, leftOut = append(reasons, lengthOfTime(seconds)+" of "+reason), leftOut+seconds
 		}
-		line += fmt.Sprintf(" It keeps %s in %s without a warning", lengthOfTime(summary.Kept), counted(summary.Clips, "clip"))
-		if len(reasons) > 0 {
-			line += fmt.Sprintf(", and leaves out %s: %s", lengthOfTime(leftOut), strings.Join(reasons, ", "))
-		}
-		line += "."
 	}
-	notef(c, "%s", line)
+	if len(reasons) > 0 {
+		c.remarkf("It leaves out %s: %s.", lengthOfTime(leftOut), strings.Join(reasons, ", "))
+	}
 	return err
 }

@@ -7,139 +7,97 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
-	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/internal/system/fault"
 )
 
-// maxPipedTextBytes is many times the transcript of the longest recording.
-const maxPipedTextBytes = 64 << 20
-
-func alignOne(c *cli.Context, audioPath, transcriptPath string, s alignSettings) error {
-	name, shown, piped := stem(audioPath), audioPath, audioPath == standardStream
-	if piped {
-		name, shown = "stdin", "standard input"
+func (c *aligning) alignOne() (err error) {
+	name, shown := stem(c.source), c.source
+	if c.source == standardStream {
+		shown = "standard input"
 	}
-	switch typed := c.IsSet("text"); {
-	case typed && transcriptPath != "":
-		return usagef(c, "give a transcript file or --text, not both")
-	case piped && !typed && (transcriptPath == "" || transcriptPath == standardStream):
-		return usagef(c, "audio from standard input needs a transcript file or --text")
+	if !c.out.retime { // else the subtitles tell the format
+		if err := c.out.settle(c.call, name); err != nil {
+			return err
+		}
 	}
-	if s.retime {
-		s.finding.Prefer = []string{".srt", ".vtt"}
-	} else if err := s.settleOutput(c, name); err != nil {
-		return err
-	}
-	if piped && s.clips != nil {
-		// Clips are cut in a second pass over the audio.
-		copied, err := spool(c.App.Reader)
-		defer os.Remove(copied)
-		audioPath = copied
+	audioPath := c.source
+	if c.source == standardStream && c.clips != nil { // they are cut in a second pass over the audio
+		audioPath, err = spool(os.Stdin)
+		defer os.Remove(audioPath)
 		if err != nil {
 			return err
 		}
 	}
-	stream, err := openAudio(c, audioPath, audio.Options{Channel: s.options.Channel, Jobs: s.options.Jobs})
+	stream, err := openAudio(audioPath, audio.Options{Channel: c.Int("channel"), Jobs: c.Int("jobs")})
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	u, err := s.utterance(c, audioPath, transcriptPath)
+	u, err := c.utterance()
+	if err == nil && c.out.retime {
+		err = c.keepFormat(u, name)
+	}
 	if err != nil {
 		return err
 	}
-	if s.retime { // only now is the format known
-		if err := s.settleRetimed(c, name, u); err != nil {
-			return err
-		}
-	}
-	transcript, err := u.Transcript(s.options.Input)
+	transcript, err := u.Transcript(inputFlag.of(c.call))
 	if err != nil {
 		return err
 	}
-	m, err := loadModel(c, dictionaryPaths(c, nil), &s.options)
+	m, options, err := c.load("")
+	if err == nil {
+		err = c.prepareOutput(c.out.path, u.TranscriptFile)
+	}
 	if err != nil {
 		return err
-	}
-	if s.output != "" {
-		if err := prepareOutput(c, s.output, audioPath, u.TranscriptFile); err != nil {
-			return err
-		}
 	}
 
-	a, err := m.Align(c.Context, stream, transcript, s.options)
+	a, err := m.Align(c.ctx, stream, transcript, options)
 	if err != nil {
 		return fault.In(shown, err)
 	}
-	u.ID = name
-	if piped {
-		u.Audio = ""
-	}
-	write := func(w io.Writer) error { return s.writeTo(w, s.output, u, a, stream.SourceRate()) }
+	u.ID, c.out.SampleRate = name, cmp.Or(c.out.SampleRate, stream.SourceRate())
 	if c.Bool("with-inputs") {
-		err = json.NewEncoder(c.App.Writer).Encode(batch.Result{Input: audioPath, Transcript: u.TranscriptFile, Alignment: a})
-	} else if s.output == "" {
-		err = write(c.App.Writer)
-	} else {
-		err = atomicfile.Write(s.output, write)
-	}
-	if err != nil {
+		return json.NewEncoder(os.Stdout).Encode(batch.Result{Input: c.source, Transcript: u.TranscriptFile, Alignment: a})
+	} else if err := save(c.out.path, func(w io.Writer) error { return c.out.encode(w, u, a) }); err != nil {
 		return err
 	}
 	for _, w := range a.Warnings {
-		notef(c, "warning: %s: %s", shown, batch.DescribeWarning(a, w))
+		c.notef("warning: %s: %s", shown, batch.DescribeWarning(a, w))
 	}
-	noteLanguage(c, a.Language, a.LanguageGuessed && transcript.Language == "")
-	noteGuessed(c, batch.GuessedWords(a), 100)
-	if s.clips == nil {
+	if a.LanguageGuessed && transcript.Language == "" {
+		c.remarkLanguage("", a.Language)
+	}
+	c.remarkGuessed(batch.GuessedWords(a), 100)
+	if c.clips == nil {
 		return nil
 	}
-	return s.clips.Cut(c.Context, corpus.Utterance{ID: name, Audio: audioPath, Channel: s.options.Channel}, a)
+	return c.clips.Cut(c.ctx, corpus.Utterance{ID: name, Audio: audioPath, Channel: options.Channel}, a)
 }
 
-// settleOutput decides the format, and the file to write, which is "" for standard output.
-func (s *alignSettings) settleOutput(c *cli.Context, name string) error {
-	switch byName, known := annotation.FormatOf(s.output); {
-	case s.output == "" || s.output == standardStream:
-		s.output, s.format = "", cmp.Or(s.format, annotation.Table)
-	case namesFolder(s.output):
-		s.format = cmp.Or(s.format, annotation.TextGrid)
-		s.output = filepath.Join(s.output, name+s.format.Extension())
-	case s.format == "" && !known:
-		return usagef(c, "the name %s does not tell the format; end it in .TextGrid, .json or .csv, say, or add --format", s.output)
-	default:
-		s.format = cmp.Or(s.format, byName)
-	}
-	return checkWriting(c, s.format)
-}
-
-// settleRetimed is settleOutput for subtitles that keep their format.
-func (s *alignSettings) settleRetimed(c *cli.Context, name string, u corpus.Utterance) error {
+// keepFormat settles the output of subtitles that are retimed.
+func (c *aligning) keepFormat(u corpus.Utterance, name string) error {
 	_, format, err := subtitlesOf(u)
 	if err != nil {
 		return err
 	}
-	byName, _ := annotation.FormatOf(s.output)
-	if asked := cmp.Or(s.format, byName, format); asked != format {
-		return usagef(c, "--retime keeps the subtitles' format, which is %s and not %s", format, asked)
+	byName, _ := annotation.FormatOf(c.out.path)
+	if c.out.format = cmp.Or(c.out.format, byName, format); c.out.format != format {
+		return usagef("--retime keeps the subtitles' format, which is %s and not %s", format, c.out.format)
 	}
-	s.format = format
-	return s.settleOutput(c, name)
+	return c.out.settle(c.call, name)
 }
 
-func openAudio(c *cli.Context, path string, o audio.Options) (*audio.Stream, error) {
+func openAudio(path string, o audio.Options) (*audio.Stream, error) {
 	if path != standardStream {
 		return audio.Open(path, o)
 	}
-	stream, err := audio.NewStream(c.App.Reader, o)
+	stream, err := audio.NewStream(os.Stdin, o)
 	return stream, fault.In("standard input", err)
 }
 
@@ -155,40 +113,27 @@ func spool(r io.Reader) (path string, err error) {
 
 // utterance returns the recording with its transcript: --text, standard input,
 // the file that is named, or the one beside it.
-func (s alignSettings) utterance(c *cli.Context, audioPath, transcriptPath string) (corpus.Utterance, error) {
-	u := corpus.Utterance{Audio: audioPath, SpeechTiers: s.finding.SpeechTiers, Encoding: s.finding.Encoding}
-	var err error
+func (c *aligning) utterance() (u corpus.Utterance, err error) {
+	finding := c.finding()
+	u = corpus.Utterance{SpeechTiers: finding.SpeechTiers, Encoding: finding.Encoding}
+	if c.source != standardStream {
+		u.Audio = c.source
+	}
+	if c.out.retime {
+		finding.Prefer = []string{".srt", ".vtt"}
+	}
 	switch {
 	case c.IsSet("text"):
 		u.ID, u.Text = "--text", c.String("text")
-	case transcriptPath == standardStream:
+	case c.transcript == standardStream:
 		u.ID = "standard input"
-		u.Text, err = readPipedText(c)
-	case transcriptPath != "":
-		u.TranscriptFile = transcriptPath
+		u.Text, err = c.pipedText()
+	case c.transcript != "":
+		u.TranscriptFile = c.transcript
 	default:
-		u, err = corpus.Find(audioPath, s.finding)
-		if err != nil {
+		if u, err = corpus.Find(c.source, finding); err != nil {
 			err = fmt.Errorf("%w\n(A transcript can also be the second operand, or be typed with --text.)", err)
 		}
 	}
 	return u, err
-}
-
-func readPipedText(c *cli.Context) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(c.App.Reader, maxPipedTextBytes+1))
-	if err == nil && len(raw) > maxPipedTextBytes {
-		err = fmt.Errorf("a transcript has at most %d MB", maxPipedTextBytes>>20)
-	}
-	var text string
-	if err == nil {
-		text, err = encodingOf(c).Decode(raw)
-	}
-	return text, fault.In("standard input", err)
-}
-
-func noteGuessed(c *cli.Context, words []string, limit int) {
-	if len(words) > 0 {
-		notef(c, "Guessed how to say %s that no dictionary has (--dict adds your own): %s", counted(len(words), "word"), firstFew(words, limit))
-	}
 }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
@@ -26,9 +24,13 @@ type alignedRecording struct {
 	path string // of the alignment; "" for the labels that the corpus itself finds
 }
 
-// read returns the alignment, with what it has lost of the recording's transcript, if that can be had.
-func (r alignedRecording) read() (*annotation.Annotation, error) {
-	a, err := r.readLabels()
+// readAligned returns the alignment, with what it has lost of the recording's transcript, if that can be had.
+func (c *call) readAligned(r alignedRecording) (a *annotation.Annotation, err error) {
+	if r.path != "" {
+		a, err = c.readLabels(r.path, r.Audio)
+	} else if a, err = r.Labels(); err == nil && a == nil {
+		err = errors.New("it has no alignment beside it; align it, and name the folder of alignments after the corpus")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -38,64 +40,50 @@ func (r alignedRecording) read() (*annotation.Annotation, error) {
 	return a, nil
 }
 
-func (r alignedRecording) readLabels() (*annotation.Annotation, error) {
-	if r.path == "" {
-		labels, err := r.Labels()
-		if err == nil && labels == nil {
-			err = errors.New("it has no alignment beside it; align it, and name the folder of alignments after the corpus")
-		}
-		return labels, err
+// findAligned reads the operands AUDIO ALIGNMENT or DIR [ALIGNMENTS], and also lists the files that they lead to.
+func (c *call) findAligned() (found []alignedRecording, inputs []string, err error) {
+	switch source, alignments := c.args[0], c.Args().Get(1); {
+	case isMissing(source):
+		err = fmt.Errorf("%s: there is no such file or folder", source)
+	case audio.HasExtension(alignments):
+		err = usagef("the recording comes first, and then its alignment")
+	case isCorpus(source) && alignments != "" && !isDir(alignments):
+		err = usagef("%s is a corpus, so its alignments are a folder, and %s is not one", source, alignments)
+	case isCorpus(source):
+		found, err = c.findAlignedCorpus(source, alignments)
+	case alignments == "":
+		err = usagef("name a recording and then its alignment, or a folder")
+	default:
+		u, _ := corpus.Find(source, corpus.Options{Input: corpus.Words, Encoding: c.String("encoding")}) // it may have no transcript
+		u.ID, u.Audio = stem(source), source
+		found = []alignedRecording{{u, alignments}}
 	}
-	rate, err := sampleRate(r.Audio)
+	for _, r := range found {
+		inputs = append(inputs, r.Audio, r.path, r.TranscriptFile)
+	}
+	return found, inputs, err
+}
+
+func (c *call) findAlignedCorpus(root, folder string) (found []alignedRecording, err error) {
+	scanned, err := batch.Scan(root, folder, c.finding())
 	if err != nil {
 		return nil, err
 	}
-	return annotation.ReadFile(r.path, annotation.Options{SampleRate: rate, Name: stem(r.Audio), Encoding: r.Encoding})
-}
-
-// findAligned reads the operands AUDIO [ALIGNMENT] or DIR [ALIGNMENTS].
-func findAligned(c *cli.Context) ([]alignedRecording, []corpus.Problem, error) {
-	args, err := operands(c, 1, 2)
-	if err != nil {
-		return nil, nil, err
-	}
-	source, alignments := args[0], c.Args().Get(1)
-	switch {
-	case isMissing(source):
-		return nil, nil, fmt.Errorf("%s: there is no such file or folder", source)
-	case audio.HasExtension(alignments):
-		return nil, nil, usagef(c, "the recording comes first, and then its alignment")
-	case isCorpus(source) && alignments != "" && !isDir(alignments):
-		return nil, nil, usagef(c, "%s is a corpus, so its alignments are a folder, and %s is not one", source, alignments)
-	case isCorpus(source):
-		return findAlignedCorpus(source, alignments, c.String("encoding"))
-	case alignments == "":
-		return nil, nil, usagef(c, "name a recording and then its alignment, or a folder")
-	}
-	u, _ := corpus.Find(source, corpus.Options{Input: corpus.Words, Encoding: c.String("encoding")}) // it may have no transcript
-	u.ID, u.Audio, u.Encoding = stem(source), source, c.String("encoding")
-	return []alignedRecording{{u, alignments}}, nil, nil
-}
-
-func findAlignedCorpus(root, folder, encoding string) (found []alignedRecording, problems []corpus.Problem, err error) {
-	scanned, err := batch.Scan(root, folder, corpus.Options{Encoding: encoding})
-	if err != nil {
-		return nil, nil, err
-	}
+	var problems []corpus.Problem
 	for _, p := range scanned.Problems {
 		switch relative, err := filepath.Rel(root, p.Path); {
-		case batch.StatusOf(p) == batch.NoTranscript && err == nil && filepath.IsLocal(relative): // an alignment needs none
-			u := corpus.Utterance{ID: filepath.ToSlash(strings.TrimSuffix(relative, filepath.Ext(relative))), Audio: p.Path, Encoding: encoding}
+		case errors.Is(p.Err, corpus.ErrNoTranscript) && err == nil && filepath.IsLocal(relative): // an alignment needs none
+			u := corpus.Utterance{ID: filepath.ToSlash(strings.TrimSuffix(relative, filepath.Ext(relative))), Audio: p.Path, Encoding: c.String("encoding")}
 			if dir := filepath.Dir(relative); dir != "." {
 				u.Speaker = filepath.Base(dir)
 			}
 			scanned.Utterances = append(scanned.Utterances, u)
-		case batch.StatusOf(p) != batch.NoAudio || audio.HasExtension(p.Path):
+		case !errors.Is(p.Err, corpus.ErrNoAudio) || audio.HasExtension(p.Path):
 			problems = append(problems, p)
 		}
 	}
 	if len(scanned.Utterances) == 0 {
-		return nil, nil, fmt.Errorf("%s has no recordings; name the corpus first, and then the folder of its alignments", root)
+		return nil, fmt.Errorf("%s has no recordings; name the corpus first, and then the folder of its alignments", root)
 	}
 	slices.SortStableFunc(scanned.Utterances, func(a, b corpus.Utterance) int { return strings.Compare(a.ID, b.ID) })
 	for _, u := range scanned.Utterances {
@@ -114,7 +102,8 @@ func findAlignedCorpus(root, folder, encoding string) (found []alignedRecording,
 		}
 	}
 	if len(found) == 0 {
-		return nil, nil, fmt.Errorf("%s has no alignment of any recording in %s; make them with `taualign align %s -o %s`", folder, root, root, folder)
+		return nil, fmt.Errorf("%s has no alignment of any recording in %s; make them with `taualign align %[2]s -o %[1]s`", folder, root)
 	}
-	return found, problems, nil
+	c.listSkipped(problems)
+	return found, nil
 }

@@ -1,3 +1,8 @@
+// Package cli is taualign's command line.
+//
+// Each command has a file, and a place in newApp's list. Results go to standard
+// output, and all else to standard error. A command returns a usageError for a
+// command line that makes no sense, or any other error to have it printed.
 package cli
 
 import (
@@ -10,8 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/urfave/cli/v2"
+
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // The exit statuses. After a signal it is exitSignal plus the signal's number, as in a shell.
@@ -25,52 +31,39 @@ const (
 // errReported ends a command that has already said which inputs failed.
 var errReported = errors.New("some input failed")
 
-// outcome is err if there is one, and otherwise errReported if any input failed.
-func outcome(err error, failures int) error {
-	if err == nil && failures > 0 {
-		return errReported
-	}
-	return err
-}
-
 // usageError is a command line that makes no sense, whatever the files hold.
-type usageError struct {
-	command string // such as "taualign align"
-	error
-}
+type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
 
-func usagef(c *cli.Context, format string, values ...any) error {
-	return usageError{c.Command.HelpName, fmt.Errorf(format, values...)}
-}
+func usagef(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
 
 // Main runs a command line, given without the program's name, and returns the
 // exit status. An empty version is taken from the build.
 func Main(args []string, version string) int {
-	ctx := untilSignal()
-	app := newApp(version)
+	ctx, app := untilSignal(), newApp(version)
 	if len(args) == 0 {
 		app.Writer = os.Stderr
 		app.RunContext(ctx, []string{app.Name, "--help"})
 		return exitUsage
 	}
-	args, err := arrange(app, args)
+	arranged, err := arrange(app, args)
 	if err == nil {
-		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+		err = app.RunContext(ctx, append([]string{app.Name}, arranged...))
 	}
-	if stop, stopped := context.Cause(ctx).(stopSignal); stopped && err != nil {
-		fmt.Fprintln(os.Stderr, "taualign: stopped")
-		return stop.status()
-	}
-	switch usage, isUsage := errors.AsType[usageError](err); {
+	stop, stopped := context.Cause(ctx).(stopSignal)
+	switch {
 	case err == nil:
 		return exitDone
-	case isUsage:
-		fmt.Fprintf(os.Stderr, "taualign: %s\nSee `%s --help`.\n", printable(fault.Explain(err)), usage.command)
+	case stopped:
+		printLine(os.Stderr, "taualign: stopped")
+		return stop.status()
+	case errors.As(err, new(usageError)):
+		command, _ := descend(app, args)
+		printLine(os.Stderr, "taualign: %s\nSee `%s --help`.", fault.Explain(err), command.HelpName)
 		return exitUsage
 	case !errors.Is(err, errReported):
-		fmt.Fprintf(os.Stderr, "taualign: %s\n", printable(fault.Explain(err)))
+		printLine(os.Stderr, "taualign: %s", fault.Explain(err))
 	}
 	return exitFailed
 }
@@ -79,6 +72,7 @@ func newApp(version string) *cli.App {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
+	onUsageError := func(_ *cli.Context, err error, _ bool) error { return usageError{err} }
 	app := &cli.App{
 		Name:      "taualign",
 		HelpName:  "taualign",
@@ -91,8 +85,11 @@ func newApp(version string) *cli.App {
   taualign align --help                        say more about one command
 
 Exit status: 0 done, 1 some input failed, 2 wrong usage.`,
-		Version:                   version,
-		Commands:                  commands(),
+		Version: version,
+		Commands: []*cli.Command{
+			alignCommand, checkCommand, languagesCommand, pronounceCommand, mergeCommand, convertCommand, tokensCommand, rulesCommand, plotCommand,
+			reviewCommand, trainCommand, evalCommand, timitCommand, modelCommand, completionCommand, completeCommand, manCommand,
+		},
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true, // a file's name may have a comma
 		OnUsageError:              onUsageError,
@@ -105,8 +102,6 @@ Exit status: 0 done, 1 some input failed, 2 wrong usage.`,
 	return app
 }
 
-func onUsageError(c *cli.Context, err error, _ bool) error { return usagef(c, "%w", err) }
-
 // walkCommands visits each command, and then those below it, with its whole name.
 func walkCommands(commands []*cli.Command, parent string, visit func(command *cli.Command, name string)) {
 	for _, command := range commands {
@@ -116,25 +111,20 @@ func walkCommands(commands []*cli.Command, parent string, visit func(command *cl
 }
 
 // stopSignal is the cause of a context that a signal ended.
-type stopSignal struct{ os.Signal }
+type stopSignal syscall.Signal
 
-func (s stopSignal) Error() string { return s.String() }
-
-func (s stopSignal) status() int {
-	number, _ := s.Signal.(syscall.Signal)
-	return exitSignal + int(number)
-}
-
-// patience is how long a command has to stop, which it cannot while it waits for input.
-const patience = 3 * time.Second
+func (s stopSignal) Error() string { return syscall.Signal(s).String() }
+func (s stopSignal) status() int   { return exitSignal + int(s) }
 
 // untilSignal returns a context that Ctrl-C or SIGTERM ends. A second one ends the program.
 func untilSignal() context.Context {
+	// patience is how long a command has to stop, which it cannot while it waits for input.
+	const patience = 3 * time.Second
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
-		stop := stopSignal{<-signals}
+		stop := stopSignal((<-signals).(syscall.Signal))
 		cancel(stop)
 		select {
 		case <-signals:

@@ -5,7 +5,6 @@ package cli
 // put in order before it sees them.
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,81 +15,66 @@ import (
 
 // arrange returns the command's names, its flags, "--" and its operands.
 func arrange(app *cli.App, args []string) ([]string, error) {
-	if len(args) > 0 && args[0] == "help" {
+	if args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
-	} else if len(args) == 1 && args[0] == "version" {
-		args = []string{"--version"}
+	} else if len(args) == 1 && (args[0] == "version" || args[0] == "--version" || args[0] == "-v") {
+		return []string{"--version"}, nil
 	}
-	command, rest := descend(rootCommand(app), args)
-	names, args := slices.Clone(args[:len(args)-len(rest)]), rest
-	if len(command.Subcommands) > 0 && len(args) > 0 && !isFlag(args[0]) {
-		return nil, usageError{command.HelpName, fmt.Errorf("there is no command %q; %s", args[0], suggestCommand(command, args[0]))}
+	command, rest := descend(app, args)
+	arranged := slices.Clone(args[:len(args)-len(rest)])
+	switch names := commandNames(command); {
+	case command.SkipFlagParsing:
+		return args, nil
+	case len(names) == 0:
+	case len(rest) > 0 && !isFlag(rest[0]):
+		return nil, usagef("there is no command %q%s", rest[0], suggest("%q", rest[0], names, "; choose "+orList(names)))
+	case len(rest) == 0 || !asksForHelp(rest[0]):
+		return nil, usagef("name a command first: %s", orList(names))
 	}
-	if command.SkipFlagParsing {
-		return append(names, args...), nil
+	var operands []string
+	for len(rest) > 0 {
+		arg := rest[0]
+		rest = rest[1:]
+		typed, _, hasValue := strings.Cut(arg, "=")
+		switch f := findFlag(command, typed); {
+		case arg == "--":
+			operands, rest = append(operands, rest...), nil
+		case !isFlag(arg):
+			operands = append(operands, arg)
+		case asksForHelp(typed):
+			return append(strings.Fields(command.HelpName)[1:], "--help"), nil
+		case f == nil:
+			return nil, usagef("there is no option %s%s", typed, suggest("%s", typed, flagNames(command), ""))
+		case hasValue || !takesValue(f):
+			arranged = append(arranged, arg)
+		case len(rest) == 0:
+			return nil, usagef("%s needs a value", typed)
+		default:
+			arranged, rest = append(arranged, arg, rest[0]), rest[1:]
+		}
 	}
-	flags, operands, err := separate(command, args)
-	switch {
-	case errors.Is(err, errWantsHelp):
-		return append(names, "--help"), nil
-	case len(command.Subcommands) > 0 && (err != nil || len(flags) == 0 || len(operands) > 0):
-		return nil, usageError{command.HelpName, fmt.Errorf("name a command first: %s", orList(commandNames(command)))}
-	case err != nil:
-		return nil, usageError{command.HelpName, err}
-	}
-	return slices.Concat(names, flags, []string{"--"}, operands), nil
-}
-
-func rootCommand(app *cli.App) *cli.Command {
-	return &cli.Command{HelpName: app.Name, Subcommands: app.Commands, Flags: []cli.Flag{cli.VersionFlag}}
+	return slices.Concat(arranged, []string{"--"}, operands), nil
 }
 
 // descend returns the command that the first of args name, and the rest of them.
-func descend(command *cli.Command, args []string) (*cli.Command, []string) {
+func descend(app *cli.App, args []string) (*cli.Command, []string) {
+	command := &cli.Command{HelpName: app.Name, Subcommands: app.Commands, Flags: []cli.Flag{cli.VersionFlag}}
 	for len(args) > 0 && command.Command(args[0]) != nil {
 		command, args = command.Command(args[0]), args[1:]
 	}
 	return command, args
 }
 
-func findFlag(command *cli.Command, name string) cli.Flag {
+func isFlag(arg string) bool      { return len(arg) > 1 && arg[0] == '-' }
+func asksForHelp(arg string) bool { return arg == "--help" || arg == "-help" || arg == "-h" }
+
+func findFlag(command *cli.Command, typed string) cli.Flag {
 	for _, f := range command.Flags {
-		if slices.Contains(f.Names(), name) {
+		if isFlag(typed) && slices.Contains(f.Names(), strings.TrimPrefix(typed[1:], "-")) {
 			return f
 		}
 	}
 	return nil
-}
-
-var errWantsHelp = errors.New("help was asked for")
-
-func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-
-func separate(command *cli.Command, args []string) (flags, operands []string, err error) {
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if arg == "--" {
-			return flags, append(operands, args[i+1:]...), nil
-		} else if !isFlag(arg) {
-			operands = append(operands, arg)
-			continue
-		}
-		typed, _, hasValue := strings.Cut(arg, "=")
-		name := strings.TrimPrefix(typed[1:], "-")
-		f := findFlag(command, name)
-		if name == "help" || name == "h" {
-			return nil, nil, errWantsHelp
-		} else if f == nil {
-			return nil, nil, fmt.Errorf("there is no option %s%s", typed, suggestFlag(command, name))
-		}
-		if flags = append(flags, arg); takesValue(f) && !hasValue {
-			if i++; i == len(args) {
-				return nil, nil, fmt.Errorf("%s needs a value", typed)
-			}
-			flags = append(flags, args[i])
-		}
-	}
-	return flags, operands, nil
 }
 
 func takesValue(f cli.Flag) bool {
@@ -105,57 +89,20 @@ func commandNames(parent *cli.Command) (names []string) {
 	return names
 }
 
-func suggestCommand(parent *cli.Command, typed string) string {
-	names := commandNames(parent)
-	if name := nearest(typed, names); name != "" {
-		return fmt.Sprintf("did you mean %q?", name)
+func flagNames(command *cli.Command) (names []string) {
+	for _, f := range append(command.VisibleFlags(), cli.HelpFlag) {
+		names = append(names, "--"+f.Names()[0])
 	}
-	return "choose " + orList(names)
+	return names
 }
 
-func suggestFlag(command *cli.Command, typed string) string {
-	var names []string
-	for _, f := range command.Flags {
-		names = append(names, f.Names()[0])
-	}
-	if name := nearest(typed, names); name != "" {
-		return "; did you mean --" + name + "?"
-	}
-	return ""
-}
-
-// nearest returns the name that is most like typed, or "" if none is much like it.
-func nearest(typed string, names []string) (best string) {
-	likeness := 0.8
+// suggest asks after the name that is most like typed, if any is much like it.
+func suggest(verb, typed string, names []string, otherwise string) string {
+	suggestion, likeness := otherwise, 0.8
 	for _, name := range names {
-		if score := smetrics.JaroWinkler(strings.ToLower(typed), name, 0.7, 4); score > likeness {
-			best, likeness = name, score
+		if score := smetrics.JaroWinkler(strings.ToLower(strings.TrimLeft(typed, "-")), strings.TrimLeft(name, "-"), 0.7, 4); score > likeness {
+			suggestion, likeness = fmt.Sprintf("; did you mean "+verb+"?", name), score
 		}
 	}
-	return best
-}
-
-// withOperands is the action of a command that takes from least to most operands.
-func withOperands(least, most int, run func(c *cli.Context, args []string) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		args, err := operands(c, least, most)
-		if err != nil {
-			return err
-		}
-		return run(c, args)
-	}
-}
-
-// operands returns the command's operands, of which there must be from least to most.
-func operands(c *cli.Context, least, most int) ([]string, error) {
-	switch args := c.Args().Slice(); {
-	case len(args) < least:
-		return nil, usagef(c, "something is missing; the usage is\n  %s", strings.ReplaceAll(c.Command.UsageText, "\n", "\n  "))
-	case len(args) > most:
-		return nil, usagef(c, "%q is one operand too many; the usage is\n  %s", args[most], strings.ReplaceAll(c.Command.UsageText, "\n", "\n  "))
-	case slices.Contains(args, ""):
-		return nil, usagef(c, "an operand is empty")
-	default:
-		return args, nil
-	}
+	return suggestion
 }

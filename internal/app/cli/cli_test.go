@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/timit"
 )
 
@@ -34,7 +33,7 @@ func FuzzArguments(f *testing.F) {
 	app := newApp("v0")
 	f.Fuzz(func(t *testing.T, line string) {
 		words := strings.Split(line, " ")
-		offers(rootCommand(app), words, "")
+		offers(app, words)
 		if _, err := arrange(app, words); err != nil {
 			if _, ok := err.(usageError); !ok {
 				t.Errorf("%v is not a usage error", err)
@@ -61,7 +60,7 @@ func TestPhoneSetOf(t *testing.T) {
 	for phones, want := range map[string]timit.PhoneSet{
 		"sil ao ix dx tcl": timit.Set61, "sil ao ix dx cl": timit.Set48, "sil aa dx": timit.Set39, "sil aa ao ç": timit.ARPAbet,
 	} {
-		if got := phoneSetOf(model.Info{Phones: strings.Fields(phones)}); got != want {
+		if got := phoneSetOf(strings.Fields(phones)); got != want {
 			t.Errorf("%s: got %s, want %s", phones, got, want)
 		}
 	}
@@ -69,11 +68,11 @@ func TestPhoneSetOf(t *testing.T) {
 
 func TestProgressIsABarOnlyOnATerminal(t *testing.T) {
 	var log, screen bytes.Buffer
-	for _, p := range []*progress{{out: &log, logStages: true, logged: time.Now()}, {out: &screen, terminal: true}} {
+	for _, p := range []*progress{{out: &log, logged: time.Now()}, {out: &screen, terminal: true}} {
 		for done := range 100 {
-			p.update("reading", done+1, 100)
+			p.staged("reading", done+1, 100)
 		}
-		p.update("learning", 1, 5)
+		p.staged("learning", 1, 5)
 		p.clear()
 	}
 	if log.String() != "reading: 1 of 100\nlearning: 1 of 5\n" {

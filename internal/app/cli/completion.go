@@ -34,58 +34,49 @@ end
 complete -c taualign -f -n '__taualign_offers >/dev/null' -a '(__taualign_offers)'
 `
 
-func completionCommand() *cli.Command {
-	command := &cli.Command{
-		Name:      "completion",
-		Usage:     "print a shell's script for completion with the Tab key",
-		UsageText: "taualign completion bash|zsh|fish",
-		Description: `Examples:
+var completionCommand = &cli.Command{
+	Name:      "completion",
+	Usage:     "print a shell's script for completion with the Tab key",
+	UsageText: "taualign completion bash|zsh|fish",
+	Description: `Examples:
   source <(taualign completion bash)       in ~/.bashrc
   source <(taualign completion zsh)        in ~/.zshrc, after compinit
   taualign completion fish | source        in ~/.config/fish/config.fish`,
-	}
-	for _, shell := range [][2]string{{"bash", bashScript}, {"zsh", zshScript}, {"fish", fishScript}} {
-		command.Subcommands = append(command.Subcommands, &cli.Command{
-			Name: shell[0], Usage: "print the script for " + shell[0], UsageText: "taualign completion " + shell[0],
-			Action: func(c *cli.Context) error { return printText(c, shell[1]) },
-		})
-	}
-	return command
+	Subcommands: []*cli.Command{shellCommand("bash", bashScript), shellCommand("zsh", zshScript), shellCommand("fish", fishScript)},
 }
 
-func completeCommand() *cli.Command {
+func shellCommand(shell, script string) *cli.Command {
 	return &cli.Command{
-		Name: "__complete", Hidden: true, SkipFlagParsing: true, HideHelp: true,
-		Action: func(c *cli.Context) error {
-			if words := c.Args().Slice(); len(words) > 0 {
-				for _, offer := range offers(rootCommand(c.App), words[:len(words)-1], words[len(words)-1]) {
-					fmt.Fprintln(c.App.Writer, offer)
+		Name: shell, Usage: "print the script for " + shell, UsageText: "taualign completion " + shell,
+		Action: action(0, 0, func(c *call) error { return c.writeText(script) }),
+	}
+}
+
+var completeCommand = &cli.Command{
+	Name: "__complete", Hidden: true, SkipFlagParsing: true, HideHelp: true,
+	Action: func(c *cli.Context) error {
+		if words := c.Args().Slice(); len(words) > 0 {
+			for _, offer := range offers(c.App, words[:len(words)-1]) {
+				if current := words[len(words)-1]; strings.HasPrefix(offer, current) && (current != "" || !isFlag(offer)) {
+					fmt.Println(offer)
 				}
 			}
-			return nil
-		},
-	}
+		}
+		return nil
+	},
 }
 
-// offers lists the ways to finish current, which follows the words before.
-func offers(root *cli.Command, before []string, current string) []string {
-	command, rest := descend(root, before)
-	var all []string
-	var previous cli.Flag
-	if len(rest) > 0 && isFlag(rest[len(rest)-1]) {
-		previous = findFlag(command, strings.TrimLeft(rest[len(rest)-1], "-"))
+// offers lists all that may follow some words.
+func offers(app *cli.App, before []string) []string {
+	command, rest := descend(app, before)
+	if len(rest) == 0 {
+		return append(commandNames(command), flagNames(command)...)
 	}
-	switch choice, hasChoices := previous.(choiceFlag); {
-	case slices.Contains(rest, "--"):
-	case hasChoices:
-		all = slices.Clone(choice.choices)
-	case takesValue(previous):
-	case strings.HasPrefix(current, "-"):
-		for _, f := range append(command.VisibleFlags(), cli.HelpFlag) {
-			all = append(all, "--"+f.Names()[0])
-		}
-	case len(rest) == 0:
-		all = commandNames(command)
+	previous := findFlag(command, rest[len(rest)-1])
+	if option, ok := previous.(interface{ offers() []string }); ok {
+		return option.offers()
+	} else if takesValue(previous) || slices.Contains(rest, "--") {
+		return nil
 	}
-	return slices.DeleteFunc(all, func(offer string) bool { return !strings.HasPrefix(offer, current) })
+	return flagNames(command)
 }

@@ -4,29 +4,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode"
-
-	"github.com/urfave/cli/v2"
 )
 
-// notef prints a line on standard error.
-func notef(c *cli.Context, format string, values ...any) {
-	fmt.Fprintln(c.App.ErrWriter, printable(fmt.Sprintf(format, values...)))
-}
-
-// printable keeps a file's name or a label from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
+// printLine keeps a file's name or a label from steering the terminal.
+func printLine(w io.Writer, format string, values ...any) {
+	fmt.Fprintln(w, strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text)
+	}, fmt.Sprintf(format, values...)))
 }
 
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+func printJSON(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)

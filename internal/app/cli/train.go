@@ -1,171 +1,158 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/taualign/taualign/alignment"
-	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
 	"github.com/taualign/taualign/internal/system/fault"
-	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
 )
 
-func trainCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "train",
-		Usage:     "make a model from recordings with boundaries, or with text alone",
-		UsageText: "taualign train DIR... -o MODEL [OPTIONS]",
-		Description: `Recordings may have timed phones beside them (.phn, .lab, TextGrid), in any phone
-set, or only transcripts. Checkpoints are kept in MODEL.work, so that if a run is
-stopped the same command carries on.
+var (
+	losses     = []alignment.LossKind{alignment.Insensitive, alignment.Misalignment, alignment.IoU}
+	fromFlag   = &cli.StringFlag{Name: "from", Usage: "start from `MODEL`: a file, english or large", DefaultText: "from scratch"}
+	recipeFlag = oneOf("recipe", "the `RECIPE`", "that of --from, or neural", recipe.Neural, recipe.Paper)
+	methodFlag = oneOf("method", "the `METHOD` that learns the weights", "direct", learn.Methods()...)
+	lossFlag   = oneOf("loss", "the `LOSS` to minimise", "insensitive", losses...)
+	priorFlag  = oneOf("prior", "the `PRIOR` of hinge, ramp, probit and random-map", "l2", "l2", "l1")
+	tauFlag    = newOption("tau", "the loss's tolerance, a `TIME`", "10ms", parseMilliseconds)
+	effortFlag = newOption("effort", "train `X` times as long as suits the corpus", "1", func(text string) (float64, error) {
+		if effort, err := strconv.ParseFloat(text, 64); err == nil && effort > 0 && effort <= 1000 {
+			return effort, nil
+		}
+		return 0, errors.New("it must be above 0 and at most 1000")
+	})
+)
+
+var trainCommand = &cli.Command{
+	Name:      "train",
+	Usage:     "make a model from recordings with boundaries, or with text alone",
+	UsageText: "taualign train DIR... -o MODEL",
+	Description: `If a run is stopped, the same command carries on from MODEL.work.
 
 Examples:
   taualign train labelled/ -o my.tau
   taualign train corrected/ --from english -o adapted.tau
   taualign train swahili/ --language sw -o swahili.tau`,
-		Flags: append([]cli.Flag{
-			outputFlag("write the model to the file `MODEL`"),
-			&cli.StringFlag{Name: "from", Usage: "start from `MODEL`, a file, " + model.BuiltIn + " or " + model.Large, DefaultText: "from scratch", TakesFile: true},
-			whisperFlag(),
-			&cli.StringSliceFlag{Name: "dict", Usage: "pronounce words as in `FILE`, which the model then keeps", TakesFile: true, KeepSpace: true},
-			languageFlag(), encodingFlag(),
-			inputFlag(),
-			speechTiersFlag(),
-			newChoiceFlag("method", "the `METHOD` that learns the weights", string(learn.Direct), learn.Methods()...),
-			newChoiceFlag("loss", "the `LOSS` to minimise", string(alignment.Insensitive), alignment.Insensitive, alignment.Misalignment, alignment.IoU),
-			&cli.StringFlag{Name: "tau", Usage: "the loss's tolerance, a `TIME` such as 20ms", DefaultText: "10ms"},
-			&cli.Float64Flag{Name: "effort", Value: 1, Usage: "train the network `X` times as long as suits the corpus"},
-			&cli.StringSliceFlag{Name: "noise", Usage: "also learn speech under the noise and music in `PATH`, a file or folder", TakesFile: true, KeepSpace: true},
-			&cli.IntFlag{Name: "most-phones", Usage: "give IPA symbols units up to `N` in all, and train the rest as the nearest", DefaultText: "all"},
-			&cli.Uint64Flag{Name: "seed", Usage: "the same `N` and data give the same model"},
-			jobsFlag(),
-			switchFlag("overwrite", "replace MODEL if it is there already"),
-		}, researchFlags()...),
-		Action: withOperands(1, math.MaxInt, runTrain),
-	}
+	Flags: []cli.Flag{
+		outputFlag, overwriteFlag, fromFlag, whisperFlag, languageFlag, encodingFlag, inputFlag, speechTiersFlag,
+		&cli.StringSliceFlag{Name: "dict", Usage: "pronounce words as in `FILE`, which the model keeps", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "noise", Usage: "also learn under the noise and music in `PATH`; may be repeated", KeepSpace: true},
+		numberFlag("most-phones", "keep `N` units at most, and train other IPA symbols as the nearest", "all", 0, 1<<16),
+		effortFlag, seedFlag, jobsFlag, recipeFlag, methodFlag, lossFlag, tauFlag, priorFlag,
+		switchFlag("weights-only", "keep the network of --from"),
+		switchFlag("judge-only", "refit only the confidence and fit of --from, on 10 minutes or more of speech new to it"),
+		switchFlag("add-encoder", "give the network of --from Whisper's encoder"),
+		switchFlag("bound", "set some utterances aside, and print PAC-Bayes bounds from them"),
+	},
+	Action: action(1, math.MaxInt, runTrain),
 }
 
-func runTrain(c *cli.Context, roots []string) error {
+func runTrain(c *call) error {
 	output := c.String("output")
-	s, err := trainingSettings(c)
+	if isStandard(output) || namesFolder(output) {
+		return usagef("name the model's file with -o, as in -o my.tau")
+	}
+	s, err := c.trainingSettings()
 	if err != nil {
 		return err
 	}
-	if output == "" || output == standardStream || namesFolder(output) {
-		return usagef(c, "name the model's file with -o, as in -o my.tau")
+	found, err := c.scanAll(s.WorkDir)
+	if err == nil && found.Dictionary != "" {
+		s.Dictionary, err = model.ReadDictionary(found.Dictionary, s.Encoding)
 	}
-	s.WorkDir = output + ".work"
-	found, err := scanAll(c, roots, corpus.Options{Input: s.Input, SpeechTiers: c.String("speech-tiers"), Encoding: s.Encoding, Exclude: []string{s.WorkDir}})
+	if err == nil {
+		err = c.prepareOutput(output, filesOf(found)...)
+	}
 	if err != nil {
 		return err
 	}
-	if found.Dictionary != "" {
-		if s.Dictionary, err = model.ReadDictionary(found.Dictionary, s.Encoding); err != nil {
-			return err
-		}
-	}
-	if from := c.String("from"); from != "" {
-		if s.From, err = openModel(c, from); err != nil {
-			return err
-		}
-	}
-	s.Noise, err = recordingsIn(c.StringSlice("noise"))
-	if err != nil {
-		return err
-	}
-	if err := s.Check(); err != nil {
-		return usagef(c, "%w", err)
-	}
-	inputs := append([]string{c.String("from"), found.Dictionary}, roots...)
-	for _, u := range found.Utterances {
-		inputs = append(inputs, u.Audio, u.TranscriptFile)
-	}
-	if err := prepareOutput(c, output, inputs...); err != nil {
-		return err
-	}
-	failures := listSkipped(c, found.Problems)
+	c.listSkipped(found.Problems)
 
-	began, bar := time.Now(), newProgress(c)
-	bar.logStages, s.Progress = true, bar.update
-	m, report, err := recipe.Train(c.Context, found.Utterances, s)
-	bar.clear()
-	failures += listSkipped(c, report.Skipped)
+	m, report, err := recipe.Train(c.ctx, found.Utterances, s)
+	c.bar.clear()
+	c.listSkipped(report.Skipped)
 	for _, note := range report.Notes {
-		notef(c, "note: %s", note)
+		c.notef("note: %s", note)
+	}
+	if err == nil {
+		err = m.Save(output)
+	} else if isDir(s.WorkDir) && c.Err() != nil {
+		c.remarkf("The work so far is in %s, and the same command carries on from there.", s.WorkDir)
 	}
 	if err != nil {
-		if _, statErr := os.Stat(s.WorkDir); statErr == nil && c.Err() != nil {
-			notef(c, "The work so far is in %s, and the same command carries on from there.", s.WorkDir)
-		}
 		return err
 	}
-	if err := m.Save(output); err != nil {
-		return err
+	c.remarkf("Wrote %s, trained on %s (%s) in %s.", output, counted(m.Info().Utterances, "utterance"), lengthOfTime(m.Info().Seconds), c.took())
+	if c.failed {
+		c.remarkf("It was trained without what was skipped above.")
 	}
-	info := m.Info()
-	notef(c, "Wrote %s, trained on %s (%s) in %s.", output,
-		counted(info.Utterances, "utterance"), lengthOfTime(info.Seconds), lengthOfTime(time.Since(began).Seconds()))
-	printValidation(c, report.Validation, s.Method)
-	printCertificate(c, report.Certificate)
-	if failures > 0 {
-		notef(c, "The model was trained without what was skipped above.")
-		return errReported
+	if report.Validation != nil {
+		printValidation(report.Validation, s.Method)
+	} else if !s.JudgeOnly {
+		c.remarkf("There was too little speech to hold any out, so there is no validation accuracy.")
+	}
+	if report.Certificate != nil {
+		printCertificate(report.Certificate)
 	}
 	return nil
 }
 
-// trainingSettings reads the flags that need no file.
-func trainingSettings(c *cli.Context) (recipe.Settings, error) {
-	p := &flagParser{c: c}
-	s := recipe.Settings{
-		Method: cmp.Or(parsed(p, "method", learn.ParseMethod), learn.Direct), Loss: parsed(p, "loss", alignment.ParseLossKind),
-		Tau: parsed(p, "tau", parseTau), Input: parsed(p, "input", annotation.ParseInput),
-		Language: parsed(p, "language", p.language), Encoding: c.String("encoding"),
-		Effort: c.Float64("effort"), Seed: c.Uint64("seed"), Jobs: c.Int("jobs"), MostPhones: c.Int("most-phones"),
+func (c *call) trainingSettings() (s recipe.Settings, err error) {
+	s = recipe.Settings{
+		Recipe: recipeFlag.of(c), Method: cmp.Or(methodFlag.of(c), learn.Direct), Loss: lossFlag.of(c), Effort: effortFlag.of(c),
+		Input: inputFlag.of(c), Language: c.String("language"), Encoding: c.String("encoding"), MostPhones: c.Int("most-phones"),
+		WeightsOnly: c.Bool("weights-only"), JudgeOnly: c.Bool("judge-only"), AddEncoder: c.Bool("add-encoder"), Bound: c.Bool("bound"),
+		Seed: c.Uint64("seed"), Jobs: c.Int("jobs"), WorkDir: c.String("output") + ".work", Progress: c.bar.staged,
 	}
-	readResearchFlags(p, &s)
-	switch err := s.Method.Check(s.Loss != alignment.IoU, true); {
-	case p.err != nil:
-		return s, p.err
-	case err != nil:
-		return s, usagef(c, "--method %s with --loss %s: %w", s.Method, s.Loss, err)
-	case !(s.Effort > 0 && s.Effort <= 1000):
-		return s, usagef(c, "--effort must be above 0 and at most 1000")
-	case len(c.StringSlice("dict")) > 1:
-		return s, usagef(c, "a model keeps one dictionary; join the files, and give --dict once")
+	if c.IsSet("tau") {
+		s.Tau = max(time.Duration(math.Round(tauFlag.of(c)*float64(time.Millisecond))), 1) // 0 would mean the default
+	}
+	if priorFlag.of(c) == "l1" {
+		s.Prior = learn.L1
+	}
+	for _, path := range c.StringSlice("noise") {
+		recordings, err := batch.Recordings(path)
+		if err != nil {
+			return s, fault.Remedy(err, "name a file or a folder of noise or music", "--noise")
+		}
+		s.Noise = append(s.Noise, recordings...)
+	}
+	if s.From, err = c.openModel(c.String("from")); err != nil {
+		return s, err
+	} else if err := s.Check(); err != nil {
+		return s, usageError{err}
 	}
 	return s, nil
 }
 
-func parseTau(text string) (time.Duration, error) {
-	tau, err := parseTolerance(text)
-	return max(tau, time.Nanosecond), err // to recipe, 0 means the default
-}
-
-// scanAll joins several corpora. The result's dictionary is that of --dict, or else their own.
-func scanAll(c *cli.Context, roots []string, o corpus.Options) (*corpus.Corpus, error) {
-	all := new(corpus.Corpus)
-	given := c.StringSlice("dict")
-	for i, root := range roots {
-		if isAnyOf(root, roots[:i]) {
+// scanAll joins the corpora. The result's dictionary is that of --dict, or else their own.
+func (c *call) scanAll(workDir string) (*corpus.Corpus, error) {
+	all, given, finding := new(corpus.Corpus), c.StringSlice("dict"), c.finding()
+	finding.Exclude = []string{workDir}
+	if len(given) > 1 {
+		return nil, usagef("a model keeps one dictionary; join the files, and give --dict once")
+	}
+	for i, root := range c.args {
+		if isAnyOf(root, c.args[:i]) {
 			continue
 		}
-		found, err := scanCorpus(c, root, "", o)
+		found, err := c.scan(root, "", finding)
 		if err != nil {
 			return nil, err
 		}
@@ -177,86 +164,64 @@ func scanAll(c *cli.Context, roots []string, o corpus.Options) (*corpus.Corpus, 
 	}
 	if len(given) > 0 {
 		all.Dictionary = given[0]
-	} else {
-		dictionaryPaths(c, all)
+	} else if all.Dictionary != "" {
+		c.remarkf("Used the corpus's dictionary, %s.", all.Dictionary)
 	}
 	return all, nil
-}
-
-// recordingsIn lists files, and the recordings below folders.
-func recordingsIn(paths []string) (recordings []string, err error) {
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: %w; name a file or a folder of noise or music", path, fs.ErrNotExist)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !info.IsDir() {
-			recordings = append(recordings, path)
-			continue
-		}
-		had := len(recordings)
-		for _, folder := range walk.Tree(path) {
-			if folder.Err != nil {
-				return nil, folder.Err
-			}
-			for _, name := range folder.Files {
-				if audio.HasExtension(name) {
-					recordings = append(recordings, folder.Join(name))
-				}
-			}
-		}
-		if len(recordings) == had {
-			return nil, fmt.Errorf("%s: it has no recordings; name a folder of noise or music", path)
-		}
-	}
-	return recordings, nil
 }
 
 func sameContent(a, b string) bool {
 	first, firstErr := os.ReadFile(a)
 	second, secondErr := os.ReadFile(b)
-	return firstErr == nil && secondErr == nil && string(first) == string(second)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
-// listSkipped prints problems, and counts those that are failures. A text file
-// without audio is not one: corpora come with notes under any name. Nor is an
-// utterance that fits poorly, since a sound corpus has a few.
-func listSkipped(c *cli.Context, problems []corpus.Problem) (failures int) {
+// listSkipped prints problems. A text file without audio is no failure: corpora come with
+// notes under any name. Nor is an utterance that fits poorly, since a sound corpus has a few.
+func (c *call) listSkipped(problems []corpus.Problem) {
 	for _, p := range problems {
-		if batch.StatusOf(p) == batch.NoAudio && strings.EqualFold(filepath.Ext(p.Path), ".txt") {
-			notef(c, "note: passing over %s, which has no audio", p.Path)
-			continue
+		switch {
+		case errors.Is(p.Err, corpus.ErrNoAudio) && strings.EqualFold(filepath.Ext(p.Path), ".txt"):
+			c.notef("note: passing over %s, which has no audio", p.Path)
+		case errors.Is(p.Err, recipe.ErrPoorFit):
+			c.notef("skipped: %v", fault.In(p.Path, p.Err))
+		default:
+			c.failf("skipped: %v", fault.In(p.Path, p.Err))
 		}
-		if !errors.Is(p.Err, recipe.ErrPoorFit) {
-			failures++
-		}
-		notef(c, "skipped: %v", fault.In(p.Path, p.Err))
 	}
-	return failures
 }
 
-func printValidation(c *cli.Context, v *recipe.Validation, method learn.Method) {
-	if v == nil {
-		notef(c, "There was too little speech to hold any out, so there is no validation accuracy.")
-		return
-	}
-	w, whose, learner := c.App.Writer, "held-out speaker", string(method)
+func printValidation(v *recipe.Validation, method learn.Method) {
+	whose, learner := "held-out speaker", string(method)
 	if !v.UnseenSpeakers {
 		whose = "training speaker"
 	}
 	if method == learn.Direct {
 		learner = "direct loss"
 	}
-	fmt.Fprintf(w, "Validation on %s of %s, %d boundaries\n", counted(v.Utterances, "held-out utterance"), counted(len(v.Speakers), whose), v.Boundaries)
-	fmt.Fprintf(w, "%-20s%8s%8s%8s%8s\n", "per cent within", "10 ms", "20 ms", "30 ms", "40 ms")
+	fmt.Printf("Validation on %s of %s, %d boundaries\n", counted(v.Utterances, "held-out utterance"), counted(len(v.Speakers), whose), v.Boundaries)
+	fmt.Printf("%-20s%8s%8s%8s%8s\n", "per cent within", "10 ms", "20 ms", "30 ms", "40 ms")
 	for i, a := range []recipe.Accuracy{v.Before, v.After} {
-		fmt.Fprintf(w, "%-20s%8.1f%8.1f%8.1f%8.1f\n", []string{"before ", "after "}[i]+learner, a[0], a[1], a[2], a[3])
+		fmt.Printf("%-20s%8.1f%8.1f%8.1f%8.1f\n", []string{"before ", "after "}[i]+learner, a[0], a[1], a[2], a[3])
 	}
-	fmt.Fprintln(w, "Before is with the frame scores alone, so the gain is the other features' as well as the learner's.")
+	fmt.Println("Before is with the frame scores alone, so the gain is the other features' as well as the learner's.")
 	if v.ModelLabelled {
-		fmt.Fprintln(w, "The reference is model-labelled from text, so this is agreement with it, not accuracy.")
+		fmt.Println("The reference is model-labelled from text, so this is agreement with it, not accuracy.")
 	}
+}
+
+func printCertificate(cert *recipe.Certificate) {
+	const row = "%-44s%8.3f\n"
+	whose := "unseen speaker"
+	if !cert.UnseenSpeakers {
+		whose = "training speaker"
+	}
+	fmt.Printf("\nPAC-Bayes certificate from %s of %s, on which nothing was fitted\n", counted(cert.Examples, "utterance"), counted(len(cert.Speakers), whose))
+	fmt.Printf("τ-alignment loss at 20 ms of the randomised aligner's best path; δ = %g, KL = %.3g\n", cert.Delta, cert.KL)
+	fmt.Printf(row, "measured, "+counted(cert.Draws, "draw")+" an utterance", cert.Risk)
+	fmt.Printf(row, "with its Monte Carlo error", cert.RiskLimit)
+	fmt.Printf(row, "first paper's bound (McAllester)", cert.McAllester)
+	fmt.Printf(row, fmt.Sprintf("second paper's bound (Catoni, λ = %g)", cert.Lambda), cert.Catoni)
+	fmt.Println("The bounds take the utterances to be independent, and one speaker's are not.")
+	fmt.Println("They hold for weights drawn around the model's, not for the times that align gives.")
 }

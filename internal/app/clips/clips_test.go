@@ -144,3 +144,11 @@ func TestManifestsHoldTheClipsWithoutWarnings(t *testing.T) {
 	cut(t, Settings{Dir: dir, Overwrite: true}, one, "Ben: c.") // the lists are kept up, though nobody asks again
 	want("spk2utt", "Ben Ben-talk_001\n")
 }
+
+func TestSafeLabel(t *testing.T) {
+	for label, want := range map[string]string{"../x": "___x", "don't": "don_t", "t͡ʃʰ": "t͡ʃʰ", `a:b\c`: "a_b_c", strings.Repeat("é", 200): strings.Repeat("é", 24)} {
+		if got := safeLabel(label); got != want {
+			t.Errorf("%q: got %q, want %q", label, got, want)
+		}
+	}
+}

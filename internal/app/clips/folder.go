@@ -1,3 +1,10 @@
+// Package clips cuts aligned recordings into WAV files, and lists those of
+// sentences as a data set.
+//
+// Each recording's clips go into a hidden journal before they are saved, and
+// [Folder.Close] merges it into metadata.csv. So a run that is killed loses no
+// row, shards may share a folder, and what a user changes in the list stays
+// until that recording is cut again.
 package clips
 
 import (
@@ -8,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,6 +29,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/app/window"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/walk"
 )
@@ -100,9 +109,9 @@ func (f *Folder) Cut(ctx context.Context, u corpus.Utterance, a *annotation.Anno
 	if proceed, err := f.enter(s, u.Audio); !proceed {
 		return err
 	}
-	window := sampleWindow{source: stream}
+	sound := window.Window{Source: stream}
 	for _, c := range s.Clips {
-		samples, err := window.between(c.Start, c.End)
+		samples, err := sound.Between(int(math.Round(c.Start*float64(s.Rate))), int(math.Round(c.End*float64(s.Rate))))
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

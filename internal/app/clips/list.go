@@ -38,12 +38,7 @@ type row map[string]string
 func (r row) name() string { return strings.TrimPrefix(r["file_name"], "./") }
 
 // text undoes what keeps a spreadsheet from running a cell.
-func (r row) text(column string) string {
-	if plain := strings.TrimPrefix(r[column], "'"); textfile.Escape(plain) == r[column] {
-		return plain
-	}
-	return r[column]
-}
+func (r row) text(column string) string { return textfile.Unescape(r[column]) }
 
 func (r row) seconds() float64 {
 	start, _ := strconv.ParseFloat(r["source_start"], 64)

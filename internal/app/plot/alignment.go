@@ -1,3 +1,8 @@
+// Package plot draws alignments and accuracy curves, as PNG or SVG.
+//
+// Drawing uses gonum/plot's canvases and one font, which covers IPA, Latin,
+// Greek and Cyrillic; other scripts come from the system's fonts. The root
+// package of gonum/plot would link twelve fonts and a PDF writer, and parse the fonts at every start.
 package plot
 
 import (
@@ -18,14 +23,17 @@ type Options struct {
 	View
 	// Reference, if not nil, is drawn below the alignment.
 	Reference *annotation.Annotation
-	// Doubt is the confidence below which a boundary is marked; 0 means 0.5.
-	Doubt float64
-	// Width is in pixels, from 600 to 16,000; 0 suits the length of the view.
-	Width int
-	Title string // "" is the recording's name
+	Width     int    // in pixels, from MinWidth to MaxWidth; 0 suits the length of the view
+	Title     string // "" is the recording's name
 	// NoFont, if not nil, is told of some of the characters that a PNG cannot show.
 	NoFont func(characters string)
 }
+
+// The limits of [Options.Width].
+const MinWidth, MaxWidth = 600, 16000
+
+// doubt is the confidence below which a boundary is marked.
+const doubt = 0.5
 
 // The layout, in points.
 const (
@@ -36,20 +44,16 @@ const (
 	waveformHeight    = 90
 	spectrogramHeight = 190
 	tierHeight        = 28
-	minWidth          = 300
 )
 
 // Alignment draws a recording's waveform and spectrogram over its words and phones.
 func Alignment(w io.Writer, f Format, audioPath string, labels *annotation.Annotation, o Options) error {
-	if o.Width != 0 && (o.Width < minWidth*pixelsPerPoint || o.Width > maxColumns) {
-		return fmt.Errorf("cannot plot %d pixels wide; give from %d to %d", o.Width, minWidth*pixelsPerPoint, maxColumns)
-	}
 	view, err := o.View.resolve(audioPath)
 	if err != nil {
 		return err
 	}
-	o.Doubt, o.Title = cmp.Or(o.Doubt, 0.5), cmp.Or(o.Title, filepath.Base(audioPath))
-	rows := slices.Concat(rowsOf(labels, view, o.Doubt, false), rowsOf(o.Reference, view, 0, true))
+	o.Title = cmp.Or(o.Title, filepath.Base(audioPath))
+	rows := slices.Concat(rowsOf(labels, view, false), rowsOf(o.Reference, view, true))
 	width := vg.Length(cmp.Or(o.Width/pixelsPerPoint, suitableWidth(view.End-view.Start)))
 	sound, err := readSound(audioPath, view, int(width-leftMargin-rightMargin)*pixelsPerPoint)
 	if err != nil {
@@ -65,7 +69,7 @@ func Alignment(w io.Writer, f Format, audioPath string, labels *annotation.Annot
 		p.waveform(sound, waveform)
 		c.DrawImage(spectrogram, sound.Spectrogram())
 		c.frame(spectrogram)
-		c.axisLeft(scale{0, sound.TopHz / 1000, spectrogram.Min.Y, spectrogram.Max.Y}, leftMargin, "frequency, kHz")
+		c.axisLeft(scale{0, view.TopHz / 1000, spectrogram.Min.Y, spectrogram.Max.Y}, leftMargin, "frequency, kHz")
 		top := spectrogram.Min.Y
 		for _, r := range rows {
 			p.row(r, p.strip(top, tierHeight))
@@ -112,16 +116,16 @@ func (p picture) x(seconds float64) vg.Length {
 func (p picture) shows(seconds float64) bool { return p.time.low < seconds && seconds < p.time.high }
 
 func (p picture) waveform(s *Sound, area vg.Rectangle) {
-	low, high := float64(slices.Min(s.Lows)), float64(slices.Max(s.Highs))
+	low, high := float64(slices.Min(s.lows)), float64(slices.Max(s.highs))
 	margin := max(0.06*(high-low), 1e-9)
 	level := scale{low - margin, high + margin, area.Min.Y, area.Max.Y}
-	n := len(s.Lows)
+	n := len(s.lows)
 	across := scale{0, float64(n), area.Min.X, area.Max.X}
 	outline := make([]vg.Point, 2*n)
 	for i := range n {
 		x := across.at(float64(i) + 0.5)
-		outline[i] = vg.Point{X: x, Y: level.at(float64(s.Highs[i]))}
-		outline[2*n-1-i] = vg.Point{X: x, Y: level.at(float64(s.Lows[i]))}
+		outline[i] = vg.Point{X: x, Y: level.at(float64(s.highs[i]))}
+		outline[2*n-1-i] = vg.Point{X: x, Y: level.at(float64(s.lows[i]))}
 	}
 	p.FillPolygon(ink, outline)
 	p.StrokeLines(pen(ink, 0.4), outline)
@@ -158,7 +162,7 @@ func (p picture) heading(o Options, rows []row, warned bool, y vg.Length) {
 	}
 	has := func(test func(row) bool) bool { return slices.ContainsFunc(rows, test) }
 	if has(func(r row) bool { return len(r.doubtful) > 0 }) {
-		key(fmt.Sprintf("doubtful boundary: confidence below %g", o.Doubt), func(x vg.Length) { p.flag(x, y-3) })
+		key(fmt.Sprintf("doubtful boundary: confidence below %g", doubt), func(x vg.Length) { p.flag(x, y-3) })
 	}
 	if has(func(r row) bool {
 		return slices.ContainsFunc(r.intervals, func(i annotation.Interval) bool { return i.Guessed })

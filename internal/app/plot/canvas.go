@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/font"
@@ -70,18 +71,13 @@ type canvas struct {
 
 // render lets paint draw a picture of a size in points, and writes it.
 func render(w io.Writer, f Format, width, height vg.Length, paint func(canvas)) error {
-	face, err := typeface()
+	face, err := opentype.Parse(liberationsansregular.TTF)
 	if err != nil {
 		return err
 	}
-	var target vg.CanvasWriterTo
-	switch f {
-	case PNG:
+	var target vg.CanvasWriterTo = vgsvg.New(width, height)
+	if f == PNG {
 		target = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(72*pixelsPerPoint))}
-	case SVG:
-		target = vgsvg.New(width, height)
-	default:
-		return fmt.Errorf("unknown picture format %q; use png or svg", f)
 	}
 	c := canvas{draw.New(target), &fontSet{loaded: []*opentype.Font{face}}, f == PNG}
 	c.fill(white, c.Rectangle)

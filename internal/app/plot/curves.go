@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -16,9 +15,6 @@ import (
 // Curves draws accuracy against τ for systems that were counted alike. A single
 // system also shows its confidence intervals.
 func Curves(w io.Writer, f Format, systems []eval.System) error {
-	if len(systems) == 0 {
-		return errors.New("there are no results to plot")
-	}
 	first := systems[0].Report
 	endMs, floor := 60.0, 90.0
 	for _, s := range systems {

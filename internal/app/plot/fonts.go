@@ -4,16 +4,10 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"github.com/flopp/go-findfont"
 	"golang.org/x/image/font/opentype"
 )
-
-var typeface = sync.OnceValues(func() (*opentype.Font, error) {
-	return opentype.Parse(liberationsansregular.TTF)
-})
 
 // A fontSet finds a system font for each character that the built-in one lacks.
 type fontSet struct {

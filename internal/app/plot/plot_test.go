@@ -2,6 +2,7 @@ package plot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"image/color"
 	"image/png"
@@ -11,10 +12,12 @@ import (
 	"strings"
 	"testing"
 
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"golang.org/x/image/font/opentype"
+
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/eval"
-	"golang.org/x/image/font/opentype"
 )
 
 // beep writes silence with a 2 kHz tone in the sixth tenth of it.
@@ -76,11 +79,13 @@ func TestSoundPutsAToneWhereItIs(t *testing.T) {
 			t.Fatal(err)
 		}
 		picture := s.Spectrogram()
-		rowOf := func(hz float64) int { return int(float64(picture.Rect.Dy()) * (1 - hz/s.TopHz)) }
+		rowOf := func(hz float64) int {
+			return int(float64(picture.Rect.Dy()) * (1 - hz/min(cmp.Or(c.view.TopHz, 8000), float64(c.rate)/2)))
+		}
 		for x := range 100 {
 			sounding := c.first <= x && x < c.after
-			if (s.Highs[x] > 0.4 && s.Lows[x] < -0.4) != sounding {
-				t.Errorf("%+v: column %d spans %v to %v", c, x, s.Lows[x], s.Highs[x])
+			if (s.highs[x] > 0.4 && s.lows[x] < -0.4) != sounding {
+				t.Errorf("%+v: column %d spans %v to %v", c, x, s.lows[x], s.highs[x])
 			}
 			if edge := slices.Contains([]int{c.first - 1, c.first, c.after - 1, c.after}, x); !edge &&
 				((picture.GrayAt(x, rowOf(2000)).Y < 30) != sounding || picture.GrayAt(x, rowOf(3500)).Y < 250) {
@@ -114,7 +119,7 @@ func TestSpeakersWhoSharePhonesShareRows(t *testing.T) {
 		{Name: annotation.PhoneTier, Intervals: []annotation.Interval{{Label: "AH0", End: 1}, {Label: "T", Start: 1, End: 2}}},
 		{Name: annotation.BurstTier, Points: true, Intervals: []annotation.Interval{{Start: 1.5, End: 1.5}}},
 	}}
-	rows := rowsOf(a, View{End: 2}, 0.5, false)
+	rows := rowsOf(a, View{End: 2}, false)
 	if len(rows) != 2 || len(rows[0].intervals) != 2 || len(rows[0].bursts) != 0 || len(rows[1].bursts) != 1 {
 		t.Errorf("got %+v", rows)
 	}
@@ -138,7 +143,7 @@ func TestSVGKeepsLabelsAsText(t *testing.T) {
 }
 
 func TestFontHasTheIPA(t *testing.T) {
-	face, err := typeface()
+	face, err := opentype.Parse(liberationsansregular.TTF)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +159,7 @@ func TestFontHasTheIPA(t *testing.T) {
 }
 
 func TestDiacriticsSitOnTheirLetters(t *testing.T) {
-	face, err := typeface()
+	face, err := opentype.Parse(liberationsansregular.TTF)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,7 +189,7 @@ func TestViews(t *testing.T) {
 	for o, valid := range map[*Options]bool{
 		{View: View{Start: 0.5, End: 0.502}}: true, {View: View{End: 0.1}}: true,
 		{View: View{Start: 2}}: false, {View: View{Start: 0.5, End: 0.2}}: false, {View: View{Start: math.NaN()}}: false,
-		{View: View{TopHz: 8}}: false, {View: View{Channel: 2}}: false, {Width: 1 << 30}: false,
+		{View: View{Channel: 2}}: false,
 	} {
 		var out bytes.Buffer
 		err := Alignment(&out, SVG, path, evenly(1, 0, "a"), *o)

@@ -5,10 +5,8 @@ package plot
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
-	"io"
 	"math"
 	"math/bits"
 	"slices"
@@ -16,36 +14,29 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 
 	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/internal/app/window"
 )
 
 const (
-	maxColumns       = 16000
 	windowsPerColumn = 4
 	windowSeconds    = 0.010 // of a Gaussian whose effective length is half that, as in Praat
 	binHz            = 45    // the FFT is padded until its bins are at most this wide
 	defaultTopHz     = 8000
 	rangeDB          = 55
-	shortestSeconds  = 0.001
+	shortestSeconds  = 0.001 // holds a sample at any rate
 )
 
 // View is a part of a recording.
 type View struct {
 	Start, End float64 // seconds; an End of 0 is the recording's end
 	Channel    int     // from 1; 0 mixes them all
-	TopHz      float64 // of the spectrogram; 0 is 8 kHz; never above half the sample rate
+	TopHz      float64 // of the spectrogram, from 100; 0 is 8 kHz; never above half the sample rate
 }
 
 // Sound is a part of a recording, reduced to columns.
 type Sound struct {
-	Start, End, TopHz float64
-	// Lows and Highs are the extreme samples of each column. If there are fewer
-	// samples than columns they hold each sample.
-	Lows, Highs []float32
-	// BlackDB is the level that Spectrogram draws black. It starts near the
-	// loudest here; set it alike in the parts of one recording to match them.
-	BlackDB float64
-
-	levelsDB [][]float32 // by column and bin
+	lows, highs []float32   // the extremes of each column that has a sample
+	levelsDB    [][]float32 // by column and bin
 }
 
 // resolve fills in the defaults of a view, and cuts it to the recording.
@@ -57,8 +48,6 @@ func (v View) resolve(path string) (View, error) {
 	switch {
 	case !(v.Start >= 0) || !(v.End == 0 || v.End-v.Start >= shortestSeconds):
 		return v, fmt.Errorf("cannot plot from %g to %g s; the start must be 0 or more, and the end at least 1 ms later", v.Start, v.End)
-	case !(v.TopHz == 0 || v.TopHz >= 100):
-		return v, fmt.Errorf("cannot plot a spectrogram up to %g Hz; give at least 100", v.TopHz)
 	case info.Duration-v.Start < shortestSeconds:
 		return v, fmt.Errorf("%s lasts %.3f s, so there is nothing to plot from %g s", path, info.Duration, v.Start)
 	}
@@ -72,9 +61,6 @@ func (v View) resolve(path string) (View, error) {
 // ReadSound analyses a part of the recording in a file, for a picture so many
 // columns wide.
 func ReadSound(path string, v View, columns int) (*Sound, error) {
-	if columns < 1 || columns > maxColumns {
-		return nil, fmt.Errorf("cannot plot %d columns; give from 1 to %d", columns, maxColumns)
-	}
 	v, err := v.resolve(path)
 	if err != nil {
 		return nil, err
@@ -92,77 +78,25 @@ func readSound(path string, v View, columns int) (*Sound, error) {
 	defer stream.Close()
 
 	rate := float64(stream.Rate())
-	s := &Sound{Start: v.Start, End: v.End, TopHz: v.TopHz, levelsDB: make([][]float32, columns)}
-	first, samples := (v.Start-from)*rate, (v.End-v.Start)*rate
-	t := newTape(stream, int(math.Round(first)), max(1, int(samples)), columns)
-	a := newAnalyser(rate, v.TopHz)
-	perColumn := samples / float64(columns)
+	s, a, sound := new(Sound), newAnalyser(rate, v.TopHz), window.Window{Source: stream}
+	perColumn, half := (v.End-v.Start)*rate/float64(columns), len(a.window)/2
+	edge := func(column int) int { return int(math.Round((v.Start-from)*rate + perColumn*float64(column))) }
 	windows := min(windowsPerColumn, 1+int(4*perColumn)/len(a.window))
-	for column := range s.levelsDB {
+	for column := range columns {
+		count := edge(column+1) - edge(column)
+		around, err := sound.Between(edge(column)-half, edge(column+1)+half+1)
+		if err != nil {
+			return nil, err
+		}
+		if own := around[half:][:count]; count > 0 {
+			s.lows, s.highs = append(s.lows, slices.Min(own)), append(s.highs, slices.Max(own))
+		}
 		for k := range windows {
-			centre := first + perColumn*(float64(column)+(float64(k)+0.5)/float64(windows))
-			a.add(t.span(int(math.Round(centre))-len(a.window)/2, len(a.window)))
+			a.add(around[count*(2*k+1)/(2*windows):][:len(a.window)])
 		}
-		s.levelsDB[column] = a.levelsDB(windows)
+		s.levelsDB = append(s.levelsDB, a.levelsDB(windows))
 	}
-	t.span(t.first+t.count, 0)
-	if t.err != nil && !errors.Is(t.err, io.EOF) {
-		return nil, t.err
-	}
-	s.Lows, s.Highs, s.BlackDB = t.lows, t.highs, loudDB(s.levelsDB)
 	return s, nil
-}
-
-// tape reads forwards, keeping only the samples that are still wanted, and notes
-// the extremes of count samples from first as they pass.
-type tape struct {
-	source       audio.Reader
-	err          error
-	block, held  []float32
-	read         int // samples so far; held ends there
-	first, count int
-	lows, highs  []float32
-	column       int // the last that has a sample
-}
-
-func newTape(source audio.Reader, first, count, columns int) *tape {
-	columns = min(columns, count)
-	return &tape{
-		source: source, block: make([]float32, 1<<14), first: first, count: count, column: -1,
-		lows: make([]float32, columns), highs: make([]float32, columns),
-	}
-}
-
-// span returns n samples from start, with zeros outside the audio. start never falls.
-func (t *tape) span(start, n int) []float32 {
-	for t.read < start+n && t.err == nil {
-		t.held = t.held[len(t.held)-min(len(t.held), max(0, t.read-start)):]
-		var got int
-		got, t.err = t.source.Read(t.block)
-		t.note(t.block[:got])
-		t.held, t.read = append(t.held, t.block[:got]...), t.read+got
-	}
-	samples := make([]float32, n)
-	if offset := start - (t.read - len(t.held)); offset >= 0 {
-		copy(samples, t.held[min(offset, len(t.held)):])
-	} else {
-		copy(samples[min(-offset, n):], t.held)
-	}
-	return samples
-}
-
-func (t *tape) note(block []float32) {
-	at, end := max(t.read, t.first), min(t.read+len(block), t.first+t.count)
-	for columns := len(t.lows); at < end; {
-		column := (at - t.first) * columns / t.count
-		next := min(end, t.first+((column+1)*t.count+columns-1)/columns)
-		part := block[at-t.read : next-t.read]
-		low, high := slices.Min(part), slices.Max(part)
-		if column == t.column {
-			low, high = min(low, t.lows[column]), max(high, t.highs[column])
-		}
-		t.lows[column], t.highs[column], t.column, at = low, high, column, next
-	}
 }
 
 // analyser sums the power spectra of windows.
@@ -235,11 +169,11 @@ func loudDB(columns [][]float32) float64 {
 // Spectrogram returns an image with a pixel for each column, from TopHz at the
 // top to 0 Hz. It is dark where the sound is loud, over a range of 55 dB.
 func (s *Sound) Spectrogram() *image.Gray {
-	rows := len(s.levelsDB[0])
+	rows, blackDB := len(s.levelsDB[0]), loudDB(s.levelsDB)
 	picture := image.NewGray(image.Rect(0, 0, len(s.levelsDB), rows))
 	for x, levels := range s.levelsDB {
 		for bin, level := range levels {
-			darkness := min(1, max(0, 1+(float64(level)-s.BlackDB)/rangeDB))
+			darkness := min(1, max(0, 1+(float64(level)-blackDB)/rangeDB))
 			// The power keeps background noise pale.
 			picture.Pix[picture.PixOffset(x, rows-1-bin)] = uint8(255 * (1 - darkness*math.Sqrt(darkness)))
 		}

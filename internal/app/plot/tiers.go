@@ -27,7 +27,7 @@ func (r row) fitsPoorly(i annotation.Interval) bool { return r.hasFit && i.Fit <
 
 // rowsOf returns each speaker's words and phones. A reference's are in reverse
 // order, so that the two tiers of phones meet.
-func rowsOf(a *annotation.Annotation, v View, doubt float64, isReference bool) []row {
+func rowsOf(a *annotation.Annotation, v View, isReference bool) []row {
 	if a == nil {
 		return nil
 	}

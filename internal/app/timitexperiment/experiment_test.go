@@ -86,7 +86,7 @@ func TestTheWholeCorpusTakesThePapersSplits(t *testing.T) {
 		t.Fatalf("the rounds and the four parts number %v", got)
 	}
 	result, err := Run(t.Context(), d, Settings{
-		Recipes: []recipe.Name{recipe.Paper}, Protocols: []eval.Protocol{eval.Paper}, Learners: []recipe.Learner{{Method: learn.Direct}}, Effort: 0.2,
+		Recipes: []recipe.Name{recipe.Paper}, Protocols: []eval.Protocol{eval.Paper}, Learners: []recipe.Learner{{Method: learn.Direct}}, Settings: recipe.Settings{Effort: 0.2},
 	})
 	succeed(t, err)
 	if s := result.Sections; len(s) != 2 || !strings.Contains(s[0].Data, "core test") || !strings.Contains(s[1].Data, "complete test") || s[1].Rows[1].Boundaries != 168*3 {
@@ -103,11 +103,11 @@ func TestASampleIsCrossValidated(t *testing.T) {
 	}
 	learners, err := Learners([]learn.Method{learn.Direct, learn.Perceptron}, []alignment.LossKind{alignment.Insensitive})
 	succeed(t, err)
-	result, err := Run(t.Context(), designOf(t, root), Settings{Recipes: []recipe.Name{recipe.Paper}, Learners: learners, Effort: 10})
+	result, err := Run(t.Context(), designOf(t, root), Settings{Recipes: []recipe.Name{recipe.Paper}, Learners: learners, Settings: recipe.Settings{Effort: 10}})
 	succeed(t, err)
 
 	var text, raw bytes.Buffer
-	succeed(t, errors.Join(result.Write(&text, eval.Text), result.Write(&raw, eval.JSON), plot.Curves(io.Discard, plot.SVG, result.Curves())))
+	succeed(t, errors.Join(eval.WriteTables(&text, eval.Text, result.Tables), json.NewEncoder(&raw).Encode(result), plot.Curves(io.Discard, plot.SVG, result.Curves())))
 	for _, want := range []string{
 		"exact protocol", "paper protocol", "paper: frame scores alone", "published: Keshet", "not comparable", "Points gained over paper: direct", "95 % interval",
 	} {
@@ -120,7 +120,7 @@ func TestASampleIsCrossValidated(t *testing.T) {
 	for i, boundaries := range []int{6 * 4, 6 * 3} {
 		rows := read.Sections[i].Rows
 		if len(rows) != 3 || rows[1].Boundaries != boundaries || rows[1].Within[1] < 80 || rows[1].Difference != nil || rows[2].Difference == nil {
-			t.Errorf("the rows are %+v", rows)
+			t.Errorf("the rows are %+v, and the failures %v", rows, result.Failures)
 		}
 	}
 }

@@ -1,9 +1,8 @@
 package timitexperiment
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/taualign/taualign/alignment"
@@ -14,12 +13,15 @@ import (
 	"github.com/taualign/taualign/timit"
 )
 
-// Result is all that was measured.
+// Result is all that was measured: the figures, and the tables that print them.
 type Result struct {
-	Design   string    `json:"design"`
-	Sections []Section `json:"results"`
-	// Skipped are the utterances that could not be trained on.
-	Skipped []corpus.Problem `json:"-"`
+	Note         string       `json:"design"` // on who was trained on
+	Sections     []Section    `json:"results"`
+	TolerancesMs []float64    `json:"tolerances_ms"`
+	Tables       []eval.Table `json:"tables"`
+	// Skipped could not be trained on. Failures could not be scored, or some aligner failed on them.
+	Skipped  []corpus.Problem `json:"-"`
+	Failures []eval.Problem   `json:"-"`
 }
 
 // Section is one test set under one protocol.
@@ -28,12 +30,7 @@ type Section struct {
 	Protocol eval.Protocol `json:"protocol"`
 	// Rows has, for each recipe, the frame scores alone and then the learners.
 	Rows []Row `json:"rows"`
-
-	test *timit.Selection
 }
-
-// firstLearner is the index, among a recipe's rows, of the one that the others are compared with.
-const firstLearner = 1
 
 // Row is one aligner. Method and Loss are empty for the frame scores alone.
 type Row struct {
@@ -48,69 +45,46 @@ type Row struct {
 	report *eval.Report
 }
 
-func (r Row) system() eval.System {
-	learner := string(r.Method)
-	switch {
-	case r.Method == "":
-		learner = "frame scores alone"
-	case r.Loss == alignment.Misalignment:
-		learner += ", τ-alignment"
-	case r.Loss == alignment.IoU:
-		learner += ", IoU"
-	}
-	return eval.System{Name: fmt.Sprintf("%s: %s", r.Recipe, learner), Report: r.report}
-}
-
 func systemsOf(rows []Row) (systems []eval.System) {
-	for _, row := range rows {
-		systems = append(systems, row.system())
+	losses := map[alignment.LossKind]string{alignment.Misalignment: ", τ-alignment", alignment.IoU: ", IoU"}
+	for _, r := range rows {
+		systems = append(systems, eval.System{Name: fmt.Sprintf("%s: %s%s", r.Recipe, cmp.Or(r.Method, "frame scores alone"), losses[r.Loss]), Report: r.report})
 	}
 	return systems
 }
 
-// tables returns the accuracies with the published rows, and each recipe's paired differences.
-func (s Section) tables(design string) ([]eval.Table, error) {
-	accuracy, _, err := eval.Tabulate(systemsOf(s.Rows))
-	if err != nil {
-		return nil, err
-	}
-	accuracy.Notes = append(accuracy.Notes, design, "The loss is τ-insensitive unless a row names another, and τ is 10 ms.")
-	tables := []eval.Table{s.test.WithPublished(accuracy, s.Rows[0].report)}
-	for _, base := range s.Rows {
-		if base.Difference != nil {
-			continue
+// add enters a section: its accuracies with the published rows, and each recipe's paired differences.
+func (r *Result) add(test *timit.Selection, byRecipe [][]Row) (err error) {
+	const firstLearner = 1
+	var differences []eval.Table
+	for _, rows := range byRecipe {
+		base := rows[firstLearner]
+		for i, row := range rows {
+			r.Failures = addNew(r.Failures, slices.Concat(row.report.FailedFiles, row.report.Unscored), func(p eval.Problem) string { return p.ID })
+			if i != firstLearner && err == nil {
+				rows[i].Difference, err = eval.Compare(row.report, base.report)
+			}
 		}
-		others := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool { return r.Recipe != base.Recipe || r.Difference == nil })
-		_, differences, err := eval.Tabulate(systemsOf(slices.Insert(others, 0, base)))
-		if err != nil {
-			return nil, err
-		}
-		differences.Caption = s.Data
-		tables = append(tables, differences)
+		_, table, unlike := eval.Tabulate(systemsOf(slices.Concat([]Row{base}, rows[:firstLearner], rows[firstLearner+1:])))
+		table.Caption = test.Description
+		differences, err = append(differences, table), cmp.Or(err, unlike)
 	}
-	return tables, nil
+	rows := slices.Concat(byRecipe...)
+	accuracy, _, unlike := eval.Tabulate(systemsOf(rows))
+	accuracy.Notes = append(accuracy.Notes, r.Note, "The loss is τ-insensitive unless a row names another, and τ is 10 ms.")
+	r.Tables = slices.Concat(r.Tables, []eval.Table{test.WithPublished(accuracy, rows[0].report)}, differences)
+	r.Sections, r.TolerancesMs = append(r.Sections, Section{test.Description, rows[0].report.Protocol, rows}), rows[0].report.TolerancesMs
+	return cmp.Or(err, unlike)
 }
 
-// Write prints the tables. JSON has the figures, and the tables as they would be printed.
-func (r *Result) Write(w io.Writer, f eval.Format) error {
-	var tables []eval.Table
-	for _, s := range r.Sections {
-		own, err := s.tables(r.Design)
-		if err != nil {
-			return err
+// addNew appends those of more whose key is not there yet.
+func addNew[T any](list, more []T, key func(T) string) []T {
+	for _, item := range more {
+		if !slices.ContainsFunc(list, func(old T) bool { return key(old) == key(item) }) {
+			list = append(list, item)
 		}
-		tables = append(tables, own...)
 	}
-	if f == eval.JSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(struct {
-			*Result
-			TolerancesMs []float64    `json:"tolerances_ms"`
-			Tables       []eval.Table `json:"tables"`
-		}{r, r.Sections[0].Rows[0].report.TolerancesMs, tables})
-	}
-	return eval.WriteTables(w, f, tables)
+	return list
 }
 
 // Curves returns the first section's systems for a plot. Where they are too
@@ -125,19 +99,4 @@ func (r *Result) Curves() []eval.System {
 		})
 	}
 	return systemsOf(rows)
-}
-
-// Failures lists the test utterances that some aligner failed on, or that could not be scored.
-func (r *Result) Failures() (problems []eval.Problem) {
-	seen := map[string]bool{}
-	for _, s := range r.Sections {
-		for _, row := range s.Rows {
-			for _, p := range slices.Concat(row.report.FailedFiles, row.report.Unscored) {
-				if !seen[p.ID] {
-					seen[p.ID], problems = true, append(problems, p)
-				}
-			}
-		}
-	}
-	return problems
 }

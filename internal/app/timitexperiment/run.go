@@ -1,7 +1,10 @@
+// Package timitexperiment repeats the papers' experiment on TIMIT. For each recipe and
+// each round of a [Design] it trains one network, lets every learner find
+// weights on speech that the network has not heard, and aligns the test
+// speakers with each. [Result] lays the figures beside the published ones.
 package timitexperiment
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -20,38 +23,24 @@ import (
 	"github.com/taualign/taualign/timit"
 )
 
-// Settings choose the rows. An empty list means all.
+// Settings choose the rows. No recipes, or no protocols, means all.
 type Settings struct {
-	Recipes   []recipe.Name
-	Protocols []eval.Protocol
-	// Learners, if empty, is what Learners gives for no methods and no losses.
-	Learners []recipe.Learner
-	// From, if not nil, is the model that each network starts from.
-	From     *model.Model
-	Effort   float64
-	Seed     uint64
-	Jobs     int
-	Progress func(stage string, done, total int)
+	recipe.Settings // of each training
+	Recipes         []recipe.Name
+	Protocols       []eval.Protocol
+	Learners        []recipe.Learner
 }
 
 // Learners pairs methods with losses. With no methods it takes all that suit
 // each loss. With no losses it takes the τ-insensitive one, and adds the
 // papers' own pairs: direct with the τ-alignment loss, and random MAP with IoU.
 func Learners(methods []learn.Method, losses []alignment.LossKind) (learners []recipe.Learner, err error) {
-	chosen := len(methods) > 0
-	if !chosen {
-		methods = learn.Methods()
-	}
 	usual := map[learn.Method][]alignment.LossKind{learn.Direct: {alignment.Misalignment}, learn.RandomMAP: {alignment.IoU}}
-	for _, method := range methods {
-		own := losses
-		if len(own) == 0 {
-			own = append([]alignment.LossKind{alignment.Insensitive}, usual[method]...)
-		}
-		for _, loss := range own {
+	for _, method := range orElse(methods, learn.Methods()...) {
+		for _, loss := range orElse(losses, slices.Insert(usual[method], 0, alignment.Insensitive)...) {
 			if err := method.Check(loss != alignment.IoU, true); err == nil {
 				learners = append(learners, recipe.Learner{Method: method, Loss: loss})
-			} else if chosen {
+			} else if len(methods) > 0 {
 				return nil, fmt.Errorf("with the %s loss: %w", loss, err)
 			}
 		}
@@ -59,73 +48,71 @@ func Learners(methods []learn.Method, losses []alignment.LossKind) (learners []r
 	return learners, nil
 }
 
+func orElse[T any](chosen []T, usual ...T) []T {
+	if len(chosen) == 0 {
+		return usual
+	}
+	return chosen
+}
+
+type experiment struct {
+	Settings
+	*Design
+	Result
+	folder string // for folded labels
+}
+
 // Run trains and scores everything.
-func Run(ctx context.Context, d *Design, s Settings) (*Result, error) {
-	if len(s.Recipes) == 0 {
-		s.Recipes = []recipe.Name{recipe.Paper, recipe.Neural}
-		if s.From != nil {
-			s.Recipes = []recipe.Name{recipe.Name(s.From.Info().Recipe)}
-		}
-	}
-	if len(s.Protocols) == 0 {
-		s.Protocols = []eval.Protocol{eval.Exact, eval.Paper}
-	}
-	if len(s.Learners) == 0 {
-		s.Learners, _ = Learners(nil, nil)
-	}
+func Run(ctx context.Context, d *Design, s Settings) (_ *Result, err error) {
+	e := &experiment{Settings: s, Design: d, Result: Result{Note: d.Description}}
 	if s.From != nil {
+		e.Recipes = orElse(s.Recipes, recipe.Name(s.From.Info().Recipe))
+		e.Note += " Each network started from a model that had heard other speech, which the published aligners had not."
 		for _, test := range d.Tests {
 			if heard := timit.Overlap(test.Utterances, s.From.Info().Speakers); len(heard) > 0 {
 				return nil, fault.Remedy(fmt.Errorf("the first model was trained on %d of the test speakers, such as %s", len(heard), heard[0]), "start from another", "--from")
 			}
 		}
 	}
-	folder, err := os.MkdirTemp("", "taualign-table-")
-	if err != nil {
+	if e.folder, err = os.MkdirTemp("", "taualign-table-"); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder)
-	e := &experiment{Settings: s, design: d, folder: folder, result: &Result{Design: d.Description}}
-	if s.From != nil {
-		e.result.Design += " Each network started from a model that had heard other speech, which the published aligners had not."
-	}
-	for _, protocol := range s.Protocols {
-		sections := make([]Section, len(d.Tests))
-		for _, name := range s.Recipes {
+	defer os.RemoveAll(e.folder)
+	for _, protocol := range orElse(s.Protocols, eval.Exact, eval.Paper) {
+		byTest := make([][][]Row, len(d.Tests)) // and then by recipe
+		for _, name := range orElse(e.Recipes, recipe.Paper, recipe.Neural) {
 			rows, err := e.rows(ctx, name, protocol)
 			if err != nil {
 				return nil, err
 			}
-			for t, test := range d.Tests {
-				sections[t] = Section{Data: test.Description, Protocol: protocol, Rows: append(sections[t].Rows, rows[t]...), test: test}
+			for test := range byTest {
+				byTest[test] = append(byTest[test], rows[test])
 			}
 		}
-		e.result.Sections = append(e.result.Sections, sections...)
+		for test, byRecipe := range byTest {
+			if err := e.add(d.Tests[test], byRecipe); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return e.result, nil
-}
-
-type experiment struct {
-	Settings
-	design *Design
-	folder string // for folded labels
-	result *Result
+	return &e.Result, nil
 }
 
 // rows returns, for each test, the row of the frame scores alone and then each learner's.
 func (e *experiment) rows(ctx context.Context, name recipe.Name, protocol eval.Protocol) ([][]Row, error) {
 	type cell struct{ test, system int }
-	reports := map[cell][]*eval.Report{}
-	for i, round := range e.design.Rounds {
-		progress := func(stage string, done, total int) {
+	reports, s := map[cell][]*eval.Report{}, e.Settings.Settings
+	for i, round := range e.Rounds {
+		s.Recipe, s.Progress = name, func(stage string, done, total int) {
 			if e.Progress != nil {
-				e.Progress(fmt.Sprintf("%s recipe, %s protocol, round %d of %d: %s", name, protocol, i+1, len(e.design.Rounds), stage), done, total)
+				e.Progress(fmt.Sprintf("%s recipe, %s protocol, round %d of %d: %s", name, protocol, i+1, len(e.Rounds), stage), done, total)
 			}
 		}
-		models, err := e.train(ctx, round, protocol, recipe.Settings{Recipe: name, From: e.From, Effort: e.Effort, Seed: e.Seed, Jobs: e.Jobs, Progress: progress})
+		models, training, err := recipe.Compare(ctx, e.labelled(round.Network, protocol), e.labelled(round.Weights, protocol), e.Learners, s)
 		if err != nil {
 			return nil, err
 		}
+		e.Skipped = addNew(e.Skipped, training.Skipped, func(p corpus.Problem) string { return p.Path })
 		for system, m := range models {
 			for test, utterances := range round.Tests {
 				report, err := timit.Evaluate(ctx, utterances, timit.Options{Protocol: protocol, Seed: e.Seed, Jobs: e.Jobs}, Aligner(m))
@@ -134,11 +121,11 @@ func (e *experiment) rows(ctx context.Context, name recipe.Name, protocol eval.P
 				}
 				reports[cell{test, system}] = append(reports[cell{test, system}], report)
 			}
-			progress("aligning", system+1, len(models))
+			s.Progress("aligning", system+1, len(models))
 		}
 	}
-	rows := make([][]Row, len(e.design.Tests))
-	for test, selection := range e.design.Tests {
+	rows := make([][]Row, len(e.Tests))
+	for test, selection := range e.Tests {
 		for system, learner := range slices.Concat([]recipe.Learner{{}}, e.Learners) {
 			pooled, err := eval.Pool(reports[cell{test, system}]...)
 			if err != nil {
@@ -147,54 +134,25 @@ func (e *experiment) rows(ctx context.Context, name recipe.Name, protocol eval.P
 			pooled.Data = selection.Description
 			rows[test] = append(rows[test], Row{Recipe: name, Method: learner.Method, Loss: learner.Loss, Stats: pooled.Stats, Intervals: pooled.Intervals, report: pooled})
 		}
-		if err := compareWithFirstLearner(rows[test]); err != nil {
-			return nil, err
-		}
 	}
 	return rows, nil
 }
 
-func compareWithFirstLearner(rows []Row) (err error) {
-	for i := range rows {
-		if i != firstLearner && err == nil {
-			rows[i].Difference, err = eval.Compare(rows[i].report, rows[firstLearner].report)
+// labelled gives utterances the phone set that a protocol gives the aligner: for the paper's,
+// copies of their labels in its 39 phones. What cannot be copied is left for training to report.
+func (e *experiment) labelled(utterances []corpus.Utterance, protocol eval.Protocol) []corpus.Utterance {
+	if protocol != eval.Paper {
+		return utterances
+	}
+	folded := slices.Clone(utterances)
+	for i, u := range utterances {
+		task, noLabels := timit.Prepare(u, timit.Options{Phones: timit.Set39})
+		if info, noAudio := audio.Probe(u.Audio); noLabels == nil && noAudio == nil {
+			folded[i].TranscriptFile = filepath.Join(e.folder, u.Speaker+"-"+filepath.Base(u.ID)+".phn")
+			_ = annotation.WriteFile(folded[i].TranscriptFile, task.Reference, annotation.PHN, annotation.Options{SampleRate: info.Rate})
 		}
 	}
-	return err
-}
-
-// train uses the phone set that the protocol gives the aligner.
-func (e *experiment) train(ctx context.Context, round Round, protocol eval.Protocol, s recipe.Settings) ([]*model.Model, error) {
-	parts := [2][]corpus.Utterance{round.Network, round.Weights}
-	if protocol == eval.Paper {
-		for i := range parts {
-			parts[i] = slices.Clone(parts[i])
-			for j := range parts[i] {
-				if err := e.fold(&parts[i][j]); err != nil {
-					return nil, err
-				}
-			}
-		}
-	}
-	models, report, err := recipe.Compare(ctx, parts[0], parts[1], e.Learners, s)
-	for _, p := range report.Skipped {
-		if !slices.ContainsFunc(e.result.Skipped, func(old corpus.Problem) bool { return old.Path == p.Path }) {
-			e.result.Skipped = append(e.result.Skipped, p)
-		}
-	}
-	return models, err
-}
-
-// fold points an utterance to a copy of its labels in the paper's 39 phones. One
-// that cannot be read is left for training to report.
-func (e *experiment) fold(u *corpus.Utterance) error {
-	task, noLabels := timit.Prepare(*u, timit.Options{Phones: timit.Set39})
-	info, noAudio := audio.Probe(u.Audio)
-	if cmp.Or(noLabels, noAudio) != nil {
-		return nil
-	}
-	u.TranscriptFile = filepath.Join(e.folder, u.Speaker+"-"+filepath.Base(u.ID)+".phn")
-	return annotation.WriteFile(u.TranscriptFile, task.Reference, annotation.PHN, annotation.Options{SampleRate: info.Rate})
+	return folded
 }
 
 // Aligner aligns on one core, since the utterances are spread over them all.

@@ -10,13 +10,15 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/corpus"
 )
 
-// Bandwidth returns the frequency at which a recording's spectrum falls off a
+// bandwidth returns the frequency at which a recording's spectrum falls off a
 // cliff and stays down, as behind a telephone line, or else half its rate. It
 // reads half a minute.
-func Bandwidth(r audio.Reader) (hertz int, err error) {
+func bandwidth(r audio.Reader) (hertz int, err error) {
 	const (
 		binHz, frames = 100, 3000
 		lowestHz      = 2000
@@ -55,4 +57,17 @@ func Bandwidth(r audio.Reader) (hertz int, err error) {
 		}
 	}
 	return r.Rate() / 2, nil
+}
+
+// BandwidthOf listens from an utterance's first phone on.
+func BandwidthOf(u corpus.Utterance, a *annotation.Annotation) (int, error) {
+	if phones := a.Level(annotation.PhoneTier); len(phones) > 0 {
+		u.Start += max(0, phones[0].Start)
+	}
+	stream, err := audio.Open(u.Audio, audio.Options{Channel: u.Channel, Start: u.Start, End: u.End, Jobs: 1})
+	if err != nil {
+		return 0, err
+	}
+	defer stream.Close()
+	return bandwidth(stream)
 }

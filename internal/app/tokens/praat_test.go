@@ -90,8 +90,8 @@ func interview() (samples []float32, a *annotation.Annotation, truth [][]float64
 // runPraat measures a recording of that name, from a table in another folder than the shell's.
 func runPraat(t *testing.T, name string, samples []float32, a *annotation.Annotation, ceiling string) (table [][]string, printed []byte, err error) {
 	praat, dir, clip := testenv.Program(t, "praat_nogui"), t.TempDir(), &audio.Clip{Samples: samples, Rate: rate}
-	bandwidth, err := Bandwidth(clip.Reader())
-	rows := slices.Insert(Rows(corpus.Utterance{ID: "talk", Audio: "../" + name}, a, bandwidth), 0, Header())
+	hertz, err := bandwidth(clip.Reader())
+	rows := slices.Insert(Rows(corpus.Utterance{ID: "talk", Audio: "../" + name}, a, hertz), 0, Header())
 	var text strings.Builder
 	for _, err := range []error{
 		err, csv.NewWriter(&text).WriteAll(rows), audio.WriteWAV(filepath.Join(dir, name), clip),
@@ -170,7 +170,7 @@ func TestBandwidth(t *testing.T) {
 		audio.Reader
 		least, most int
 	}{{speech.Reader(), 6800, 8000}, {line.Reader(), 3200, 3500}, {audio.Resample(line.Reader(), 8000), 3200, 3500}, {audio.Resample(speech.Reader(), 44100), 6800, 8000}} {
-		if got, err := Bandwidth(c.Reader); err != nil || got < c.least || got > c.most {
+		if got, err := bandwidth(c.Reader); err != nil || got < c.least || got > c.most {
 			t.Errorf("at %d Hz: got %d, %v; want %d to %d", c.Rate(), got, err, c.least, c.most)
 		}
 	}

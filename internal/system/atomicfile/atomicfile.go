@@ -17,13 +17,11 @@ import (
 // file that is already there and following a symbolic link to it. If anything
 // fails, path is left as it was.
 func Write(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == partSuffix {
-			err = pathErr.Err // the temporary name would only confuse
-		}
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	err := replace(path, write)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == partSuffix {
+		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err) // the temporary name would only confuse
 	}
-	return nil
+	return err
 }
 
 // WriteBytes is Write for content that is ready.
@@ -39,9 +37,6 @@ const partSuffix = ".part"
 func replace(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
-	if exists && old.IsDir() {
-		return errors.New("it is a folder; name a file")
-	}
 	if exists && !old.Mode().IsRegular() {
 		// A device or a pipe, such as /dev/stdout, must not be renamed over.
 		device, err := os.OpenFile(path, os.O_WRONLY, 0)

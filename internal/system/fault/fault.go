@@ -55,20 +55,19 @@ func In(path string, err error) error {
 
 // Bare returns an error without the name of a file that opens it.
 func Bare(err error, path string) error {
-	if e, ok := err.(*InFile); ok && e.Path == path {
-		return e.Cause
+	if opensWith(err, path) {
+		return errors.Unwrap(err)
 	}
 	return err
 }
 
 // Names reports whether an error, or one that it wraps, is about that file.
 func Names(err error, path string) bool {
-	for ; err != nil; err = errors.Unwrap(err) {
-		if e, ok := err.(*InFile); ok && e.Path == path {
-			return true
-		} else if e, ok := err.(*fs.PathError); ok && e.Path == path {
-			return true
-		}
-	}
-	return false
+	return err != nil && (opensWith(err, path) || Names(errors.Unwrap(err), path))
+}
+
+func opensWith(err error, path string) bool {
+	own, isOwn := err.(*InFile)
+	system, isSystem := err.(*fs.PathError)
+	return isOwn && own.Path == path || isSystem && system.Path == path
 }

@@ -1,4 +1,5 @@
-// Package parallel spreads numbered tasks over the cores.
+// Package parallel spreads numbered tasks over the cores. A task's panic comes
+// back to the caller, where on a goroutine of its own it would end a whole batch.
 package parallel
 
 import (
@@ -7,7 +8,8 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Jobs returns jobs, or the number of usable cores if it is not positive.
@@ -18,33 +20,32 @@ func Jobs(jobs int) int {
 	return runtime.GOMAXPROCS(0)
 }
 
+// Share is the cores for each of some tasks: several, if there are fewer tasks than cores.
+func Share(jobs, tasks int) int { return 1 + (Jobs(jobs)-1)/max(1, tasks) }
+
 // Do calls task for 0 to count-1, Jobs(jobs) at a time, and waits for them all.
 func Do(count, jobs int, task func(i int)) {
-	Try(count, jobs, func(i int) error {
+	err := Try(count, jobs, func(i int) error {
 		task(i)
 		return nil
 	})
+	if err != nil {
+		panic(err)
+	}
 }
 
-// Try is Do for tasks that can fail. It starts no task after one that has
-// failed, and returns the error of the first that did, whatever the timing:
-// tasks are taken in order, and each that is taken runs.
+// Try is Do for tasks that can fail. It soon stops after one has, and returns the
+// error of the first that did, whatever the timing, since they start in order.
 func Try(count, jobs int, task func(i int) error) error {
 	failures := make([]error, max(count, 0))
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			failures[i] = task(i)
-			if failures[i] != nil {
-				next.Store(int64(count))
-			}
-		}
+	group, running := errgroup.WithContext(context.Background())
+	group.SetLimit(Jobs(jobs))
+	for i := 0; i < count && running.Err() == nil; i++ {
+		group.Go(func() error {
+			failures[i] = Contain(func() error { return task(i) })
+			return failures[i]
+		})
 	}
-	var group sync.WaitGroup
-	for range min(Jobs(jobs), count) - 1 {
-		group.Go(work)
-	}
-	work()
 	group.Wait()
 	return cmp.Or(failures...)
 }
@@ -68,8 +69,41 @@ func Each(ctx context.Context, count, jobs int, progress func(done, total int), 
 	})
 }
 
-// Contain turns a panic into an error. On a worker's own goroutine it would be
-// beyond the caller's reach, and end a whole batch.
+// InOrder hands each task's result to use in turn, until that fails or ctx ends. It holds only a few results.
+func InOrder[T any](ctx context.Context, count, jobs int, task func(context.Context, int) (T, error), use func(int, T, error) error) error {
+	const aheadEach = 8 // lets the other cores work on past a long task
+	group, running := errgroup.WithContext(ctx)
+	cores, turn := make(chan struct{}, Jobs(jobs)), make(chan struct{})
+	group.SetLimit(aheadEach * Jobs(jobs))
+	close(turn)
+	for i := 0; i < count && running.Err() == nil; i++ {
+		own, next := turn, make(chan struct{})
+		cores <- struct{}{}
+		group.Go(func() error {
+			var result T
+			err := Contain(func() (err error) {
+				result, err = task(running, i)
+				return err
+			})
+			<-cores
+			select {
+			case <-running.Done():
+			case <-own:
+			}
+			if running.Err() != nil {
+				return nil
+			} else if err := use(i, result, err); err != nil {
+				return err
+			}
+			close(next)
+			return nil
+		})
+		turn = next
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// Contain turns a panic into an error.
 func Contain(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

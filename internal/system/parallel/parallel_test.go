@@ -1,10 +1,12 @@
 package parallel
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -66,10 +68,42 @@ func TestTryStopsAfterAFailure(t *testing.T) {
 		}
 		return nil
 	})
-	if err != failure || started != 5 {
+	if err != failure || started < 5 || started > 6 {
 		t.Errorf("got %v after %d tasks", err, started)
 	}
 	if err := Try(100, 4, func(int) error { return nil }); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	err := Contain(func() error {
+		Do(4, 4, func(i int) { _ = make([]int, 3)[i] })
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "out of range") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestInOrderWorksOnPastALongTask(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, failure := time.Now(), errors.New("failure")
+		var used []int
+		err := InOrder(t.Context(), 100, 2, func(_ context.Context, i int) (int, error) {
+			time.Sleep(time.Duration(1+9*(1-min(i, 1))) * time.Second)
+			return 10 / (3 - i), nil
+		}, func(i, result int, err error) error {
+			if used = append(used, result); (err != nil) != (i == 3) || time.Since(start) != 10*time.Second {
+				t.Errorf("task %d gave %v after %v", i, err, time.Since(start))
+			}
+			if i == 5 {
+				return failure
+			}
+			return nil
+		})
+		if err != failure || !slices.Equal(used, []int{3, 5, 10, 0, -10, -5}) {
+			t.Errorf("got %v, %v", used, err)
+		}
+	})
 }
