@@ -48,7 +48,7 @@ func (s *Stream) openAgain(o Options) (*Stream, error) {
 func (s *Stream) Duration() (seconds float64, known bool) {
 	if s.track.frames > 0 {
 		seconds = s.track.seconds(s.track.frames)
-	} else if s.source == nil || s.source.path == "" {
+	} else if !s.Repeatable() {
 		return 0, false
 	} else if info, err := Probe(s.source.path); err == nil {
 		seconds = info.Duration

@@ -47,8 +47,8 @@ func TestFLACOf32BitsWithEscapedResiduals(t *testing.T) {
 	for _, level := range []int64{0, 1 << 29, -1 << 30} {
 		body.write(uint64(level), 31)
 	}
-	frame := big(header, crc8(header), body.data)
-	file := big("fLaC", uint32(1<<31|34), []uint16{16, 16, 0, 0, 0}, uint64(8000<<44|31<<36|3), make([]byte, 16), frame, crc16(frame))
+	frame := big(header, byte(flacHeaderSum(0, header)>>24), body.data)
+	file := big("fLaC", uint32(1<<31|34), []uint16{16, 16, 0, 0, 0}, uint64(8000<<44|31<<36|3), make([]byte, 16), frame, uint16(flacFrameSum(0, frame)>>16))
 	wantClose(t, decode(t, file, Options{}).Samples, []float32{0, 0.25, -0.5}, 0)
 }
 

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync/atomic"
 )
 
 const (
@@ -26,67 +25,54 @@ const (
 )
 
 type ffmpegDecoder struct {
-	program string
 	format  foreign
 	input   *source
 	path    string // empty if the input is piped
 	spooled bool   // path is a temporary copy
 	track   *track
-	run     *ffmpegRun
-}
 
-// An ffmpegRun is one process.
-type ffmpegRun struct {
+	// Of the process that runs now.
 	command  *exec.Cmd
 	output   *track
-	log      ffmpegLog
-	inputErr atomic.Pointer[error]
-	reaped   bool
+	log      *ffmpegLog
+	inputErr chan error
 }
 
 func openFFmpeg(s *source, format foreign) (*track, error) {
-	program, err := exec.LookPath("ffmpeg")
-	if err != nil {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		return nil, fmt.Errorf("it is %s, which needs ffmpeg; put ffmpeg on PATH, or %s", string(format), format.remedy())
-	}
-	if !s.seek(0) {
+	} else if !s.seek(0) {
 		return nil, fmt.Errorf("it is %s with a header too long for a pipe; save it to a file first", string(format))
 	}
 	s.replay = false
-	d := &ffmpegDecoder{program: program, format: format, input: s}
-	if err = d.locate(); err == nil {
+	d := &ffmpegDecoder{format: format, input: s, inputErr: make(chan error, 1)}
+	err := d.locate()
+	if err == nil {
 		err = d.start(0)
 	}
 	if err != nil {
 		d.close()
 		return nil, err
 	}
-	output := d.run.output
-	d.track = &track{
-		decoder: d, close: d.close, format: string(format),
-		channels: output.channels, rate: output.rate, readRate: output.rate, frames: unknown,
-	}
+	d.track, _ = newTrack(string(format), d.output.rate, d.output.channels) // as the output's was
+	d.track.decoder, d.track.close = d, d.close
 	if format == formatUnknown {
-		d.track.format = d.run.log.container
+		d.track.format = d.log.container
 	}
-	if seconds := d.run.log.seconds; seconds > 0 {
-		d.track.frames = int64(seconds*float64(output.rate) + 0.5)
+	if d.log.seconds > 0 {
+		d.track.frames = int64(d.log.seconds*float64(d.track.rate) + 0.5)
 	}
 	return d.track, nil
 }
 
 // locate finds a path for ffmpeg to open. A pipe will do, except for MP4, whose
 // index may come last.
-func (d *ffmpegDecoder) locate() (err error) {
-	if d.input.path != "" {
-		// A name such as /dev/stdin would mean something else to another process.
-		path, err := filepath.EvalSymlinks(d.input.path)
-		if err == nil && !strings.HasPrefix(path, "/dev/fd/") {
-			d.path, err = filepath.Abs(path)
-			return err
-		}
-	}
-	if d.format != formatMP4 {
+func (d *ffmpegDecoder) locate() error {
+	// A name such as /dev/stdin would mean something else to another process.
+	if path, err := filepath.EvalSymlinks(d.input.path); d.input.path != "" && err == nil && !strings.HasPrefix(path, "/dev/fd/") {
+		d.path, err = filepath.Abs(path)
+		return err
+	} else if d.format != formatMP4 {
 		return nil
 	}
 	file, err := os.CreateTemp("", "taualign-*.mp4")
@@ -108,112 +94,84 @@ func (d *ffmpegDecoder) arguments(fromSecond int64) []string {
 	if fromSecond > 0 {
 		args = append(args, "-ss", strconv.FormatInt(fromSecond, 10))
 	}
-	return append(args, "-i", input, "-map", "0:a:0", "-map_metadata", "-1", "-af", d.timingFilter(),
-		"-codec:a", "pcm_f32le", "-f", "wav", "pipe:1")
-}
-
-// timingFilter pads sound that starts after the picture, or has holes, so that
-// times are a player's. It lets 15 ms pass: WebM counts Opus's delay as a late start.
-func (d *ffmpegDecoder) timingFilter() string {
-	const pad = "aresample=async=1:first_pts=0:min_comp=0.015:min_hard_comp=0.015"
-	if d.format != formatWindowsMedia {
-		return pad
+	// Sound that starts after the picture, or has holes, is padded, so that times
+	// are a player's. 15 ms pass: WebM counts Opus's delay as a late start.
+	filter := "aresample=async=1:first_pts=0:min_comp=0.015:min_hard_comp=0.015"
+	if d.format == formatWindowsMedia {
+		// ffmpeg drops WMA's delay of two frames, but not from the timestamps, where it looks like a late start.
+		filter = "asetpts='PTS-clip(STARTPTS,0,2*if(lte(SR,16000),512,if(lte(SR,22050),1024,2048))/SR/TB)'," + filter
 	}
-	// ffmpeg drops WMA's delay of two frames, but not from the timestamps, where it looks like a late start.
-	const delaySamples = "2*if(lte(SR,16000),512,if(lte(SR,22050),1024,2048))"
-	return "asetpts='PTS-clip(STARTPTS,0," + delaySamples + "/SR/TB)'," + pad
+	return append(args, "-i", input, "-map", "0:a:0", "-map_metadata", "-1", "-af", filter, "-codec:a", "pcm_f32le", "-f", "wav", "pipe:1")
 }
 
 // start runs ffmpeg and reads the header of its output.
-func (d *ffmpegDecoder) start(fromSecond int64) error {
-	run := &ffmpegRun{command: exec.Command(d.program, d.arguments(fromSecond)...)}
-	run.command.Env = append(os.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
-	stdout, outErr := run.command.StdoutPipe()
-	stderr, logErr := run.command.StderrPipe()
-	var stdin io.WriteCloser
-	var inErr error
-	if d.path == "" {
-		stdin, inErr = run.command.StdinPipe()
+func (d *ffmpegDecoder) start(fromSecond int64) (err error) {
+	command := exec.Command("ffmpeg", d.arguments(fromSecond)...)
+	command.Env = append(os.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
+	stdin, inErr := command.StdinPipe()
+	stdout, outErr := command.StdoutPipe()
+	stderr, logErr := command.StderrPipe()
+	if err = cmp.Or(inErr, outErr, logErr); err == nil {
+		err = command.Start()
 	}
-	if err := cmp.Or(outErr, logErr, inErr); err != nil {
-		return err
-	}
-	if err := run.command.Start(); err != nil {
+	if err != nil {
 		return fmt.Errorf("it is %s, and ffmpeg does not start: %w", string(d.format), err)
 	}
-	d.run = run
-	run.log.opened, run.log.done = make(chan struct{}), make(chan struct{})
-	go run.log.follow(stderr)
-	if stdin != nil {
-		go run.feed(stdin, d.input)
+	if d.path == "" {
+		// This is not waited for, as it may be blocked on a reader that only the caller can close.
+		go func() {
+			_, _ = io.Copy(stdin, d.input) // a write fails when ffmpeg has ended, which its status explains
+			d.inputErr <- d.input.failure()
+			stdin.Close()
+		}()
 	}
+	d.command, d.log = command, followLog(stderr)
 	output := newSource(struct{ io.Reader }{stdout})
-	if !output.hasPrefix("RIFF") {
-		run.stop(len(output.peek(1)) > 0)
-		return d.failure()
+	if len(output.peek(1)) == 0 {
+		return cmp.Or(d.finish(), errCutHeader)
 	}
-	var err error
-	if run.output, err = openWAV(output); err != nil {
-		return err
-	}
+	d.output, err = openWAV(output)
 	output.replay = false
-	<-run.log.opened
-	return nil
+	return err
 }
 
-// feed copies the input to ffmpeg. It is not waited for, as it may be blocked
-// on a reader that only the caller can close.
-func (r *ffmpegRun) feed(stdin io.WriteCloser, input *source) {
-	_, _ = io.Copy(stdin, input) // a write fails when ffmpeg has ended, which its status explains
-	if err := input.failure(); err != nil {
-		r.inputErr.Store(&err)
-	}
-	stdin.Close()
-}
-
-// stop reaps the process, and reports whether it succeeded.
-func (r *ffmpegRun) stop(kill bool) bool {
-	if !r.reaped {
-		r.reaped = true
-		if kill {
-			_ = r.command.Process.Kill() // it may have ended already
-		} else {
-			<-r.log.done
+// finish reaps a process whose output has ended, and returns why it failed.
+func (d *ffmpegDecoder) finish() error {
+	<-d.log.done
+	exit := d.command.Wait()
+	if len(d.inputErr) > 0 {
+		if err := <-d.inputErr; err != nil {
+			return err
 		}
-		_ = r.command.Wait() // ProcessState has the outcome
-		<-r.log.done
 	}
-	return r.command.ProcessState != nil && r.command.ProcessState.Success()
-}
-
-func (d *ffmpegDecoder) failure() error {
-	if err := d.run.inputErr.Load(); err != nil {
-		return *err
-	}
-	complaint := cmp.Or(d.run.log.complaint, d.run.command.ProcessState.String())
-	if strings.Contains(complaint, "matches no streams") {
+	switch {
+	case exit == nil:
+		return nil
+	case strings.Contains(d.log.complaint, "matches no streams"):
 		return fmt.Errorf("it is %s without a sound track, or is cut short; name a whole recording", string(d.format))
 	}
-	return fmt.Errorf("it is %s, and ffmpeg cannot read it (%s); %s", string(d.format), complaint, d.format.remedy())
+	return fmt.Errorf("it is %s, and ffmpeg cannot read it (%s); %s", string(d.format), cmp.Or(d.log.complaint, exit.Error()), d.format.remedy())
+}
+
+func (d *ffmpegDecoder) kill() {
+	if d.command != nil && d.command.ProcessState == nil {
+		_ = d.command.Process.Kill() // it may have ended already
+		_ = d.command.Wait()
+	}
 }
 
 func (d *ffmpegDecoder) read(dst []float32) (int, error) {
-	run := d.run
-	if run.reaped {
+	if d.command.ProcessState != nil {
 		return 0, io.EOF
-	}
-	n, err := run.output.read(dst)
-	if err != io.EOF {
+	} else if n, err := d.output.read(dst); err != io.EOF {
 		return n, err
 	}
-	if !run.stop(false) || run.inputErr.Load() != nil {
-		return 0, d.failure()
+	err := d.finish()
+	d.track.wrongSamples = d.output.wrongSamples
+	if d.log.complaint != "" {
+		d.track.warnings = append(d.track.warnings, "the file is truncated or damaged; ffmpeg says: "+d.log.complaint)
 	}
-	d.track.wrongSamples = run.output.wrongSamples
-	if run.log.complaint != "" {
-		d.track.warnings = append(d.track.warnings, "the file is truncated or damaged; ffmpeg says: "+run.log.complaint)
-	}
-	return 0, io.EOF
+	return 0, cmp.Or(err, io.EOF)
 }
 
 // seek restarts ffmpeg a whole second or more early, for its codec to settle.
@@ -224,14 +182,12 @@ func (d *ffmpegDecoder) seek(frame int64) (int64, error) {
 	if d.format != formatMP4 || second < ffmpegSeekSeconds {
 		return 0, nil
 	}
-	d.run.stop(true)
+	d.kill()
 	return second * rate, d.start(second)
 }
 
 func (d *ffmpegDecoder) close() {
-	if d.run != nil {
-		d.run.stop(true)
-	}
+	d.kill()
 	if d.spooled {
 		os.Remove(d.path)
 	}
@@ -239,47 +195,45 @@ func (d *ffmpegDecoder) close() {
 
 // An ffmpegLog is what ffmpeg says on standard error.
 type ffmpegLog struct {
-	opened    chan struct{} // closed once container and seconds are final
 	container string
-	seconds   float64 // 0 if not known
-
-	done      chan struct{} // closed once complaint is
+	seconds   float64       // 0 if not known
 	complaint string        // the first
+	done      chan struct{} // closed once that is final
 }
 
-func (l *ffmpegLog) follow(stderr io.Reader) {
-	defer close(l.done)
-	opening, estimated := true, false
-	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+// followLog returns once ffmpeg has described its input, which it does before it writes anything.
+func followLog(stderr io.Reader) *ffmpegLog {
+	l, lines, estimated := &ffmpegLog{done: make(chan struct{})}, bufio.NewScanner(stderr), false
+	for l.next(lines) {
 		line := lines.Text()
-		if strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "[info]") {
-			l.noteComplaint(line)
-			estimated = estimated || strings.Contains(line, "Estimating duration")
-		}
-		if !opening {
-			continue
-		}
-		var hours, minutes, seconds float64
+		estimated = estimated || !strings.HasPrefix(line, "[info]") && strings.Contains(line, "Estimating duration")
 		if name, ok := strings.CutPrefix(line, "[info] Input #0, "); ok {
 			l.container, _, _ = strings.Cut(name, ",")
-		} else if strings.HasPrefix(line, "[info]   Duration: ") {
-			if _, err := fmt.Sscanf(line, "[info] Duration: %f:%f:%f,", &hours, &minutes, &seconds); err == nil && !estimated {
+		} else if clock, ok := strings.CutPrefix(line, "[info]   Duration: "); ok {
+			var hours, minutes, seconds float64
+			if _, err := fmt.Sscanf(clock, "%f:%f:%f,", &hours, &minutes, &seconds); err == nil && !estimated {
 				l.seconds = min(hours*3600+minutes*60+seconds, 2*maxSeconds)
 			}
-			opening = false
-			close(l.opened)
+			break
 		}
 	}
-	if opening {
-		close(l.opened)
-	}
-	_, _ = io.Copy(io.Discard, stderr) // after an overlong line; ffmpeg must not block on its log
+	go func() {
+		defer close(l.done)
+		for l.next(lines) {
+		}
+		_, _ = io.Copy(io.Discard, stderr) // after an overlong line; ffmpeg must not block on its log
+	}()
+	return l
 }
 
-func (l *ffmpegLog) noteComplaint(line string) {
+// next reads a line, and notes any complaint in it.
+func (l *ffmpegLog) next(lines *bufio.Scanner) bool {
+	more := lines.Scan()
+	line := lines.Text()
 	for _, level := range []string{"[error] ", "[fatal] "} {
-		if _, text, ok := strings.Cut(line, level); ok && l.complaint == "" {
+		if _, text, ok := strings.Cut(line, level); ok && l.complaint == "" && !strings.HasPrefix(line, "[info]") {
 			l.complaint = strings.ToValidUTF8(text[:min(len(text), 200)], "")
 		}
 	}
+	return more
 }

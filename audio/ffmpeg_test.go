@@ -191,7 +191,7 @@ func TestCloseEndsFFmpegThoughItsInputIsStalled(t *testing.T) {
 	defer r.Close()
 	go w.Write(big(".snd", []int32{24, -1, 3, 16000, 1}, make([]byte, 1<<20)))
 	s := must(NewStream(r, Options{}))
-	command := s.track.decoder.(*ffmpegDecoder).run.command
+	command := s.track.decoder.(*ffmpegDecoder).command
 	if s.Close(); command.ProcessState == nil {
 		t.Error("ffmpeg was not reaped")
 	}

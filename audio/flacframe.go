@@ -10,7 +10,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"sync"
 )
 
 const maxFLACHeaderBytes = 16
@@ -69,7 +68,7 @@ func (d *flacFrameDecoder) parseHeader(b []byte) (h flacHeader, ok bool) {
 	r.position += [16]int{12: 8, 13: 16, 14: 16}[rateCode] + 8
 	h.bytes = r.position / 8
 	fits := h.layout == d.channels-1 || d.channels == 2 && h.layout >= flacLeftSide && h.layout <= flacMidSide
-	return h, fits && depth == d.bits && h.bytes <= len(b) && crc8(b[:h.bytes]) == 0
+	return h, fits && depth == d.bits && h.bytes <= len(b) && flacHeaderSum(0, b[:h.bytes]) == 0
 }
 
 // maxBytes is twice what the frame would take uncompressed.
@@ -92,7 +91,7 @@ func (d *flacFrameDecoder) decode(h flacHeader, data []byte) ([]float32, int) {
 		}
 	}
 	size := (r.position+7)/8 + 2
-	if size > len(data) || crc16(data[:size]) != 0 {
+	if size > len(data) || flacFrameSum(0, data[:size]) != 0 {
 		return nil, 0
 	}
 	if h.layout >= flacLeftSide {
@@ -300,40 +299,4 @@ func (r *bitReader) rice(levels []int64, k int) {
 		levels[i] = int64(folded>>1) ^ -int64(folded&1)
 	}
 	r.position = position
-}
-
-func crc8(data []byte) (crc byte) {
-	for _, b := range data {
-		crc ^= b
-		for range 8 {
-			crc = crc<<1 ^ crc>>7*0x07
-		}
-	}
-	return crc
-}
-
-// crc16Tables[n][b] is the checksum of byte b followed by n zeros.
-var crc16Tables = sync.OnceValue(func() *[4][256]uint16 {
-	var tables [4][256]uint16
-	for b := range 256 {
-		crc := uint16(b) << 8
-		for n := range tables {
-			for range 8 {
-				crc = crc<<1 ^ crc>>15*0x8005
-			}
-			tables[n][b] = crc
-		}
-	}
-	return &tables
-})
-
-func crc16(data []byte) (crc uint16) {
-	t := crc16Tables()
-	for ; len(data) >= 4; data = data[4:] {
-		crc = t[3][data[0]^byte(crc>>8)] ^ t[2][data[1]^byte(crc)] ^ t[1][data[2]] ^ t[0][data[3]]
-	}
-	for _, b := range data {
-		crc = crc<<8 ^ t[0][b^byte(crc>>8)]
-	}
-	return crc
 }

@@ -69,7 +69,7 @@ func FuzzFLACFrame(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte, depth, count, layout uint8) {
 		d := flacFrameDecoder{channels: 2, bits: int(depth%32) + 1}
 		h := flacHeader{count: int(count) + 1, layout: flacLeftSide + int(layout%3)}
-		frame := big(body, crc16(body))
+		frame := big(body, uint16(flacFrameSum(0, body)>>16))
 		if samples, size := d.decode(h, frame); samples != nil && (len(samples) != 2*h.count || size > len(frame)) {
 			t.Fatalf("%d samples from %d of %d bytes", len(samples), size, len(frame))
 		}

@@ -7,6 +7,7 @@ package audio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,24 +17,20 @@ import (
 	"github.com/go-audio/wav"
 
 	"github.com/taualign/taualign/internal/system/atomicfile"
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // WriteWAV saves a clip as 16-bit PCM, replacing path atomically. Samples
 // beyond full scale are clipped.
 func WriteWAV(path string, c *Clip) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		if err := checkRate(c.Rate); err != nil {
-			return err
-		}
-		if int64(len(c.Samples)) > math.MaxUint32/2-64 {
-			return errors.New("a WAV file holds at most 4 GB; split the clip")
-		}
-		file, err := encodeWAV(c, 16)
-		if err == nil {
-			_, err = w.Write(file)
-		}
-		return err
-	})
+	if int64(len(c.Samples)) > math.MaxUint32/2-64 {
+		return fault.In(path, errors.New("a WAV file holds at most 4 GB; split the clip"))
+	}
+	file, err := encodeWAV(c, 16)
+	if err = cmp.Or(checkRate(c.Rate), err); err != nil {
+		return fault.In(path, err)
+	}
+	return atomicfile.WriteBytes(path, file)
 }
 
 func encodeWAV(c *Clip, bits int) ([]byte, error) {

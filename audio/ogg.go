@@ -6,7 +6,6 @@ package audio
 import (
 	"bytes"
 	"encoding/binary"
-	"sync"
 )
 
 const (
@@ -76,35 +75,9 @@ func nextOggPage(s *source) (oggPage, bool) {
 	return oggPage{}, false
 }
 
-// oggTables[k] is the sum of a byte with k zeros after it.
-var oggTables = sync.OnceValue(func() *[8][256]uint32 {
-	var tables [8][256]uint32
-	for b := range 256 {
-		crc := uint32(b) << 24
-		for k := range tables {
-			for range 8 {
-				crc = crc<<1 ^ crc>>31*0x04c11db7
-			}
-			tables[k][b] = crc
-		}
-	}
-	return &tables
-})
-
 // oggChecksum sums a page, taking the checksum's own field as zero.
-func oggChecksum(page []byte) (crc uint32) {
-	t := oggTables()
-	for _, part := range [][]byte{page[:22], {0, 0, 0, 0}, page[26:]} {
-		for ; len(part) >= 8; part = part[8:] {
-			crc ^= binary.BigEndian.Uint32(part)
-			crc = t[7][crc>>24] ^ t[6][byte(crc>>16)] ^ t[5][byte(crc>>8)] ^ t[4][byte(crc)] ^
-				t[3][part[4]] ^ t[2][part[5]] ^ t[1][part[6]] ^ t[0][part[7]]
-		}
-		for _, b := range part {
-			crc = crc<<8 ^ t[0][b^byte(crc>>24)]
-		}
-	}
-	return crc
+func oggChecksum(page []byte) uint32 {
+	return oggSum(oggSum(oggSum(0, page[:22]), []byte{0, 0, 0, 0}), page[26:])
 }
 
 // A packetJoiner turns one stream's pages into packets.

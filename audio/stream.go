@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"math"
 	"os"
+
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
 // Options say what to read of a recording. The zero value reads all of it, at
@@ -86,18 +88,13 @@ func NewStream(r io.Reader, o Options) (*Stream, error) {
 
 // describe names the file in an error, once.
 func describe(name string, err error) error {
-	if pathErr, ok := err.(*fs.PathError); ok && pathErr.Path == name {
-		err = pathErr.Err
-	}
-	return &fs.PathError{Op: "cannot read", Path: name, Err: err}
+	return &fs.PathError{Op: "cannot read", Path: name, Err: fault.Bare(err, name)}
 }
 
 func (s *Stream) start() (*Stream, error) {
 	if err := guard(s.prepare); err != nil {
-		if s.file != nil {
-			if info, statErr := s.file.Stat(); statErr == nil && info.IsDir() {
-				err = errors.New("it is a folder; name an audio file")
-			}
+		if info, statErr := s.file.Stat(); statErr == nil && info.IsDir() {
+			err = errors.New("it is a folder; name an audio file")
 		}
 		s.Close()
 		return nil, describe(s.name, err)
@@ -263,10 +260,9 @@ func (s *Stream) Close() error {
 		return nil
 	}
 	if s.track != nil && s.track.close != nil {
-		s.track.close()
-	}
-	if s.track != nil && s.track.close == nil {
-		s.source.release() // ffmpeg's feeder might still be reading into it
+		s.track.close() // and the buffer stays, since ffmpeg's feeder might still be reading into it
+	} else if s.track != nil {
+		s.source.release()
 	}
 	s.source, s.err = nil, fs.ErrClosed
 	if s.file != nil {

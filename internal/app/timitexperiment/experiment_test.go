@@ -31,11 +31,11 @@ func succeed(t *testing.T, err error) {
 	}
 }
 
-// speak writes a third of a second of tones, labelled as TIMIT would.
+// speak writes some tones, labelled as TIMIT would. Their pause keeps them alike once the outer silence is cropped.
 func speak(t *testing.T, stem string, rng *rand.Rand) {
 	succeed(t, os.MkdirAll(filepath.Dir(stem), 0o777))
 	clip, labels := audio.Clip{Rate: 16000}, ""
-	for _, symbol := range []string{"h#", "ao", "s", "ix", "h#"} {
+	for _, symbol := range []string{"h#", "ao", "s", "pau", "ix", "h#"} {
 		start, hz := len(clip.Samples), map[string]float64{"ao": 600, "s": 5000, "ix": 2000}[symbol]
 		for i := range 800 + rng.IntN(600) {
 			clip.Samples = append(clip.Samples, float32(0.3*math.Sin(2*math.Pi*hz*float64(i)/16000)+0.002*rng.NormFloat64()))
@@ -89,7 +89,7 @@ func TestTheWholeCorpusTakesThePapersSplits(t *testing.T) {
 		Recipes: []recipe.Name{recipe.Paper}, Protocols: []eval.Protocol{eval.Paper}, Learners: []recipe.Learner{{Method: learn.Direct}}, Settings: recipe.Settings{Effort: 0.2},
 	})
 	succeed(t, err)
-	if s := result.Sections; len(s) != 2 || !strings.Contains(s[0].Data, "core test") || !strings.Contains(s[1].Data, "complete test") || s[1].Rows[1].Boundaries != 168*3 {
+	if s := result.Sections; len(s) != 2 || !strings.Contains(s[0].Data, "core test") || !strings.Contains(s[1].Data, "complete test") || s[1].Rows[1].Boundaries != 168*4 {
 		t.Errorf("the sections are %+v", s)
 	}
 }
@@ -117,7 +117,7 @@ func TestASampleIsCrossValidated(t *testing.T) {
 	}
 	var read Result
 	succeed(t, json.Unmarshal(raw.Bytes(), &read))
-	for i, boundaries := range []int{6 * 4, 6 * 3} {
+	for i, boundaries := range []int{6 * 5, 6 * 4} {
 		rows := read.Sections[i].Rows
 		if len(rows) != 3 || rows[1].Boundaries != boundaries || rows[1].Within[1] < 80 || rows[1].Difference != nil || rows[2].Difference == nil {
 			t.Errorf("the rows are %+v, and the failures %v", rows, result.Failures)
