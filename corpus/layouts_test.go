@@ -42,7 +42,7 @@ func TestSTMGivesChannels(t *testing.T) {
 }
 
 func TestARivalLabFileIsMentionedOnlyIfItDiffers(t *testing.T) {
-	for lab, want := range map[string]int{"HE WAS\n": 0, "he was not": 1, "0 5000000 HH\n": 0} {
+	for lab, want := range map[string]int{"HE WAS\n": 0, "he was not": 1, "WEBVTT\n\n0:01 --> 0:02\nhe was\n": 0, "0 5000000 HH\n": 0} {
 		root := tree(t, files{"a.wav": "", "a.txt": "He was.", "a.lab": lab})
 		alone, _ := Find(filepath.Join(root, "a.wav"), Options{})
 		for _, u := range []Utterance{alone, scan(t, root, Options{}).Utterances[0]} {

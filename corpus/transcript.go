@@ -22,7 +22,7 @@ func (u Utterance) Transcript(input annotation.Input) (annotation.Annotation, er
 	if err != nil {
 		return annotation.Annotation{}, fault.In(cmp.Or(u.TranscriptFile, u.ID, u.Audio), err)
 	}
-	t.Language, t.Warnings = cmp.Or(u.Language, t.Language), u.rivalry(t.Text)
+	t.Language, t.Warnings = cmp.Or(u.Language, t.Language), u.rivalry(t)
 	return *t, nil
 }
 
@@ -67,16 +67,16 @@ func (u Utterance) options(path string) (annotation.Options, error) {
 	return o, nil
 }
 
-// rivalry warns if the .lab file that was passed over has other words than text.
-func (u Utterance) rivalry(text string) []annotation.Warning {
-	if u.rival == "" || text == "" {
+// rivalry warns if the .lab file that was passed over has other words than t.
+func (u Utterance) rivalry(t *annotation.Annotation) []annotation.Warning {
+	if u.rival == "" || t.Timed() {
 		return nil
 	}
 	words := func(text string) []string {
 		return strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 	}
 	other, err := Utterance{TranscriptFile: u.rival, Encoding: u.Encoding}.Transcript(annotation.Auto)
-	if err != nil || other.Tiers != nil || slices.Equal(words(text), words(other.Text)) {
+	if err != nil || other.Tiers != nil || slices.Equal(words(t.WholeText()), words(other.WholeText())) {
 		return nil
 	}
 	message := fmt.Sprintf("%s was used, but %s has other words, and the Montreal Forced Aligner would take that; remove the wrong one",

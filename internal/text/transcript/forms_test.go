@@ -14,6 +14,7 @@ func TestWhatServicesExport(t *testing.T) {
 		"Talk\n\nAnn: a\nBo: b\nAnn: c\nBo: d":                                                                    "Y=Talk L=Ann a L=Bo b L=Ann c L=Bo d",
 		"Ann\t00:00\thi\nBo\t01:03\tno":                                                                           "L=Ann T=00:00 hi L=Bo T=01:03 no",
 		"Ann\thi\nBo\tno":                                                                                         "L=Ann hi L=Bo no",
+		"Ann Lee | 00:03\nhi\nBo | 00:09\nno":                                                                     "L=Ann Lee T=00:03 hi L=Bo T=00:09 no",
 		"Q. Why?\nA. So.":                                                                                         "L=Q Why L=A So",
 		"[Ray, Bo (he/him)] 14:03:25\nhi":                                                                         "L=Ray, Bo (he/him) T=14:03:25 hi",
 		"14:03:22 hi\n14:03:25 no":                                                                                "T=14:03:22 hi T=14:03:25 no",

@@ -116,7 +116,10 @@ func isCode(field string) bool {
 	return spelling.IsASCII(field) && !strings.Contains(field, " ") && strings.ContainsAny(field, spelling.Digits+"/_")
 }
 
-func weight(field string) int { return len(field) * count(!isCode(strings.Trim(field, " \t|"))) }
+func weight(field string) int {
+	field = strings.Trim(field, " \t|")
+	return len(field) * count(!isCode(field))
+}
 
 var brackets = textfile.Pattern(`\([^()\n]+\)|（[^（）\n]+）|《[^《》\n]+》|［[^［］\n]+］|〔[^〔〕\n]+〕|[﴾﴿][^﴾﴿\n]{1,8}[﴾﴿]`)
 
