@@ -16,7 +16,8 @@ import (
 )
 
 // A stock is renewed when it has given examplesPerWindow for each of its windows, of up to 3.3 MB.
-const stockWindows, examplesPerWindow = 96, 8
+// It holds windowsPerHour of the corpus, so that a window's examples are spread over many steps.
+const examplesPerWindow, windowsPerHour, leastWindows, mostWindows = 24, 64, 96, 1024
 
 // addEncoder is teach for Settings.AddEncoder. The first model takes the place of the first steps.
 func (r *run) addEncoder(ctx context.Context, all []*clip) error {
@@ -57,6 +58,7 @@ type stock struct {
 
 // renew makes the windows for a step, unless they are there.
 func (s *stock) renew(step, steps, jobs int) error {
+	stockWindows := min(max(int(totalSeconds(s.clips)/3600*windowsPerHour), leastWindows), mostWindows)
 	lifetime := stockWindows * examplesPerWindow / s.batch
 	if s.number == step/lifetime+1 {
 		return nil
