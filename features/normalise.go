@@ -51,6 +51,12 @@ func Normalise(rows []float32) {
 	}
 }
 
+// VoiceLevel is the mean of a normalised row's bands below 1 kHz, where voicing lies, in decibels.
+func VoiceLevel(row []float32) float32 {
+	const voiceBands = 14
+	return kernel.Sum(row[:voiceBands]) * (10 / math.Ln10 / logScale / voiceBands)
+}
+
 // blockSummary describes a recording every blockFrames frames.
 type blockSummary struct {
 	energy, negated, amplitude, logEnergy []float32

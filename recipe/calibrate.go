@@ -62,24 +62,37 @@ func fitEvenness(glides []glide) (best float64) {
 	return best
 }
 
-// fitPauseMargins takes the median error at each kind of edge in the examples that
-// were labelled in IPA, drawn toward 0 while they are few.
-func fitPauseMargins(examples []*example, w []float64, c modelfile.Calibration) (margins [modelfile.NumEdges]float64) {
-	const doubters = 5
-	var errors [modelfile.NumEdges][]float64
+// fitMargins fits those of the edges of pauses that were labelled in IPA.
+func fitMargins(examples []*example, w []float64, c modelfile.Calibration) (margins [modelfile.NumEdges]modelfile.Margin) {
+	var edges [modelfile.NumEdges][]outcome
 	for _, o := range outcomes(slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return !e.inIPA }), w, c) {
 		if kind, ok := engine.PauseEdge(o.left, o.right); ok {
-			errors[kind] = append(errors[kind], o.late)
+			edges[kind] = append(edges[kind], o)
 		}
 	}
-	for kind, late := range errors {
-		if count := len(late); count > 0 {
-			slices.Sort(late)
-			margins[kind] = late[count/2] * float64(count) / float64(count+doubters)
-		}
+	for kind := range margins {
+		margins[kind] = fitMargin(kind, edges[kind])
 	}
-	margins[modelfile.Offset] *= -1
 	return margins
+}
+
+// fitMargin tries a grid, and counts in a few edges that want no margin.
+func fitMargin(kind int, edges []outcome) (best modelfile.Margin) {
+	const doubters, stepSeconds, steps, mostDB = 2, 0.002, 20, 15
+	least := math.Inf(1)
+	for dB := range mostDB {
+		for step := range steps {
+			margin, total := modelfile.Margin{Seconds: float64(step) * stepSeconds, FadingDB: float64(dB)}, doubters*float64(step+dB)*stepSeconds
+			for _, o := range edges {
+				late := o.late + o.model.FrontEnd.Seconds(o.model.Margin(margin, kind, o.time, o.levels))
+				total += min(math.Abs(late), 2*engine.ToleranceSeconds)
+			}
+			if total < least {
+				best, least = margin, total
+			}
+		}
+	}
+	return best
 }
 
 // fitTemperature finds where the posterior medians err least. The error is absolute, and stops

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -27,6 +26,8 @@ type clip struct {
 	// minor says that they were made here, and not for the corpus's main language, which has the best labeller.
 	minor    bool
 	reserved bool
+	// lone says that it stands for a word said alone.
+	lone bool
 	// timed, if it has intervals, is what the weights learn from in place of labels.
 	timed timed
 }
@@ -45,8 +46,7 @@ func cut(s *source, labels []label, asWritten bool) (clips []*clip) {
 		if !last && (s.extent.seconds()-l.End < 3 || length < longClip && (length < shortClip || l.Unit != inventory.Silence)) {
 			continue
 		}
-		first, end := int(start*features.Rate), min(int(l.End*features.Rate), s.extent.Length)
-		c := &clip{origin: origin{s.ID, s.Audio}, speaker: s.Speaker, reserved: s.reserved, extent: extent{s.extent.Offset + first, end - first}, given: s.labelled(), inIPA: s.notation == phone.IPA}
+		c := &clip{origin: origin{s.ID, s.Audio}, speaker: s.Speaker, reserved: s.reserved, extent: s.extent.between(start, l.End), given: s.labelled(), inIPA: s.notation == phone.IPA}
 		for _, own := range labels[from : i+1] {
 			c.labels = append(c.labels, label{Unit: own.Unit, Start: own.Start - start, End: own.End - start})
 		}

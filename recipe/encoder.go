@@ -31,7 +31,7 @@ func (r *run) addEncoder(ctx context.Context, all []*clip) error {
 		return err
 	}
 	r.setNetwork(network)
-	r.plan.hardShare, r.baseGlides = r.plan.lastHardShare, nil
+	r.plan, r.baseGlides = r.plan.forLastSteps(), nil
 	saved := r.resume()
 	if err := r.fit(ctx, "training with the encoder", rest, r.plan.firstSteps+r.plan.lastSteps, r.plan.rate*shareOfRate, &saved); err != nil {
 		return err
@@ -72,9 +72,7 @@ func (s *stock) renew(step, steps, jobs int) error {
 }
 
 func (s *stock) hear(w *window, rng *rand.Rand) error {
-	c := s.pick(rng)
-	world := s.worldFor(c, rng)
-	bank, hop := world.voice(rng)
+	c, world, bank, hop := s.cast(rng)
 	w.stretch, _, _ = randomStretch(c, hop, whisper.WindowFrames*acoustic.Stride, rng)
 	edge := features.Reach/hop + 1
 	if err := s.record(&w.take, c, world, w.origin-edge*hop, (w.frames+2*edge)*hop, rng); err != nil {

@@ -35,6 +35,7 @@ type example struct {
 	path   []alignment.Segment
 	roles  []script.Role
 	shares []float64 // as of UsualShares
+	levels []float32
 	// readings are the likely pronunciations, if only the words' times are known.
 	readings []reading
 }
@@ -93,7 +94,7 @@ func newExample(a *engine.Aligner, band []alignment.Boundary, path []alignment.S
 	}
 	return &example{
 		chain: chain, blind: blind, truth: truth, learnable: truth,
-		model: a.Model, path: path, roles: a.Roles, shares: a.UsualShares(path),
+		model: a.Model, path: path, roles: a.Roles, shares: a.UsualShares(path), levels: f.Levels(),
 	}, nil
 }
 
@@ -119,6 +120,8 @@ func (e *example) withLoss(loss alignment.Loss) learn.Example[[]int] {
 
 // outcome is what the aligner makes of one known boundary.
 type outcome struct {
+	*example
+	time        float64 // frames
 	late        float64 // seconds
 	evidence    engine.Evidence
 	left, right acoustic.Side
@@ -131,7 +134,7 @@ func outcomes(examples []*example, w []float64, c modelfile.Calibration) (all []
 		for i, truth := range e.truth {
 			if !math.IsNaN(truth) {
 				left, right := e.sides(i)
-				all = append(all, outcome{e.model.FrontEnd.Seconds(times[i] - truth), evidence[i], left, right})
+				all = append(all, outcome{e, times[i], e.model.FrontEnd.Seconds(times[i] - truth), evidence[i], left, right})
 			}
 		}
 	}

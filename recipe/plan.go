@@ -17,8 +17,8 @@ type plan struct {
 	batch                int
 	rate, dropout, decay float64
 	conditions           conditions
-	// hardShare is the share of examples that get hardConditions instead, and lastHardShare that in a new network's last steps.
-	hardShare, lastHardShare float64
+	// hardShare is the share of examples that get hardConditions instead, and loneShare that of words said alone.
+	hardShare, loneShare float64
 	// givenShare is the least share of examples that have given boundaries, in a mixed corpus.
 	givenShare float64
 	// The steps with some speech held out, and then with all of it.
@@ -89,8 +89,16 @@ func (p plan) withReserve() plan {
 // hardened is for a corpus that comes with noise. A voice is told from what is
 // behind it only over several syllables, so a new network gets a wider reach.
 func (p plan) hardened() plan {
-	p.hardShare, p.lastHardShare = 0.35, 0.5
+	p.hardShare = 0.35
 	p.conditions.reverb, p.conditions.noise, p.conditions.narrowBand = 0.1, 0.3, 0.1
 	p.shape.CoarseDilations = append(slices.Clone(p.shape.CoarseDilations), 8)
+	return p
+}
+
+// forLastSteps asks more of a hardened network once it knows clean, running speech.
+func (p plan) forLastSteps() plan {
+	if p.hardShare > 0 {
+		p.hardShare, p.loneShare = 0.5, 0.15
+	}
 	return p
 }

@@ -25,7 +25,7 @@ func (r *run) reserve(sources []*source) {
 	if r.base != nil {
 		known := strings.Split(string(r.base.Sections[modelfile.ReservedSection]), "\n")
 		for _, s := range sources {
-			s.reserved = (r.WeightsOnly || r.JudgeOnly || total > reservingSeconds) && slices.Contains(known, s.name())
+			s.reserved = (r.JudgeOnly || total > reservingSeconds) && slices.Contains(known, s.name())
 		}
 	} else if r.Recipe == Neural && total > reservingSeconds {
 		chooseReserved(sources)
@@ -41,8 +41,9 @@ func (r *run) reserve(sources []*source) {
 	}
 }
 
-// learnOnReserved fits what follows the finished network. Boundaries of another language say
-// nothing of the main one's glides, so there the evenness goes by the labels made from text.
+// learnOnReserved fits what follows the finished network. Boundaries of another language say nothing of
+// the main one's glides, so there the evenness goes by the labels made from text. And since they
+// taught the detectors nothing of pauses, all of them serve for the margins.
 func (r *run) learnOnReserved(ctx context.Context, all, held []*clip, unseen bool) error {
 	l, err := r.learnOn(ctx, held)
 	if err != nil {
@@ -54,6 +55,10 @@ func (r *run) learnOnReserved(ctx context.Context, all, held []*clip, unseen boo
 			return err
 		}
 		l.Calibration.Evenness = fitEvenness(glidesOf(examples, l.Weights, l.Calibration.Temperature))
+		if examples, err = r.examples(ctx, r.someOf(givenOnly(all))); err != nil {
+			return err
+		}
+		l.Margins = fitMargins(examples, l.Weights, l.Calibration)
 	}
 	r.adopt(l, held, unseen)
 	return nil

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -42,9 +41,6 @@ func (r *run) reweigh(ctx context.Context, sources []*source) error {
 	r.phones = &phoneSet{units: r.base.Units}
 	m := r.setNetwork(r.base.Network)
 	m.Calibration = r.base.Calibration
-	if reserved := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return !s.reserved }); len(reserved) > 0 {
-		return r.reweighAsTrained(ctx, reserved)
-	}
 	var (
 		clips []*clip
 		used  []corpus.Utterance
@@ -83,40 +79,6 @@ func (r *run) reweigh(ctx context.Context, sources []*source) error {
 	}
 	r.adopt(result, clips, len(heard) == 0 && len(speakersOf(clips)) > 1)
 	return nil
-}
-
-// reweighAsTrained repeats the last stage of the first model's own training, on what it reserved.
-func (r *run) reweighAsTrained(ctx context.Context, reserved []*source) error {
-	m := r.model
-	var held []*clip
-	for _, s := range reserved {
-		held = append(held, cut(s, tile(s.phones, s.extent.seconds(), func(symbol string) int {
-			unit, _ := m.Phones.Unit(symbol, s.notation)
-			return unit
-		}), false)...)
-	}
-	if len(held) == 0 {
-		return errNoBoundaries
-	}
-	shares := make([]float64, len(m.Units))
-	for unit, u := range m.Units {
-		shares[unit] = math.Exp(u.LogPrior)
-	}
-	if lacksCommonPhone(held, shares) {
-		r.teachers = givenForeign
-	}
-	asked := m.Training
-	m.Sections, m.Training = r.base.Sections, r.base.Training
-	m.Training.Method, m.Training.Loss, m.Training.TauMS = asked.Method, asked.Loss, asked.TauMS
-	r.notef("the weights are learnt on the %d utterances with boundaries that the first model's training reserved for them", len(held))
-	result, err := r.learnOn(ctx, r.someOf(held))
-	if r.teachers == givenForeign {
-		result.Calibration.Evenness = r.base.Calibration.Evenness
-	}
-	if err == nil {
-		r.adopt(result, held, true)
-	}
-	return err
 }
 
 // someOf shuffles the clips, and keeps as many as the weights can use.

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	exampleFrames = 320
+	exampleFrames, lonePaddingFrames = 320, 50
 	// hardWeight is the share of its weight that a boundary keeps in hard conditions, where it is partly guesswork.
 	hardWeight = 0.2
 )
@@ -62,13 +62,22 @@ func (s *sampler) pick(rng *rand.Rand) *clip {
 	return s.clips[index]
 }
 
-func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
-	c := s.pick(rng)
-	if s.model.Recipe == modelfile.Paper {
-		return s.drawCepstra(e, c, rng)
+// cast picks a clip, the conditions that it is heard in, and the filter bank and hop of its voice.
+func (s *sampler) cast(rng *rand.Rand) (c *clip, world conditions, bank *features.Bank, hop int) {
+	c = s.pick(rng)
+	world = s.worldFor(c, rng)
+	bank, hop = world.voice(rng)
+	if s.loneShare > 0 && rng.Float64() < s.loneShare {
+		c = c.loneWord(rng)
 	}
-	world := s.worldFor(c, rng)
-	bank, hop := world.voice(rng)
+	return c, world, bank, hop
+}
+
+func (s *sampler) draw(e *acoustic.Example, rng *rand.Rand) error {
+	if s.model.Recipe == modelfile.Paper {
+		return s.drawCepstra(e, s.pick(rng), rng)
+	}
+	c, world, bank, hop := s.cast(rng)
 	part, before, after := randomStretch(c, hop, exampleFrames, rng)
 	edge, count := features.Reach/hop+1, before+part.frames+after
 	t := takePool.Get().(*take)
@@ -130,6 +139,9 @@ func randomStretch(c *clip, hop, mostFrames int, rng *rand.Rand) (part stretch, 
 	padding := 0
 	if rng.IntN(12) == 0 {
 		padding = rng.IntN(exampleFrames) * hop
+	}
+	if c.lone {
+		padding = rng.IntN(lonePaddingFrames) * hop
 	}
 	from, to := -padding, c.extent.Length+padding
 	part = stretch{hop: hop, frames: max(min(mostFrames, (to-from)/hop), 1)}

@@ -28,6 +28,12 @@ type extent struct{ Offset, Length int }
 
 func (e extent) seconds() float64 { return float64(e.Length) / features.Rate }
 
+// between returns the part of e from one of its seconds to another.
+func (e extent) between(start, end float64) extent {
+	first := int(start * features.Rate)
+	return extent{e.Offset + first, min(int(end*features.Rate), e.Length) - first}
+}
+
 // decoded is what became of one source's audio.
 type decoded struct {
 	Extent  extent

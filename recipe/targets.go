@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
@@ -49,36 +47,29 @@ const (
 	givenForeign
 )
 
+// teachersOf takes the given labels for another language's if they lack a phone that is common in the rest.
 func teachersOf(clips []*clip) teachers {
-	var counts []float64
-	total := 0.0
-	for _, c := range only(clips, func(c *clip) bool { return !c.given }) {
+	const commonShare = 0.02
+	given, made, total := map[int]bool{}, map[int]float64{}, 0.0
+	for _, c := range clips {
 		for _, l := range c.labels {
-			counts = append(counts, make([]float64, max(l.Unit+1-len(counts), 0))...)
-			counts[l.Unit]++
-			total++
+			if c.given {
+				given[l.Unit] = true
+			} else {
+				made[l.Unit]++
+				total++
+			}
 		}
 	}
-	given := givenOnly(clips)
 	if len(given) == 0 || total == 0 {
 		return oneKind
 	}
-	if floats.Scale(1/total, counts); lacksCommonPhone(given, counts) {
-		return givenForeign
-	}
-	return givenLead
-}
-
-// lacksCommonPhone tells clips of another language than that whose units have these shares.
-func lacksCommonPhone(clips []*clip, shares []float64) bool {
-	const commonShare = 0.02
-	for unit, share := range shares {
-		has := func(c *clip) bool { return slices.ContainsFunc(c.labels, func(l label) bool { return l.Unit == unit }) }
-		if share > commonShare && !slices.ContainsFunc(clips, has) {
-			return true
+	for unit, count := range made {
+		if count > commonShare*total && !given[unit] {
+			return givenForeign
 		}
 	}
-	return false
+	return givenLead
 }
 
 // isHabitual is true of a boundary that each school of labellers places in its own way.

@@ -239,7 +239,7 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 	if r.base != nil {
 		return r.averageRuns(ctx, clips, first, &saved)
 	}
-	r.plan.hardShare = r.plan.lastHardShare
+	r.plan = r.plan.forLastSteps()
 	err := r.fit(ctx, "training on all the speech", clips, r.plan.lastSteps, r.plan.rate*r.plan.lastRate, &saved)
 	if err != nil || len(clips) == len(all) {
 		return err
@@ -250,9 +250,9 @@ func (r *run) teach(ctx context.Context, all []*clip) error {
 // adopt gives the model what was learnt on the held clips.
 func (r *run) adopt(l learnt, held []*clip, unseenSpeakers bool) {
 	r.held, r.model.Weights, r.model.Calibration = held, l.Weights, l.Calibration
-	r.model.PauseMargins = l.PauseMargins
+	r.model.Margins = l.Margins
 	if r.base != nil && !slices.ContainsFunc(held, func(c *clip) bool { return c.inIPA }) {
-		r.model.PauseMargins = r.base.PauseMargins
+		r.model.Margins = r.base.Margins
 	}
 	if v := l.Validation; v != nil {
 		v.Speakers, v.UnseenSpeakers, v.ModelLabelled = speakersOf(held), unseenSpeakers, !held[0].given && !held[0].hasWordTimes()

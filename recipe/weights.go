@@ -19,10 +19,10 @@ import (
 
 // learnt is all that comes from the held-out speech.
 type learnt struct {
-	Weights      []float64
-	Calibration  modelfile.Calibration
-	PauseMargins [modelfile.NumEdges]float64
-	Validation   *Validation
+	Weights     []float64
+	Calibration modelfile.Calibration
+	Margins     [modelfile.NumEdges]modelfile.Margin
+	Validation  *Validation
 }
 
 // mostCalibrated is how many examples the calibration and the validation use.
@@ -204,7 +204,7 @@ func (r *run) learnFrom(ctx context.Context, examples []*example) (result learnt
 	}
 	result.Weights = weights[0]
 	result.Calibration = r.calibrate(examples, weights[0], temperatures[0])
-	result.PauseMargins = fitPauseMargins(examples, result.Weights, result.Calibration)
+	result.Margins = fitMargins(examples, result.Weights, result.Calibration)
 	if len(sets) > 1 {
 		at := func(temperature float64) modelfile.Calibration {
 			return modelfile.Calibration{Temperature: temperature}

@@ -41,6 +41,10 @@ const (
 	NumCues = 1 + NumSpans
 )
 
+// Margin is how far labellers who write IPA extend a phone into a pause, beyond where the
+// network finds its edge: so many seconds, and on until the sound has fallen by so many decibels.
+type Margin struct{ Seconds, FadingDB float64 }
+
 // The kinds of edge between a pause and a phone.
 const (
 	StopOnset = iota
@@ -61,10 +65,8 @@ type Contents struct {
 	Weights     []float64
 	Calibration Calibration
 	// Judge is nil in a file from before there were any.
-	Judge *judge.Judge
-	// PauseMargins are the seconds by which labellers who write IPA extend a phone into a
-	// pause, beyond where the network finds its edge, for each kind of edge.
-	PauseMargins [NumEdges]float64
+	Judge   *judge.Judge
+	Margins [NumEdges]Margin
 	// Bursts says that the network has learnt where stops are released.
 	Bursts   bool
 	Training Training
@@ -121,7 +123,7 @@ func (c *Contents) validate(front acoustic.FrontEnd) error {
 		return errors.New("its weights do not fit the features")
 	case fitted.Temperature < 1/huge, fitted.Evenness < 0, fitted.Evenness > 1,
 		slices.ContainsFunc(fitted.Confidence[:], isWild),
-		slices.ContainsFunc(c.PauseMargins[:], isWild):
+		slices.ContainsFunc(c.Margins[:], func(m Margin) bool { return isWild(m.Seconds) || isWild(m.FadingDB) }):
 		return errors.New("its calibration is out of range")
 	}
 	for _, p := range c.Network.Params {

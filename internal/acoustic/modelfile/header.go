@@ -1,7 +1,7 @@
 package modelfile
 
 // The headers, as they are stored. They are frozen: users' files depend on each
-// name and type. New data goes in a new section, or a new version.
+// name and type. New data goes in an optional field, a new section, or a new version.
 
 import (
 	"fmt"
@@ -27,6 +27,7 @@ type header2 struct {
 	Language string `json:"language"`
 	header1
 	PauseMargins [3]float64 `json:"pause_margins"`
+	FadingDB     [3]float64 `json:"fading_db,omitzero"`
 }
 
 type shape1 struct {
@@ -87,7 +88,10 @@ func (h header2) contents(params []float32) (*Contents, error) {
 	}
 	c := &Contents{
 		Recipe: Recipe(h.Recipe), Language: h.Language, Network: network, Weights: h.Weights,
-		Calibration: Calibration(h.Calibration), Bursts: h.Bursts, Training: Training(h.Training), PauseMargins: h.PauseMargins,
+		Calibration: Calibration(h.Calibration), Bursts: h.Bursts, Training: Training(h.Training),
+	}
+	for kind := range c.Margins {
+		c.Margins[kind] = Margin{h.PauseMargins[kind], h.FadingDB[kind]}
 	}
 	for _, u := range h.Units {
 		notation := slices.Index(notationNames, u.Notation)
@@ -108,5 +112,9 @@ func (c *Contents) header() header2 {
 	for _, u := range c.Units {
 		h.Units = append(h.Units, unit1{u.Symbol, notationNames[u.Notation], u.Mean, u.Deviation, u.LogPrior})
 	}
-	return header2{string(c.Recipe), c.Language, h, c.PauseMargins}
+	whole := header2{Recipe: string(c.Recipe), Language: c.Language, header1: h}
+	for kind, m := range c.Margins {
+		whole.PauseMargins[kind], whole.FadingDB[kind] = m.Seconds, m.FadingDB
+	}
+	return whole
 }

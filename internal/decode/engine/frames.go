@@ -15,7 +15,7 @@ import (
 // Frames is all that decoding needs of some audio.
 type Frames struct {
 	// scores are log likelihoods less the best in their frame, so 0 is a perfect fit. The network's
-	// columns are followed by the filler's, and by the mean over speech, which is low where the frame is sharp.
+	// columns are followed by the filler's, by the mean over speech, which is low where the frame is sharp, and by the level.
 	scores alignment.Scores
 	// details holds, for each frame, the network's hidden row and then the
 	// spectral distances across the frame's start.
@@ -84,7 +84,7 @@ func (m *Model) score(c *chunk, n network) error {
 	space := scoringPool.Get().(*scoringSpace)
 	defer scoringPool.Put(space)
 	space.input = m.FrontEnd.Extract(space.input, samples)
-	width, hiddenWidth := m.Phones.FillerColumn()+2, m.Network.Shape.Fine
+	width, hiddenWidth := m.Phones.FillerColumn()+3, m.Network.Shape.Fine
 	resize(&dst.scores, to-from, width)
 	resize(&dst.details, to-from, hiddenWidth+modelfile.NumSpans)
 
@@ -107,6 +107,7 @@ func (m *Model) score(c *chunk, n network) error {
 		m.setScores(part.scores, logits[(start-first)*outputs:(end-first)*outputs])
 		for t := range end - start {
 			copy(part.detail(t), hidden[(start-first+t)*hiddenWidth:][:hiddenWidth])
+			part.scores.Rows[(t+1)*width-1] = features.VoiceLevel(space.input[(start+t)*inputs:])
 		}
 		for span := range modelfile.NumSpans {
 			space.change = features.Change(space.change[:0], space.input, inputs, start, end, span+1)

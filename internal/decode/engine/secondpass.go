@@ -134,7 +134,7 @@ func (s *Aligner) place(path []alignment.Segment, band []alignment.Boundary, f F
 	}
 	times, evidence := m.Solve(c, path, s.UsualShares(path), m.Weights, m.Calibration)
 	if s.Foreign {
-		s.addMargins(times, path, band)
+		s.addMargins(times, path, band, f.Levels())
 	} else if s.Input == annotation.Words {
 		s.shareSounds(times, path)
 	}

@@ -45,6 +45,10 @@ const (
 	leastVotes    = 7   // about what chance gives the best offset in an hour of text
 	mostPlaces    = 256 // bounds the votes of a run that the text has very often
 
+	// The edges of pauses.
+	fadingSeconds = 0.25 // of a pause show its background,
+	audibleDB     = 10   // and a sound has faded when it is this near to that
+
 	// The second pass.
 	sharedSeconds                             = 0.01       // are left to a phone whose sound is the word's beside it
 	bandSeconds                               = 0.07       // covers all but the first pass's gross errors
