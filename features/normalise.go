@@ -51,9 +51,9 @@ func Normalise(rows []float32) {
 	}
 }
 
-// VoiceLevel is the mean of a normalised row's bands below 1 kHz, where voicing lies, in decibels.
+// VoiceLevel is the mean of a normalised row's lowest bands, where voicing lies, in decibels.
 func VoiceLevel(row []float32) float32 {
-	const voiceBands = 14
+	const voiceBands = 6
 	return kernel.Sum(row[:voiceBands]) * (10 / math.Ln10 / logScale / voiceBands)
 }
 
