@@ -3,13 +3,14 @@ package review
 // Putting an upload into the folder. Nothing there is replaced without a backup.
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,50 +21,43 @@ import (
 )
 
 // serveAdd adds a recording, transcripts for one that is listed, or both.
-func (s *Server) serveAdd(w http.ResponseWriter, r *http.Request) error {
-	return s.receive(w, r, func(u *upload) error {
-		f, status := s.library.find(u.fields["id"]), http.StatusOK
-		audioPath := s.home.join(u.name(u.audio))
-		if u.audio == "" && f == nil {
-			return errIncomplete
-		} else if u.audio == "" {
-			audioPath = f.utterance().Audio
-		} else if _, err := audio.Probe(audioPath); err != nil {
-			return err
-		}
-		if err := s.vet(u, audioPath); err != nil {
-			return err
-		}
-		hadNoText := f != nil && !f.hasTranscript()
-		f, isNew, err := s.adopt(u, f)
-		if err != nil {
-			return err
-		} else if isNew {
-			status = http.StatusCreated
-		}
-		if err := f.welcome(r.Context(), u.fields["language"], hadNoText && f.hasTranscript()); err != nil {
-			return err
-		}
-		f.prepare(r.Context())
-		return writeJSON(w, status, f.summary.Load())
-	})
+func (s *Server) serveAdd(w http.ResponseWriter, r *http.Request, u *upload) error {
+	f, audioPath := s.library.find(u.fields["id"]), u.audio
+	hadOnlyGrid := f != nil && f.isOwnTranscript()
+	if u.audio == "" && f == nil {
+		return errIncomplete
+	} else if u.audio == "" {
+		audioPath = f.utterance().Audio
+	}
+	if err := s.vet(u, audioPath); err != nil {
+		return err
+	}
+	f, status, err := s.adopt(u)
+	if err == nil {
+		err = f.with(func() error { return f.welcome(r.Context(), u, hadOnlyGrid) })
+	}
+	if err != nil {
+		return err
+	}
+	f.prepare(r.Context())
+	return writeJSON(w, status, f.summary.Load())
 }
 
-// vet refuses transcripts that cannot be read, so that they leave nothing behind.
+// vet refuses what cannot be read, so that it leaves nothing behind.
 func (s *Server) vet(u *upload, audioPath string) error {
-	if slices.Contains(u.texts, gridExtension) {
-		_, err := annotation.ReadFile(s.home.join(u.name(gridExtension)), annotation.Options{Encoding: u.options.Encoding})
-		if lacksEncoding(err) {
-			err = s.recode(u, gridExtension, err)
-		}
-		if err != nil || len(u.texts) == 1 {
-			return err
+	if err := s.home.check(audioPath); err != nil {
+		return err
+	} else if _, err := audio.Probe(audioPath); err != nil || len(u.texts) == 0 {
+		return err
+	}
+	t, err := s.transcript(u, audioPath)
+	if u.texts[gridExtension] != nil {
+		// It may be an alignment, in any notation.
+		_, gridErr := annotation.ReadFile(u.dir.join(uploadStem+gridExtension), annotation.Options{Encoding: u.options.Encoding})
+		if gridErr != nil || len(u.texts) == 1 {
+			return gridErr
 		}
 	}
-	if len(u.texts) == 0 {
-		return nil
-	}
-	t, err := s.read(u, audioPath)
 	if err == nil {
 		_, err = s.aligner.Load().Read(t, u.options)
 	}
@@ -71,120 +65,81 @@ func (s *Server) vet(u *upload, audioPath string) error {
 }
 
 // adopt moves an upload's files into the folder: beside a listed recording, or under a name that nothing there has.
-func (s *Server) adopt(u *upload, f *file) (_ *file, isNew bool, err error) {
+func (s *Server) adopt(u *upload) (f *file, status int, err error) {
 	s.library.scanning.Lock()
 	defer s.library.scanning.Unlock()
 	id := u.fields["id"]
 	if u.audio != "" {
-		id, f, err = s.nameFor(u)
+		id = s.nameFor(u)
 	}
-	stem := id
-	if f != nil && err == nil {
-		listed := f.utterance()
-		if len(u.texts) > 0 && (listed.Text != "" || listed.End != 0) {
-			return nil, false, fmt.Errorf("a manifest has the text of %s; correct it there, or on the page", id)
+	if f, status = s.library.find(id), http.StatusOK; f == nil {
+		// Nothing has its name, so nothing needs a backup.
+		f, status = &file{id: id, server: s, gridName: id + gridExtension}, http.StatusCreated
+		if err = f.takeTexts(u, id); err == nil {
+			err = os.Rename(u.audio, s.home.join(id+filepath.Ext(u.audio)))
 		}
-		stem, err = s.home.nameOf(filepath.Dir(listed.Audio))
-		stem = filepath.Join(stem, strings.TrimSuffix(filepath.Base(listed.Audio), filepath.Ext(listed.Audio)))
+	} else if listed := f.utterance(); len(u.texts) > 0 && (listed.Text != "" || listed.End != 0) {
+		err = fmt.Errorf("a manifest has the text of %s; correct it there, or on the page", id)
+	} else {
+		err = f.takeTexts(u, strings.TrimSuffix(s.home.shorten(listed.Audio), filepath.Ext(listed.Audio)))
 	}
-	if err == nil {
-		err = s.moveTexts(u, f, stem, s.gridNameOf(id))
+	_, _, scanErr := s.scan()
+	if f, err = s.library.find(id), cmp.Or(err, scanErr); f == nil && err == nil {
+		err = fmt.Errorf("%s is in the folder, but a manifest there does not list it", id)
 	}
-	if err == nil && f == nil {
-		err = s.home.root.Rename(u.name(u.audio), id+u.audio)
-	}
-	if err != nil {
-		return nil, false, err
-	}
-	found, _, err := s.scan()
-	if err != nil {
-		return nil, false, err
-	}
-	s.list(found.Utterances)
-	if added := s.library.find(id); added != nil {
-		return added, f == nil, nil
-	}
-	return nil, false, fmt.Errorf("%s is in the folder, but a manifest there does not list it", id+u.audio)
+	return f, status, err
 }
 
-// nameFor returns the id for an upload's recording, and its file if it is here already.
-func (s *Server) nameFor(u *upload) (string, *file, error) {
+// nameFor returns the id for an upload's recording: a free one, or its own if it is here already.
+func (s *Server) nameFor(u *upload) string {
 	taken := map[string]bool{}
-	for _, dir := range []*folder{s.home, s.grids} {
-		entries, err := fs.ReadDir(dir.root.FS(), ".")
-		if err != nil {
-			return "", nil, err
-		}
-		for _, entry := range entries {
-			// A transcript that waits for its recording gets it, unless that brings its own.
-			if first, _, _ := strings.Cut(strings.ToLower(entry.Name()), "."); len(u.texts) > 0 || walk.Rank(entry.Name()) < 0 {
-				taken[first] = true
-			}
+	for _, name := range append(walk.List(string(s.home)).Files, walk.List(string(s.grids)).Files...) {
+		// A transcript that waits for its recording gets it, unless that brings its own.
+		if first, _, _ := strings.Cut(strings.ToLower(name), "."); len(u.texts) > 0 || walk.Rank(name) < 0 {
+			taken[first] = true
 		}
 	}
 	for id, n := u.stem, 2; ; id, n = fmt.Sprintf("%s-%d", u.stem, n), n+1 {
 		f := s.library.find(id)
-		if f == nil && !taken[strings.ToLower(id)] {
-			return id, nil, nil
-		} else if f != nil && s.home.areAlike(f.utterance().Audio, s.home.join(u.name(u.audio))) {
-			return id, f, nil
+		if f == nil && !taken[strings.ToLower(id)] || f != nil && f.checkAudio() == nil && bytes.Equal(sumOf(f.utterance().Audio), sumOf(u.audio)) {
+			return id
 		}
 	}
 }
 
-func (f *folder) areAlike(a, b string) bool {
-	sum := func(path string) (string, error) {
-		name, err := f.nameOf(path)
-		if err != nil {
-			return "", err
-		}
-		in, err := f.root.Open(name)
-		if err != nil {
-			return "", err
-		}
+// sumOf returns the hash of as much of a file as can be read.
+func sumOf(path string) []byte {
+	hash := sha256.New()
+	if in, err := os.Open(path); err == nil {
 		defer in.Close()
-		hash := sha256.New()
-		_, err = io.Copy(hash, in)
-		return string(hash.Sum(nil)), err
+		io.Copy(hash, in)
 	}
-	first, firstErr := sum(a)
-	second, secondErr := sum(b)
-	return cmp.Or(firstErr, secondErr) == nil && first == second
+	return hash.Sum(nil)
 }
 
-// moveTexts writes an upload's transcripts under a stem. Those that they replace, or that would be chosen before them, go to the backups.
-func (s *Server) moveTexts(u *upload, f *file, stem, gridName string) error {
-	contents, best := map[string][]byte{}, -1
-	for _, extension := range u.texts {
-		content, err := s.home.read(u.name(extension))
-		if err != nil {
-			return err
-		}
-		if extension == ".txt" && u.options.Input == annotation.Phones {
-			extension = ".phones"
-		}
-		contents[extension] = content
-		if extension != gridExtension && (best < 0 || walk.Rank(extension) < best) {
-			best = walk.Rank(extension)
-		}
+// takeTexts writes an upload's transcripts under a stem. Those that they replace, or that would be chosen before them, go to the backups.
+func (f *file) takeTexts(u *upload, stem string) error {
+	if text := u.texts[".txt"]; text != nil && u.options.Input == annotation.Phones {
+		u.texts[".phones"], u.texts[".txt"] = text, nil
 	}
+	best := slices.IndexFunc(walk.Extensions, func(extension string) bool { return u.texts[extension] != nil })
 	for rank, extension := range walk.Extensions {
-		dir, name := s.home, stem+extension
+		dir, name := f.server.home, stem+extension
 		if strings.EqualFold(extension, gridExtension) {
-			dir, name, extension = s.grids, gridName, gridExtension
+			dir, name, extension = f.server.grids, f.gridName, gridExtension
 		}
-		content, isSent := contents[extension]
-		if !isSent && (rank > best || extension == gridExtension || f == nil) {
+		content := u.texts[extension]
+		if content == nil && (rank > best || extension == gridExtension) {
 			continue
 		}
 		old, err := dir.read(name)
-		if err == nil && old != nil && digest(old) != digest(content) {
+		if err == nil && old != nil && !bytes.Equal(old, content) {
 			_, err = f.backUp("theirs", extension, old)
 		}
-		if err == nil && isSent && digest(old) != digest(content) {
+		if err == nil && content != nil {
 			err = dir.write(name, content)
-		} else if err == nil && !isSent && old != nil {
-			err = dir.root.Remove(name)
+		} else if err == nil && old != nil {
+			err = os.Remove(dir.join(name))
 		}
 		if err != nil {
 			return err
@@ -194,22 +149,19 @@ func (s *Server) moveTexts(u *upload, f *file, stem, gridName string) error {
 }
 
 // welcome takes in a file that was added to. A language is for a text that no one has worked on yet.
-func (f *file) welcome(ctx context.Context, language string, hasNewText bool) error {
-	if err := f.open(); err != nil {
-		return err
-	}
-	defer f.release()
+func (f *file) welcome(ctx context.Context, u *upload, hadOnlyGrid bool) error {
 	r, v := f.record, f.record.current()
-	if language != "" && (!v.aligned() || r.followsTranscript()) {
-		_, f.failure = f.chooseLanguage(ctx, language)
+	if hadOnlyGrid && !f.isOwnTranscript() {
+		r.Transcript = noTranscript // so that the page offers to align the new one
+	}
+	switch {
+	case u.fields["language"] == "":
+	case !v.aligned() || r.followsTranscript():
+		_, f.failure = f.chooseLanguage(ctx, u.options.Language)
 		return nil
-	}
-	if v.Language == "" && r.Draft == nil {
+	case v.Language == "" && r.Draft == nil:
 		r.Saved = v.copyOf()
-		r.Saved.Language = language
-	}
-	if hasNewText && v.aligned() {
-		r.Transcript = noTranscript
+		r.Saved.Language = u.options.Language
 	}
 	return f.store(r)
 }

@@ -6,13 +6,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// editBoundary changes a lane that is the caller's own.
-func (f *file) editBoundary(ctx context.Context, v *version, l lane, e edit) (note string, err error) {
+var errMoved = refusal{http.StatusConflict, "there is no boundary at that time; the file may have been edited in another tab"}
+
+func (f *file) withBoundaryEdit(ctx context.Context, before *version, e edit) (v *version, note string, err error) {
+	l, editable := before.laneOf(e.Tier)
+	if !editable {
+		return nil, "", errNotEditable
+	}
+	v = before.copyOf(l)
 	phones, label := v.phonesOf(l), strings.TrimSpace(e.Text)
 	i := boundaryAt(phones, e.At)
 	switch {
@@ -32,34 +39,24 @@ func (f *file) editBoundary(ctx context.Context, v *version, l lane, e edit) (no
 		err = errors.New("the start of the recording is not a boundary")
 	case e.Action == "join":
 		err = v.join(l, i)
+	case e.Action == "move":
+		err = push(phones, i, roundTime(e.To), !e.Alone)
 	case e.Action == "pin":
 		phones[i].Pinned = true
 	default:
-		note, err = f.move(ctx, v, l, i, e)
-	}
-	return note, err
-}
-
-// move pins boundary i at a new time, or unpins it and so gives it back to the model.
-func (f *file) move(ctx context.Context, v *version, l lane, i int, e edit) (note string, err error) {
-	before, release := v.heldPhones(l)
-	before[i] = v.phonesOf(l)[i]
-	phones := slices.Clone(before)
-	if e.Action == "unpin" {
 		phones[i].Pinned, phones[i].Confidence = false, 0
-	} else if err := push(phones, i, roundTime(e.To), !e.Alone); err != nil {
-		return "", err
 	}
-	if !e.Alone {
+	if err == nil && i > 0 && !e.Alone && (e.Action == "move" || e.Action == "unpin") {
 		// The user's move stands even if the model cannot follow it.
-		if err := f.settle(ctx, before, phones, i); err != nil {
+		if err := f.settle(ctx, before.phonesOf(l), phones, i); err != nil {
 			note = "Done, but not realigned: " + f.server.explain(err)
 		}
 	}
-	release(phones)
-	phones[i].Pinned = e.Action == "move"
-	v.Tiers[l.phones].Intervals = phones
-	return note, nil
+	if !slices.ContainsFunc(v.phonesOf(l), spoken) {
+		err = errors.New("a tier of phones needs at least one")
+	}
+	v.follow(l, before)
+	return v, note, err
 }
 
 // split adds a pinned boundary, and labels the part after it.
@@ -98,50 +95,23 @@ func (v *version) join(l lane, i int) error {
 // editLooseEdge moves a word's edge that lies inside a phone. Moved onto a
 // phone's boundary, it is that boundary again; unpinned, it goes to the nearest.
 func (v *version) editLooseEdge(l lane, e edit) error {
-	phones, to := v.phonesOf(l), e.At
-	if e.Action == "move" {
-		to = roundTime(e.To)
-	} else if e.Action == "unpin" {
-		to = edgeTime(phones, nearestEdge(phones, e.At))
-	}
-	edges := slices.DeleteFunc(v.looseEdges(l), func(edge *float64) bool { return !same(*edge, e.At) })
-	if len(edges) == 0 {
+	phones, words := v.phonesOf(l), tiled(v.wordsOf(l), v.Start, v.Duration)
+	to := map[string]float64{"move": roundTime(e.To), "pin": e.At, "unpin": edgeTime(phones, nearestEdge(phones, e.At))}[e.Action]
+	if i := boundaryAt(words, e.At); i < 1 {
 		return errMoved
+	} else if min(to-words[i-1].Start, words[i].End-to) < leastSeconds {
+		return errors.New("a word's boundary cannot pass the next one")
 	}
-	passed := interval{Start: min(e.At, to) - leastSeconds/2, End: max(e.At, to) + leastSeconds/2}
-	for _, word := range only(v.wordsOf(l), lasts) {
-		for _, edge := range []float64{word.Start, word.End, v.Start, v.Duration} {
-			if !same(edge, e.At) && passed.Start < edge && edge < passed.End {
-				return errors.New("a word's boundary cannot pass the next one")
+	for i := range v.wordsOf(l) {
+		word := &v.wordsOf(l)[i]
+		for _, edge := range []*float64{&word.Start, &word.End} {
+			if same(*edge, e.At) {
+				*edge = to
 			}
 		}
-	}
-	for _, edge := range edges {
-		*edge = to
 	}
 	if i := boundaryAt(phones, to); i >= 0 && e.Action == "move" {
 		phones[i].Pinned = true
 	}
 	return nil
-}
-
-// heldPhones returns a copy of a lane's phones in which those with a loose edge are pinned
-// at both ends, so that realigning leaves it in its phone. release takes those pins off again.
-func (v *version) heldPhones(l lane) (phones []interval, release func([]interval)) {
-	phones = slices.Clone(v.phonesOf(l))
-	var held []int
-	for _, edge := range v.looseEdges(l) {
-		inside := indexAt(phones, *edge)
-		for i := inside; i < min(inside+2, len(phones)); i++ {
-			if !phones[i].Pinned {
-				phones[i].Pinned = true
-				held = append(held, i)
-			}
-		}
-	}
-	return phones, func(phones []interval) {
-		for _, i := range held {
-			phones[i].Pinned = false
-		}
-	}
 }

@@ -4,6 +4,7 @@ package review
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/audio"
 )
 
 func savedWords(dir, id string) string {
@@ -128,21 +130,29 @@ func TestBrowserTakesEveryKeyAsItWasMeant(t *testing.T) {
 	})
 
 	p.run("the samples that are played", func(t *testing.T, p page) {
-		c := serve(t, Settings{Dir: newFolder(t, "austen")})
-		p.visit(c, "austen")
+		// The page fetches only a part of a long file, and this view starts between two samples.
+		const viewStart = 50.43216
+		dir := repeatedFolder(t, []string{"austen"}, 21)
+		c := serve(t, Settings{Dir: dir})
+		p.load(c, fmt.Sprintf("#file=long&start=%v&end=53", viewStart))
+		p.until(`document.activeElement.id == "stage"`)
 		// The page's own graph, on a context that renders into memory.
 		evaluate[bool](p, `window.AudioContext = class extends OfflineAudioContext {
 			constructor() { super(1, 16000, 16000); window.offline = this; }
 		}; true`)
-		word := c.open("austen").word("was")
+		words := c.open("long").words()
+		word := words[1+slices.IndexFunc(words, func(word interval) bool { return word.Start >= viewStart })]
 		p.press(kb.ArrowUp + kb.Escape + kb.ArrowRight + kb.ArrowRight + " ")
 		p.until(`window.offline`)
 		evaluate[bool](p, `offline.startRendering().then((sound) => window.played = [...sound.getChannelData(0)]); true`)
 		p.until(`window.played`)
 		got, want := evaluate[[]float32](p, "played"), make([]float32, 16000)
-		copy(want, austenSamples(word))
-		if !slices.Equal(got, want) {
-			t.Errorf("they are not those from %g to %g s, followed by silence", word.Start, word.End)
+		all := must(audio.ReadFile(filepath.Join(dir, "long.wav"), audio.Options{})).Samples
+		copy(want, all[int(math.Round(word.Start*16000)):int(math.Round(word.End*16000))])
+		for i := range want {
+			if got[i] != want[i] {
+				t.Fatalf("sample %d is %g, want %g: those from %g to %g s, followed by silence", i, got[i], want[i], word.Start, word.End)
+			}
 		}
 	})
 }

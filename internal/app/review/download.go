@@ -5,8 +5,7 @@ package review
 import (
 	"archive/zip"
 	"bytes"
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,35 +18,39 @@ import (
 	"github.com/taualign/taualign/annotation"
 )
 
-// usualHop is that of most speech synthesisers, in samples.
-const usualHop = 256
-
 // serveDownload answers with one file as the user sees it or, without an id, with a zip of all.
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) error {
-	query := r.URL.Query()
-	format, err := annotation.ParseFormat(query.Get("format"))
+	// usualHop is that of most speech synthesisers, in samples.
+	const usualHop = 256
+	format, err := annotation.ParseFormat(r.URL.Query().Get("format"))
 	if err != nil {
 		return refusal{http.StatusBadRequest, err.Error()}
 	}
-	o := annotation.Options{Tier: query.Get("tier"), Hop: int(number(r, "hop", usualHop))}
-	attach := func(name, kind string) {
-		w.Header().Set("Content-Type", kind)
+	contentOf := func(f *file) ([]byte, error) {
+		f.prepare(r.Context())
+		now, err := f.look()
+		if err := cmp.Or(err, r.Context().Err()); err != nil {
+			return nil, err
+		}
+		return f.written(now.current(), format, annotation.Options{Tier: r.URL.Query().Get("tier"), Hop: int(number(r, "hop", usualHop))})
+	}
+	attach := func(name string) {
+		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Content-Disposition", "attachment; filename*=UTF-8''"+strings.ReplaceAll(url.QueryEscape(name), "+", "%20"))
 	}
-	if query.Has("id") {
-		f, _, _, err := s.windowOf(r)
-		if err != nil {
+	if r.URL.Query().Has("id") {
+		return s.inWindow(func(w http.ResponseWriter, _ *http.Request, f *file, _, _ float64) error {
+			content, err := contentOf(f)
+			if err == nil {
+				attach(path.Base(f.id) + format.Extension())
+				w.Write(content)
+			}
 			return err
-		}
-		content, err := f.download(r.Context(), format, o)
-		if err == nil {
-			attach(path.Base(f.id)+format.Extension(), "application/octet-stream")
-			w.Write(content)
-		}
-		return err
+		})(w, r)
 	}
-	attach(fmt.Sprintf("%s-%s.zip", filepath.Base(s.home.path), format), "application/zip")
+	attach(fmt.Sprintf("%s-%s.zip", filepath.Base(string(s.home)), format))
 	archive, leftOut := zip.NewWriter(w), ""
+	defer archive.Close()
 	add := func(name string, content []byte) {
 		// Writing fails only if the client has gone.
 		if out, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}); err == nil {
@@ -55,7 +58,7 @@ func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	for _, f := range s.library.all() {
-		if content, err := f.download(r.Context(), format, o); err != nil {
+		if content, err := contentOf(f); err != nil {
 			leftOut += fmt.Sprintf("%s: %s\n", f.id, s.explain(err))
 		} else {
 			add(f.id+format.Extension(), content)
@@ -64,28 +67,11 @@ func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) error {
 	if leftOut != "" {
 		add("LEFT OUT.log", []byte(leftOut))
 	}
-	archive.Close()
 	return nil
 }
 
-func (f *file) download(ctx context.Context, format annotation.Format, o annotation.Options) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	f.prepare(ctx)
-	if err := f.open(); err != nil {
-		return nil, err
-	}
-	v, failure := f.record.current(), f.failure
-	f.release()
-	if !v.aligned() {
-		return nil, errors.Join(errUnaligned, failure)
-	}
-	return f.written(v, format, o)
-}
-
 func (f *file) written(v *version, format annotation.Format, o annotation.Options) ([]byte, error) {
-	if format == annotation.TextGrid {
+	if format == annotation.TextGrid || !v.aligned() {
 		return v.textGrid()
 	}
 	a, shown := v.document()
@@ -99,17 +85,38 @@ func (f *file) written(v *version, format annotation.Format, o annotation.Option
 			return nil, err
 		}
 	}
-	var content bytes.Buffer
-	err := annotation.Write(&content, a, format, o)
-	return content.Bytes(), err
+	return encoded(a, format, o)
+}
+
+// document returns a version as aligning would have given it, with the levels of the text that it shows.
+func (v *version) document() (a *annotation.Annotation, shown []string) {
+	a = v.Clone()
+	for _, l := range v.lanes() {
+		phones := a.Tiers[l.phones].Intervals
+		for i := range phones {
+			phones[i].Confidence = certainty(phones[i])
+			phones[max(0, i-1)].EndConfidence = phones[i].Confidence
+		}
+		a.Tiers[l.phones].Intervals = only(phones, labelled)
+	}
+	var s summary
+	s.takeVerdicts(v)
+	a.Confidence = s.Confidence
+	for _, level := range []string{annotation.MarkTier, annotation.SentenceTier, annotation.LineTier} {
+		if all := only(v.gathered(func(l lane) []interval { return v.levelOf(l, level) }), labelled); len(all) > 0 {
+			a.Tiers = only(a.Tiers, func(t annotation.Tier) bool { return t.Level != level })
+			a.TextTiers, shown = append(a.TextTiers, annotation.Tier{Name: level, Level: level, Intervals: all}), append(shown, level)
+		}
+	}
+	return a, only(shown, func(level string) bool { return level != annotation.MarkTier })
 }
 
 // eafName returns the ELAN file beside the recording, or "".
 func (f *file) eafName() string {
-	home, u := f.server.home, f.utterance()
+	u := f.utterance()
 	for _, path := range []string{u.TranscriptFile, strings.TrimSuffix(u.Audio, filepath.Ext(u.Audio)) + ".eaf"} {
-		if name, err := home.nameOf(path); err == nil && strings.EqualFold(filepath.Ext(path), ".eaf") && u.Start+u.End == 0 {
-			return name
+		if strings.EqualFold(filepath.Ext(path), ".eaf") && u.Start+u.End == 0 && stamp(path) != "" {
+			return f.server.home.shorten(path)
 		}
 	}
 	return ""
@@ -117,49 +124,17 @@ func (f *file) eafName() string {
 
 // putInEAF gives an alignment the tiers of the ELAN file, in the place of its own copies of them.
 func (f *file) putInEAF(a *annotation.Annotation) error {
-	content, err := f.server.home.read(f.eafName())
-	if err != nil {
-		return err
-	}
+	content, readErr := f.server.home.read(f.eafName())
 	source, err := annotation.ReadTranscript(bytes.NewReader(content), f.eafName(), annotation.Options{})
-	if err != nil {
+	if err := cmp.Or(readErr, err); err != nil {
 		return err
 	}
 	own := slices.DeleteFunc(source.Tiers, func(t annotation.Tier) bool {
 		ours := a.Tier(t.Name)
 		return isOurWarnings(t) || ours != nil && ours.Level != "" && a.Tier(t.Name+originalSuffix) == nil
 	})
-	a.Tiers = slices.DeleteFunc(a.Tiers, func(t annotation.Tier) bool {
+	a.Tiers = append(own, slices.DeleteFunc(a.Tiers, func(t annotation.Tier) bool {
 		return t.Level == "" && slices.ContainsFunc(own, func(other annotation.Tier) bool { return other.Name == strings.TrimSuffix(t.Name, originalSuffix) })
-	})
-	a.Tiers = append(own, a.Tiers...)
+	})...)
 	return nil
-}
-
-// saveEAF saves, and writes the alignment into the ELAN file too, which is backed up.
-func (f *file) saveEAF() (backup string, err error) {
-	home, name := f.server.home, f.eafName()
-	if name == "" {
-		return "", errors.New("there is no ELAN file beside this recording; download one instead")
-	}
-	old, err := home.read(name)
-	if err != nil {
-		return "", err
-	}
-	if err := f.save(f.record.current()); err != nil {
-		return "", err
-	}
-	content, err := f.written(f.record.Saved, annotation.EAF, annotation.Options{})
-	if err == nil {
-		backup, err = f.backUp("theirs", ".eaf", old)
-	}
-	if err == nil {
-		err = home.write(name, content)
-	}
-	if err != nil {
-		return "", err
-	}
-	r := f.record
-	r.Transcript = f.digestTranscript()
-	return backup, f.store(r)
 }

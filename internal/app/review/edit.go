@@ -4,7 +4,6 @@ package review
 // its tier and its start, so one that has moved meanwhile is refused, not mistaken.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,47 +27,45 @@ type edit struct {
 
 // effect is what an edit tells of itself.
 type effect struct {
-	// Note says how it went less far than was asked.
-	Note string `json:"note,omitempty"`
-	// Kept names the backup or the copy that it wrote.
-	Kept string `json:"kept,omitempty"`
-	// Changed is where undoing or redoing took effect.
-	Changed *place `json:"changed,omitempty"`
+	Note    string `json:"note,omitempty"`    // how it went less far than was asked
+	Kept    string `json:"kept,omitempty"`    // the backup or the copy that it wrote
+	Changed *place `json:"changed,omitempty"` // where undoing or redoing took effect
 }
 
 var (
-	errMoved       = refusal{http.StatusConflict, "there is no boundary at that time; the file may have been edited in another tab"}
 	errStale       = refusal{http.StatusConflict, "the file was changed elsewhere meanwhile, so this was not done; look at it as it is now, and try again"}
+	errPending     = refusal{http.StatusConflict, "the text that you typed is not aligned yet; align it or discard it before you mark the file as checked"}
 	errNotEditable = errors.New("only the tiers of phones and words can be edited here")
 )
 
 // apply carries out an edit.
 func (f *file) apply(ctx context.Context, e edit) (done effect, err error) {
-	r, before := f.record, f.record.current()
+	r, v := f.record, f.record.current()
 	// Text with a base is merged with whatever has changed.
-	if e.Revision != "" && e.Base == nil && e.Revision != before.revision() {
+	if e.Revision != "" && e.Base == nil && e.Revision != v.revision() {
 		return done, errStale
 	}
+	// next is set by the edits that make a new draft.
+	var next *version
 	switch e.Action {
 	case "undo":
-		err = f.travel(&f.undo, &f.redo)
-		done.Changed = f.record.current().firstDifference(before)
+		done.Changed, err = f.travel(&f.undo, &f.redo)
 	case "redo":
-		err = f.travel(&f.redo, &f.undo)
-		done.Changed = f.record.current().firstDifference(before)
-	case "save":
-		err = f.save(before)
+		done.Changed, err = f.travel(&f.redo, &f.undo)
+	case "save", "overwrite":
+		done.Kept, err = f.save(v, e.Action == "overwrite")
 		if r.Pending != nil {
 			done.Note = "Saved, but without the text that you typed, which is kept until you align it."
 		}
+	case "check":
+		if r.Pending != nil {
+			return done, errPending
+		}
+		done.Kept, err = f.save(v.withChecked(true), false)
+	case "uncheck":
+		err = f.store(f.rewritten(func(v *version) *version { return v.withChecked(false) }))
 	case "eaf":
 		done.Kept, err = f.saveEAF()
-	case "check":
-		err = f.check()
-	case "uncheck":
-		err = f.uncheck()
-	case "overwrite":
-		done.Kept, err = f.keepMine()
 	case "revert":
 		done.Kept, err = f.revert()
 	case "copy":
@@ -83,62 +80,24 @@ func (f *file) apply(ctx context.Context, e edit) (done effect, err error) {
 	case "language":
 		done.Note, err = f.chooseLanguage(ctx, e.Text)
 	case "reread":
-		done.Note, err = f.takeTranscript(ctx)
+		t, readErr := f.transcript()
+		if readErr != nil {
+			return done, readErr
+		}
+		r.Transcript = f.transcriptDigest
+		next, done.Note, err = f.reread(ctx, v, t, f.optionsFor(v, r))
 	case "ignore":
 		r.Transcript = f.transcriptDigest
 		err = f.store(r)
 	case "realign":
-		err = f.realignDraft(ctx)
+		next, err = f.realignedWhole(ctx, v)
 	case "move", "pin", "unpin", "label", "split", "join":
-		done.Note, err = f.changeBoundary(ctx, e)
+		next, done.Note, err = f.withBoundaryEdit(ctx, v, e)
 	default:
 		err = refusal{http.StatusBadRequest, fmt.Sprintf("there is no action %.40q", e.Action)}
 	}
+	if next != nil && err == nil {
+		err = f.commit(r, next)
+	}
 	return done, err
-}
-
-func (f *file) changeBoundary(ctx context.Context, e edit) (note string, err error) {
-	v := f.record.current()
-	l, editable := v.laneOf(e.Tier)
-	if !editable {
-		return "", errNotEditable
-	}
-	next := v.copyOf(l)
-	note, err = f.editBoundary(ctx, next, l, e)
-	if err != nil {
-		return "", err
-	} else if len(next.lanes()) < len(v.lanes()) {
-		return "", errors.New("a tier of phones needs at least one")
-	}
-	next.follow(l, v)
-	return note, f.commit(f.record, next)
-}
-
-func (f *file) realignDraft(ctx context.Context) error {
-	if !f.record.current().rated() {
-		return cmp.Or(f.failure, errors.New("it is still being aligned"))
-	}
-	next, err := f.realignedWhole(ctx, f.record.current())
-	if err != nil {
-		return err
-	}
-	return f.commit(f.record, next)
-}
-
-// alignText aligns the pending text, with what an edit has typed since.
-func (f *file) alignText(ctx context.Context, e edit) (note string, err error) {
-	r, v := f.record, f.record.current()
-	p, err := r.pendingAfter(e)
-	if err == nil {
-		p, err = r.rebased(p, e.Mine)
-	}
-	if err != nil {
-		return "", err
-	}
-	next, note, err := f.withText(ctx, v, p, e.Alone || v.Foreign || r.Saved.Checked)
-	if err != nil {
-		return "", err
-	}
-	r.Pending = nil
-	return note, f.commit(r, next)
 }

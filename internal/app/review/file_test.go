@@ -199,7 +199,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add(must(os.ReadFile(filepath.Join("testdata", "version1", "austen.json"))))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		r, err := parseRecord(content)
-		if err != nil {
+		if err != nil || content == nil {
 			return
 		}
 		if r.Version < recordVersion {

@@ -3,120 +3,90 @@ package review
 // Keeping reads and writes under the folders that the user named.
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/taualign/taualign/internal/system/atomicfile"
+	"github.com/taualign/taualign/internal/system/fault"
+	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // stateFolder is hidden, so that no scan of the corpus takes its files for transcripts.
 const stateFolder = ".taualign"
 
-// maxFileBytes bounds the TextGrids and records that are read whole.
-const maxFileBytes = 512 << 20
-
 var errOutside = errors.New("it leads out of the folder under review; put the file itself there, or review a folder that holds both")
 
-// folder is a tree that nothing may lead out of. Names are relative to it.
-type folder struct {
-	path string // absolute, without links
-	root *os.Root
+// folder is the path, absolute and without links, of a tree that nothing may lead out of. Names are relative to it.
+type folder string
+
+func openFolder(path string) (folder, error) {
+	_, err := os.ReadDir(path)
+	return folder(walk.RealPath(path)), err
 }
 
-func openFolder(path string) (*folder, error) {
-	real, err := filepath.Abs(path)
-	if err == nil {
-		real, err = filepath.EvalSymlinks(real)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; name a folder of recordings or alignments", path, causeOf(err))
-	}
-	root, err := os.OpenRoot(real)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; name a folder of recordings or alignments", path, causeOf(err))
-	}
-	return &folder{real, root}, nil
-}
-
-func causeOf(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-func (f *folder) join(name string) string { return filepath.Join(f.path, name) }
-
-// nameOf follows the links in an existing path, and returns where it ends up.
-// It must be asked before a path goes to a package that opens files itself.
-func (f *folder) nameOf(path string) (string, error) {
-	real, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", err
-	}
-	if name, err := filepath.Rel(f.path, real); err == nil && filepath.IsLocal(name) {
-		return name, nil
-	}
-	return "", fmt.Errorf("%s: %w", f.shorten(path), errOutside)
-}
+func (f folder) join(name ...string) string { return filepath.Join(string(f), filepath.Join(name...)) }
 
 // shorten returns a path as the user knows it.
-func (f *folder) shorten(path string) string {
-	if name, err := filepath.Rel(f.path, path); err == nil && filepath.IsLocal(name) {
+func (f folder) shorten(path string) string {
+	if name, err := filepath.Rel(string(f), path); err == nil && filepath.IsLocal(name) {
 		return filepath.ToSlash(name)
 	}
 	return path
 }
 
+// check follows the links in a path, as far as it exists. It must be asked before a path is opened.
+func (f folder) check(path string) error {
+	if filepath.IsAbs(f.shorten(walk.RealPath(path))) {
+		return fault.In(path, errOutside)
+	}
+	return nil
+}
+
 // stamp returns a file's size and time, or "" if it is not there.
-func (f *folder) stamp(path string) string {
-	if name, err := f.nameOf(path); err == nil {
-		if info, err := f.root.Stat(name); err == nil {
-			return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		}
+func stamp(path string) string {
+	if info, err := os.Stat(path); err == nil {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
 	return ""
 }
 
 // read returns a file's content, or nil if there is no such file.
-func (f *folder) read(name string) ([]byte, error) {
-	real, err := f.nameOf(f.join(name))
-	if errors.Is(err, fs.ErrNotExist) {
+func (f folder) read(name string) ([]byte, error) {
+	const mostBytes = 512 << 20
+	path := f.join(name)
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	} else if err := errors.Join(err, f.check(path)); err != nil {
 		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > mostBytes {
+		return nil, fmt.Errorf("%s: it is not a file of at most %d MB", name, mostBytes>>20)
 	}
-	if info, err := f.root.Stat(real); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s: it is not a file of at most %d MB", name, maxFileBytes>>20)
-	}
-	return f.root.ReadFile(real)
+	return os.ReadFile(path)
 }
 
-// write replaces a file atomically, and follows no link out of the folder.
-func (f *folder) write(name string, content []byte) error {
-	_, err := f.nameOf(f.join(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = f.root.MkdirAll(filepath.Dir(name), 0o777)
+// makeRoom makes the folders that a file is to lie in.
+func (f folder) makeRoom(path string) error {
+	if err := f.check(path); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", filepath.ToSlash(name), causeOf(err))
+	return os.MkdirAll(filepath.Dir(path), 0o777)
+}
+
+func (f folder) write(name string, content []byte) error {
+	if err := f.makeRoom(f.join(name)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", filepath.ToSlash(name), err)
 	}
 	return atomicfile.WriteBytes(f.join(name), content)
 }
 
-func (f *folder) writeJSON(name string, value any) error {
+func (f folder) writeJSON(name string, value any) error {
 	content, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -124,59 +94,32 @@ func (f *folder) writeJSON(name string, value any) error {
 	return f.write(name, content)
 }
 
-// spool copies a stream into a new file.
-func (f *folder) spool(name string, r io.Reader) error {
-	out, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, r)
-	return cmp.Or(err, out.Close())
-}
-
 // workFolder makes a folder in the state folder, which the caller removes. Its name says whose it is.
-func (f *folder) workFolder(purpose string) (string, error) {
-	name := filepath.Join(stateFolder, fmt.Sprintf("%s-%d-%s", purpose, os.Getpid(), rand.Text()))
-	return name, f.root.MkdirAll(name, 0o777)
+func (f folder) workFolder(purpose string) (folder, error) {
+	work := folder(f.join(stateFolder, fmt.Sprintf("%s-%d-%s", purpose, os.Getpid(), rand.Text())))
+	return work, f.makeRoom(work.join("any"))
 }
 
 // removeLeftWork removes the work folders of runs that were killed.
-func (f *folder) removeLeftWork() {
-	entries, _ := fs.ReadDir(f.root.FS(), stateFolder) // there is none at first
+func (f folder) removeLeftWork() {
+	entries, _ := os.ReadDir(f.join(stateFolder)) // there is none at first
 	for _, entry := range entries {
-		parts := strings.Split(entry.Name(), "-")
-		if len(parts) < 2 || parts[0] != "learning" && parts[0] != "upload" {
-			continue
-		}
-		if pid, err := strconv.Atoi(parts[1]); err != nil || pid == os.Getpid() || !isRunning(pid) {
-			f.root.RemoveAll(filepath.Join(stateFolder, entry.Name()))
+		purpose, rest, _ := strings.Cut(entry.Name(), "-")
+		path, pid := f.join(stateFolder, entry.Name()), 0
+		_, err := fmt.Sscanf(rest, "%d-", &pid)
+		if (purpose == "learning" || purpose == "upload") && f.check(path) == nil && (err != nil || !isAnothersProcess(pid)) {
+			os.RemoveAll(path)
 		}
 	}
 }
 
-func isRunning(pid int) bool {
+func isAnothersProcess(pid int) bool {
 	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer process.Release()
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	return err == nil && pid != os.Getpid() && !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
-// linksOut lists the links that lead out of the folder.
-func (f *folder) linksOut() (paths []string) {
-	// A folder that cannot be read is reported by the scan that follows.
-	_ = filepath.WalkDir(f.path, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == f.path:
-		case entry.Name()[0] == '.' && entry.IsDir():
-			return filepath.SkipDir
-		case entry.Name()[0] != '.' && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0:
-			if _, err := f.nameOf(path); errors.Is(err, errOutside) {
-				paths = append(paths, path)
-			}
-		}
-		return nil
-	})
-	return paths
+// explain words an error with names relative to the user's folders.
+func (s *Server) explain(err error) string {
+	const separator = string(filepath.Separator)
+	return strings.NewReplacer(string(s.grids)+separator, "", string(s.home)+separator, "").Replace(err.Error())
 }

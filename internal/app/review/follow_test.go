@@ -202,7 +202,7 @@ func TestSpeakersFromLabelsHaveTiersAndKeepTheirText(t *testing.T) {
 	c := serve(t, Settings{Dir: dir})
 	w := c.open("long")
 	ann := slices.IndexFunc(w.Tiers, func(t shownTier) bool { return t.Name == "ANN - words" && t.Speaker == "ANN" })
-	if ann < 0 || w.tierNamed("BEN - phones") == nil || joined(w.Tiers[ann].Tokens) != first+first {
+	if ann < 0 || w.tierNamed("BEN - phones") == nil || strings.Join(mapped(w.Tiers[ann].Tokens, func(p jsonInterval) string { return p.Text }), "") != first+first {
 		t.Fatalf("the tiers are %+v", w.Tiers)
 	}
 	typed := strings.Replace(first, "man.", "men, yes.", 1) + strings.Replace(first, "He", "She", 1)

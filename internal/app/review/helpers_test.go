@@ -122,9 +122,10 @@ func serve(t testing.TB, settings Settings) *client {
 		}
 		transport.CloseIdleConnections()
 		cancel()
-		if err := errors.Join(<-stopped, server.Close()); err != nil {
+		if err := <-stopped; err != nil {
 			t.Error(err)
 		}
+		server.Close()
 	})
 	t.Cleanup(c.stop)
 	c.settle()

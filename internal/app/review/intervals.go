@@ -19,6 +19,8 @@ const (
 	sameSeconds = 1e-5
 	// leastSeconds is the shortest interval that an edit may leave.
 	leastSeconds = 0.001
+	// agreeSeconds is the tolerance that a confidence speaks of.
+	agreeSeconds = 0.020
 )
 
 type interval = annotation.Interval
@@ -58,11 +60,17 @@ func same(a, b float64) bool { return math.Abs(a-b) < sameSeconds }
 
 func byStart(a, b interval) int { return cmp.Compare(a.Start, b.Start) }
 
-func byPlace(a, b interval) int { return cmp.Or(a.From-b.From, byStart(a, b)) }
+// only returns a copy of the items that pass a test.
+func only[T any](items []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
+}
 
-// only returns a copy of the intervals that pass a test.
-func only(intervals []interval, passes func(interval) bool) []interval {
-	return slices.DeleteFunc(slices.Clone(intervals), func(p interval) bool { return !passes(p) })
+func mapped[T, U any](items []T, change func(T) U) []U {
+	result := make([]U, len(items))
+	for i, item := range items {
+		result[i] = change(item)
+	}
+	return result
 }
 
 // indexAt returns the position of the first interval that ends after a time.
@@ -166,6 +174,16 @@ func tiled(intervals []interval, start, end float64) []interval {
 		filled = append(filled, interval{Start: start, End: end, Confidence: endConfidence})
 	}
 	return filled
+}
+
+// withoutGaps drops the empty intervals, but for those that someone has put a boundary between.
+func withoutGaps(intervals []interval) (kept []interval) {
+	for i, p := range intervals {
+		if labelled(p) || i > 0 && !labelled(intervals[i-1]) || i+1 < len(intervals) && !labelled(intervals[i+1]) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 // cut returns a copy of the phones between two times, trimmed to them.

@@ -150,14 +150,16 @@ func TestEditThatCannotBeKeptIsRefused(t *testing.T) {
 	dir := newFolder(t, "austen")
 	c := serve(t, Settings{Dir: dir})
 	f := c.server.library.find("austen")
-	if err := f.open(); err != nil {
+	err := f.with(func() error {
+		os.RemoveAll(filepath.Join(dir, stateFolder))
+		writeFile(t, filepath.Join(dir, stateFolder), []byte("in the way"))
+		if _, err := f.apply(t.Context(), edit{Action: "pin", Tier: 1, At: f.record.Saved.Tiers[1].Intervals[4].Start}); err == nil || f.record.Draft != nil {
+			t.Errorf("the error is %v, and the edit is in memory: %v", err, f.record.Draft != nil)
+		}
+		return nil
+	})
+	if err != nil {
 		t.Fatal(err)
-	}
-	defer f.release()
-	os.RemoveAll(filepath.Join(dir, stateFolder))
-	writeFile(t, filepath.Join(dir, stateFolder), []byte("in the way"))
-	if _, err := f.apply(t.Context(), edit{Action: "pin", Tier: 1, At: f.record.Saved.Tiers[1].Intervals[4].Start}); err == nil || f.unsaved() {
-		t.Errorf("the error is %v, and the edit is in memory: %v", err, f.unsaved())
 	}
 }
 
@@ -312,7 +314,7 @@ func labelsOnDisk(dir string) map[string]bool {
 				labels[p.Label] = true
 			}
 		} else if filepath.Base(path) == "austen.json" {
-			for _, p := range must(parseRecord(must(os.ReadFile(path)))).current().sortedBoundaries() {
+			for _, p := range must(parseRecord(must(os.ReadFile(path)))).current().boundaries() {
 				labels[p.Label] = true
 			}
 		}

@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
@@ -63,7 +64,7 @@ func TestLearningAndRealigningLoseNoOnesWork(t *testing.T) {
 	content := func(id string) []byte { return must(os.ReadFile(filepath.Join(dir, id+gridExtension))) }
 	untouched := map[string][]byte{"austen": content("austen"), "amiable": content("amiable"), "married": content("married")}
 	if status = c.learn("realign", false); status.State != finished || status.Done != 3 || len(status.Notes) != 1 || !strings.HasPrefix(status.Notes[0], "draft ") ||
-		status.Skipped != (skipped{Checked: 2, Foreign: 1, Unsaved: 1}) {
+		!maps.Equal(status.Skipped, map[string]int{"checked": 2, "foreign": 1, "unsaved": 1}) {
 		t.Errorf("%+v", status)
 	}
 	for id, want := range untouched {

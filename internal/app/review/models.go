@@ -1,13 +1,15 @@
 package review
 
-// The models that can be used here, and the choice among them.
+// The models that can be used here, choosing one, and realigning the unchecked files with it.
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
+	"os"
 	"slices"
 
 	"github.com/taualign/taualign/internal/pronounce/languages"
@@ -29,40 +31,29 @@ func named(m *model.Model, name string) *namedModel {
 
 // modelEntry is a model's line in the choice.
 type modelEntry struct {
-	Name string `json:"name"`
-	// Result is nil for the starting model, and for one whose figures were not kept.
-	Result *outcome `json:"result"`
+	Name   string   `json:"name"`
+	Result *outcome `json:"result"` // nil for the starting model, and for one whose figures were not kept
 }
 
 func (s *Server) startName() string { return cmp.Or(s.settings.ModelName, model.BuiltIn) }
 
 // models lists the starting model, and then the learnt ones that are in the folder.
-func (s *Server) models(rounds []*outcome) []modelEntry {
-	names, _ := fs.Glob(s.home.root.FS(), "learnt-*.tau") // the pattern is sound
+func (s *Server) models() []modelEntry {
+	names, _ := fs.Glob(os.DirFS(string(s.home)), "learnt-*.tau") // the pattern is sound
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	names = slices.DeleteFunc(names, func(name string) bool { return name == s.startName() })
-	var entries []modelEntry
-	for _, name := range append([]string{s.startName()}, names...) {
-		entry := modelEntry{Name: name}
-		for _, round := range rounds {
-			if round.Model == name {
-				entry.Result = round
-			}
-		}
-		entries = append(entries, entry)
+	results := map[string]*outcome{}
+	for _, round := range s.learning.Rounds {
+		results[round.Model] = round
 	}
-	return entries
+	names = append([]string{s.startName()}, only(names, func(name string) bool { return name != s.startName() })...)
+	return mapped(names, func(name string) modelEntry { return modelEntry{name, results[name]} })
 }
 
 func (s *Server) loadModel(name string) (*namedModel, error) {
 	if name == s.startName() {
 		return named(s.settings.Model, name), nil
-	}
-	if !slices.ContainsFunc(s.models(nil), func(entry modelEntry) bool { return entry.Name == name }) {
+	} else if !slices.ContainsFunc(s.models(), func(m modelEntry) bool { return m.Name == name }) || s.home.check(s.home.join(name)) != nil {
 		return nil, refusal{http.StatusNotFound, fmt.Sprintf("there is no model %.80q in this folder", name)}
-	}
-	if _, err := s.home.nameOf(s.home.join(name)); err != nil {
-		return nil, err
 	}
 	m, err := model.Load(s.home.join(name))
 	if err != nil {
@@ -78,11 +69,10 @@ func (s *Server) use(name string) error {
 		return err
 	}
 	next := s.learning.ledger
-	next.Model, next.Offered = name, ""
-	if name == s.startName() {
+	if next.Model, next.Offered = name, ""; name == s.startName() {
 		next.Model = ""
 	}
-	if err := s.learning.store(next); err != nil {
+	if err := s.writeLedger(next); err != nil {
 		return err
 	}
 	s.aligner.Store(m)
@@ -90,24 +80,56 @@ func (s *Server) use(name string) error {
 	return nil
 }
 
-// dropMovedModel goes back to the starting model if the one in use has left the folder. The caller holds the learning's mutex.
-func (s *Server) dropMovedModel() {
-	name := s.aligner.Load().name
-	if name != s.startName() && s.learning.stop == nil && s.home.stamp(s.home.join(name)) == "" {
-		// The ledger still names it, so it is used again if it is back at the next start.
-		s.aligner.Store(named(s.settings.Model, s.startName()))
-		s.learning.Job.Notes = append(s.learning.Job.Notes, fmt.Sprintf("%s is no longer in the folder, so %s is in use.", name, s.startName()))
-	}
-}
-
-// saveModel writes a model under the first free name, so that none is replaced.
-func (s *Server) saveModel(m *model.Model) (string, error) {
-	for n := 1; ; n++ {
-		name := fmt.Sprintf("learnt-%d.tau", n)
-		if _, err := s.home.root.Lstat(name); errors.Is(err, fs.ErrNotExist) {
-			return name, m.Save(s.home.join(name))
+// realignFiles writes a new TextGrid for each file that is unchecked. Foreign ones
+// may be someone's work by hand, and are left alone unless asked for.
+func (s *Server) realignFiles(ctx context.Context, files []*file, foreign bool) error {
+	for i, f := range files {
+		s.learning.progress("realigning the unchecked files", i, len(files))
+		// Looking drops an old model's alignment that is in no TextGrid. Until a TextGrid is rated, it is not known whose it is.
+		f.look()
+		f.prepare(ctx)
+		skipped := "failed"
+		err := f.with(func() (err error) {
+			skipped, err = f.realign(ctx, foreign)
+			return err
+		})
+		if ctx.Err() != nil && skipped != "" {
+			return ctx.Err()
 		} else if err != nil {
-			return "", err
+			s.learning.note("%s was left as it is: %s", f.id, s.explain(err))
+		}
+		err = s.changeLedger(func(l *ledger) {
+			if skipped == "" {
+				l.Job.Written++
+			} else {
+				l.Job.Skipped[skipped]++
+			}
+		})
+		if err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// realign saves the file as the model in use has it, or says why it was skipped.
+func (f *file) realign(ctx context.Context, foreign bool) (skipped string, err error) {
+	r, next := f.record, f.record.Saved
+	switch {
+	case r.Draft != nil:
+		return "unsaved", errors.New("it has edits that are not saved; save it, and realign again")
+	case r.Saved.Checked:
+		return "checked", nil
+	case r.Saved.Foreign && !foreign:
+		return "foreign", nil
+	case r.SourceDigest == "":
+		next, err = f.realignedWhole(ctx, next)
+	}
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		_, err = f.save(next, false)
+	}
+	if err != nil {
+		return "failed", err
+	}
+	return "", f.undoably(r.Saved, f.refresh())
 }

@@ -4,9 +4,9 @@ package review
 // so it is merged with what Praat, another tab or Undo has made of that since.
 
 import (
+	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/internal/text/match"
@@ -20,6 +20,8 @@ type passage struct {
 	To   float64 `json:"to"`
 	Text string  `json:"text"`
 	Base string  `json:"base"`
+	// Clash tells the page why it cannot be merged with what was changed since.
+	Clash string `json:"clash,omitempty"`
 }
 
 var errOtherPending = refusal{http.StatusConflict, "text for another passage is pending, perhaps from another tab; align or discard that first"}
@@ -73,72 +75,62 @@ func (f *file) keepPending(e edit) error {
 	return f.store(r)
 }
 
-var fieldPattern = textfile.Pattern(`\s+\S+`)
-
-// fieldsOf parts a text into words, each with the space before it.
-func fieldsOf(text string) []string {
-	return fieldPattern().FindAllString(" "+strings.TrimSpace(text), -1)
+// alignText aligns the pending text, with what an edit has typed since.
+func (f *file) alignText(ctx context.Context, e edit) (note string, err error) {
+	r, v := f.record, f.record.current()
+	p, err := r.pendingAfter(e)
+	if err == nil {
+		p, err = r.rebased(p, e.Mine)
+	}
+	if err == nil {
+		v, note, err = f.withText(ctx, v, p, e.Alone || v.Foreign || r.Saved.Checked)
+	}
+	if err != nil {
+		return "", err
+	}
+	r.Pending = nil
+	return note, f.commit(r, v)
 }
 
-func keysOf(fields []string) (keys []string) {
-	for _, field := range fields {
-		keys = append(keys, wordKey(field))
+var fieldPattern = textfile.Pattern(`\s+\S+`)
+
+// slotsOf tells what a text has made of a base: slot 2i+1 has what stands for
+// word i, and slot 2i what was put in before it. Each word has the space before it.
+func slotsOf(base, text string) []string {
+	old, own := mapped(strings.Fields(base), wordKey), fieldPattern().FindAllString(" "+text, -1)
+	keys, slots, at := mapped(own, wordKey), make([]string, 2*len(old)+1), 0
+	costs := match.Costs{Gap: 2, Near: func(i int) int { return i * len(old) / len(own) }, Pair: func(i, j int) int {
+		if keys[i] == old[j] {
+			return 0
+		}
+		return 3
+	}}
+	for i, partner := range match.Partners(len(own), len(old), costs) {
+		if partner >= 0 {
+			slots[2*partner+1], at = own[i], 2*partner+2
+		} else {
+			slots[at] += own[i]
+		}
 	}
-	return keys
+	return slots
 }
 
 // merge makes in theirs the changes that lead from base to mine. Where both
 // have changed a word, each in their own way, it fails unless mine is to win.
 func merge(base, mine, theirs string, mineWins bool) (string, error) {
-	old, own, other := fieldsOf(base), fieldsOf(mine), fieldsOf(theirs)
-	if slices.Equal(old, other) || slices.Equal(own, other) {
+	if strings.TrimSpace(base) == strings.TrimSpace(theirs) {
 		return mine, nil
-	} else if slices.Equal(old, own) {
-		return theirs, nil
 	}
-	// A word that has only lost its punctuation, as in a TextGrid, is still there.
-	inOther := match.Equal(keysOf(old), keysOf(other))
-	var merged []string
-	from, ownFrom, done := 0, 0, 0
-	for to, ownTo := range append(match.Equal(old, own), len(own)) {
-		if ownTo < 0 {
+	old, own, merged := slotsOf(base, base), slotsOf(base, mine), slotsOf(base, theirs)
+	for i, other := range merged {
+		if own[i] == old[i] {
 			continue
 		}
-		if typed := own[ownFrom:ownTo]; from < to || len(typed) > 0 {
-			start, end, isIntact := placeOf(inOther, from, to, len(other))
-			start, end = max(start, done), max(end, done)
-			if isDone := slices.Equal(keysOf(other[start:end]), keysOf(typed)); !isIntact && !isDone && !mineWins {
-				shown := func(fields []string) string { return strings.TrimSpace(strings.Join(fields, "")) }
-				return mine, refusal{http.StatusConflict, fmt.Sprintf("where you typed “%.60s”, the text was changed elsewhere to “%.60s”; keep your words, or discard them",
-					shown(typed), shown(other[start:end]))}
-			}
-			merged, done = slices.Concat(merged, other[done:start], typed), end
+		// A word that has only lost its punctuation, as in a TextGrid, is still there.
+		if key := wordKey(other); key != wordKey(old[i]) && key != wordKey(own[i]) && !mineWins {
+			return mine, refusal{http.StatusConflict, fmt.Sprintf("where you typed “%.60s”, the text was changed elsewhere to “%.60s”; keep your words, or discard them", oneLine(own[i]), oneLine(other))}
 		}
-		from, ownFrom = to+1, ownTo+1
+		merged[i] = own[i]
 	}
-	return strings.TrimSpace(strings.Join(append(merged, other[done:]...), "")), nil
-}
-
-// placeOf returns what has become of the words from one position to another, given
-// their partners in a text of some length, and whether they are still as they were.
-func placeOf(partners []int, from, to, length int) (start, end int, isIntact bool) {
-	if from < to && !slices.Contains(partners[from:to], -1) && partners[to-1]-partners[from] == to-1-from {
-		return partners[from], partners[to-1] + 1, true
-	}
-	end = length
-	for i, partner := range partners {
-		if partner >= 0 && i < from {
-			start = partner + 1
-		} else if partner >= 0 && i >= to {
-			end = min(end, partner)
-		}
-	}
-	// An insertion needs only one of its neighbours.
-	hasLeft, hasRight := from == 0 || partners[from-1] >= 0, to == len(partners) || partners[to] >= 0
-	if from == to && hasLeft && !hasRight {
-		end = start
-	} else if from == to && hasRight && !hasLeft {
-		start = end
-	}
-	return start, end, from == to && start == end
+	return strings.TrimSpace(strings.Join(merged, "")), nil
 }

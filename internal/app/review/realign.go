@@ -4,16 +4,15 @@ package review
 // excerpt, so a move costs the same in any length of recording.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/features"
-	"github.com/taualign/taualign/model"
+	"github.com/taualign/taualign/internal/system/parallel"
 )
 
 const (
@@ -76,20 +75,14 @@ func stretchOf(phones []interval) (start, end float64) {
 
 // realigned returns a run of phones with the inner boundaries where the model
 // puts them, given the pins. The clip begins at start.
-func realigned(ctx context.Context, m *model.Model, clip *audio.Clip, start float64, phones []interval) ([]interval, error) {
-	intervals := make([]interval, len(phones))
-	var pins []float64
-	for i, p := range phones {
-		// A named pause, unlike a gap, comes back with a confidence.
-		intervals[i] = interval{Label: soundOf(p), Start: p.Start - start, End: p.End - start}
-		if p.Pinned && i > 0 {
-			pins = append(pins, intervals[i].Start)
-		}
-	}
-	intervals[0].Start, intervals[len(phones)-1].End = 0, clip.Duration()
-	a, err := m.Realign(ctx, clip.Reader(), &annotation.Annotation{
-		Duration: clip.Duration(), Tiers: []annotation.Tier{{Name: annotation.PhoneTier, Intervals: intervals}},
-	}, pins)
+func (f *file) realigned(ctx context.Context, clip *audio.Clip, start float64, phones []interval) ([]interval, error) {
+	tier := annotation.NewTier(annotation.PhoneTier, "")
+	// A named pause, unlike a gap, comes back with a confidence.
+	tier.Intervals = mapped(phones, func(p interval) interval {
+		return interval{Label: soundOf(p), Start: p.Start - start, End: p.End - start, Pinned: p.Pinned}
+	})
+	tier.Intervals[0].Start, tier.Intervals[len(phones)-1].End = 0, clip.Duration()
+	a, err := f.server.aligner.Load().Realign(ctx, clip.Reader(), &annotation.Annotation{Duration: clip.Duration(), Tiers: []annotation.Tier{tier}}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -126,22 +119,19 @@ func (f *file) settle(ctx context.Context, before, phones []interval, i int) err
 	if end-start > maxPassageSeconds {
 		return errors.New("the intervals here are too long to realign")
 	}
-	clip, err := f.clip(start, end, features.Rate)
+	clip, err := f.clip(start, end)
 	if err != nil {
 		return err
 	}
-	var without []interval
-	var withoutErr error
-	var both sync.WaitGroup
-	m := f.server.aligner.Load().Model
-	both.Go(func() { without, withoutErr = realigned(ctx, m, clip, start, before) })
-	with, err := realigned(ctx, m, clip, start, phones)
-	both.Wait()
+	answers := [][]interval{phones, before}
+	err = parallel.Try(len(answers), 0, func(k int) (err error) {
+		answers[k], err = f.realigned(ctx, clip, start, answers[k])
+		return err
+	})
 	if err != nil {
 		return err
-	} else if withoutErr != nil {
-		return withoutErr
 	}
+	with, without := answers[0], answers[1]
 	if !phones[i].Pinned {
 		setStart(phones, i, with[i].Start)
 		phones[i].Confidence = with[i].Confidence
@@ -170,36 +160,36 @@ func (f *file) settle(ctx context.Context, before, phones []interval, i int) err
 // realignedRun reads the audio of a run of phones, and realigns them.
 func (f *file) realignedRun(ctx context.Context, run []interval) ([]interval, error) {
 	start, end := stretchOf(run)
-	clip, err := f.clip(start, end, features.Rate)
+	clip, err := f.clip(start, end)
 	if err != nil {
 		return nil, err
 	}
-	return realigned(ctx, f.server.aligner.Load().Model, clip, start, run)
+	return f.realigned(ctx, clip, start, run)
 }
 
 // realignedWhole realigns every boundary but the pinned, a stretch at a time.
 func (f *file) realignedWhole(ctx context.Context, v *version) (*version, error) {
 	const softSeconds, hardSeconds = 30, 120
-	next := v.copyOf()
+	if !v.rated() {
+		return nil, cmp.Or(f.failure, errors.New("it is still being aligned"))
+	}
+	next := v.copyOf(v.lanes()...)
 	next.Checked, next.Foreign = false, false
 	for _, l := range v.lanes() {
-		phones, release := v.heldPhones(l)
+		phones := next.phonesOf(l)
 		// Two stretches share the interval at which they meet.
 		for from, to := 0, 1; to < len(phones); to++ {
 			length := phones[to].End - phones[from].End
 			if to < len(phones)-1 && !isLongPause(phones[to]) && length < hardSeconds && (length < softSeconds || !silent(phones[to])) {
 				continue
 			}
-			run := phones[from : to+1]
-			moved, err := f.realignedRun(ctx, run)
+			moved, err := f.realignedRun(ctx, phones[from:to+1])
 			if err != nil {
 				return nil, err
 			}
-			copy(run, moved)
+			copy(phones[from:], moved)
 			from = to
 		}
-		release(phones)
-		next.Tiers[l.phones].Intervals = phones
 		next.follow(l, v)
 	}
 	return next, nil

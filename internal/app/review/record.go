@@ -1,23 +1,23 @@
 package review
 
-// A file's record: its format, and reading and writing it.
+// A file's record: what it holds, where it lies, and reading and writing it.
 
 import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/taualign/taualign/internal/system/fault"
 )
 
-// recordVersion is that of records. Version 1 had no unsaved
-// edits, and 2 no links between levels or to the text.
+// recordVersion is that of records. Version 1 had no unsaved edits, and 2 no links between levels or to the text.
 const recordVersion = 3
-
-// ledgerVersion is that of model.json.
-const ledgerVersion = 2
 
 // record is what the state folder knows of a file.
 type record struct {
@@ -32,10 +32,8 @@ type record struct {
 	// made again. It stands for the transcript and the model.
 	SourceDigest string   `json:"source_digest"`
 	Saved        *version `json:"sheet"`
-	// Draft is Saved with the user's edits; nil if there are none.
-	Draft *version `json:"draft,omitempty"`
-	// Pending is text that was typed, and not aligned yet.
-	Pending *passage `json:"pending,omitempty"`
+	Draft        *version `json:"draft,omitempty"` // Saved with the user's edits, if there are any
+	Pending      *passage `json:"pending,omitempty"`
 	// Transcript is the digest of the transcript that the user knows of.
 	Transcript string `json:"transcript,omitempty"`
 	// Language was chosen for the transcript, while review ran with the language Ordered.
@@ -47,10 +45,9 @@ type record struct {
 
 // displaced is a version of the user's that gave way to the one on disk.
 type displaced struct {
-	Saved  *version `json:"sheet"`
-	Backup string   `json:"backup"`
-	// GridDigest is that of the TextGrid that held it, if one did.
-	GridDigest string `json:"grid_digest"`
+	Saved      *version `json:"sheet"`
+	Backup     string   `json:"backup"`
+	GridDigest string   `json:"grid_digest"` // of the TextGrid that held it, if one did
 }
 
 // current returns the version that the user sees.
@@ -72,6 +69,9 @@ func (r record) savedAs(v *version, gridDigest string) record {
 	return r
 }
 
+// hasGrid reports whether the saved alignment is that of a TextGrid.
+func (r record) hasGrid() bool { return r.Saved != nil && r.Saved.aligned() && r.SourceDigest == "" }
+
 // followsTranscript reports whether the alignment is only the model's, and is made again when its transcript changes.
 func (r record) followsTranscript() bool { return r.SourceDigest != "" && r.Draft == nil }
 
@@ -86,6 +86,40 @@ func (r record) history() (versions []*version) {
 	return versions
 }
 
+// findStateDir gives each folder of alignments a state folder of its own.
+func (s *Server) findStateDir() {
+	s.stateDir = path.Join(stateFolder, "review")
+	if s.grids == s.home {
+		return
+	}
+	// Either path identifies the folder of alignments, so that the recordings may move with it or without it.
+	type owner struct{ Absolute, Relative string }
+	const ownerName = "alignments.json"
+	relative, _ := filepath.Rel(string(s.home), string(s.grids))
+	me := owner{string(s.grids), cmp.Or(filepath.ToSlash(relative), string(s.grids))}
+	s.sharedDir = s.stateDir + "-" + filepath.Base(me.Absolute)
+	s.stateDir = s.sharedDir + "-" + digest([]byte(me.Absolute))[:8]
+	entries, _ := os.ReadDir(s.home.join(stateFolder)) // there is none at first
+	for _, entry := range entries {
+		dir, other := path.Join(stateFolder, entry.Name()), owner{}
+		content, _ := s.home.read(path.Join(dir, ownerName))
+		if strings.HasPrefix(dir, s.sharedDir+"-") && json.Unmarshal(content, &other) == nil && (other.Relative == me.Relative || other.Absolute == me.Absolute) {
+			if s.stateDir = dir; other.Relative == me.Relative {
+				break
+			}
+		}
+	}
+	// Where this cannot be written, neither can a record, and the first edit says so.
+	_ = s.home.writeJSON(path.Join(s.stateDir, ownerName), me)
+}
+
+func (f *file) stateName(kind, extension string) string {
+	return path.Join(f.server.stateDir, kind, f.id+extension)
+}
+
+func (f *file) recordName() string { return f.stateName("records", ".json") }
+
+// parseRecord returns the zero record for no content.
 func parseRecord(content []byte) (record, error) {
 	var stored struct {
 		record
@@ -94,15 +128,14 @@ func parseRecord(content []byte) (record, error) {
 	}
 	err := json.Unmarshal(content, &stored)
 	r := stored.record
-	if r.Version > recordVersion {
+	switch {
+	case content == nil:
+	case r.Version > recordVersion:
 		return r, errors.New("a newer taualign wrote it; use that one")
-	}
-	if err != nil || r.Saved == nil || slices.ContainsFunc(append(r.history(), r.current()), (*version).isBroken) {
+	case err != nil || r.Saved == nil || slices.ContainsFunc(append(r.history(), r.current()), (*version).isBroken):
 		return r, errors.New("it is damaged; delete it, which loses this file's pins, unsaved edits and checked mark")
-	}
-	if r.Version < 2 {
-		r.Saved.Unrated = !stored.Rated
-		r.Saved.Checked, r.Saved.Foreign = stored.Checked, stored.Foreign
+	case r.Version < 2:
+		r.Saved.standing = standing{Unrated: !stored.Rated, Checked: stored.Checked, Foreign: stored.Foreign}
 	}
 	return r, nil
 }
@@ -110,9 +143,8 @@ func parseRecord(content []byte) (record, error) {
 // upgraded gives the versions of an older record their links, and its pending text a base.
 func (r record) upgraded() record {
 	for _, v := range append(r.history(), r.current()) {
-		was := *v
-		*v = *untyped(&was.Annotation, was.Text)
-		v.standing, v.Unrated = was.standing, was.Unrated && v.aligned()
+		v.Annotation = untyped(&v.Annotation, v.Text).Annotation
+		v.Unrated = v.Unrated && v.aligned()
 	}
 	if r.Pending != nil {
 		r.Pending.Base = r.current().textOf(*r.Pending)
@@ -120,40 +152,56 @@ func (r record) upgraded() record {
 	return r
 }
 
-func (f *file) recordName() string { return f.stateName("records", ".json") }
-
-// readRecord returns the zero record if there is none under a name.
-func (s *Server) readRecord(name string) (record, error) {
+// readRecord returns the file's record with its latest edits, or the zero record.
+func (f *file) readRecord(grid []byte) (record, error) {
+	s, name := f.server, f.recordName()
+	isInherited := s.sharedDir != "" && stamp(s.home.join(name)) == ""
+	if isInherited {
+		name = path.Join(s.sharedDir, "records", f.id+".json")
+	}
 	content, err := s.home.read(name)
-	if content == nil || err != nil {
+	r, parseErr := parseRecord(content)
+	if err := cmp.Or(err, fault.In(name, parseErr)); err != nil || r.Saved == nil || isInherited && !f.owns(grid, r) {
 		return record{}, err
 	}
-	r, err := parseRecord(content)
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", filepath.ToSlash(name), err)
+	if r, err = f.amended(r); err == nil && r.Version < recordVersion {
+		r = r.upgraded()
 	}
-	return r, nil
+	if r.Version == 1 && !r.Saved.Unrated && slices.ContainsFunc(r.Saved.boundaries(), s.lacksSound) {
+		own, _ := f.ownAlignment(s.ctx, r.Saved, r)
+		r.Saved = s.withSounds(r.Saved, own)
+	}
+	return r, cmp.Or(err, s.ctx.Err())
+}
+
+// owns reports whether a record is plainly that of a TextGrid: the same, or one that still has all its
+// pins. Version 1 shared its records among all folders of alignments with one name.
+func (f *file) owns(grid []byte, r record) bool {
+	v, err := f.parseGrid(grid)
+	if err != nil || grid == nil {
+		return false
+	}
+	kept, all := v.pinsKeptOf(r.Saved)
+	return r.GridDigest == digest(grid) || all > 0 && len(kept) == all
 }
 
 // store writes a record, and only then makes it the file's.
 func (f *file) store(r record) error {
-	var err error
 	if r.Transcript == "" || r.followsTranscript() {
 		r.Transcript = f.transcriptDigest
 	}
-	if a, ok := f.whole.amendmentTo(r); ok {
-		err = f.server.home.writeJSON(f.amendmentName(), a)
+	if a, isSmall := f.whole.amendmentTo(r); isSmall {
+		if err := f.server.home.writeJSON(f.amendmentName(), a); err != nil {
+			return err
+		}
 	} else {
 		r.Version, r.Edition = recordVersion, rand.Text()
-		err = f.server.home.writeJSON(f.recordName(), r)
-		if err == nil {
-			f.whole = r
+		if err := f.server.home.writeJSON(f.recordName(), r); err != nil {
+			return err
 		}
+		f.whole = r
 	}
-	if err != nil {
-		return err
-	}
-	f.record, f.seen.record = r, f.recordStamp()
+	f.record, f.seen.record = r, f.stamps().record
 	return nil
 }
 

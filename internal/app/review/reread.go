@@ -12,6 +12,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/text/match"
 	"github.com/taualign/taualign/model"
 )
 
@@ -83,30 +84,24 @@ func (f *file) chooseLanguage(ctx context.Context, name string) (note string, er
 	}
 	// No one has worked on it, so it is as if it had been read so from the start.
 	r.Language = code
-	if t, err := f.transcript(); err == nil {
-		r.Saved, err = f.alignedAfresh(ctx, f.server.aligner.Load().Model, v, t, f.options(r))
-		if err != nil {
-			return "", err
-		}
-		r.SourceDigest = f.sourceDigest(r)
+	if next, err := f.fromTranscript(ctx, r); err == nil {
+		r = next
+	} else if err != errNoText {
+		return "", err
 	}
 	f.undo, f.redo = nil, nil
 	return "", f.store(r)
 }
 
-// takeTranscript aligns the transcript on disk in the place of the file's words.
-func (f *file) takeTranscript(ctx context.Context) (note string, err error) {
-	t, err := f.transcript()
-	if err != nil {
-		return "", err
+// obeyLanguage reads the file in the language that review was started with, as an edit that can be undone.
+func (f *file) obeyLanguage(ctx context.Context) {
+	if code := f.orderedLanguage(); code == "" {
+		return
+	} else if _, err := f.chooseLanguage(ctx, code); err != nil && ctx.Err() == nil {
+		// It stays in its own, which the page shows.
+		f.record.Ordered = f.server.settings.Options.Language
+		f.cache(f.record)
 	}
-	r := f.record
-	next, note, err := f.reread(ctx, r.current(), t, f.optionsFor(r.current(), r))
-	if err != nil {
-		return "", err
-	}
-	r.Transcript = f.transcriptDigest
-	return note, f.commit(r, next)
 }
 
 // transcript returns a version's text, to be aligned again.
@@ -128,17 +123,28 @@ func (v *version) transcript() annotation.Annotation {
 	return t
 }
 
-// retyped returns a version's transcript with another whole text, which is shared among its turns.
+// retyped returns a version's transcript with another whole text. Each line goes to the
+// turn that had it, and a changed one to that of the line whose place it takes.
 func (v *version) retyped(text string) annotation.Annotation {
-	t := annotation.Annotation{Text: text, Language: v.Language}
+	t := annotation.Annotation{Language: v.Language}
 	if len(v.Turns) == 0 {
+		t.Text = text
 		return t
 	}
-	t.Text = ""
-	for i, part := range partsFor(v.Text, v.turnBytes(), text) {
-		turn := v.Turns[i]
-		if own := strings.TrimSpace(text[part.from:part.to]); own != strings.TrimSpace(turn.Text) {
-			turn.Text, turn.Tokens = own, nil
+	var turnOf []int
+	for n, turn := range v.Turns {
+		turnOf = append(turnOf, slices.Repeat([]int{n}, 1+strings.Count(turn.Text, "\n"))...)
+	}
+	lines, texts, at := strings.Split(text, "\n"), make([]string, len(v.Turns)), -1
+	for i, partner := range match.Equal(mapped(lines, oneLine), mapped(strings.Split(v.Text, "\n"), oneLine)) {
+		if at = min(at+1, len(turnOf)-1); partner >= 0 {
+			at = partner
+		}
+		texts[turnOf[at]] += lines[i] + "\n"
+	}
+	for n, turn := range v.Turns {
+		if oneLine(texts[n]) != oneLine(turn.Text) {
+			turn.Text, turn.Tokens = strings.TrimSpace(texts[n]), nil
 		}
 		if turn.Text != "" {
 			t.Turns = append(t.Turns, turn)
@@ -150,7 +156,7 @@ func (v *version) retyped(text string) annotation.Annotation {
 // reread aligns a transcript in the place of a version's words, with the corrections that can be kept.
 func (f *file) reread(ctx context.Context, v *version, t annotation.Annotation, o model.Options) (next *version, note string, err error) {
 	next, err = f.alignedAfresh(ctx, f.server.aligner.Load().Model, v, t, o)
-	if err != nil || !slices.ContainsFunc(v.sortedBoundaries(), touched) {
+	if err != nil || !slices.ContainsFunc(v.boundaries(), touched) {
 		return next, "", err
 	}
 	fresh := next
@@ -172,20 +178,18 @@ func (f *file) reread(ctx context.Context, v *version, t annotation.Annotation, 
 
 // takeCorrections pins a lane's words where the same words were pinned: at their edges and,
 // if the language is the same and they have as many phones, inside, with the user's labels.
-func (v *version) takeCorrections(l lane, other *version, from lane) {
-	phones, oldPhones := v.phonesOf(l), other.phonesOf(from)
-	words, oldWords := only(v.wordsOf(l), spoken), only(other.wordsOf(from), spoken)
-	phonesOf := func(word interval, phones []interval) bytesOf {
-		return bytesOf{nearestEdge(phones, word.Start), nearestEdge(phones, word.End)}
-	}
+func (v *version) takeCorrections(l lane, other *version, own lane) {
+	phones, oldPhones := v.phonesOf(l), other.phonesOf(own)
+	words, oldWords := only(v.wordsOf(l), spoken), only(other.wordsOf(own), spoken)
 	targets := map[int]int{} // from an old boundary to a new
 	for _, p := range partners(oldWords, words, wordKey) {
-		was, now := phonesOf(oldWords[p.old], oldPhones), phonesOf(words[p.fresh], phones)
-		targets[was.from], targets[was.to] = now.from, now.to
-		for k := 0; v.Language == other.Language && was.to-was.from == now.to-now.from && was.from+k < was.to; k++ {
-			targets[was.from+k] = now.from + k
-			if old := oldPhones[was.from+k]; old.Typed {
-				phones[now.from+k].Label, phones[now.from+k].Said, phones[now.from+k].Typed = old.Label, old.Said, true
+		oldFrom, oldTo := nearestEdge(oldPhones, oldWords[p.old].Start), nearestEdge(oldPhones, oldWords[p.old].End)
+		from, to := nearestEdge(phones, words[p.fresh].Start), nearestEdge(phones, words[p.fresh].End)
+		targets[oldFrom], targets[oldTo] = from, to
+		for k := 0; v.Language == other.Language && oldTo-oldFrom == to-from && from+k < to; k++ {
+			targets[oldFrom+k] = from + k
+			if old := oldPhones[oldFrom+k]; old.Typed {
+				phones[from+k].Label, phones[from+k].Said, phones[from+k].Typed = old.Label, old.Said, true
 			}
 		}
 	}
@@ -215,9 +219,9 @@ func (f *file) alignedAfresh(ctx context.Context, m *model.Model, old *version, 
 	}
 	for i, tier := range own {
 		if tier.Kind() != "" {
-			// Under its old name it would be taken for the alignment.
-			own[i].Name, own[i].Level = tier.Name+originalSuffix, ""
+			own[i].Name += originalSuffix // or it would be taken for the alignment
 		}
+		own[i].Level = "" // its links were to other words
 	}
 	t.Tiers, o.Bursts = nil, slices.Contains(levels, annotation.BurstTier)
 	a, err := f.align(ctx, m, 0, 0, t, o)
@@ -226,11 +230,6 @@ func (f *file) alignedAfresh(ctx context.Context, m *model.Model, old *version, 
 	}
 	a.Start, a.Duration, a.Language = min(a.Start, old.Start), max(a.Duration, old.Duration), cmp.Or(a.Language, old.Language)
 	next := newVersion(a, levels...)
-	for i := range own {
-		if next.tierOf(own[i].Level, own[i].Speaker) >= 0 || own[i].Level != annotation.MarkTier {
-			own[i].Level = "" // its links were to other words
-		}
-	}
 	next.Tiers = append(own, next.Tiers...)
 	return next, nil
 }

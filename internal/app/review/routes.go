@@ -7,14 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/system/walk"
@@ -24,23 +21,32 @@ import (
 //go:embed web/index.html web/icon.svg web/css web/js web/vendor/wavesurfer.esm.js web/vendor/wavesurfer.LICENSE.txt
 var web embed.FS
 
-// maxTextBytes bounds a JSON body or a transcript.
-const maxTextBytes = 4 << 20
+const (
+	// maxTextBytes bounds a JSON body or a transcript.
+	maxTextBytes = 4 << 20
+	// pagePattern is the route of the page's own files, which hold nothing of the user's.
+	pagePattern = "/"
+)
 
 func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("POST /api/align", s.handle(s.alignGate, s.serveAlign))
-	mux.Handle("GET /api/files", s.handle(nil, s.serveFiles))
-	mux.Handle("POST /api/files", s.handle(s.alignGate, s.serveAdd))
-	mux.Handle("GET /api/file", s.handle(s.editGate, s.serveFile))
-	mux.Handle("POST /api/file", s.handle(s.editGate, s.serveFile))
-	mux.Handle("GET /api/choices", s.handle(nil, s.serveChoices))
-	mux.Handle("GET /api/download", s.handle(s.alignGate, s.serveDownload))
-	mux.Handle("GET /api/audio", s.handle(s.soundGate, s.serveAudio))
-	mux.Handle("GET /api/spectrogram", s.handle(s.soundGate, s.serveSpectrogram))
-	mux.Handle("GET /api/learn", s.handle(nil, s.serveLearn))
-	mux.Handle("POST /api/learn", s.handle(nil, s.serveLearn))
-	mux.Handle("/", s.handle(nil, servePage))
+	// The page has gates of its own, so that programs cannot shut it out.
+	mux, edits, sounds := http.NewServeMux(), newGate(4), newGate(4)
+	for pattern, serve := range map[string]handler{
+		"POST /api/align":      s.alignGate.before(s.receiving(s.serveAlign)),
+		"POST /api/files":      s.alignGate.before(s.receiving(s.serveAdd)),
+		"GET /api/download":    s.alignGate.before(s.serveDownload),
+		"GET /api/file":        edits.before(s.inWindow(s.serveFile)),
+		"POST /api/file":       edits.before(s.inWindow(s.serveFile)),
+		"GET /api/audio":       sounds.before(s.inWindow(serveAudio)),
+		"GET /api/spectrogram": sounds.before(s.inWindow(serveSpectrogram)),
+		"GET /api/files":       s.serveFiles,
+		"GET /api/choices":     serveChoices,
+		"GET /api/learn":       s.serveLearn,
+		"POST /api/learn":      s.serveLearn,
+		pagePattern:            servePage,
+	} {
+		mux.Handle(pattern, s.guarded(serve))
+	}
 	return mux
 }
 
@@ -53,33 +59,29 @@ func servePage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return refusal{http.StatusNotFound, fmt.Sprintf("there is no route %s %.80s", r.Method, r.URL.Path)}
 	}
-	if name == "web/index.html" {
-		nonce := rand.Text()
-		content = bytes.Replace(content, []byte("{{nonce}}"), []byte(nonce), 1)
-		w.Header().Set("Content-Security-Policy", policy+" 'nonce-"+nonce+"'")
-	}
 	// Package mime asks the system, and some Windows registries call JavaScript plain text.
 	types := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".txt": "text/plain"}
+	nonce := rand.Text()
 	w.Header().Set("Content-Type", types[path.Ext(name)]+"; charset=utf-8")
-	w.Write(content)
+	w.Header().Set("Content-Security-Policy", policy+" 'nonce-"+nonce+"'")
+	w.Write(bytes.Replace(content, []byte("{{nonce}}"), []byte(nonce), 1))
 	return nil
 }
 
 func (s *Server) serveFiles(w http.ResponseWriter, _ *http.Request) error {
 	s.rescan()
 	return writeJSON(w, http.StatusOK, map[string]any{
-		"folder": filepath.Base(s.home.path), "model": s.aligner.Load().name, "options": s.optionNames(), "files": s.library.summaries(),
+		"folder": filepath.Base(string(s.home)), "model": s.aligner.Load().name, "options": s.optionNames(), "files": s.library.summaries(),
 	})
 }
 
 // serveChoices lists what the page's menus offer, and the extensions by which it tells transcripts.
-func (s *Server) serveChoices(w http.ResponseWriter, _ *http.Request) error {
-	var offered []map[string]string
+func serveChoices(w http.ResponseWriter, _ *http.Request) error {
+	names := map[string]string{}
 	for _, language := range model.Languages() {
-		offered = append(offered, map[string]string{"code": language.Code, "name": language.Name})
+		names[language.Code] = language.Name
 	}
-	slices.SortFunc(offered, func(a, b map[string]string) int { return strings.Compare(a["name"], b["name"]) })
-	return writeJSON(w, http.StatusOK, map[string]any{"languages": offered, "formats": annotation.Formats(), "transcripts": walk.Extensions})
+	return writeJSON(w, http.StatusOK, map[string]any{"languages": names, "formats": annotation.Formats(), "transcripts": walk.Extensions})
 }
 
 // optionNames tells how the options differ from the usual ones.
@@ -103,59 +105,45 @@ func (s *Server) optionNames() []string {
 }
 
 // serveFile answers with a window of a file, after an edit if one was posted.
-func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) error {
-	f, start, end, err := s.windowOf(r)
-	if err != nil {
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, f *file, start, end float64) error {
+	var e edit
+	if err := readPosted(w, r, &e); err != nil {
 		return err
 	}
-	var e edit
-	if r.Method == http.MethodPost {
-		if err := readJSON(w, r, &e); err != nil {
-			return err
-		}
-	}
-	answer, err := func() (*window, error) {
-		s.library.touch(f)
-		if err := f.open(); err != nil {
-			return nil, err
-		}
-		defer f.release()
+	s.library.touch(f)
+	var answer *window
+	err := f.with(func() (err error) {
 		var done effect
 		if r.Method == http.MethodPost {
 			done, err = f.apply(r.Context(), e)
-			if err != nil {
-				return nil, err
-			}
-			if err := f.refresh(); err != nil {
-				return nil, err
-			}
 		}
-		answer := f.window(start, end)
-		answer.effect = done
-		return answer, nil
-	}()
+		if err = errors.Join(err, f.refresh()); err == nil {
+			answer = f.window(start, end)
+			answer.effect = done
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	if answer.State == waiting {
-		s.want(f)
+		s.hurry(f)
 	}
 	return writeJSON(w, http.StatusOK, answer)
 }
 
-// windowOf reads the id, start and end of a query. Without times, the window is the longest from 0.
-func (s *Server) windowOf(r *http.Request) (f *file, start, end float64, err error) {
-	id := r.URL.Query().Get("id")
-	f = s.library.find(id)
-	if f == nil {
-		return nil, 0, 0, refusal{http.StatusNotFound, fmt.Sprintf("there is no file %.80q in this folder", id)}
+// inWindow reads the id, start and end of a query. Without times, the window is the longest from 0.
+func (s *Server) inWindow(serve func(w http.ResponseWriter, r *http.Request, f *file, start, end float64) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		id, start := r.URL.Query().Get("id"), number(r, "start", 0)
+		f, end := s.library.find(id), number(r, "end", start+maxWindowSeconds)
+		if f == nil {
+			return refusal{http.StatusNotFound, fmt.Sprintf("there is no file %.80q in this folder", id)}
+		} else if !(start >= 0 && start < 1e6 && end-start >= leastSeconds && end-start <= maxWindowSeconds+sameSeconds) {
+			return refusal{http.StatusBadRequest, fmt.Sprintf("start and end are seconds, from 1 ms to %d s apart", maxWindowSeconds)}
+		}
+		return serve(w, r, f, start, end)
 	}
-	start = number(r, "start", 0)
-	end = number(r, "end", start+maxWindowSeconds)
-	if !(start >= 0 && start < 1e6 && end-start >= leastSeconds && end-start <= maxWindowSeconds+sameSeconds) {
-		err = refusal{http.StatusBadRequest, fmt.Sprintf("start and end are seconds, from 1 ms to %d s apart", maxWindowSeconds)}
-	}
-	return f, start, end, err
 }
 
 // number returns a number from the query, or NaN if it is something else.
@@ -163,15 +151,17 @@ func number(r *http.Request, name string, usual float64) float64 {
 	text := r.URL.Query().Get(name)
 	if text == "" {
 		return usual
+	} else if value, err := strconv.ParseFloat(text, 64); err == nil {
+		return value
 	}
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return math.NaN()
-	}
-	return value
+	return math.NaN()
 }
 
-func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
+// readPosted reads the JSON of a request, if it is a POST.
+func readPosted(w http.ResponseWriter, r *http.Request, value any) error {
+	if r.Method != http.MethodPost {
+		return nil
+	}
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxTextBytes))
 	decoder.DisallowUnknownFields()
 	return badRequest(decoder.Decode(value))
@@ -181,8 +171,6 @@ func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
 func badRequest(err error) error {
 	if _, large := errors.AsType[*http.MaxBytesError](err); err == nil || large {
 		return err
-	} else if err == io.EOF {
-		err = errors.New("it is empty")
 	}
 	return refusal{http.StatusBadRequest, "the request's body cannot be read: " + err.Error()}
 }

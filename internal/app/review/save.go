@@ -1,141 +1,103 @@
 package review
 
-// Saving, and the three ways out of a conflict with the TextGrid on disk.
+// Saving, the backups, and the three ways out of a conflict with the TextGrid on disk.
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"path/filepath"
+	"path"
+	"time"
+
+	"github.com/taualign/taualign/annotation"
 )
 
-var errUnaligned = refusal{http.StatusUnprocessableEntity, "there is no alignment to save yet"}
-
-// save writes a version to the TextGrid, unless that has changed since the version was made from it.
-func (f *file) save(v *version) error {
-	onDisk, err := f.server.grids.read(f.gridName)
-	if err != nil {
-		return err
+// save writes a version to the TextGrid. If that has changed since the version was made from it, it
+// is replaced only by force.
+func (f *file) save(v *version, force bool) (backup string, err error) {
+	r := f.record
+	onDisk, readErr := f.server.grids.read(f.gridName)
+	content, err := v.textGrid()
+	if err := cmp.Or(readErr, err); err != nil {
+		return "", err
 	}
-	if onDisk != nil && digest(onDisk) != f.record.GridDigest {
+	if digest(onDisk) == r.GridDigest && r.hasGrid() && v.revision() == r.Saved.revision() && v.Language == r.Saved.Language {
+		content = onDisk // it says the same, and stays in the form that its maker gave it
+	} else if digest(onDisk) != r.GridDigest && onDisk != nil && !force {
 		f.seen.inputs = "" // so that it is read again, whatever its time says
-		return refusal{http.StatusConflict, filepath.ToSlash(f.gridName) +
-			" changed on disk after it was opened here, so it was not saved. Your edits are kept: keep yours, take theirs, or save a copy."}
-	}
-	return f.replace(onDisk, v)
-}
-
-// replace writes a version over the TextGrid that is on disk.
-func (f *file) replace(onDisk []byte, v *version) error {
-	if !v.aligned() {
-		return errUnaligned
-	}
-	r, content := f.record, onDisk
-	// A TextGrid that says the same stays in the form that its maker gave it.
-	if digest(onDisk) != r.GridDigest || r.SourceDigest != "" || v.revision() != r.Saved.revision() || v.Language != r.Saved.Language {
-		var err error
-		content, err = v.textGrid()
-		if err != nil {
-			return err
-		}
+		return "", refusal{http.StatusConflict, f.gridName + " changed on disk after it was opened here, so it was not saved. " +
+			"Your edits are kept: keep yours, take theirs, or save a copy."}
 	}
 	if !bytes.Equal(content, onDisk) {
-		if err := f.keep(onDisk, v); err != nil {
-			return err
-		}
-		if err := f.server.grids.write(f.gridName, content); err != nil {
-			return err
+		if backup, err = f.keep(onDisk, v); err != nil {
+			return "", err
+		} else if err := f.server.grids.write(f.gridName, content); err != nil {
+			return "", err
 		}
 	}
-	return f.store(r.savedAs(v, digest(content)))
+	return backup, f.store(r.savedAs(v, digest(content)))
 }
 
 // keep stores a TextGrid that is about to give way to a version. It is kept for
 // good if it is the first, or holds work that the version may lack.
-func (f *file) keep(content []byte, next *version) error {
-	if content == nil {
-		return nil
-	}
-	home, r := f.server.home, f.record
-	original := f.stateName("original", gridExtension)
-	_, err := home.root.Lstat(original)
+func (f *file) keep(grid []byte, next *version) (backup string, err error) {
+	home, r, original := f.server.home, f.record, f.stateName("original", gridExtension)
+	isFirst := stamp(home.join(original)) == ""
 	switch {
-	case err != nil:
-		err = home.write(original, content)
-	case digest(content) != r.GridDigest: // keepMine has seen to it
-	case !r.Ours:
-		_, err = f.backUp("theirs", gridExtension, content)
-	case r.Saved.Checked && !next.Checked || r.Saved.Foreign && !next.Foreign:
-		_, err = f.backUp("mine", gridExtension, content)
+	case grid == nil:
+		return "", nil
+	case digest(grid) != r.GridDigest || !r.Ours && !isFirst:
+		backup, err = f.backUp("theirs", gridExtension, grid)
+	case !isFirst && (r.Saved.Checked && !next.Checked || r.Saved.Foreign && !next.Foreign):
+		backup, err = f.backUp("mine", gridExtension, grid)
 	}
+	if isFirst && err == nil {
+		err = home.write(original, grid)
+	}
+	return backup, cmp.Or(err, home.write(f.stateName("previous", gridExtension), grid))
+}
+
+// backUp keeps a file for good, and returns its name in the folder.
+func (f *file) backUp(whose, extension string, content []byte) (string, error) {
+	name := path.Join(f.stateName("backups", ""), time.Now().Format("2006-01-02-150405")+"-"+whose+"-"+digest(content)[:8]+extension)
+	return name, f.server.home.write(name, content)
+}
+
+// displace backs up a version of the user's that is about to give way.
+func (f *file) displace(v *version, gridDigest string) (*displaced, error) {
+	content, err := v.textGrid()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return home.write(f.stateName("previous", gridExtension), content)
+	name, err := f.backUp("mine", gridExtension, content)
+	return &displaced{v, name, gridDigest}, err
 }
 
-// check saves the file, and marks it as checked.
-func (f *file) check() error {
-	if f.record.Pending != nil {
-		return refusal{http.StatusConflict, "the text that you typed is not aligned yet; align it or discard it before you mark the file as checked"}
-	}
-	s := f.record.current().copyOf()
-	s.Checked = true
-	return f.save(s)
-}
-
-func (f *file) uncheck() error {
-	return f.store(f.rewritten(func(s *version) *version {
-		s = s.copyOf()
-		s.Checked = false
-		return s
-	}))
-}
-
-// keepMine saves over whatever is on disk, which is backed up.
-func (f *file) keepMine() (backup string, err error) {
-	onDisk, err := f.server.grids.read(f.gridName)
-	if err != nil {
-		return "", err
-	}
-	if onDisk != nil && digest(onDisk) != f.record.GridDigest {
-		backup, err = f.backUp("theirs", gridExtension, onDisk)
-		if err != nil {
-			return "", err
-		}
-	}
-	return backup, f.replace(onDisk, f.record.current())
+func (v *version) withChecked(isChecked bool) *version {
+	next := *v
+	next.Checked = isChecked
+	return &next
 }
 
 // revert takes the version on disk. The unsaved edits are backed up, and Undo brings them back.
 func (f *file) revert() (backup string, err error) {
 	r, mine := f.record, f.record.Draft
-	if mine == nil {
-		return "", nil
+	grid, err := f.server.grids.read(f.gridName)
+	if mine == nil || err != nil {
+		return "", err
 	}
-	r.Draft = nil
-	if !f.isUpToDate(r) {
-		content, err := f.server.grids.read(f.gridName)
-		if err != nil {
-			return "", err
-		}
-		r, err = f.takeIn(content, r)
-		if err != nil {
+	if r.Draft = nil; !f.isUpToDate(r) {
+		if r, err = f.takeIn(grid, r); err != nil {
 			return "", err
 		}
 	}
-	r.Displaced, err = f.displace(mine, "")
-	if err != nil {
+	if r.Displaced, err = f.displace(mine, ""); err != nil {
 		return "", err
 	}
-	if err := f.store(r); err != nil {
-		return "", err
-	}
-	f.remember(mine)
-	return r.Displaced.Backup, nil
+	return r.Displaced.Backup, f.undoably(mine, f.store(r))
 }
 
 // saveCopy writes the file as the user sees it, with their pending text, beside its
@@ -146,25 +108,34 @@ func (f *file) saveCopy(ctx context.Context) (string, error) {
 			return "", fmt.Errorf("the text that you typed cannot be aligned, so no copy was saved: %w", err)
 		}
 	}
-	s, grids := f.record.current(), f.server.grids
-	if !s.aligned() {
-		return "", errUnaligned
+	content, err := f.record.current().textGrid()
+	for n := 1; err == nil; n++ {
+		id := fmt.Sprintf("%s-copy-%d", f.id, n)
+		old, readErr := f.server.grids.read(id + gridExtension)
+		if err = readErr; err == nil && (bytes.Equal(old, content) || old == nil && f.server.library.find(id) == nil) {
+			return id + gridExtension, f.server.grids.write(id+gridExtension, content)
+		}
 	}
-	content, err := s.textGrid()
-	if err != nil {
+	return "", err
+}
+
+// saveEAF saves, and writes the alignment into the ELAN file too, which is backed up.
+func (f *file) saveEAF() (backup string, err error) {
+	name := f.eafName()
+	old, _ := f.server.home.read(name)
+	if old == nil {
+		return "", errors.New("there is no ELAN file beside this recording; download one instead")
+	} else if _, err := f.save(f.record.current(), false); err != nil {
 		return "", err
 	}
-	for n := 1; ; n++ {
-		id := fmt.Sprintf("%s-copy-%d", f.id, n)
-		name := filepath.FromSlash(id) + gridExtension
-		if old, _ := grids.read(name); bytes.Equal(old, content) {
-			return filepath.ToSlash(name), nil
-		}
-		_, err := grids.root.Lstat(name)
-		if errors.Is(err, fs.ErrNotExist) && f.server.library.find(id) == nil {
-			return filepath.ToSlash(name), grids.write(name, content)
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return "", err
-		}
+	content, writeErr := f.written(f.record.Saved, annotation.EAF, annotation.Options{})
+	backup, err = f.backUp("theirs", ".eaf", old)
+	if err := cmp.Or(writeErr, err); err != nil {
+		return "", err
+	} else if err := f.server.home.write(name, content); err != nil {
+		return "", err
 	}
+	r := f.record
+	r.Transcript = f.digestTranscript()
+	return backup, f.store(r)
 }

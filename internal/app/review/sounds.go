@@ -27,64 +27,54 @@ func soundOf(p interval) string {
 // silent reports whether a model takes the interval for a pause, whatever its label.
 func silent(p interval) bool { return phone.IsSilence(soundOf(p)) }
 
-// isPhone reports whether a label is ARPAbet, IPA or one of the starting model's own.
-func (s *Server) isPhone(label string) bool {
-	label = strings.TrimSpace(label)
-	if _, ok := phone.Parse(label, phone.ARPAbet); ok {
-		return true
+func isIn(notation phone.Notation, symbol string) bool {
+	_, ok := phone.Parse(symbol, notation)
+	return ok
+}
+
+// lacksSound reports whether an interval stands for nothing that is ARPAbet, IPA or one of the starting model's own.
+func (s *Server) lacksSound(p interval) bool {
+	label := strings.TrimSpace(p.Label)
+	return p.Said == "" && label != unknownSound && !slices.Contains(s.ownPhones, label) && !isIn(phone.ARPAbet, label) && !isIn(phone.IPA, label)
+}
+
+// ipaBalance counts the phones that are IPA, less those that are ARPAbet, among the first few.
+func ipaBalance(phones []interval) (balance int) {
+	for _, p := range phones[:min(len(phones), 200)] {
+		if isIn(phone.IPA, soundOf(p)) {
+			balance++
+		}
+		if isIn(phone.ARPAbet, soundOf(p)) {
+			balance--
+		}
 	}
-	_, ok := phone.Parse(label, phone.IPA)
-	return ok || label == unknownSound || slices.Contains(s.ownPhones, label)
+	return balance
 }
 
 // relabelled returns a phone under a label of the user's.
 func (s *Server) relabelled(p interval, label string) interval {
-	p.Said = soundOf(p)
-	if s.isPhone(label) {
-		p.Said = ""
+	was := soundOf(p)
+	p.Label, p.Typed, p.Said, p.Fit, p.Heard = label, true, "", 0, ""
+	if s.lacksSound(p) {
+		p.Said = was
 	}
-	p.Label, p.Typed = label, true
-	p.Fit, p.Heard = 0, ""
 	return p
-}
-
-// soundless returns a test for the intervals that need a sound. It reads each label once.
-func (s *Server) soundless() func(interval) bool {
-	isPhone := map[string]bool{}
-	return func(p interval) bool {
-		if _, ok := isPhone[p.Label]; !ok {
-			isPhone[p.Label] = s.isPhone(p.Label)
-		}
-		return p.Said == "" && !isPhone[p.Label]
-	}
 }
 
 // withSounds gives each label that is no phone the sound that another alignment
 // has there. Without one it is unknown speech, unless most of its tier is: that
 // is another notation, for the model to read or refuse.
-func (s *Server) withSounds(labels, other *version) *version {
-	lanes, soundless := labels.lanes(), s.soundless()
-	var otherLanes []lane
-	if other != nil {
-		otherLanes = other.lanes()
-	}
-	next := labels.copyOf(lanes...)
-	for n, l := range lanes {
+func (s *Server) withSounds(v, other *version) *version {
+	next, otherLanes := v.copyOf(v.lanes()...), other.lanes()
+	for n, l := range v.lanes() {
 		phones := next.phonesOf(l)
-		var odd []int
+		areFew := 2*len(only(phones, s.lacksSound)) < len(phones)
 		for i, p := range phones {
-			if soundless(p) {
-				odd = append(odd, i)
-			}
-		}
-		for _, i := range odd {
-			if len(otherLanes) == len(lanes) {
-				if was := mostOf(other.phonesOf(otherLanes[n]), phones[i]); !soundless(was) {
-					phones[i].Said = soundOf(was)
-					continue
-				}
-			}
-			if 2*len(odd) < len(phones) {
+			switch {
+			case !s.lacksSound(p):
+			case len(otherLanes) == len(v.lanes()) && !s.lacksSound(mostOf(other.phonesOf(otherLanes[n]), p)):
+				phones[i].Said = soundOf(mostOf(other.phonesOf(otherLanes[n]), p))
+			case areFew:
 				phones[i].Said = unknownSound
 			}
 		}
@@ -99,9 +89,7 @@ func (v *version) asSounds() *version {
 	for _, l := range v.lanes() {
 		var phones []interval
 		for i, p := range v.phonesOf(l) {
-			last := len(phones) - 1
-			isPart := last >= 0 && p.Said+v.phonesOf(l)[i-1].Said != "" && soundOf(p) == soundOf(phones[last])
-			if isPart && p.Word == phones[last].Word {
+			if last := len(phones) - 1; i > 0 && p.Said+v.phonesOf(l)[i-1].Said != "" && soundOf(p) == soundOf(phones[last]) && p.Word == phones[last].Word {
 				phones[last].End = p.End
 				continue
 			}

@@ -1,9 +1,15 @@
 package review
 
-// A version as JSON. Records of formats 1 and 2 have the same form, without the links.
+// Versions as JSON. Records of formats 1 and 2 have the same form, without the links.
+//
+// The record of an hour's recording is megabytes long, which is too much to write
+// at every key. So its latest edits go into a small file that amends it. Writing
+// the record anew takes them in, and gives it an edition that the file lacks.
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 
 	"github.com/taualign/taualign/annotation"
 )
@@ -35,11 +41,19 @@ type jsonInterval struct {
 const pointKind = "points"
 
 type storedTier struct {
-	Name      string         `json:"name"`
-	Kind      string         `json:"kind,omitempty"` // only pointKind matters
-	Level     string         `json:"level,omitempty"`
-	Speaker   string         `json:"speaker,omitempty"`
-	Intervals []jsonInterval `json:"intervals"`
+	annotation.Tier
+	Intervals []jsonInterval
+	Kind      string `json:",omitempty"` // older records have pointKind for Points
+}
+
+func stored(t annotation.Tier) storedTier {
+	return storedTier{Tier: t, Intervals: mapped(t.Intervals, func(p interval) jsonInterval { return jsonInterval(p) })}
+}
+
+func (t storedTier) tier() annotation.Tier {
+	t.Tier.Intervals = mapped(t.Intervals, func(p jsonInterval) interval { return interval(p) })
+	t.Points = t.Points || t.Kind == pointKind
+	return t.Tier
 }
 
 // fields are the document's, without its form as a result.
@@ -52,38 +66,84 @@ type storedVersion struct {
 }
 
 func (v *version) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedVersion{fields(v.Annotation), storedTiers(v.Tiers), storedTiers(v.TextTiers), v.standing})
+	return json.Marshal(storedVersion{fields(v.Annotation), mapped(v.Tiers, stored), mapped(v.TextTiers, stored), v.standing})
 }
 
 func (v *version) UnmarshalJSON(content []byte) error {
 	var s storedVersion
 	err := json.Unmarshal(content, &s)
 	v.Annotation, v.standing = annotation.Annotation(s.fields), s.standing
-	v.Tiers, v.TextTiers = tiersFrom(s.Tiers), tiersFrom(s.TextTiers)
+	v.Tiers, v.TextTiers = mapped(s.Tiers, storedTier.tier), mapped(s.TextTiers, storedTier.tier)
 	return err
 }
 
-func storedTiers(tiers []annotation.Tier) (stored []storedTier) {
-	for _, t := range tiers {
-		s := storedTier{Name: t.Name, Level: t.Level, Speaker: t.Speaker, Intervals: make([]jsonInterval, len(t.Intervals))}
-		if t.Points {
-			s.Kind = pointKind
-		}
-		for i, p := range t.Intervals {
-			s.Intervals[i] = jsonInterval(p)
-		}
-		stored = append(stored, s)
-	}
-	return stored
+// mostAmended is the most intervals in an amendment. A record of no more is always written whole.
+const mostAmended = 500
+
+// amendment replaces the draft and the pending text of one edition of a record.
+type amendment struct {
+	Edition string   `json:"edition"`
+	Pending *passage `json:"pending,omitempty"`
+	// Draft has only the intervals that differ from those of the record's current version.
+	Draft *version `json:"draft,omitempty"`
+	// Shared counts, for each tier, the intervals before and after them.
+	Shared [][2]int `json:"shared,omitempty"`
 }
 
-func tiersFrom(stored []storedTier) (tiers []annotation.Tier) {
-	for _, s := range stored {
-		t := annotation.Tier{Name: s.Name, Points: s.Kind == pointKind, Level: s.Level, Speaker: s.Speaker, Intervals: make([]interval, len(s.Intervals))}
-		for i, p := range s.Intervals {
-			t.Intervals[i] = interval(p)
-		}
-		tiers = append(tiers, t)
+func (f *file) amendmentName() string { return f.stateName("edits", ".json") }
+
+// amendmentTo returns what makes one record of another, if that is little.
+func (r record) amendmentTo(next record) (a amendment, isSmall bool) {
+	a, rest := amendment{Edition: r.Edition, Pending: next.Pending}, next
+	rest.Draft, rest.Pending, rest.Version, rest.Edition = r.Draft, r.Pending, r.Version, r.Edition
+	if isSmall = rest == r && r.Saved.size() > mostAmended; !isSmall || next.Draft == nil {
+		return a, isSmall
 	}
-	return tiers
+	a.Draft = next.Draft.copyOf()
+	base := r.current().allTiers()
+	if len(base) != len(a.Draft.allTiers()) {
+		return a, false
+	}
+	for i, t := range a.Draft.allTiers() {
+		was, now := base[i].Intervals, t.Intervals
+		before, after, most := 0, 0, min(len(was), len(now))
+		for before < most && was[before] == now[before] {
+			before++
+		}
+		for before+after < most && was[len(was)-1-after] == now[len(now)-1-after] {
+			after++
+		}
+		t.Intervals, a.Shared = now[before:len(now)-after], append(a.Shared, [2]int{before, after})
+	}
+	return a, a.Draft.size() <= mostAmended
+}
+
+// amendedBy reports false if the amendment does not fit the record.
+func (r record) amendedBy(a amendment) (record, bool) {
+	base := r.current().allTiers()
+	r.Draft, r.Pending = a.Draft, a.Pending
+	if a.Draft == nil || len(a.Draft.allTiers()) != len(base) || len(a.Shared) != len(base) {
+		return r, a.Draft == nil
+	}
+	for i, t := range r.Draft.allTiers() {
+		was, before, after := base[i].Intervals, a.Shared[i][0], a.Shared[i][1]
+		if min(before, after) < 0 || before > len(was)-after {
+			return r, false
+		}
+		t.Intervals = slices.Concat(was[:before], t.Intervals, was[len(was)-after:])
+	}
+	return r, !r.Draft.isBroken()
+}
+
+// amended returns a record with its latest edits.
+func (f *file) amended(r record) (record, error) {
+	var a amendment
+	content, err := f.server.home.read(f.amendmentName())
+	isRead := json.Unmarshal(content, &a) == nil
+	if content == nil || r.Edition == "" || isRead && a.Edition != r.Edition {
+		return r, err
+	} else if amended, fits := r.amendedBy(a); isRead && fits {
+		return amended, nil
+	}
+	return r, fmt.Errorf("%s: it is damaged; delete it, which loses this file's latest unsaved edits", f.amendmentName())
 }

@@ -78,7 +78,7 @@ func TestCorrectionsElsewhereOutliveANewWord(t *testing.T) {
 
 // Words that only a wrong text had misplaced go where the right one puts them.
 func TestRightTextMendsWhatAWrongOneMisplaced(t *testing.T) {
-	want := newVersion(alignFixture("austen")).sortedBoundaries()
+	want := newVersion(alignFixture("austen")).boundaries()
 	for _, text := range []string{"He was not an ill young man.", "He was not an ill disposed and very young man.", "She sells an old disposable pan"} {
 		dir := newFolder(t, "austen")
 		writeFile(t, filepath.Join(dir, "austen.txt"), []byte(text))
@@ -241,7 +241,9 @@ func TestWordBoundaryInsideAPhone(t *testing.T) {
 	expect("a move", c.edit("austen", edit{Action: "move", Tier: tier, At: at, To: to}), to, true)
 	_, w = c.nudge("austen", boundaryAt(w.phones(), home)+1, 0.01)
 	expect("a phone's move", w, to, true)
-	expect("realigning", c.edit("austen", edit{Action: "realign"}), to, true)
+	w = c.edit("austen", edit{Action: "realign"})
+	expect("realigning", w, to, true)
+	home = w.phones()[indexOf(w.phones(), "M")].Start
 	w = c.edit("austen", edit{Action: "move", Tier: tier, At: to, To: home})
 	if expect("a move home", w, home, true); w.soundness() != nil {
 		t.Error(w.soundness())

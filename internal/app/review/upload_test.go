@@ -3,7 +3,6 @@ package review
 import (
 	"bytes"
 	"encoding/json"
-	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,8 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"github.com/taualign/taualign/audio"
 )
 
 func austenAudio() []byte {
@@ -105,11 +102,4 @@ func TestAddedRecordingsReplaceNothing(t *testing.T) {
 	if files := serve(t, Settings{Dir: dir}).files(); len(files) != 5 || files[0].State != ready {
 		t.Errorf("after a restart the list is %+v", files)
 	}
-}
-
-// austenSamples returns those that are nearest to an interval's times.
-func austenSamples(p interval) []float32 {
-	path, _ := fixture("austen")
-	clip := must(audio.ReadFile(path, audio.Options{}))
-	return clip.Samples[int(math.Round(p.Start*float64(clip.Rate))):int(math.Round(p.End*float64(clip.Rate)))]
 }

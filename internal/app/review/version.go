@@ -5,6 +5,7 @@ package review
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/fnv"
 	"math"
 	"slices"
@@ -25,14 +26,10 @@ type version struct {
 
 // standing says whose work a version is.
 type standing struct {
-	// Unrated marks a TextGrid that has not been given confidences yet.
-	Unrated bool `json:"unrated,omitempty"`
-	// Foreign marks boundaries that a person or another aligner placed.
-	Foreign bool `json:"foreign,omitempty"`
-	// Edited says that the user has changed it, on the page or in another program.
-	Edited bool `json:"edited,omitempty"`
-	// Checked says that the user accepts all its boundaries.
-	Checked bool `json:"checked,omitempty"`
+	Unrated bool `json:"unrated,omitempty"` // a TextGrid that has no confidences yet
+	Foreign bool `json:"foreign,omitempty"` // a person or another aligner placed its boundaries
+	Edited  bool `json:"edited,omitempty"`  // the user has changed it, on the page or in another program
+	Checked bool `json:"checked,omitempty"` // the user accepts all its boundaries
 }
 
 // lane is one speaker's tiers, by position; words is -1 if there are none.
@@ -42,18 +39,13 @@ type lane struct{ phones, words int }
 func newVersion(a *annotation.Annotation, levels ...string) *version {
 	a.Link()
 	v := &version{Annotation: *a}
-	for _, t := range v.allTiers() {
-		for i := range t.Intervals {
-			p := &t.Intervals[i]
-			p.Confidence, p.EndConfidence, p.Fit = known(p.Confidence), known(p.EndConfidence), known(p.Fit)
-		}
-	}
 	for i := range v.Tiers {
-		t := &v.Tiers[i]
-		if holdsUtterances(*t) {
+		if t := &v.Tiers[i]; holdsUtterances(*t) {
 			t.Level = ""
 		} else if t.Level == annotation.PhoneTier {
 			t.Intervals = tiled(t.Intervals, v.Start, v.Duration)
+		} else if t.Level != "" && !t.Points {
+			t.Intervals = withoutGaps(t.Intervals)
 		}
 	}
 	v.TextTiers = nil
@@ -68,6 +60,11 @@ func newVersion(a *annotation.Annotation, levels ...string) *version {
 			if len(own.Intervals) > 0 {
 				v.Tiers = append(v.Tiers, own)
 			}
+		}
+	}
+	for _, t := range v.allTiers() {
+		for i, p := range t.Intervals {
+			t.Intervals[i].Confidence, t.Intervals[i].Fit = known(p.Confidence), known(p.Fit)
 		}
 	}
 	return v
@@ -116,23 +113,37 @@ func (v *version) laneOf(tier int) (lane, bool) {
 	return lane{}, false
 }
 
-func (v *version) speakerOf(l lane) string { return v.Tiers[l.phones].Speaker }
-
-func (v *version) phonesOf(l lane) []interval { return v.Tiers[l.phones].Intervals }
-
-func (v *version) wordsOf(l lane) []interval {
-	if l.words < 0 {
+// intervalsOf returns those of a tier, and none for -1.
+func (v *version) intervalsOf(tier int) []interval {
+	if tier < 0 {
 		return nil
 	}
-	return v.Tiers[l.words].Intervals
+	return v.Tiers[tier].Intervals
 }
 
-// levelOf returns the intervals of the tier of a level that goes with a lane's words.
+func (v *version) speakerOf(l lane) string { return v.Tiers[l.phones].Speaker }
+
+func (v *version) phonesOf(l lane) []interval { return v.intervalsOf(l.phones) }
+
+func (v *version) wordsOf(l lane) []interval { return v.intervalsOf(l.words) }
+
 func (v *version) levelOf(l lane, level string) []interval {
-	if at := v.tierOf(level, v.speakerOf(l)); at >= 0 && l.words >= 0 {
-		return v.Tiers[at].Intervals
+	return v.intervalsOf(v.tierOf(level, v.speakerOf(l)))
+}
+
+// gathered returns a copy of what all lanes have of something, in order of time.
+func (v *version) gathered(of func(lane) []interval) []interval {
+	all := slices.Concat(mapped(v.lanes(), of)...)
+	slices.SortStableFunc(all, byStart)
+	return all
+}
+
+// boundaries returns the phones that start at a boundary.
+func (v *version) boundaries() []interval {
+	if lanes := v.lanes(); len(lanes) == 1 {
+		return v.phonesOf(lanes[0])[1:] // an hour's are too many to copy at every key
 	}
-	return nil
+	return v.gathered(func(l lane) []interval { return v.phonesOf(l)[1:] })
 }
 
 // allTiers returns the tiers, shown or not, to be given other intervals.
@@ -149,11 +160,11 @@ func (v *version) aligned() bool { return len(v.lanes()) > 0 }
 
 func (v *version) rated() bool { return v.aligned() && !v.Unrated }
 
-// isBroken reports whether phones fail to tile their time, or an interval lies outside the text.
+// isBroken reports whether phones fail to tile their time, or a word lies outside the text.
 func (v *version) isBroken() bool {
-	return v == nil || len(v.Turns) > 0 && v.WholeText() != v.Text || slices.ContainsFunc(v.allTiers(), func(t *annotation.Tier) bool {
+	return v == nil || len(v.Turns) > 0 && v.WholeText() != v.Text || slices.ContainsFunc(v.Tiers, func(t annotation.Tier) bool {
 		isOutside := func(p interval) bool { return p.From < 0 || p.To < p.From || p.To > len(v.Text) }
-		return t.Level == annotation.PhoneTier && !tiles(t.Intervals) || slices.ContainsFunc(t.Intervals, isOutside)
+		return t.Level == annotation.PhoneTier && !tiles(t.Intervals) || t.Level == annotation.WordTier && slices.ContainsFunc(t.Intervals, isOutside)
 	})
 }
 
@@ -177,36 +188,6 @@ func (v *version) copyOf(lanes ...lane) *version {
 	return &next
 }
 
-// boundaries yields the phones that start at a boundary.
-func (v *version) boundaries(yield func(interval) bool) {
-	for _, l := range v.lanes() {
-		for _, p := range v.phonesOf(l)[1:] {
-			if !yield(p) {
-				return
-			}
-		}
-	}
-}
-
-// confidence returns the boundaries' mean, and how many are doubtful. While there are
-// warnings, it is no more than aligning gave, which also counts what has no boundaries.
-func (v *version) confidence() (mean float64, doubts int) {
-	total, count := 0.0, 0.0
-	for p := range v.boundaries {
-		if certainty(p) > 0 {
-			total, count = total+certainty(p), count+1
-		}
-		if doubtful(p) {
-			doubts++
-		}
-	}
-	mean = total / max(count, 1)
-	if len(v.Warnings) > 0 && v.Confidence > 0 {
-		mean = min(mean, v.Confidence)
-	}
-	return known(mean), doubts
-}
-
 // revision is a hash of the labels and times that a TextGrid would hold.
 func (v *version) revision() string {
 	hash := fnv.New64a()
@@ -224,49 +205,19 @@ func (v *version) revision() string {
 	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
+var errUnaligned = errors.New("there is no alignment to save yet")
+
 func (v *version) textGrid() ([]byte, error) {
-	var content bytes.Buffer
+	if !v.aligned() {
+		return nil, errUnaligned
+	}
 	a := v.Annotation
 	a.TextTiers = nil
-	err := annotation.Write(&content, &a, annotation.TextGrid, annotation.Options{})
+	return encoded(&a, annotation.TextGrid, annotation.Options{})
+}
+
+func encoded(a *annotation.Annotation, format annotation.Format, o annotation.Options) ([]byte, error) {
+	var content bytes.Buffer
+	err := annotation.Write(&content, a, format, o)
 	return content.Bytes(), err
-}
-
-// document returns a version as aligning would have given it, with the levels that it shows.
-func (v *version) document() (a *annotation.Annotation, shown []string) {
-	a = v.Clone()
-	for _, l := range v.lanes() {
-		phones := a.Tiers[l.phones].Intervals
-		for i := range phones {
-			phones[i].Confidence = certainty(phones[i])
-			phones[max(0, i-1)].EndConfidence = phones[i].Confidence
-		}
-		for i, word := range v.wordsOf(l) {
-			if spoken(word) {
-				a.Tiers[l.words].Intervals[i].Confidence = phoneAt(phones, word.Start).Confidence * phoneAt(phones, word.End-2*sameSeconds).EndConfidence
-			}
-		}
-		a.Tiers[l.phones].Intervals = only(phones, labelled)
-	}
-	a.Confidence, _ = v.confidence()
-	for _, level := range []string{annotation.SentenceTier, annotation.LineTier, annotation.MarkTier} {
-		if all := v.ofLevel(level); len(v.TextTiers) > 0 && len(all) > 0 {
-			a.Tiers = slices.DeleteFunc(a.Tiers, func(t annotation.Tier) bool { return t.Level == level })
-			a.TextTiers = append(a.TextTiers, annotation.Tier{Name: level, Level: level, Intervals: all})
-			shown = append(shown, level)
-		}
-	}
-	a.Link()
-	return a, slices.DeleteFunc(shown, func(level string) bool { return level == annotation.MarkTier })
-}
-
-// ofLevel gathers the labelled intervals of the shown tiers of a level, in the order of the text.
-func (v *version) ofLevel(level string) (all []interval) {
-	for _, t := range v.Tiers {
-		if t.Level == level {
-			all = append(all, only(t.Intervals, labelled)...)
-		}
-	}
-	slices.SortStableFunc(all, byPlace)
-	return all
 }

@@ -39,7 +39,7 @@
  * @typedef {{state: string, stopped?: string, stage: string, done: number, total: number, written: number, error?: string, notes?: string[],
  *   skipped?: Record<string, number>, result: Outcome | null, model: string, models: {name: string, result: Outcome | null}[], realign_with: string}} Learning
  * @typedef {{action: string, foreign?: boolean, model?: string}} Order
- * @typedef {{languages: {code: string, name: string}[], formats: string[], transcripts: string[]}} Choices
+ * @typedef {{languages: Record<string, string>, formats: string[], transcripts: string[]}} Choices
  */
 
 /** A refusal because the file is not as the page shows it. */

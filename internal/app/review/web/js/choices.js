@@ -14,5 +14,5 @@ export const choices = fetchChoices();
 /** @type {(menu: HTMLSelectElement, unnamed: string) => Promise<void>} */
 export async function offerLanguages(menu, unnamed) {
   const { languages } = await choices;
-  menu.replaceChildren(new Option(unnamed, ""), ...languages.map(({ code, name }) => new Option(name, code)));
+  menu.replaceChildren(new Option(unnamed, ""), ...Object.entries(languages).map(([code, name]) => new Option(name, code)).sort((a, b) => a.text.localeCompare(b.text)));
 }

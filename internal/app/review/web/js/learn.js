@@ -55,7 +55,7 @@ function verdict({ state, stopped, stage, written, total, result, skipped = {} }
   if (stopped === "realigning") return `Stopped: ${written} of ${total} files were realigned and saved. The others are as they were.`;
   if (stopped) return `Stopped: nothing new was learnt.${result ? " The figures are the last round's." : ""}`;
   if (state === "realigned") {
-    const reasons = Object.entries(skipped).map(([reason, count]) => ` ${counted(count, "file")} skipped: ${SKIPPED[reason]}.`);
+    const reasons = Object.entries(skipped).filter(([, count]) => count > 0).map(([reason, count]) => ` ${counted(count, "file")} skipped: ${SKIPPED[reason]}.`);
     return (written ? `${counted(written, "file")} realigned and saved, with all pins.` : "No file was realigned.") + reasons.join("");
   }
   if (state === "failed") return written ? `${written} of ${total} files were realigned and saved before it failed.` : "";

@@ -18,8 +18,9 @@ let held = null;
 /** The open file's audio, as far as it has arrived. */
 export const heldSound = () => (held?.id === state.id ? held : null);
 
-/** @type {(id: string, stretch: Stretch) => Promise<Sound>} */
-async function fetchSound(id, stretch) {
+/** Whole seconds begin at a sample, whatever the rate. @type {(id: string, wanted: Stretch) => Promise<Sound>} */
+async function fetchSound(id, { start, end }) {
+  const stretch = { start: Math.floor(start), end: Math.ceil(end) };
   const wav = await getAudio(id, stretch);
   const pcm = new Int16Array(wav, WAV_HEADER_BYTES);
   const samples = new Float32Array(pcm.length);
