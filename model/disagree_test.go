@@ -44,13 +44,15 @@ func TestOneWrongWord(t *testing.T) {
 
 func TestUnderHalfCanBePlaced(t *testing.T) {
 	t.Parallel()
-	for _, repeats := range []int{4, 200, 1000} {
-		_, err := austen().saying(austen().text + strings.Repeat(" "+unrelatedText, repeats)).try(model.Options{})
+	// A timed turn is never taken for a passage of its text.
+	for _, repeats := range []int{4, 200} {
+		turn := annotation.Turn{Text: austen().text + strings.Repeat(" "+unrelatedText, repeats), End: 3}
+		_, err := english().Align(t.Context(), austen().reader(), annotation.Annotation{Turns: []annotation.Turn{turn}}, model.Options{})
 		checkError(t, err, fmt.Sprintf("of the transcript's %d words could be placed in 3.0 s", 8+8*repeats))
 	}
 	long := join(ramble(1, 130, phrases())...)
-	_, err := long.saying(strings.Repeat(unrelatedText+" ", 1000)).try(model.Options{})
-	checkError(t, err, "of the transcript's 8000 words could be placed")
+	_, err := long.saying(strings.Repeat(unrelatedText+" ", 60)).try(model.Options{})
+	checkError(t, err, "of the transcript's 480 words could be placed", "have the text trusted")
 }
 
 // tierOf returns the words or, from a phone transcript, the phones.

@@ -107,12 +107,12 @@ func TestTheShortestPause(t *testing.T) {
 }
 
 func TestFarTooMuchTextIsRefused(t *testing.T) {
-	text := strings.Repeat("the war\n", 100_000)
+	text := strings.Repeat("the war\n", 10_000)
 	_, err := english().AlignFile(t.Context(), "../testdata/austen.wav", writeFile(t, "a.txt", []byte(text)), model.Options{})
 	checkError(t, err, "nowhere in the text")
 	_, err = english().Align(t.Context(), austen().reader(), corpus.Transcript{Turns: []corpus.Turn{{Text: text, End: 3}}}, model.Options{})
-	checkError(t, err, "800 kB of text cannot be said in 3.0 s")
-	_, err = english().Read(corpus.Transcript{Text: strings.Repeat(text, 11)}, model.Options{})
+	checkError(t, err, "80 kB of text cannot be said in 3.0 s")
+	_, err = english().Read(corpus.Transcript{Text: strings.Repeat(text, 110)}, model.Options{})
 	checkError(t, err, "limit of 8 MiB")
 }
 

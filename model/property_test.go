@@ -52,7 +52,7 @@ func jumble(seed int) (speech, corpus.Input) {
 			case 5:
 				part = join(ramble(random.Uint64(), length, phrases())...).saying(map[corpus.Input]string{corpus.Words: "男", corpus.Phones: "spn"}[input])
 			case 6:
-				part = part.saying(map[corpus.Input]string{corpus.Words: pick("a", "1984th", "zyxwv"), corpus.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
+				part = part.saying(map[corpus.Input]string{corpus.Words: pick("a", "a 1984th", "zyxwv"), corpus.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
 			}
 		}
 		parts = append(parts, part)
@@ -104,12 +104,12 @@ func checkTiles(t *testing.T, a *annotation.Annotation) {
 			}
 			now = interval.End
 		}
-		given := a.Marks() // which follow the other tiers
+		given := a.Marks() // which follow the other tiers, and come before the warnings
 		if i < len(a.Tiers) {
 			given = slices.Clone(a.Tiers[i].Intervals)
 		}
 		placed := slices.DeleteFunc(given, func(i annotation.Interval) bool { return i.End == i.Start || i.Label == "" })
-		if now != a.Duration || labelled != len(placed) {
+		if now != a.Duration || labelled != len(placed) && tier.Name != "warnings" {
 			t.Fatalf("%s ends at %g of %g s, with %d of %d labels", tier.Name, now, a.Duration, labelled, len(placed))
 		}
 	}

@@ -220,7 +220,7 @@ func TestWordsThatNoDictionaryHas(t *testing.T) {
 	if last := a.Words()[7]; len(warningsOf(a, annotation.UnknownWords)) != 1 || !last.Guessed || last.End > austen().seconds()+0.1 {
 		t.Errorf("got %+v with %+v", last, a.Warnings)
 	}
-	_, err = s.saying("彼 は 若い 男").try(model.Options{})
+	_, err = s.saying("彼 は 若い 男").try(model.Options{Language: "en"})
 	checkError(t, err, "4 of the 4 words")
 }
 

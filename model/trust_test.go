@@ -53,8 +53,6 @@ func TestTrustedTextIsAllPlaced(t *testing.T) {
 	if a := align(t, austen(), model.Options{Trust: true}); !slices.Equal(a.Words(), clean(t, austen()).Words()) || len(a.Warnings) > 0 {
 		t.Errorf("trust changes right text: %+v", a)
 	}
-	_, err := austen().saying(austen().text + strings.Repeat(" "+unrelatedText, 3)).try(model.Options{})
-	checkError(t, err, "have the text trusted")
 }
 
 func TestANarrowBandIsNotWrongText(t *testing.T) {
