@@ -52,8 +52,8 @@ func (m *Model) Realign(ctx context.Context, r audio.Reader, a *annotation.Annot
 // realignPhones moves the boundaries of phones, all but those that are pinned.
 func realignPhones(ctx context.Context, m *engine.Model, r audio.Reader, phones []*annotation.Interval, pins []float64) error {
 	var f engine.Frames
-	seconds, err := m.Stream(ctx, r, 0, func(more engine.Frames) error {
-		if f.Append(more); f.Len() > m.FrontEnd.WholeFrames(maxRealignSeconds) {
+	seconds, err := m.Stream(ctx, r, 0, func(more *engine.Frames) error {
+		if f.Append(*more); f.Len() > m.FrontEnd.WholeFrames(maxRealignSeconds) {
 			return fmt.Errorf("realigning takes at most %d s of audio at a time; pass an excerpt", maxRealignSeconds)
 		}
 		return nil

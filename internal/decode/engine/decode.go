@@ -63,7 +63,7 @@ func (m *Model) Decode(ctx context.Context, r audio.Reader, compile func() (*scr
 	}
 	d := m.newDecoder(o)
 	defer framesPool.Put(d.pending)
-	seconds, err := m.Stream(ctx, r, o.Jobs, func(f Frames) (err error) {
+	seconds, err := m.Stream(ctx, r, o.Jobs, func(f *Frames) (err error) {
 		if d.Script, err = compiled(); err != nil {
 			return err
 		}
@@ -81,7 +81,9 @@ func (m *Model) DecodeFrames(f Frames, s *script.Script) (*Decoding, error) {
 	d := m.newDecoder(Options{})
 	defer framesPool.Put(d.pending)
 	d.Script, d.Duration = s, m.FrontEnd.Seconds(float64(f.Len()))
-	if err := d.push(f); err != nil {
+	var own Frames
+	own.Append(f)
+	if err := d.push(&own); err != nil {
 		return nil, err
 	}
 	return d.Decoding, d.finish()

@@ -24,8 +24,7 @@ type decoder struct {
 
 	pending      *Frames // from frame origin on
 	origin       int
-	pushed       int
-	silentFrames int // at the end of pending
+	omitted      int
 	speechFrames int
 	trebleFrames int
 	leapt        bool // some block was searched with the wide beam
@@ -40,39 +39,42 @@ func (d *decoder) inGap() bool {
 	return !last.InWord() || d.namedSilence(last.Segment)
 }
 
-// push takes the next frames.
-func (d *decoder) push(f Frames) error {
-	front := d.Model.FrontEnd
-	edge, whole := front.WholeFrames(edgeSeconds), front.WholeFrames(wholeSeconds)
+// push takes the next frames, whose storage it may exchange for other.
+func (d *decoder) push(f *Frames) error {
+	front, held := d.Model.FrontEnd, d.pending.Len()
 	if d.MarkedTo > 0 {
-		d.excuseSpeech(f)
+		d.excuseSpeech(*f)
 	}
-	d.pushed, d.trebleFrames, d.speechFrames = d.pushed+f.Len(), d.trebleFrames+f.treble, d.speechFrames+f.countSpeech(0, f.Len())
-	for t := range f.Len() {
-		d.pending.Append(f.Slice(t, t+1))
-		if d.silentFrames++; !f.silent(t) {
-			d.silentFrames = 0
-		} else if d.silentFrames == 3*edge {
-			d.omit(d.pending.Len()-2*edge, edge)
-		}
-		if d.pending.Len() > whole {
-			if err := d.decodeBlock(d.pending.Slice(0, front.WholeFrames(blockSeconds))); err != nil {
-				return err
-			}
+	d.trebleFrames, d.speechFrames = d.trebleFrames+f.treble, d.speechFrames+f.countSpeech(0, f.Len())
+	if held == 0 {
+		*d.pending, *f = *f, *d.pending
+	} else {
+		d.pending.Append(*f)
+	}
+	d.omitSilences(max(held-2*front.WholeFrames(edgeSeconds), 0))
+	for d.pending.Len() > front.WholeFrames(wholeSeconds) {
+		if err := d.decodeBlock(d.pending.Slice(0, front.WholeFrames(blockSeconds))); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// omit leaves out some pending frames of silence.
-func (d *decoder) omit(at, count int) {
-	d.pending.Remove(at, at+count)
-	d.silentFrames -= count
-	next := omission{d.origin + at, count}
-	if len(d.omissions) > 0 {
-		next.total += d.omissions[len(d.omissions)-1].total
+// omitSilences leaves out all but the edges of each long silence, from a pending frame on.
+func (d *decoder) omitSilences(start int) {
+	edge := d.Model.FrontEnd.WholeFrames(edgeSeconds)
+	for t := start; t <= d.pending.Len(); t++ {
+		if t < d.pending.Len() && d.pending.silent(t) {
+			continue
+		}
+		if count := t - start - 2*edge; count > 0 {
+			d.pending.Remove(start+edge, t-edge)
+			t -= count
+			d.omissions = append(d.omissions, omission{d.origin + start + edge, d.omitted + count})
+			d.omitted += count
+		}
+		start = t + 1
 	}
-	d.omissions = append(d.omissions, next)
 }
 
 // finish decodes what is pending as the last block.

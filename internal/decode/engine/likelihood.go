@@ -55,7 +55,7 @@ func (m *Model) setScores(dst alignment.Scores, logits []float32) {
 // words which fit well take it, and the better the further out it is.
 func (d *decoder) excuseSpeech(f Frames) {
 	for t := range f.Len() {
-		time, row := d.Model.FrontEnd.Seconds(float64(d.pushed+t)), f.scores.Rows[t*f.scores.Width:]
+		time, row := d.Model.FrontEnd.Seconds(float64(d.origin+d.omitted+d.pending.Len()+t)), f.scores.Rows[t*f.scores.Width:]
 		if beyond := max(d.MarkedFrom-time, time-d.MarkedTo); beyond > 0 {
 			share := marginShare * float32(1-beyond/marginFadeSeconds)
 			row[inventory.Silence] = max(row[inventory.Silence], share*row[d.Model.Phones.FillerColumn()], speakingScore)

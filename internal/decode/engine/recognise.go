@@ -26,8 +26,8 @@ func (s *Aligner) Units() (units []int) {
 // Recognise reads r to its end, and returns the likeliest sequence of some units, without the silences.
 func (m *Model) Recognise(ctx context.Context, r audio.Reader, units []int, jobs int) (phones []Heard, err error) {
 	origin := 0
-	_, err = m.Stream(ctx, r, jobs, func(f Frames) error {
-		for _, h := range m.recognise(f, units) {
+	_, err = m.Stream(ctx, r, jobs, func(f *Frames) error {
+		for _, h := range m.recognise(*f, units) {
 			phones = append(phones, Heard{h.Unit, origin + h.Start, origin + h.End})
 		}
 		origin += f.Len()

@@ -62,7 +62,7 @@ func (k *cutter) cut(c *chunk) error {
 
 // Stream reads r to its end, calls use with each chunk's frames in order, and
 // returns the audio's length in seconds. Neither is called after it returns.
-func (m *Model) Stream(ctx context.Context, r audio.Reader, jobs int, use func(Frames) error) (float64, error) {
+func (m *Model) Stream(ctx context.Context, r audio.Reader, jobs int, use func(*Frames) error) (float64, error) {
 	most := mostJobs
 	if encoder, err := m.Encoder(ctx); err != nil {
 		return 0, err
@@ -98,7 +98,7 @@ func (m *Model) Stream(ctx context.Context, r audio.Reader, jobs int, use func(F
 				err = parallel.Contain(func() error { return m.score(c, m.Frozen()) })
 			}
 			if err = cmp.Or(<-before, err); err == nil && c.from < c.to {
-				err = parallel.Contain(func() error { return use(c.frames) })
+				err = parallel.Contain(func() error { return use(&c.frames) })
 			}
 			if after <- err; err != nil {
 				cancel()
@@ -113,6 +113,6 @@ func (m *Model) Stream(ctx context.Context, r audio.Reader, jobs int, use func(F
 
 // Score returns all the frames of some audio, and its length in seconds.
 func (m *Model) Score(ctx context.Context, r audio.Reader, jobs int) (f Frames, seconds float64, err error) {
-	seconds, err = m.Stream(ctx, r, jobs, func(more Frames) error { f.Append(more); return nil })
+	seconds, err = m.Stream(ctx, r, jobs, func(more *Frames) error { f.Append(*more); return nil })
 	return f, seconds, err
 }

@@ -81,7 +81,7 @@ func TestTheFirstFaultInTheAudioIsReported(t *testing.T) {
 	} {
 		for _, jobs := range []int{1, 4} {
 			used := 0
-			_, err := m.Stream(t.Context(), failingReader{clip.Reader(), test.read}, jobs, func(Frames) error {
+			_, err := m.Stream(t.Context(), failingReader{clip.Reader(), test.read}, jobs, func(*Frames) error {
 				if used++; used == 3 {
 					return test.useThird()
 				}

@@ -48,8 +48,8 @@ func listen(ctx context.Context, m *engine.Model, r audio.Reader, phones []*anno
 			}
 		}
 	}
-	seconds, err := m.Stream(ctx, r, jobs, func(f engine.Frames) error {
-		held.Append(f)
+	seconds, err := m.Stream(ctx, r, jobs, func(f *engine.Frames) error {
+		held.Append(*f)
 		measureUpTo(origin + held.Len())
 		unused := held.Len()
 		if len(passages) > 0 {
