@@ -5,6 +5,7 @@ package transcript
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -219,6 +220,29 @@ func (t *Transcript) offerNumbers() {
 func (t Token) may(be Kind) bool { return t.Kind == be || t.Offer != nil && t.Offer.Otherwise() == be }
 
 func isLabel(t Token) bool { return t.may(Label) }
+
+// offerGlosses offers each line in Latin letters below one in another script: its reading, or its translation.
+func (t *Transcript) offerGlosses() {
+	isForeign := func(r rune) bool {
+		return unicode.IsLetter(r) && r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Lm)
+	}
+	above := false
+	for start, line := range lines(t.Text) {
+		foreign := strings.ContainsFunc(line, isForeign)
+		if above && !foreign {
+			t.offerLine(t.between(start, start+len(line)), Even)
+		}
+		above = foreign && isForeign(spelling.LastRune(strings.TrimRightFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })))
+	}
+}
+
+// between returns the tokens that start within some bytes of the text.
+func (t *Transcript) between(start, end int) []Token {
+	at := func(offset int) int {
+		return sort.Search(len(t.Tokens), func(i int) bool { return t.Tokens[i].Start >= offset })
+	}
+	return t.Tokens[at(start):at(end)]
+}
 
 const mostTitleWords, mostTitleLines = 12, 12
 

@@ -22,8 +22,9 @@ func TestOffers(t *testing.T) {
 		"的#1书#4。": "#1 #4",
 		"電柱《でんちゅう》の 行(xíng)":                            "《でんちゅう》 (xíng)",
 		"it was so.\nTHE TITLE 12\nand he left at once": "THE TITLE 12",
-		"id_1|so it is|3":     "id_1| 3",
-		"he came.12 She left": "12",
+		"好的书。\n\thao3 de5 shu1.\n对。":                    "hao3 de5 shu1.",
+		"id_1|so it is|3":                               "id_1| 3",
+		"he came.12 She left":                           "12",
 	} {
 		var offered []string
 		for _, token := range read(annotation.Turn{Text: text}).Tokens {

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
@@ -174,10 +173,10 @@ func Read(turns []annotation.Turn, orthography func(language string) Orthography
 	t.offerNumbers()
 	t.offerTitles()
 	for _, optional := range t.optional {
-		from := func(offset int) int {
-			return sort.Search(len(t.Tokens), func(i int) bool { return t.Tokens[i].Start >= offset })
-		}
-		t.offerLine(t.Tokens[from(optional[0]):from(optional[1])], Unlikely)
+		t.offerLine(t.between(optional[0], optional[1]), Unlikely)
+	}
+	if t.optional == nil && !p.verbatim {
+		t.offerGlosses()
 	}
 	t.requireSomething()
 	return t
