@@ -63,18 +63,18 @@ const (
 const (
 	// Likelihoods.
 	priorScale      float32 = 0.8
-	silenceLogPrior float32 = -1
+	silenceLogPrior float32 = -2.2
 	leastLogPrior   float32 = -6
-	speakingScore   float32 = -3.5 // silence that scores under this is plainly not there
+	speakingScore   float32 = -2.7 // silence that scores under this is plainly not there
 	silentScore     float32 = -0.5 // and over this it is about the likeliest sound
-	fillerShare     float32 = 0.43
+	fillerShare     float32 = 0.49
 	fillerOffset    float32 = 0
 	marginShare     float32 = 0.8 // of the filler is what a pause loses just beyond a turn's marks
 
 	// The arcs.
-	stateSkipCost  float32 = 6 // fast speech leaves some states no step, but wrong text must not rush
+	stateSkipCost  float32 = 9 // fast speech leaves some states no step, but wrong text must not rush
 	phoneEntryCost float32 = 6 // keeps recognition from changing phone at every flicker
-	noiseCost      float32 = 120
+	noiseCost      float32 = 90
 	skipCost       float32 = 240
 	phoneSkipCost  float32 = 0.5 // makes the nearer of two likenesses win
 	jumpCost       float32 = 300 // more than the longest skip, so that a refrain is taken forwards
@@ -83,12 +83,12 @@ const (
 	narrowBeam float32 = 180
 	wideBeam   float32 = 360  // holds a path that pays for a jump
 	forcedBeam float32 = 2000 // wrong text has no clear best path
-	sureShare  float32 = 0.85
+	sureShare  float32 = 0.75
 	retryLoss  float32 = 250
 
 	// The chain.
 	chainShare  float32 = 1
-	anchorShare float32 = 0.9
+	anchorShare float32 = 0.79
 	anchorGain  float32 = 350
 	worstShare  float32 = 4   // bounds what one phone can lose
 	leapCost    float32 = 400 // more than a chance likeness gains, for each leap through the text
