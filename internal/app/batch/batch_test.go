@@ -133,7 +133,8 @@ func TestResumingAfterDamage(t *testing.T) {
 	f.write(filepath.Join(f.Dir, journal), strings.TrimSuffix(f.read(journal), endOfRun)+`{"status":"do`)
 	os.Remove(filepath.Join(f.Dir, "a.lab"))
 	f.write(filepath.Join(f.Dir, "b.lab"), "")
-	for _, calls := range []int64{2, 0} {
+	f.write(filepath.Join(f.Dir, "z.lab"), "\x00")
+	for _, calls := range []int64{3, 0} {
 		f.run()
 		f.wantCalls(calls)
 		if got := f.read(reportName); got != want {

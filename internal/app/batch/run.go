@@ -132,7 +132,7 @@ func (r *run) process(ctx context.Context, u corpus.Utterance, row *Row) error {
 	r.saving.Go(func() error {
 		err := os.MkdirAll(filepath.Dir(path), 0o777)
 		if err == nil {
-			err = atomicfile.WriteBytes(path, content.Bytes())
+			err = atomicfile.WriteRepeatable(path, content.Bytes())
 		}
 		r.check(u, row, err)
 		return nil
@@ -164,7 +164,7 @@ func (r *run) inspect(path, output, source string, u corpus.Utterance) (Row, err
 		return earlier.Row, nil
 	case isTranscript || r.Overwrite && r.inputs()[walk.RealPath(path)]:
 		return Row{}, fault.Remedy(fmt.Errorf("its output %s would replace an input", output), "choose another folder for the outputs", "-o")
-	case r.Overwrite || listed && len(content) == 0: // as a power cut may leave it, where the disk ignores a sync
+	case r.Overwrite || listed && len(bytes.Trim(content, "\x00")) == 0: // as a power cut may leave it
 		return Row{}, nil
 	case earlier != nil:
 		return Row{Status: Kept, Details: "its audio, transcript or settings have changed since the output was made"}, nil

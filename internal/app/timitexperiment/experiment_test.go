@@ -2,6 +2,7 @@ package timitexperiment
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func speak(t *testing.T, stem string, rng *rand.Rand) {
 	clip, labels := audio.Clip{Rate: 16000}, ""
 	for _, symbol := range []string{"h#", "ao", "s", "pau", "ix", "h#"} {
 		start, hz := len(clip.Samples), map[string]float64{"ao": 600, "s": 5000, "ix": 2000}[symbol]
-		for i := range 800 + rng.IntN(600) {
+		for i := range cmp.Or(map[string]int{"h#": 400, "pau": 3000}[symbol], 800) + rng.IntN(400) {
 			clip.Samples = append(clip.Samples, float32(0.3*math.Sin(2*math.Pi*hz*float64(i)/16000)+0.002*rng.NormFloat64()))
 		}
 		labels += fmt.Sprintln(start, len(clip.Samples), symbol)

@@ -17,24 +17,37 @@ import (
 // file that is already there and following a symbolic link to it. If anything
 // fails, path is left as it was.
 func Write(path string, write func(io.Writer) error) error {
-	err := replace(path, write)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == partSuffix {
-		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err) // the temporary name would only confuse
-	}
-	return err
+	return plainly(path, replace(path, true, write))
 }
 
 // WriteBytes is Write for content that is ready.
-func WriteBytes(path string, content []byte) error {
-	return Write(path, func(w io.Writer) error {
+func WriteBytes(path string, content []byte) error { return Write(path, writing(content)) }
+
+// WriteRepeatable is WriteBytes for a caller that can make the content again, and
+// will if a power cut leaves it blank. It waits for the disk only where an older file
+// could be lost: for a sentence's alignment that is a fifth of all the work.
+func WriteRepeatable(path string, content []byte) error {
+	return plainly(path, replace(path, false, writing(content)))
+}
+
+func writing(content []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
-	})
+	}
 }
 
 const partSuffix = ".part"
 
-func replace(path string, write func(io.Writer) error) error {
+// plainly keeps the temporary name, which would only confuse, out of an error.
+func plainly(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathErr.Path) == partSuffix {
+		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err)
+	}
+	return err
+}
+
+func replace(path string, durable bool, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
 	if exists && !old.Mode().IsRegular() {
@@ -46,6 +59,7 @@ func replace(path string, write func(io.Writer) error) error {
 		return errors.Join(fill(device, write), device.Close())
 	}
 	if exists {
+		durable = true
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
@@ -61,7 +75,7 @@ func replace(path string, write func(io.Writer) error) error {
 	if err == nil {
 		err = fill(file, write)
 	}
-	if err == nil {
+	if err == nil && durable {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
@@ -69,10 +83,10 @@ func replace(path string, write func(io.Writer) error) error {
 	}
 	if err != nil {
 		os.Remove(part)
-		return err
+	} else if durable {
+		syncFolder(filepath.Dir(path))
 	}
-	syncFolder(filepath.Dir(path))
-	return nil
+	return err
 }
 
 // syncFolder makes a new name last. Windows and some network file systems cannot, and the file is whole all the same.

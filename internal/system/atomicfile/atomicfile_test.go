@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func writing(text string, result error) func(io.Writer) error {
+func failing(text string, result error) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return errors.Join(err, result)
@@ -19,11 +19,11 @@ func writing(text string, result error) func(io.Writer) error {
 func TestFailureKeepsTheOldFileAndLeavesNoLitter(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a.txt")
-	if err := Write(path, writing("old", nil)); err != nil {
+	if err := Write(path, failing("old", nil)); err != nil {
 		t.Fatal(err)
 	}
 	full := errors.New("disk full")
-	if err := Write(path, writing(strings.Repeat("new", 1e4), full)); !errors.Is(err, full) {
+	if err := Write(path, failing(strings.Repeat("new", 1e4), full)); !errors.Is(err, full) {
 		t.Fatalf("got %v, want the writer's error", err)
 	}
 	content, _ := os.ReadFile(path)
@@ -35,7 +35,7 @@ func TestFailureKeepsTheOldFileAndLeavesNoLitter(t *testing.T) {
 
 func TestErrorNamesTheFileAskedFor(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "missing", "a.txt")
-	err := Write(path, writing("x", nil))
+	err := Write(path, failing("x", nil))
 	if err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), partSuffix) {
 		t.Errorf("got %v", err)
 	}
