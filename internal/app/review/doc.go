@@ -1,5 +1,5 @@
 // Package review serves the page on which people correct alignments, and the
-// JSON API behind it. docs/correcting.md is the manual for both.
+// JSON API behind it. docs/correcting.md and docs/reference/review.md are their manual.
 //
 // All that is known of a recording is in its TextGrid and its record, which lies
 // in the folder's .taualign folder. The record has what a TextGrid cannot hold

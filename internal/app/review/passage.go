@@ -151,6 +151,10 @@ func (v *version) takeMarks(l lane, c *comparison, marks []interval) (added []st
 	}
 	labelOf := func(p interval) string { return p.Label }
 	old, pauses := only(all, isOld), only(cut(v.phonesOf(l), c.At, c.To), quiet)
+	// What the aligner takes for a mark, such as <unk>, may be a word here.
+	marks = only(marks, func(mark interval) bool {
+		return !slices.ContainsFunc(c.old, func(word piece) bool { return word.Label == mark.Label })
+	})
 	for i, partner := range match.Equal(mapped(marks, labelOf), mapped(old, labelOf)) {
 		mark := &marks[i]
 		mark.Place, mark.Skipped = annotation.Place{}, false
