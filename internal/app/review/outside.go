@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/languages"
@@ -129,7 +130,7 @@ func (v *version) asRevisionOf(old *version) (next *version, unmoved float64) {
 	return next.withVerdictOf(old).withTextOf(old), unmoved / float64(max(1, len(v.boundaries())))
 }
 
-// withTextOf gives a TextGrid the punctuation and the lines of another version's text, if that has its words.
+// withTextOf gives a TextGrid the punctuation and the lines of another version's text, around the words that the two share.
 func (v *version) withTextOf(other *version) *version {
 	if len(other.lanes()) != 1 || len(v.lanes()) != 1 || other.lanes()[0].words < 0 {
 		return v
@@ -141,7 +142,11 @@ func (v *version) withTextOf(other *version) *version {
 			return p
 		})
 	}
-	next.RecoverText(other.Text)
+	said := func(v *version) string {
+		return strings.Join(mapped(v.piecesOf(v.lanes()[0]), func(p piece) string { return p.Label }), " ")
+	}
+	text, _ := merge(said(other), said(v), other.Text, true)
+	next.RecoverText(text)
 	return next
 }
 

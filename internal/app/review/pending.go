@@ -120,6 +120,8 @@ func slotsOf(base, text string) []string {
 func merge(base, mine, theirs string, mineWins bool) (string, error) {
 	if strings.TrimSpace(base) == strings.TrimSpace(theirs) {
 		return mine, nil
+	} else if mine == base {
+		return theirs, nil
 	}
 	old, own, merged := slotsOf(base, base), slotsOf(base, mine), slotsOf(base, theirs)
 	for i, other := range merged {

@@ -70,8 +70,15 @@ func TestPendingTextKeepsWhatPraatChanged(t *testing.T) {
 		t.Errorf("%q, with pins %v: %v", w.said(), w.pins(), spokenLabels(w.phones()))
 	}
 
+	if w.Text != "He has not an ill disposed young men." {
+		t.Errorf("the text is %q", w.Text)
+	}
+
 	c.edit("austen", typing(w, w.Text, "young", "old"))
 	rewordByHand(t, dir, "young", "tongue", "T")
+	if text := c.open("austen").Text; text != "He has not an ill disposed tongue men." {
+		t.Errorf("with a word changed in Praat, the text is %q", text)
+	}
 	p := c.open("austen").Pending
 	if !strings.Contains(p.Clash, "tongue") || !strings.Contains(p.Text, "old") {
 		t.Fatalf("the clash is not shown: %+v", p)

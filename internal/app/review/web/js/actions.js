@@ -61,7 +61,7 @@ async function goTo(tier, time) {
   if (!covers(state.loaded, state.view)) await exchange();
 }
 
-export const goToTime = () => ask("Go to time", "Seconds, or minutes and seconds such as 12:04.5", "").then((text) => text && goToClock(text));
+export const goToTime = () => ask("Go to time", "Seconds, or minutes and seconds such as 12:04.5", "").then((text) => (text ? goToClock(text) : undefined));
 
 /** @param {string} text */
 async function goToClock(text) {

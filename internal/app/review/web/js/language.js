@@ -2,7 +2,7 @@
 
 import { getFile } from "./api.js";
 import { offerLanguages } from "./choices.js";
-import { byId, counted, focusEditor, messageOf, say, typed } from "./dom.js";
+import { counted, focusEditor, messageOf, say, typed } from "./dom.js";
 import { allFiles, reloadFiles } from "./files.js";
 import { exchange, inTurn, isBusy } from "./session.js";
 import { changed, onChange, state } from "./state.js";
