@@ -54,15 +54,8 @@ func Interleave[T any](lists ...[]T) []T {
 // product joins one alternative from each slot, in order of their summed ranks.
 // It is empty if any slot is.
 func product[T any](slots [][]T, join func(a, b T) T) []T {
-	if len(slots) == 0 {
-		return nil
-	}
-	joined := slots[0]
-	ranks := make([]int, len(joined))
-	for i := range ranks {
-		ranks[i] = i
-	}
-	for _, slot := range slots[1:] {
+	joined, ranks := make([]T, min(1, len(slots))), []int{0}
+	for _, slot := range slots {
 		var next []T
 		var nextRanks []int
 		for sum := 0; len(next) < min(MaxPronunciations, len(joined)*len(slot)); sum++ {
@@ -101,3 +94,8 @@ func Union(lists ...[]string) []string {
 
 // First returns the first n of a list, or all if it has fewer.
 func First[T any](list []T, n int) []T { return slices.Clip(list[:min(n, len(list))]) }
+
+// FirstOf returns the first list that has anything.
+func FirstOf[T any](lists ...[]T) []T {
+	return lists[max(0, slices.IndexFunc(lists, func(list []T) bool { return len(list) > 0 }))]
+}

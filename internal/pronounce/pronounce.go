@@ -27,7 +27,8 @@ type Language interface {
 // Dictionaries is a stack, in which the first that has a word gives its
 // pronunciations. Keys are folded spellings.
 type Dictionaries interface {
-	// Has reports an entry of exactly this spelling.
+	// Find returns the entry of exactly this spelling, and Has reports one.
+	Find(key string) [][]string
 	Has(key string) bool
 	// LookUp also finds one that differs in accents, underscores, or a mark at one end.
 	LookUp(key string) [][]string

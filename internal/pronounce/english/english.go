@@ -181,11 +181,8 @@ func (r reader) sign(pieces []string, i int) pronounce.Answer {
 // known words run together, and its letters one by one.
 func (r reader) guess(word string, c context) [][]string {
 	key := spelling.Lower(word)
-	if stem, ok := strings.CutSuffix(word, "'s"); ok && stem != "" {
-		return withEnding(r.guess(stem, c), "s")
-	}
-	if stem, ok := strings.CutSuffix(word, "s"); ok && len(stem) > 1 && spelling.IsCapitals(stem) {
-		return withEnding(r.guess(stem, c), "s")
+	if stem, ok := strings.CutSuffix(word, "s"); ok && len(stem) > 1 && (spelling.IsCapitals(stem) || strings.HasSuffix(stem, "'")) {
+		return withEnding(r.guess(strings.TrimSuffix(stem, "'"), c), "s")
 	}
 	guesses := pronounce.Merge(r.Guess(key), r.regularEnding(key), r.closedCompound(key))
 	hasVowel := strings.ContainsAny(spelling.WithoutAccents(key), "aeiouy")

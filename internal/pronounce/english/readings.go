@@ -67,30 +67,24 @@ func spelled(key, ending string) []string {
 		return nil
 	}
 	names := strings.Join(strings.Split(key, ""), ". ") + "." + ending
-	if strings.Contains(key, "z") {
-		return either(names, strings.ReplaceAll(names, "z.", "zed"))
-	}
-	return either(names)
+	return slices.Compact(either(names, strings.ReplaceAll(names, "z.", "zed")))
 }
 
 // roman reads a Roman numeral. One that is also a letter or a word, such as I
 // or MIX, needs a cue before it or capitals that stand out.
 func roman(word string, known bool, c context) []string {
 	small := strings.Trim(word, "ivx") == ""
-	if !small && strings.Trim(word, "IVXLCDM") != "" {
+	if !small && strings.Trim(word, "IVXLCDM") != "" || !c.afterCue && (len(word) < 2 || known && (small || c.amongCapitals)) {
 		return nil
 	}
-	if !c.afterCue && (len(word) < 2 || known && (small || c.amongCapitals)) {
-		return nil
-	}
-	digits, rest := numbers.CutRoman(strings.ToUpper(word))
-	switch {
+	switch digits, rest := numbers.CutRoman(strings.ToUpper(word)); {
 	case rest != "":
 		return nil
 	case len(digits) > 2:
 		return numerals().Varied(numerals().Cardinals(digits))
+	default:
+		return pronounce.Union(numerals().Cardinals(digits), pronounce.Phrase(either("the", ""), numerals().Ordinals(digits)))
 	}
-	return pronounce.Union(numerals().Cardinals(digits), pronounce.Phrase(either("the", ""), numerals().Ordinals(digits)))
 }
 
 // numeric reads a word with digits. Beside a month it may be a day, and 5'11 may be a height.

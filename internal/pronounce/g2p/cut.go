@@ -39,7 +39,7 @@ type arc struct{ from, to, pairing int32 }
 
 type cutter struct {
 	span     int
-	pairings map[graphone]int32 // stress aside
+	pairings map[graphone]int32 // with plain phones, stress aside
 	chance   []float64          // of each pairing
 }
 
@@ -71,10 +71,10 @@ func (c *cutter) lattice(s spelling, prior float64) []arc {
 		least := len(s.phones) - (len(s.letters)-i-1)*c.span
 		for j := max(0, least-c.span); j < width && j <= i*c.span; j++ {
 			for k := max(0, least-j); k <= c.span && j+k < width; k++ {
-				pairing, known := c.pairings[graphone{letter, runs[j][k]}]
+				pairing, known := c.pairings[graphone{letter: letter, phones: runs[j][k]}]
 				if !known {
 					pairing = int32(len(c.chance))
-					c.pairings[graphone{letter, runs[j][k]}] = pairing
+					c.pairings[graphone{letter: letter, phones: runs[j][k]}] = pairing
 					c.chance = append(c.chance, prior*math.Pow(0.2, math.Abs(float64(k-1))))
 				}
 				arcs = append(arcs, arc{int32(i*width + j), int32((i+1)*width + j + k), pairing})
@@ -86,12 +86,10 @@ func (c *cutter) lattice(s spelling, prior float64) []arc {
 
 func (c *cutter) reestimate(lattices [][]arc) {
 	counts := make([]float64, len(c.chance))
-	var forward, backward []float64
 	total := 0.0
 	for _, arcs := range lattices {
 		end := arcs[len(arcs)-1].to
-		forward = append(forward[:0], make([]float64, end+1)...)
-		backward = append(backward[:0], make([]float64, end+1)...)
+		forward, backward := make([]float64, end+1), make([]float64, end+1)
 		forward[0] = 1
 		for _, a := range arcs {
 			forward[a.to] += forward[a.from] * c.chance[a.pairing]
@@ -100,8 +98,7 @@ func (c *cutter) reestimate(lattices [][]arc) {
 			continue
 		}
 		backward[end] = 1 / forward[end]
-		for i := len(arcs) - 1; i >= 0; i-- {
-			a := arcs[i]
+		for _, a := range slices.Backward(arcs) {
 			rest := c.chance[a.pairing] * backward[a.to]
 			backward[a.from] += rest
 			counts[a.pairing] += forward[a.from] * rest
@@ -135,7 +132,7 @@ func (c *cutter) cut(s spelling) []graphone {
 	width := int32(len(s.phones) + 1)
 	graphones := make([]graphone, 0, len(s.letters))
 	for at := end; at > 0; at = previous[at] {
-		graphones = append(graphones, graphone{s.letters[at/width-1], strings.Join(s.phones[previous[at]%width:at%width], " ")})
+		graphones = append(graphones, newGraphone(s.letters[at/width-1], s.phones[previous[at]%width:at%width]))
 	}
 	return graphones
 }
@@ -151,7 +148,7 @@ func unstressed(phones []string) string {
 	return strings.Join(plain, " ")
 }
 
-func primaries(phones ...string) (count int) {
+func primaries(phones ...string) (count int32) {
 	for _, phone := range phones {
 		if len(phone) == 3 && phone[2] == '1' {
 			count++

@@ -109,7 +109,7 @@ func (m *Model) countStress(p *path) {
 		p.cost += (1 - p.primaries) * stressPenalty
 		p.primaries = 1
 	default:
-		count := p.primaries + int32(m.graphones[p.token-firstGraphone].primaries)
+		count := p.primaries + m.graphones[p.token-firstGraphone].primaries
 		p.cost += max(count-1, 0) * stressPenalty
 		p.primaries = min(count, 1)
 	}

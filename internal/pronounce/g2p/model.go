@@ -13,8 +13,13 @@ package g2p
 // by token. A node's children end where the next node's begin.
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
 	"sort"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -39,28 +44,30 @@ const (
 type Model struct {
 	order      int
 	nodes      layout
-	onePrimary bool     // a word has exactly one phone that ends in 1
-	graphones  []stored // sorted by letter; token firstGraphone+i is graphones[i]
-	list       string   // the graphones, in their stored form
+	onePrimary bool       // a word has exactly one phone that ends in 1
+	graphones  []graphone // sorted by letter; token firstGraphone+i is graphones[i]
 	trie       string
 }
 
+// A graphone keeps its phones in their stored form, since Japanese has over ten
+// thousand and a short text needs few.
 type graphone struct {
-	letter rune
-	phones string // with spaces between them
+	letter    rune
+	phones    string
+	primaries int32 // how many of them have the primary stress
 }
 
-// A stored graphone leaves its phones in the list, since Japanese has over ten
-// thousand and a short text needs few.
-type stored struct {
-	letter    rune
-	primaries uint8
-	phonesAt  uint32
+func newGraphone(letter rune, phones []string) graphone {
+	stored := packed.AppendNumber(nil, len(phones))
+	for _, phone := range phones {
+		stored = packed.AppendText(stored, phone)
+	}
+	return graphone{letter, string(stored), primaries(phones...)}
 }
 
 // appendPhones adds the phones of a token.
 func (m *Model) appendPhones(phones []string, token int) []string {
-	r := packed.Cursor{Rest: m.list[m.graphones[token-firstGraphone].phonesAt:]}
+	r := packed.Cursor{Rest: m.graphones[token-firstGraphone].phones}
 	for range r.AtMost(maxSpan) {
 		phones = append(phones, r.Text())
 	}
@@ -124,4 +131,55 @@ func (m *Model) tokensOf(letter rune) (from, to int) {
 func (m *Model) Knows(letter rune) bool {
 	from, to := m.tokensOf([]rune(norm.NFD.String(string(letter)))[0])
 	return from < to
+}
+
+func byLetter(a, b graphone) int { return cmp.Compare(a.letter, b.letter) }
+
+// The stored form of a model is a version byte; uvarints for the order, whether
+// words have one primary stress, and the number of graphones; each graphone as
+// uvarints for its letter and its number of phones, and the phones, each after
+// a uvarint length; and the n-gram trie.
+
+const formatVersion = 2
+
+var layouts = []layout{1: narrow, 2: wide} // by version
+
+// Encode returns the form that [Load] reads.
+func (m *Model) Encode() string {
+	head := []byte{byte(slices.Index(layouts, m.nodes)), byte(m.order), 0}
+	if m.onePrimary {
+		head[2] = 1
+	}
+	head = packed.AppendNumber(head, len(m.graphones))
+	for _, g := range m.graphones {
+		head = append(packed.AppendNumber(head, int(g.letter)), g.phones...)
+	}
+	return string(head) + m.trie
+}
+
+// Load opens a stored model, reading only its list of graphones; the n-grams
+// stay in data. There is no checksum here: damaged n-grams give poor guesses.
+func Load(data string) (*Model, error) {
+	if data != "" && data[0] > formatVersion {
+		return nil, fmt.Errorf("the guesser has format %d, and this taualign reads %d; upgrade taualign", data[0], formatVersion)
+	}
+	r := packed.Cursor{Rest: data}
+	m := &Model{nodes: layouts[r.AtMost(formatVersion)]}
+	m.order = r.AtMost(maxOrder)
+	m.onePrimary = r.AtMost(1) == 1
+	m.graphones = make([]graphone, r.AtMost(max(0, m.nodes.tokens()-firstGraphone)))
+	for i := range m.graphones {
+		g := graphone{letter: rune(r.AtMost(unicode.MaxRune)), phones: r.Rest}
+		for range r.AtMost(maxSpan) {
+			phone := r.Text()
+			r.Failed = r.Failed || phone == ""
+			g.primaries += primaries(phone)
+		}
+		m.graphones[i] = graphone{g.letter, g.phones[:len(g.phones)-len(r.Rest)], g.primaries}
+	}
+	m.trie = r.Rest
+	if r.Failed || !slices.IsSortedFunc(m.graphones, byLetter) || m.nodes == 0 || m.order < 2 || m.trie == "" || len(m.trie)%nodeBytes != 0 {
+		return nil, errors.New("the guesser is unreadable")
+	}
+	return m, nil
 }

@@ -41,10 +41,7 @@ func fitTrie(text []uint16, tokens, maxNgrams int, nodes layout) string {
 
 // countGrams returns the n-grams, and where those of each length end.
 func countGrams(text []uint16) (grams []gram, levels []int) {
-	const (
-		positionBits = 24
-		tokenBits    = uint(wide)
-	)
+	const positionBits, tokenBits = 24, uint(wide)
 	grams, levels = []gram{{}}, []int{1}
 	endingAt := make([]int32, len(text)) // the longest n-gram so far; -1 if the word is too short
 	keys := make([]uint64, 0, len(text))
@@ -143,9 +140,9 @@ func prune(grams []gram, maxNgrams int) {
 
 func encodeTrie(grams []gram, nodes layout) string {
 	children := make([]int32, len(grams))
-	for i := 1; i < len(grams); i++ {
-		if !grams[i].pruned {
-			children[grams[i].parent]++
+	for _, g := range grams[1:] {
+		if !g.pruned {
+			children[g.parent]++
 		}
 	}
 	var trie []byte

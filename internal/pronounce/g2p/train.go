@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/taualign/taualign/internal/pronounce/packed"
+	"github.com/taualign/taualign/internal/pronounce"
 )
 
 const (
@@ -45,9 +45,8 @@ func train(entries []Entry, ngrams int, nodes layout) *Model {
 		}
 	}
 	m := &Model{order: maxOrder, nodes: nodes, onePrimary: onePrimary*10 > len(words)*9}
-	graphones := inventory(words, nodes.tokens())
-	m.indexList(&packed.Cursor{Rest: encodeList(graphones)})
-	text := tokenise(words, graphones)
+	m.graphones = inventory(words, nodes.tokens())
+	text := tokenise(words, m.graphones)
 	if len(text) == 0 {
 		return nil
 	}
@@ -86,7 +85,7 @@ func inventory(words [][]graphone, maxTokens int) (graphones []graphone) {
 	graphones = slices.DeleteFunc(graphones, func(g graphone) bool { return counts[g]*rareOneIn < letters[g.letter] })
 	slices.SortStableFunc(graphones, func(a, b graphone) int { return cmp.Compare(counts[b], counts[a]) })
 	graphones = graphones[:min(len(graphones), maxTokens-firstGraphone)]
-	slices.SortStableFunc(graphones, func(a, b graphone) int { return cmp.Compare(a.letter, b.letter) })
+	slices.SortStableFunc(graphones, byLetter)
 	return graphones
 }
 
@@ -98,14 +97,8 @@ func tokenise(words [][]graphone, graphones []graphone) []uint16 {
 	}
 	var text []uint16
 	for _, word := range words {
-		start := len(text)
-		text = append(text, startToken)
-		for _, g := range word {
-			text = append(text, tokens[g])
-		}
-		text = append(text, endToken)
-		if slices.Contains(text[start+1:], 0) {
-			text = text[:start]
+		if spelled := pronounce.Map(word, func(g graphone) uint16 { return tokens[g] }); !slices.Contains(spelled, 0) {
+			text = append(append(append(text, startToken), spelled...), endToken)
 		}
 	}
 	return text

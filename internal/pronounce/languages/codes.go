@@ -46,13 +46,10 @@ func Name(code string) string {
 	if code == English {
 		return "English (US)"
 	}
-	if text, ok := Source(code); ok {
-		line, _, _ := strings.Cut(text, "\n")
-		return strings.TrimPrefix(line, "name: ")
-	}
+	text, _ := Source(code)
 	_, rest, _ := strings.Cut(otherNames, " "+code+"=")
 	name, _, _ := strings.Cut(rest, " ")
-	return cmp.Or(name, code)
+	return cmp.Or(lineAfter(text, "name: "), name, code)
 }
 
 // CodeOf returns the code of a language's English name, as some files give it. Anything else comes back as it is.
@@ -77,7 +74,7 @@ func Match(name string) (code string, ok bool) {
 	if name == "" || name == English || isBuiltIn(name) {
 		return name, name != ""
 	}
-	tag, err := bcp47.All.Parse(name)
+	tag, err := (bcp47.All &^ bcp47.SuppressScript).Parse(name)
 	if err != nil && CodeOf(name) != name {
 		return Match(CodeOf(name))
 	}
@@ -86,7 +83,8 @@ func Match(name string) (code string, ok bool) {
 	script, _ := tag.Script() // as given, or as the region has it
 	usual, _ := bcp47.Make(code).Script()
 	switch regional := code + "-" + region.String(); {
-	case err != nil, isCantonese(name), script != usual && code != "zh" && code != "sr" && code != Undetermined,
+	case err != nil, isCantonese(name), isInIPA(name), regional == "ku-IQ", regional == "ku-IR", // those write Sorani
+		script != usual && code != "zh" && code != "sr" && code != Undetermined,
 		code == Undetermined && !strings.HasPrefix(strings.ToLower(name), Undetermined): // as for any private code
 		return "", false
 	case isBuiltIn(regional):
@@ -107,6 +105,9 @@ func isCantonese(name string) bool {
 	return len(parts) > 1 && slices.Contains([]string{"zh", "zho", "chi"}, parts[0]) && !slices.Contains(parts, "cmn") &&
 		(slices.Contains(parts, "hk") || slices.Contains(parts, "mo"))
 }
+
+// isInIPA reports a code such as en-fonipa.
+func isInIPA(name string) bool { return strings.HasSuffix(strings.ToLower(name), "-fonipa") }
 
 // NamesOne reports whether a text is the code of one language, built in or not.
 func NamesOne(name string) bool {

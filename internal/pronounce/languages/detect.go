@@ -9,7 +9,6 @@ package languages
 import (
 	"cmp"
 	_ "embed"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -97,10 +96,16 @@ func sampleWords(text string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" || strings.ContainsFunc(word, unicode.IsNumber) })
 }
 
-func rowOfSigns(code string) []string {
-	_, rest, _ := strings.Cut("\n"+signs, "\n"+code+" ")
-	row, _, _ := strings.Cut(rest, "\n")
-	return strings.Fields(row)
+func rowOfSigns(code string) []string { return strings.Fields(lineAfter(signs, code+" ")) }
+
+// lineAfter returns the rest of the line of a table that opens with a key.
+func lineAfter(table, key string) string {
+	rest, isFirst := strings.CutPrefix(table, key)
+	if !isFirst {
+		_, rest, _ = strings.Cut(table, "\n"+key)
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	return line
 }
 
 // rank returns the codes of all languages but English, the likeliest first, and their scores.
@@ -124,13 +129,13 @@ func rank(words []string, notEnglish map[string]bool) (codes []string, scores ma
 // counts only if English lacks it.
 func evidence(row, words []string, notEnglish map[string]bool) (score float64) {
 	for _, sign := range row {
+		part := strings.TrimSuffix(strings.TrimPrefix(" "+sign+" ", " *"), "* ") // with a space where it must end
+		isPart := strings.Contains(sign, "*")
 		for _, word := range words {
 			if sign == word {
 				score++
-			} else if strings.Contains(sign, "*") && notEnglish[word] {
-				if fits, _ := path.Match(sign, word); fits {
-					score += partWeight
-				}
+			} else if isPart && strings.Contains(" "+word+" ", part) && notEnglish[word] {
+				score += partWeight
 			}
 		}
 	}

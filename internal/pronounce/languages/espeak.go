@@ -54,10 +54,8 @@ func (e espeak) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 	said := map[string][][]string{}
 	err := e.ask(slices.Compact(slices.Sorted(slices.Values(slices.Concat(pronounce.Map(words, questionsFor)...)))), said)
 	return pronounce.Map(words, func(word transcript.Token) pronounce.Answer {
-		if d.Has(word.Key()) {
-			return pronounce.Known(d.LookUp(word.Key()))
-		}
-		return pronounce.Known(pronounce.Merge(nil, pronounce.Map(questionsFor(word), func(question string) [][]string { return said[question] })...))
+		lists := pronounce.Map(questionsFor(word), func(question string) [][]string { return said[question] })
+		return pronounce.Known(pronounce.FirstOf(d.Find(word.Key()), pronounce.Merge(nil, lists...)))
 	}), err
 }
 

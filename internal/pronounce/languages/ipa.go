@@ -29,7 +29,7 @@ func (ipa) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([]pron
 	return pronounce.Map(words, func(word transcript.Token) pronounce.Answer {
 		phones := pronounce.Map(phone.SplitWord(word.Text()), func(symbol string) string { return strings.TrimPrefix(symbol, syllable.Break) })
 		if phones == nil || d.Has(word.Key()) {
-			return pronounce.Known(d.LookUp(word.Key()))
+			return pronounce.Known(d.Find(word.Key()))
 		}
 		return pronounce.Known([][]string{phones})
 	}), nil

@@ -108,7 +108,7 @@ func (l *Language) typed(word transcript.Token) string {
 	if l.spellsWith(before) {
 		text = string(before) + text
 	}
-	if l.spellsWith(after) {
+	if l.spellsWith(after) || l.speaksPinyin() && isLatin(spelling.LastRune(text)) && strings.ContainsRune("¹²³⁴⁵", after) {
 		text += string(after)
 	}
 	return text
@@ -135,16 +135,13 @@ type context struct{ beforeFullStop, afterNumber, amongCapitals bool }
 
 // pronounce takes a word that is plain but still has its case.
 func (r *reader) pronounce(word string, c context) pronounce.Answer {
-	if found := r.usersEntry(word); found != nil {
+	if found := pronounce.FirstOf(r.usersEntry(word), r.pinyin(word)); found != nil {
 		return pronounce.Known(found)
 	}
 	if strings.ContainsFunc(word, r.spellsWith) && strings.ContainsFunc(word, unicode.IsLetter) && r.rules.Readings[r.key(word)] == nil {
 		if found := r.letters(word); found != nil {
 			return pronounce.Known(found)
 		}
-	}
-	if found := r.pinyin(word); found != nil {
-		return pronounce.Known(found)
 	}
 	word = numbers.ASCIIDigits(strings.ReplaceAll(word, tatweel, ""))
 	if a := r.say(r.numbers.Read(r.key(word), c.beforeFullStop)); a.Pronunciations != nil {
@@ -172,12 +169,7 @@ func (l *Language) key(word string) string { return spelling.Lower(l.rules.Lower
 
 // usersEntry minds accents: in most languages they make another word.
 func (r *reader) usersEntry(word string) [][]string {
-	for _, key := range []string{r.key(word), spelling.Lower(word), strings.Trim(r.key(word), "'.")} {
-		if r.users.Has(key) {
-			return r.users.LookUp(key)
-		}
-	}
-	return nil
+	return pronounce.FirstOf(r.users.Find(r.key(word)), r.users.Find(spelling.Lower(word)), r.users.Find(strings.Trim(r.key(word), "'.")))
 }
 
 // written answers for a word as it stands.
@@ -221,9 +213,4 @@ func (d ownWords) Has(key string) bool {
 }
 
 // LookUp minds accents, as usersEntry does.
-func (d ownWords) LookUp(key string) [][]string {
-	if !d.Dictionaries.Has(key) {
-		return nil
-	}
-	return d.Dictionaries.LookUp(key)
-}
+func (d ownWords) LookUp(key string) [][]string { return d.Find(key) }

@@ -137,6 +137,9 @@ func TestPronunciations(t *testing.T) {
 		{"vi", "giỏi tùy", "zɔ˧˩˧j twi˨˩"},
 		{"zh", "那儿 玩儿", "na˥˩ɻ wa˧˥ɻ"},
 		{"zh", "長度 睡覺", "ʈʂʰa˧˥ŋtu˥˩ ʂweɪ˥˩tɕjaʊ˥˩"},
+		{"en-fonipa", "hi", "hi"},
+		{"zh", "ng2", "ŋ"},
+		{"ja", "3時 9時 4時 10日 3人 4人 6匹 8分 9月", "saɲdʑi kɯdʑi jodʑi toːka saɴniɴ joniɴ ɾopːiki hapːɯɴ kɯɡatsɯ"},
 		{"ipa", "ɬi˧di˩-dʑo˩ t͡ʃaː=ni, ma⁵⁵ [ˈbʌ.tn̩]", "ɬi˧di˩dʑo˩ t͡ʃaːni ma⁵⁵ ˈbʌtn̩"},
 	} {
 		if words := read(t, c[0], c[1]); !canSay(words, strings.ReplaceAll(c[2], " ", "")) {
@@ -254,6 +257,7 @@ func TestMatch(t *testing.T) {
 		"cmn": "zh", "zh-Hant-TW": "zh", "German": "de", "und": "und", "yue": "", "da": "", "uz-Cyrl": "", "": "", "../es": "", "x-own": "",
 		"french": "fr", "eng": "en", "fre": "fr", "ger": "de", "chinese": "zh", "castilian": "es", "danish": "", "sr-ME": "sr", "zh-TW": "zh", "cmn-HK": "zh",
 		"zh-HK": "", "zh_Hant_MO": "", "zh-yue": "", "pa-PK": "", "pa-IN": "pa", "az-IR": "", "uz-AF": "", "kk-CN": "",
+		"pa-Guru-PK": "pa", "ku-IQ": "", "ku-TR": "ku", "en-fonipa": "", "ru-Cyrl": "ru",
 	} {
 		if got, ok := Match(name); ok != (want != "") || ok && got != want {
 			t.Errorf("%q is %q, %v; want %q", name, got, ok, want)
@@ -414,6 +418,7 @@ func TestLookAlikesReadAsThePlainSpelling(t *testing.T) {
 		{"zh", "25％", "25%"}, {"ar", "٥٠٪ ١٬٠٠٠ ٢٫٥", "50% 1,000 2.5"}, {"ja", "１，０００ ３．５ ＋５ １４：３０", "1,000 3.5 +5 14:30"}, {"tr", "％50", "%50"},
 		{"th", "น\u0e4d\u0e49า เเละ ท\u0e48\u0e35", "น้ำ และ ที่"}, {"zh", "銀行 音樂", "银行 音乐"},
 		{"zh", "qù nǐhǎo Zhōngguó xī'ān lv4 nu:3 nǎr ma0", "qu4 ni3hao3 zhong1guo2 xi1an1 lü4 nü3 nar3 ma5"}, {"zh", "qu4 ming2zhi4", "去 明智"},
+		{"zh", "yi1dian3r5 na3rde5 ni³hao³ yi1ran2", "yi1dianr3 nar3de5 ni3hao3 yīrán"},
 	} {
 		odd, plain := read(t, c[0], c[1]), read(t, c[0], c[2])
 		if !slices.EqualFunc(odd, plain, func(a, b lexicon.Word) bool {

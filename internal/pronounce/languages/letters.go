@@ -12,10 +12,7 @@ const maxCliticLetters = 3
 
 // listed returns the pronunciations of a word that the letters alone would get wrong.
 func (l *Language) listed(key string) [][]string {
-	if found := l.rules.Listed(key); found != nil {
-		return found
-	}
-	return l.resound(l.fitted.exceptions(key))
+	return pronounce.FirstOf(l.rules.Listed(key), l.resound(l.fitted.exceptions(key)))
 }
 
 // letters reads a word that is all in the language's own script.
@@ -42,10 +39,7 @@ func (l *Language) letters(word string) [][]string {
 func (l *Language) withClitic(key string) [][]string {
 	const shortestStem = 2
 	stem := func(key string) [][]string {
-		if found := l.rules.Listed(key); found != nil {
-			return found
-		}
-		if found := l.fitted.exceptions(key); found != nil {
+		if found := pronounce.FirstOf(l.rules.Listed(key), l.fitted.exceptions(key)); found != nil {
 			return found
 		}
 		return pronounce.Merge(pronounce.First(l.withClitic(key), 2), l.fitted.guess(key))

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/system/fault"
@@ -65,7 +64,7 @@ func OpenEncoded(name, encoding string) (Choice, error) {
 	case strings.HasPrefix(name, espeakPrefix):
 		spoken, err := openEspeak(name[len(espeakPrefix):])
 		return Choice{Language: spoken, Code: name}, err
-	case strings.EqualFold(name, IPA):
+	case strings.EqualFold(name, IPA), isInIPA(name):
 		return Choice{Language: ipa{}, Code: IPA}, nil
 	case ok && code == English:
 		return Choice{Code: code}, nil
@@ -129,14 +128,8 @@ func openFile(path, encoding string) (Choice, error) {
 	return choice, fault.In(path, err)
 }
 
-// lastRules spares a corpus from reading the same rules for each recording.
-var lastRules atomic.Pointer[Choice]
-
 // FromRules reads a user's rules. Their code is the name given, unless they state one.
 func FromRules(name, text string) (Choice, error) {
-	if last := lastRules.Load(); last != nil && last.Rules == text && last.Language.(*Language).code == name {
-		return *last, nil
-	}
 	l, err := parse(name, text)
 	if err != nil {
 		return Choice{}, err
@@ -148,7 +141,5 @@ func FromRules(name, text string) (Choice, error) {
 		return Choice{}, err
 	}
 	l.isUsers = true
-	choice := Choice{Language: l, Code: cmp.Or(l.rules.Settings["code"], name), Rules: text}
-	lastRules.Store(&choice)
-	return choice, nil
+	return Choice{Language: l, Code: cmp.Or(l.rules.Settings["code"], name), Rules: text}, nil
 }

@@ -143,15 +143,13 @@ func (r *reader) isUnknown(piece string) bool {
 
 // isStrayThai reports a consonant that is left over, and is no word.
 func (r *reader) isStrayThai(piece string) bool {
-	letter, size := utf8.DecodeRuneInString(piece)
-	return size == len(piece) && 'ก' <= letter && letter <= 'ฮ' && letter != 'ณ' && !r.users.Has(piece)
+	return utf8.RuneCountInString(piece) == 1 && "ก" <= piece && piece <= "ฮ" && piece != "ณ" && !r.users.Has(piece)
 }
 
 // isLoneKanji leaves out the numerals and counters, which [words] lists. Other
 // kanji are read one way alone and another in a compound.
 func (r *reader) isLoneKanji(piece string) bool {
-	letter, size := utf8.DecodeRuneInString(piece)
-	return size == len(piece) && isHan(letter) && r.fitted != nil && r.fitted.G2P != nil && !r.rules.Lists(piece)
+	return utf8.RuneCountInString(piece) == 1 && spelling.Every(piece, isHan) && r.fitted != nil && r.fitted.G2P != nil && !r.rules.Lists(piece)
 }
 
 func isKatakana(c rune) bool { return c == 'ー' || unicode.Is(unicode.Katakana, c) }

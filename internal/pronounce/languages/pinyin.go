@@ -3,7 +3,6 @@ package languages
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,6 +13,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/pronounce/syllable"
 	"github.com/taualign/taualign/internal/text/spelling"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // Mandarin, whose word list gives Pinyin: Pinyin as typed, erhua, and syllables by name.
@@ -24,23 +24,22 @@ const (
 	diminutives = "儿兒"
 )
 
-// toneContours and toneAccents are those of the tones 1 to 4.
-var toneContours, toneAccents = []string{"˥", "˧˥", "˨˩˦", "˥˩"}, []rune("\u0304\u0301\u030c\u0300")
+// toneDigits gives the tone of a contour, or of an accent.
+var toneDigits = map[string]string{"˥": "1", "˧˥": "2", "˨˩˦": "3", "˥˩": "4", "\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 
 func (l *Language) speaksPinyin() bool {
 	return l.fitted != nil && l.rules.Settings["respell"] == "letters"
 }
 
 // pinyinSyllables has the toneless syllables of the word list, and pinyinNames gives each by its phones.
-var pinyinSyllables = sync.OnceValue(func() (syllables []string) {
-	for _, symbol := range builtIn("zh").fitted.Words.Phones() {
-		if bare := strings.TrimRight(symbol, spelling.Digits); bare != symbol && strings.ContainsAny(bare, "aeiouü") {
-			syllables = append(syllables, bare)
-		}
-	}
-	slices.Sort(syllables)
-	return slices.Compact(syllables)
+var pinyinSyllables = sync.OnceValue(func() []string {
+	bare := pronounce.Map(builtIn("zh").fitted.Words.Phones(), func(symbol string) string { return strings.TrimRight(symbol, spelling.Digits) })
+	slices.Sort(bare)
+	return slices.DeleteFunc(slices.Compact(bare), func(name string) bool { return name == Regular || !strings.ContainsAny(name, "aeiouü") })
 })
+
+// laterR finds an erhua that is typed after its syllable's tone, as in na3r and dian3r5.
+var laterR = textfile.Pattern(`([0-5])r(?:[0-5]|$|([^aeiou]))`)
 
 var pinyinNames = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
@@ -53,19 +52,17 @@ var pinyinNames = sync.OnceValue(func() map[string]string {
 // numberedPinyin parts a word of Pinyin into syllables that end in their tone's digit. It takes digits or accents, v or u: for ü, and an r
 // for erhua. It is nil if the word is not Pinyin, and toned says whether any tone was typed.
 func numberedPinyin(word string) (syllables []string, toned bool) {
-	word = strings.NewReplacer("u:", "ü", "v", "ü").Replace(strings.ToLower(word))
+	word = strings.NewReplacer("u:", "ü", "v", "ü", "u\u0308", "ü").Replace(norm.NFD.String(strings.ToLower(word)))
 	var letters []rune
 	tones, breaks := map[int]string{}, map[int]bool{0: true} // by the number of letters before them
-	for _, r := range norm.NFD.String(word) {
-		switch accent := slices.Index(toneAccents, r); {
-		case accent >= 0:
-			tones[len(letters)] = strconv.Itoa(accent + 1)
+	for _, r := range laterR().ReplaceAllString(word, "r$1$2") {
+		switch {
+		case toneDigits[string(r)] != "":
+			tones[len(letters)] = toneDigits[string(r)]
 		case '0' <= r && r <= '5' && !breaks[len(letters)]:
 			tones[len(letters)], breaks[len(letters)] = strings.Replace(string(r), "0", neutralTone, 1), true
 		case r == '\'' || r == '-':
 			breaks[len(letters)] = true
-		case r == '\u0308' && len(letters) > 0 && letters[len(letters)-1] == 'u':
-			letters[len(letters)-1] = 'ü'
 		default:
 			letters = append(letters, r)
 		}
@@ -88,7 +85,7 @@ func partPinyin(letters []rune, tones map[int]string, breaks map[int]bool) []str
 			if isPinyin(name) && (to == len(letters) || rest[to] != nil) && (rest[from] == nil || cost < costs[from]) {
 				rest[from], costs[from] = append([]string{name + cmp.Or(tone, neutralTone)}, rest[to]...), cost
 			}
-			if breaks[to] && string(letters[to:]) != "r" { // but na4r is nar4
+			if breaks[to] {
 				break
 			}
 		}
@@ -102,9 +99,8 @@ func isPinyin(name string) bool {
 	} else if name == "lue" || name == "nue" {
 		name = name[:1] + "üe"
 	}
-	_, plain := slices.BinarySearch(pinyinSyllables(), name)
-	_, withR := slices.BinarySearch(pinyinSyllables(), strings.TrimSuffix(name, "r"))
-	return plain || withR
+	_, known := slices.BinarySearch(pinyinSyllables(), strings.TrimSuffix(name, "r"))
+	return known
 }
 
 // pinyin reads a word of Pinyin. One without tones may also be English, and one in capitals is left to be spelled.
@@ -116,8 +112,7 @@ func (r *reader) pinyin(word string) [][]string {
 	if syllables == nil || !toned && spelling.IsCapitals(word) {
 		return nil
 	}
-	found := r.rules.Pronounce(strings.Join(syllables, ""))
-	return pronounce.Merge(found, r.english(word))
+	return pronounce.Merge(r.rules.Pronounce(strings.Join(syllables, "")), r.english(word))
 }
 
 // withErhua offers each 儿 after another syllable as the end of that one, and first if it has no tone of its own.
@@ -147,7 +142,7 @@ func withErhua(key string, found [][]string) (all [][]string) {
 // nameSyllables gives Mandarin syllables their characters, Pinyin and tones.
 func (l *Language) nameSyllables(word string, phones []string, syllables []syllable.Syllable) []syllable.Syllable {
 	typed, toned := numberedPinyin(word)
-	var characters []string
+	var characters, readings []string
 	if spelling.Every(word, isHan) {
 		characters, toned = strings.Split(word, ""), true
 		if syllables == nil { // 嗯
@@ -174,20 +169,14 @@ func (l *Language) nameSyllables(word string, phones []string, syllables []sylla
 		if i > 0 && initial != "" && known != "" && !strings.Contains(" "+known, initial) {
 			s.From++
 		}
-		s.Label = known
-		typed = append(typed, known)
+		readings = append(readings, known)
 	}
-	syllable.Describe(syllables, phones)
-	for i := range syllables {
-		s := &syllables[i]
-		s.Label = pinyinOf(phones[s.From:s.To], typed[len(typed)-len(syllables)+i])
-		if s.Tone = strconv.Itoa(slices.Index(toneContours, s.Tone) + 1); s.Tone == "0" {
-			s.Tone = neutralTone
-		}
-		if !toned {
+	for i, s := range syllable.Describe(syllables, phones) {
+		if s.Tone = cmp.Or(toneDigits[s.Tone], neutralTone); !toned {
 			s.Tone = ""
 		}
-		s.Label += s.Tone
+		s.Label = pinyinOf(phones[s.From:s.To], readings[i]) + s.Tone
+		syllables[i] = s
 	}
 	return syllables
 }

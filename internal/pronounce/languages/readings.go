@@ -64,10 +64,7 @@ func (r *reader) say(readings []string) pronounce.Answer {
 
 func (r *reader) sayWord(word string) [][]string {
 	if r.said[word] == nil {
-		r.said[word] = r.usersEntry(spelling.Plain(word))
-	}
-	if r.said[word] == nil {
-		r.said[word] = r.compound(word)
+		r.said[word] = pronounce.FirstOf(r.usersEntry(spelling.Plain(word)), r.compound(word))
 	}
 	return r.said[word]
 }

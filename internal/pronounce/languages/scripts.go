@@ -97,16 +97,10 @@ func (r *reader) foreign(run string) [][]string {
 	var found [][]string
 	if code := languageOf(spelling.FirstRune(run), ownScripts); code != Undetermined && code != r.code {
 		other := builtIn(code).reader(r.users)
-		if found = other.inParts(run); found == nil {
-			found = other.letters(run)
-		}
+		found = pronounce.FirstOf(other.inParts(run), other.letters(run))
 	}
-	anyScript := builtIn(Undetermined).rules
-	if found == nil {
-		found = anyScript.Pronounce(run)
-	}
-	if found == nil {
-		found = anyScript.Pronounce(transliterate(run, anyScript.Knows))
+	if anyScript := builtIn(Undetermined).rules; found == nil {
+		found = pronounce.FirstOf(anyScript.Pronounce(run), anyScript.Pronounce(transliterate(run, anyScript.Knows)))
 	}
 	return pronounce.Merge(r.english(run), found)
 }
@@ -151,6 +145,5 @@ func latinFor(letter rune) string {
 	if unicode.IsLower(letter) && letter <= unicode.MaxASCII {
 		return string(letter)
 	}
-	_, rest, _ := strings.Cut(latin, "\n"+string(letter))
-	return rest[:max(0, strings.IndexByte(rest, '\n'))]
+	return lineAfter(latin, string(letter))
 }

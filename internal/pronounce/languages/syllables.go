@@ -26,7 +26,7 @@ func (l *Language) Syllables(word string, phones []string, suggested func() syll
 		return l.nameSyllables(word, phones, syllables)
 	}
 	stressed := slices.IndexFunc(syllables, func(s syllable.Syllable) bool { return s.Stress == 1 })
-	syllable.Describe(syllables, phones)
+	syllables = syllable.Describe(syllables, phones)
 	if stressed < 0 && !strings.ContainsAny(word, " -") {
 		stressed = l.usualStress(l.key(word), len(syllables))
 	}

@@ -67,77 +67,48 @@ func madeUpEndings(said string) []string {
 	return nil
 }
 
-// pronounceFragments corrects the answers for the words that are fragments.
-func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronounce.Answer) error {
+// pronounceFragments corrects the answers for the words that are fragments, unless a dictionary has one with its sign.
+func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronounce.Answer) {
 	if _, verbatim := l.language.Orthography(l.dictionaries).(interface{ Verbatim() bool }); verbatim {
-		return nil
+		return
 	}
-	fragments := map[int]fragment{}
-	var asked []string
-	for i, word := range words {
-		if f, ok := fragmentAt(words, i); ok && !l.defines(word) {
-			fragments[i] = f
-			asked = append(asked, f.said, f.meant)
-			for _, ending := range madeUpEndings(f.said) {
-				asked = append(asked, f.said+ending)
-			}
-		}
-	}
-	if len(fragments) == 0 {
-		return nil
-	}
-	slices.Sort(asked)
-	known, err := l.pronounceAlone(slices.Compact(asked))
-	for i, f := range fragments {
-		starts := f.pronunciations(known)
-		if f.stutters == 0 {
-			answers[i] = pronounce.Known(starts)
-			continue
-		}
-		slots := append(slices.Repeat([][][]string{starts}, f.stutters), known[f.meant])
-		answers[i] = pronounce.Either(pronounce.Known(pronounce.Chain(slots...)), answers[i]) // t-test
-	}
-	return err
-}
-
-// defines reports a fragment that a dictionary has with its sign.
-func (l *Lexicon) defines(word transcript.Token) bool {
-	return !spelling.Every(word.Key(), spelling.IsWordRune) && l.dictionaries.Has(word.Key())
-}
-
-// pronounceAlone asks the language once for some spellings, each out of any context.
-func (l *Lexicon) pronounceAlone(spellings []string) (map[string][][]string, error) {
-	var words []transcript.Token
-	for _, text := range spellings {
-		if tokens := transcript.SplitWords(text+",", pronounce.Spaced{Dictionaries: l.dictionaries}); len(tokens) == 1 {
-			words = append(words, tokens[0])
-		}
-	}
-	answers, err := l.language.Pronounce(words, l.dictionaries)
 	known := map[string][][]string{}
-	for i, a := range answers {
-		known[words[i].Text()] = a.Pronunciations
+	alone := func(text string) [][]string {
+		if tokens := transcript.SplitWords(text+",", pronounce.Spaced{Dictionaries: l.dictionaries}); known[text] == nil && len(tokens) == 1 {
+			said, _ := l.language.Pronounce(tokens, l.dictionaries) // the language has just served for the whole text
+			known[text] = said[0].Pronunciations
+		}
+		return known[text]
 	}
-	return known, err
+	for i, word := range words {
+		switch f, ok := fragmentAt(words, i); {
+		case !ok || !spelling.Every(word.Key(), spelling.IsWordRune) && l.dictionaries.Has(word.Key()):
+		case f.stutters == 0:
+			answers[i] = pronounce.Known(f.pronunciations(alone))
+		default:
+			slots := append(slices.Repeat([][][]string{f.pronunciations(alone)}, f.stutters), alone(f.meant))
+			answers[i] = pronounce.Either(pronounce.Known(pronounce.Chain(slots...)), answers[i]) // t-test
+		}
+	}
 }
 
-func (f fragment) pronunciations(known map[string][][]string) [][]string {
+func (f fragment) pronunciations(alone func(text string) [][]string) [][]string {
 	var guesses, whole [][]string
 	endings := madeUpEndings(f.said)
 	for _, ending := range endings {
-		phones := pronounce.Usual(known[f.said+ending])
+		phones := pronounce.Usual(alone(f.said + ending))
 		if count := len(phones) - utf8.RuneCountInString(ending); count > 0 {
 			guesses = append(guesses, phones[:count])
 		}
 	}
 	letters := utf8.RuneCountInString(f.said)
-	for _, phones := range known[f.said] {
+	for _, phones := range alone(f.said) {
 		if endings == nil || strings.ContainsFunc(f.said, isVowel) && (len(phones) <= letters || letters > 3) {
 			whole = append(whole, phones) // "well-" was said in full
 		}
 	}
 	var starts [][]string
-	for _, phones := range known[f.meant] {
+	for _, phones := range alone(f.meant) {
 		for count := 1; count <= len(phones); count++ {
 			asLong := func(guess []string) bool { return len(guess) == count }
 			if slices.ContainsFunc(guesses, asLong) || guesses == nil && (f.said == "" || count <= letters) {

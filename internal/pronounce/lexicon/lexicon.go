@@ -8,9 +8,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce"
+	"github.com/taualign/taualign/internal/pronounce/phone"
+	"github.com/taualign/taualign/internal/pronounce/syllable"
+	"github.com/taualign/taualign/internal/text/match"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
@@ -26,8 +30,9 @@ type Word struct {
 	// or [pronounce.Unsaid]. It is nil if all are as typed.
 	Readings []string
 
-	answer pronounce.Answer
-	text   *syllabifier
+	answer    pronounce.Answer
+	language  pronounce.Language
+	suggested func() syllable.Phonotactics // shared by the words of a text
 }
 
 // A Lexicon is a language over a stack of dictionaries. It is safe for concurrent use.
@@ -73,28 +78,23 @@ func (l *Lexicon) Read(turns []annotation.Turn, others map[string]*Lexicon) *tra
 
 // Mark returns the pronunciations that a dictionary gives a mark, if any.
 func (l *Lexicon) Mark(mark transcript.Token) [][]string {
-	if users := l.dictionaries.Users(); users.Has(mark.Key()) {
-		return users.LookUp(mark.Key())
-	}
-	return nil
+	return l.dictionaries.Users().Find(mark.Key())
 }
 
 // Pronounce returns one Word for each of a transcript's. The caller owns the result.
 func (l *Lexicon) Pronounce(t *transcript.Transcript) ([]Word, error) {
 	tokens := t.Words()
 	answers, err := l.language.Pronounce(tokens, l.dictionaries)
-	if err == nil {
-		err = l.pronounceFragments(tokens, answers)
-	}
 	if err != nil {
 		return nil, err
 	}
-	text := l.newSyllabifier(answers)
+	l.pronounceFragments(tokens, answers)
+	suggested := sync.OnceValue(func() syllable.Phonotactics { return l.suggested(answers) })
 	words := make([]Word, 0, len(tokens))
 	for i, token := range t.Tokens {
 		if token.Kind == transcript.Word {
 			a := answers[len(words)]
-			w := Word{token.Text(), pronounce.Map(a.Pronunciations, slices.Clone), a.Guessed, token.Speaker, i, nil, a, text}
+			w := Word{token.Text(), pronounce.Map(a.Pronunciations, slices.Clone), a.Guessed, token.Speaker, i, nil, a, l.language, suggested}
 			if a.Readings != nil {
 				w.Readings = pronounce.Map(a.Pronunciations, a.WordsOf)
 			}
@@ -124,23 +124,15 @@ func (l *Lexicon) Knows(token string) bool {
 // A stack implements [pronounce.Dictionaries].
 type stack []*Dictionary
 
-func (s stack) Has(key string) bool {
-	return slices.ContainsFunc(s, func(d *Dictionary) bool { return d.table.find(key) != nil })
-}
+func (s stack) Has(key string) bool { return s.Find(key) != nil }
 
-func (s stack) LookUp(key string) [][]string {
-	spellings := []string{key}
-	if !spelling.Every(key, func(r rune) bool { return 'a' <= r && r <= 'z' }) {
-		hyphenated := strings.ReplaceAll(key, "_", "-")
-		bare := strings.Trim(hyphenated, "'.")
-		if strings.ContainsAny(bare, spelling.Digits) {
-			bare = hyphenated // .5 is not 5
-		}
-		spellings = pronounce.Union([]string{key, hyphenated, spelling.WithoutAccents(hyphenated), bare, spelling.WithoutAccents(bare)})
-	}
+func (s stack) Find(key string) [][]string { return s.first(key) }
+
+// first asks each dictionary in turn for all the spellings.
+func (s stack) first(spellings ...string) [][]string {
 	for _, d := range s {
 		for _, key := range spellings {
-			if found := d.table.find(key); found != nil {
+			if found := d.Find(key); found != nil {
 				return found
 			}
 		}
@@ -148,20 +140,24 @@ func (s stack) LookUp(key string) [][]string {
 	return nil
 }
 
-func (s stack) Guess(key string) [][]string {
+func (s stack) LookUp(key string) [][]string {
+	hyphenated := strings.ReplaceAll(key, "_", "-")
+	bare := strings.Trim(hyphenated, "'.")
+	if strings.ContainsAny(bare, spelling.Digits) {
+		bare = hyphenated // .5 is not 5
+	}
+	return s.first(slices.Compact([]string{key, hyphenated, spelling.WithoutAccents(hyphenated), bare, spelling.WithoutAccents(bare)})...)
+}
+
+func (s stack) Guess(key string) (guesses [][]string) {
 	for _, d := range s {
-		if d.g2p == nil {
-			continue
-		}
-		guesses := d.g2p().Guess(key)
-		if guesses == nil && !spelling.IsASCII(key) {
-			guesses = d.g2p().Guess(spelling.WithoutAccents(key))
-		}
-		if guesses != nil {
-			return guesses
+		for _, key := range slices.Compact([]string{key, spelling.WithoutAccents(key)}) {
+			if guesses == nil && d.g2p != nil {
+				guesses = d.g2p().Guess(key)
+			}
 		}
 	}
-	return nil
+	return guesses
 }
 
 func (s stack) Users() pronounce.Dictionaries {
@@ -169,4 +165,42 @@ func (s stack) Users() pronounce.Dictionaries {
 		return s[:own]
 	}
 	return s
+}
+
+// suggested has the onsets that the words of a text and of the user's dictionaries begin with.
+func (l *Lexicon) suggested(answers []pronounce.Answer) syllable.Phonotactics {
+	words := pronounce.Map(answers, func(a pronounce.Answer) []string { return pronounce.Usual(a.Pronunciations) })
+	for _, d := range l.dictionaries.Users().(stack) {
+		for _, pronunciations := range d.table.all() {
+			words = append(words, pronunciations[0])
+		}
+	}
+	return syllable.Suggested(words)
+}
+
+// Syllables parts the phones that the word was said with. They may have been respelled in
+// IPA, or changed by the rules of running speech. A word with no nucleus has no syllable.
+func (w Word) Syllables(phones []string) []syllable.Syllable {
+	split := func(phones, cited []string) []syllable.Syllable {
+		return w.language.Syllables(cmp.Or(w.answer.WordsOf(cited), w.Text), phones, w.suggested)
+	}
+	if len(w.answer.Pronunciations) == 0 {
+		return nil
+	} else if pronounce.Holds(w.answer.Pronunciations, phones) {
+		return split(phones, phones)
+	}
+	said := phone.AllToIPA(phones)
+	cited := slices.MinFunc(w.answer.Pronunciations, func(a, b []string) int {
+		return match.Distance(phone.AllToIPA(a), said) - match.Distance(phone.AllToIPA(b), said)
+	})
+	syllables, asCited := split(phones, cited), split(cited, cited)
+	if len(syllables) < len(asCited) { // a vowel was dropped, which may have left its place to a consonant
+		marked := slices.Clone(said)
+		for _, s := range (syllable.Phonotactics{Syllabic: strings.Fields("m n ŋ l ɹ r")}).Split(said) {
+			marked[s.Nucleus] += "\u0329"
+		}
+		syllables = syllable.Describe(split(marked, cited), phones)
+	}
+	syllable.TakeStress(syllables, asCited)
+	return syllables
 }

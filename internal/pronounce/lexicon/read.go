@@ -215,7 +215,8 @@ func isBracketed(word string) bool {
 // checkLayout refuses a table that would pass for a dictionary, and be read as nonsense.
 func checkLayout(lines []line) error {
 	separated, reversed := 0, 0
-	inColumns := len(lines) > 2 && !slices.ContainsFunc(lines, func(l line) bool { return len(l.cells) != len(lines[0].cells) })
+	inColumns := len(lines) > 2 && !slices.ContainsFunc(lines, func(l line) bool { return len(l.cells) != len(lines[0].cells) }) &&
+		phone.Detect(slices.Concat(pronounce.Map(lines, func(l line) []string { return slices.Concat(l.phoneCells()...) })...)) == phone.Other
 	for _, l := range lines {
 		if l.hasExtraColumn(inColumns) {
 			return fmt.Errorf("line %d: it has a column besides the word, its probabilities and its phones; remove that column, or start it with #", l.number)
@@ -239,7 +240,7 @@ func checkLayout(lines []line) error {
 }
 
 // hasExtraColumn reports a cell of several phones beside another that is no number. Some dictionaries
-// have tabs between phones, so one of them must hold a word, unless every line has as many cells.
+// have tabs between phones, so one of them must hold a word, unless every line has as many cells and not all hold phones.
 func (l line) hasExtraColumn(inColumns bool) bool {
 	cells := l.phoneCells()
 	return len(cells) > 1 && slices.ContainsFunc(cells, func(cell []string) bool { return len(cell) > 1 }) && (inColumns || l.hasWord())

@@ -10,9 +10,8 @@ import (
 )
 
 func TestEveryWordHasASyllableForEachVowel(t *testing.T) {
-	text := New(English()).newSyllabifier(nil)
 	for key, pronunciations := range English().table.all() {
-		w := Word{Text: key, answer: pronounce.Known(pronunciations), text: text}
+		w := Word{Text: key, answer: pronounce.Known(pronunciations), language: English().language}
 		for _, phones := range pronunciations {
 			var want, got []int
 			for _, symbol := range phones {

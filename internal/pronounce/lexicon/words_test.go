@@ -350,6 +350,15 @@ func TestTabsMayPartPhones(t *testing.T) {
 	}
 }
 
+func TestTabsMayPartTheSamePhonesOfEveryLine(t *testing.T) {
+	if got := spell(parse(t, "yung\tY\tAH1 NG\nman\tM\tAE1 N\nhis\tHH\tIH1 Z\n").Find("man")); !slices.Equal(got, []string{"M AE1 N"}) {
+		t.Errorf("got %q", got)
+	}
+	if _, err := ParseDictionary("cat\tN\tk a t\nrun\tV\tr ʌ n\nbig\tADJ\tb ɪ ɡ\n"); err == nil {
+		t.Error("parts of speech were taken for phones")
+	}
+}
+
 func TestMoneyIsOfferedInBothOrders(t *testing.T) {
 	words := New(English()).Words("5,99 €")
 	for _, order := range [][2]string{{"five euros", "ninety nine"}, {"five ninety nine", "euros"}} {

@@ -93,15 +93,12 @@ func (r *Reader) Ordinals(digits string) []string { return r.forms(digits, "ordi
 
 // inGroups reads digits one at a time, or in twos.
 func (r *Reader) inGroups(digits string, size int) []string {
-	var slots [][]string
-	for group := range slices.Chunk([]byte(digits), size) {
+	return phrase(pronounce.Map(slices.Collect(slices.Chunk([]byte(digits), size)), func(group []byte) []string {
 		if len(group) > 1 && group[0] == '0' {
-			slots = append(slots, r.inGroups(string(group), 1))
-		} else {
-			slots = append(slots, r.counting(string(group)))
+			return r.inGroups(string(group), 1)
 		}
-	}
-	return phrase(slots...)
+		return r.counting(string(group))
+	})...)
 }
 
 // twoDigits reads minutes and cents, where a language may have a word for the 0 of 05.

@@ -52,13 +52,8 @@ func (r *Reader) Read(word string, dotted bool) []string {
 		symbol, digits = symbol+".", digits[1:]
 	}
 	readings := r.Varied(r.unsigned(symbol, digits, ending, dotted))
-	switch sign {
-	case "-":
-		return union(phrase(union(r.sets().minus, r.page.Readings["<minus>"]), readings), readings)
-	case "+":
-		return union(phrase(r.page.Readings["+"], readings), readings)
-	}
-	return readings
+	signs := map[string][]string{"-": union(r.sets().minus, r.page.Readings["<minus>"]), "+": r.page.Readings["+"]}
+	return union(phrase(signs[sign], readings), readings)
 }
 
 func (r *Reader) unsigned(symbol, digits, ending string, dotted bool) []string {
@@ -90,10 +85,10 @@ func (r *Reader) scaled(scale, currency string) []string {
 
 // bare reads a number that nothing but a full stop may follow.
 func (r *Reader) bare(digits string, dotted bool) []string {
-	n, whole := value(digits)
 	if !spelling.IsDigits(digits) {
 		return r.amount(digits)
 	}
+	n, whole := value(digits)
 	var ordinals, oneByOne, inTwos []string
 	isYear, zero := whole && firstYear <= n && n <= lastYear, r.page.Readings["<zero>"]
 	if dotted && r.MarksOrdinals(".") || r.MarksOrdinals("dates") && (isYear || n <= lastDay) {
@@ -173,10 +168,7 @@ func (r *Reader) quantity(digits, unit string) []string {
 		return readings
 	}
 	whole, cents := r.cutDecimal(digits)
-	change := r.names("<cents>"+unit, cents)
-	if change == nil {
-		change = r.names("<cents>", cents)
-	}
+	change := pronounce.FirstOf(r.names("<cents>"+unit, cents), r.names("<cents>", cents))
 	sum, small := withNumber(r.names(unit, whole), first(r.Cardinals(whole), 2)), r.counting(cents)
 	switch {
 	case len(cents) != 2 && change == nil:

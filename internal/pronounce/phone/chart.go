@@ -1,15 +1,19 @@
 package phone
 
 import (
+	"maps"
 	"strings"
 	"sync"
 )
+
+const cellWidth = len("pb ")
 
 // chart holds every letter of the IPA.
 var chart = sync.OnceValue(func() map[rune]Phone {
 	letters := make(map[rune]Phone, 160)
 	addConsonants(letters)
 	addVowels(letters)
+	maps.DeleteFunc(letters, func(letter rune, _ Phone) bool { return letter == '-' || letter == ' ' })
 	for glide, vowel := range map[rune]rune{'j': 'i', 'ɥ': 'y', 'w': 'u', 'ʍ': 'u', 'ɰ': 'ɯ', 'ʋ': 'ʊ'} {
 		p := letters[glide]
 		p.start, p.end = letters[vowel].start, letters[vowel].end
@@ -49,14 +53,8 @@ func addConsonants(letters map[rune]Phone) {
 		{Glide, labialised, "-- -- -- -- -- -- -- -ɥ ʍw"},
 	}
 	for _, row := range rows {
-		for column, cell := range strings.Fields(row.cells) {
-			for side, letter := range []rune(cell) {
-				if letter != '-' {
-					letters[letter] = Phone{
-						Class: row.class, Voiced: side == 1, place: bilabial + place(column), marks: row.marks,
-					}
-				}
-			}
+		for at, letter := range []rune(row.cells) {
+			letters[letter] = Phone{Class: row.class, Voiced: at%cellWidth == 1, place: bilabial + place(at/cellWidth), marks: row.marks}
 		}
 	}
 }
@@ -74,13 +72,9 @@ func addVowels(letters map[rune]Phone) {
 		"-ɶ -- a- -- ɑɒ",
 	}
 	for height, row := range rows {
-		for back, cell := range strings.Fields(row) {
-			for side, letter := range []rune(cell) {
-				if letter != '-' {
-					q := quality{height: int8(height), back: int8(back), rounded: side == 1}
-					letters[letter] = Phone{Class: Vowel, Voiced: true, start: q, end: q}
-				}
-			}
+		for at, letter := range []rune(row) {
+			q := quality{height: int8(height), back: int8(at / cellWidth), rounded: at%cellWidth == 1}
+			letters[letter] = Phone{Class: Vowel, Voiced: true, start: q, end: q}
 		}
 	}
 }

@@ -27,8 +27,9 @@ var respelling = strings.NewReplacer(
 	"ʧ", "tʃ", "ʤ", "dʒ", "ʦ", "ts", "ʣ", "dz", "ʨ", "tɕ", "ʥ", "dʑ", "ꭧ", "ʈʂ", "ꭦ", "ɖʐ",
 	"ˈ", "", "ˌ", "", "\u0361", "", "\u035c", "", "‿", "", "\u200d", "")
 
-// expansion splits the letters that stand for a letter and a diacritic, and mends the one that Unicode splits.
-var expansion = strings.NewReplacer("ɚ", "ə˞", "ɝ", "ɜ˞", "ᶦ", "ɪ", "ᶷ", "ʊ", "c\u0327", "ç")
+// expansion splits the letters that stand for a letter and a diacritic, mends the one that
+// Unicode splits, and reads the vowels that Sinologists add.
+var expansion = strings.NewReplacer("ɚ", "ə˞", "ɝ", "ɜ˞", "ᶦ", "ɪ", "ᶷ", "ʊ", "c\u0327", "ç", "ɿ", "ɨ", "ʅ", "ɨ", "ʮ", "ʉ", "ʯ", "ʉ", "ᴀ", "a", "ᴇ", "ɛ")
 
 // decomposed respells a symbol, in NFD. A leading apostrophe is a typed stress mark.
 func decomposed(symbol string) string {

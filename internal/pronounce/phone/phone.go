@@ -170,26 +170,21 @@ func Parse(symbol string, n Notation) (Phone, bool) {
 	if n != IPA && (symbol == "cl" || symbol == "vcl") { // Fold48's closures, of any place
 		return Phone{Class: Closure, Voiced: symbol == "vcl"}, true
 	}
-	spelling, ok := spellInIPA(symbol, n)
-	if !ok {
-		return Phone{}, false
-	}
-	return parseIPA(spelling)
+	return parseIPA(spellInIPA(symbol, n))
 }
 
-// spellInIPA respells a symbol; ok is false if it is not a phone of n.
-func spellInIPA(symbol string, n Notation) (spelling string, ok bool) {
-	if n != IPA {
-		if spelling, ok = arpabetToIPA(symbol); ok || n == ARPAbet {
-			return spelling, ok
-		}
+// spellInIPA respells a symbol of a notation. It is empty for one that is not of ARPAbet.
+func spellInIPA(symbol string, n Notation) string {
+	if n == IPA {
+		return symbol
 	}
-	if _, ok = parseIPA(symbol); ok || n == IPA {
-		return symbol, ok
+	if spelling := arpabetToIPA(symbol); spelling != "" || n == ARPAbet {
+		return spelling
 	}
-	spelling = xsampaToIPA().Replace(symbol)
-	_, ok = parseIPA(spelling)
-	return spelling, ok
+	if _, ok := parseIPA(symbol); ok {
+		return symbol
+	}
+	return xsampaToIPA().Replace(symbol)
 }
 
 // Plain returns the symbol as a model's unit: ARPAbet in lower case without

@@ -242,7 +242,7 @@ func TestCutTone(t *testing.T) {
 func TestSplitWord(t *testing.T) {
 	for word, want := range map[string]string{
 		"qʰo˧ʈʂɯ˥": "qʰ o˧ ʈʂ ɯ˥", "dɪˈspoʊzd": "d ɪ ˈs p oʊ z d", "k͡pa:-ⁿda": "k͡p a: ⁿd a", "kæts": "k æ t s", "tsa.ʃa": "ts a .ʃ a", "at-ʃa": "a t ʃ a",
-		"k'a'ta": "k' a 't a", "Привет": "", "25": "",
+		"k'a'ta": "k' a 't a", "tsɿ55": "ts ɿ55", "ka-Ø": "k a", "↗ka·ta": "k a .t a", "s<um>a": "s u m a", "Привет": "", "25": "",
 	} {
 		if got := strings.Join(SplitWord(word), " "); got != want {
 			t.Errorf("%s: got %q", word, got)

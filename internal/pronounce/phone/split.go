@@ -23,30 +23,29 @@ func Split(symbols string) []string {
 }
 
 // Letters returns the letters of an IPA symbol, without diacritics or tones.
-func Letters(symbol string) string {
+func Letters(symbol string) (bare string) {
 	letters, _ := splitLetters(symbol)
-	var bare strings.Builder
 	for _, l := range letters {
-		bare.WriteRune(l.base)
+		bare += string(l.base)
 	}
-	return bare.String()
+	return bare
 }
 
 // SplitWord cuts a word that is typed in the IPA into phones, spelled as they were typed. A stress mark, or
-// a full stop between syllables, goes with the phone after it, and the signs between morphemes go. It is nil
+// a full stop between syllables, goes with the phone after it, and the signs of morphemes and intonation go. It is nil
 // if the word has anything else that is not of the IPA.
 func SplitWord(word string) []string {
 	var phones []string
 	seams := map[int]bool{} // between morphemes, by the phone after each
 	opening, tied, parted := "", false, true
-	for _, r := range strings.ReplaceAll(norm.NFD.String(strings.ToLower(word)), "c\u0327", "ç") {
+	for _, r := range strings.ReplaceAll(norm.NFD.String(strings.ToLower(strings.ReplaceAll(word, "Ø", "∅"))), "c\u0327", "ç") {
 		last := len(phones) - 1
 		_, isLetter := splitLetters(string(r))
 		switch isApostrophe := r == '\'' || r == '’'; {
-		case strings.ContainsRune("-‐‑=‿~_+()", r):
+		case strings.ContainsRune(`-‐‑=‿~_+()<>\∅↗↘‖`, r):
 			seams[len(phones)], parted = true, true
-		case strings.ContainsRune(".ˈˌꜛꜜ", r), isApostrophe && (parted || Of(phones[last]).Class == Vowel):
-			opening += strings.Replace(string(r), "’", "'", 1)
+		case strings.ContainsRune(".·ˈˌꜛꜜ", r), isApostrophe && (parted || Of(phones[last]).Class == Vowel):
+			opening += strings.NewReplacer("’", "'", "·", ".").Replace(string(r))
 			parted = true
 		case isLetter && tied:
 			phones[last] += string(r)

@@ -51,12 +51,11 @@ type sound struct {
 // soundsMet holds the sound of each spelling so far, since reading one is slow.
 var soundsMet sync.Map
 
-type spelling struct {
-	symbol   string
-	notation phone.Notation
-}
-
 func soundsOf(phones []string) []sound {
+	type spelling struct {
+		symbol   string
+		notation phone.Notation
+	}
 	notation := phone.NotationOfWord(phones)
 	sounds := make([]sound, len(phones))
 	for i, symbol := range phones {
@@ -111,32 +110,20 @@ func (s sound) sonority() int {
 	return int(s.Class)
 }
 
-// rises reports consonants that grow more sonorous, but for an s-like one that opens them.
-func rises(sounds []sound) bool {
-	for i := 1; i < len(sounds); i++ {
-		if sounds[i].sonority() <= sounds[i-1].sonority() && !(i == 1 && sounds[0].Hisses()) {
-			return false
-		}
-	}
-	return true
-}
-
-// onsetOf returns the run of consonants that a word begins with, if it could begin any syllable.
-func onsetOf(phones []string) string {
-	sounds := soundsOf(phones)
-	end := slices.IndexFunc(sounds, sound.Syllabic)
-	if end < 0 || !rises(sounds[:end]) {
-		return ""
-	}
-	return runOf(sounds[:end])
-}
-
 // Suggested is for a language of which only some words are known. A syllable may begin as
 // they do or, as in most languages, with an obstruent and a liquid.
 func Suggested(words [][]string) Phonotactics {
 	onsets := map[string]bool{}
 	for _, phones := range words {
-		onsets[onsetOf(phones)] = true
+		sounds := soundsOf(phones)
+		onset := sounds[:max(0, slices.IndexFunc(sounds, sound.Syllabic))]
+		rises := true // in sonority, but for an s-like sound that opens it
+		for i := 1; i < len(onset); i++ {
+			rises = rises && (onset[i].sonority() > onset[i-1].sonority() || i == 1 && onset[0].Hisses())
+		}
+		if rises {
+			onsets[runOf(onset)] = true
+		}
 	}
 	for _, obstruent := range "pbtdkɡf" {
 		for _, liquid := range "lrɾɹʁ" {
@@ -165,8 +152,7 @@ func (p Phonotactics) Split(phones []string) []Syllable {
 		}
 		coda = i + 1
 	}
-	describe(syllables, phones, sounds)
-	return syllables
+	return Describe(syllables, phones)
 }
 
 // markSyllabics marks each consonant that the language lets be a nucleus where it is more sonorous than its neighbours.
@@ -215,14 +201,9 @@ func (p Phonotactics) codaLength(sounds []sound) int {
 
 // Whole returns a word as one syllable, with its most sonorous phone for the nucleus.
 func Whole(phones []string) []Syllable {
-	sounds, whole := soundsOf(phones), []Syllable{{}}
-	for i, s := range sounds {
-		if s.sonority() > sounds[whole[0].Nucleus].sonority() {
-			whole[0].Nucleus = i
-		}
-	}
-	describe(whole, phones, sounds)
-	return whole
+	sounds := soundsOf(phones)
+	peak := slices.MaxFunc(append(sounds, sound{}), func(a, b sound) int { return a.sonority() - b.sonority() })
+	return Describe([]Syllable{{Nucleus: max(0, slices.Index(sounds, peak))}}, phones)
 }
 
 // TakeStress gives syllables that have no stress those of another pronunciation, if it has as many.
@@ -235,26 +216,23 @@ func TakeStress(syllables, other []Syllable) {
 }
 
 // Describe completes syllables of which the start and the nucleus are given.
-func Describe(syllables []Syllable, phones []string) { describe(syllables, phones, soundsOf(phones)) }
-
-func describe(syllables []Syllable, phones []string, sounds []sound) {
-	unmarked, joint := NoStress, ""
+func Describe(syllables []Syllable, phones []string) []Syllable {
+	sounds, unmarked, joint := soundsOf(phones), NoStress, ""
 	if slices.ContainsFunc(sounds, func(s sound) bool { return s.stress != NoStress }) {
 		unmarked = 0
 	}
 	if phone.NotationOfWord(phones) != phone.IPA {
 		joint = " "
 	}
-	for i := range syllables {
-		s := &syllables[i]
-		s.To, s.Stress, s.Tone = len(phones), unmarked, ""
-		if i+1 < len(syllables) {
-			s.To = syllables[i+1].From
-		}
+	end := len(phones)
+	for i, s := range slices.Backward(syllables) {
+		s.To, s.Stress, s.Tone = end, unmarked, ""
 		s.Label = strings.TrimPrefix(strings.Join(phones[s.From:s.To], joint), Break)
 		for _, own := range sounds[s.From:s.To] {
 			s.Stress = max(s.Stress, own.stress)
 			s.Tone += own.tone
 		}
+		syllables[i], end = s, s.From
 	}
+	return syllables
 }
