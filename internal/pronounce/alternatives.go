@@ -39,8 +39,7 @@ func Map[T, U any](items []T, f func(T) U) (made []U) {
 
 // Interleave takes the first of every list, then the second, and so on, so that
 // the variants of one reading do not crowd out another reading.
-func Interleave[T any](lists ...[]T) []T {
-	var taken []T
+func Interleave[T any](lists ...[]T) (taken []T) {
 	for rank := range MaxPronunciations {
 		for _, list := range lists {
 			if rank < len(list) {
@@ -82,8 +81,7 @@ func Phrase(slots ...[]string) []string {
 }
 
 // Union joins lists of readings, without repeats.
-func Union(lists ...[]string) []string {
-	var readings []string
+func Union(lists ...[]string) (readings []string) {
 	for _, reading := range slices.Concat(lists...) {
 		if !slices.Contains(readings, reading) && len(readings) < MaxPronunciations {
 			readings = append(readings, reading)
@@ -98,4 +96,12 @@ func First[T any](list []T, n int) []T { return slices.Clip(list[:min(n, len(lis
 // FirstOf returns the first list that has anything.
 func FirstOf[T any](lists ...[]T) []T {
 	return lists[max(0, slices.IndexFunc(lists, func(list []T) bool { return len(list) > 0 }))]
+}
+
+// Least returns the first item of the lowest cost, or a zero value if there is none.
+func Least[T any](items []T, cost func(T) int) (least T) {
+	if costs := Map(items, cost); costs != nil {
+		least = items[slices.Index(costs, slices.Min(costs))]
+	}
+	return least
 }

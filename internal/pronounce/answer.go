@@ -47,15 +47,13 @@ func Say(readings []string, say func(reading string) (words string, pronunciatio
 }
 
 // Either offers the pronunciations of each answer in turn.
-func Either(answers ...Answer) Answer {
-	var either Answer
-	standsForOthers := slices.ContainsFunc(answers, func(a Answer) bool { return a.Readings != nil })
+func Either(answers ...Answer) (either Answer) {
 	for _, a := range answers {
 		if either.Pronunciations == nil {
 			either.Guessed = a.Guessed
 		}
 		either.Pronunciations = Merge(either.Pronunciations, a.Pronunciations)
-		if standsForOthers {
+		if slices.ContainsFunc(answers, Answer.standsForOthers) {
 			either.Readings = append(either.Readings, a.readings("")...)
 		}
 	}
@@ -69,21 +67,15 @@ func (a Answer) readings(typed string) []Reading {
 
 // WordsOf returns the words of the reading nearest to some phones, which a liaison may have changed since.
 func (a Answer) WordsOf(phones []string) string {
-	if a.Readings == nil {
-		return ""
-	}
 	// A dictionary may have "Mr" as it is typed, and it is "mister" all the same.
-	for _, spelledOut := range []bool{true, false} {
-		if at := slices.IndexFunc(a.Readings, func(r Reading) bool { return r.Words != "" == spelledOut && slices.Equal(r.Phones, phones) }); at >= 0 {
-			return a.Readings[at].Words
-		}
+	if at := slices.IndexFunc(a.Readings, func(r Reading) bool { return r.Words != "" && slices.Equal(r.Phones, phones) }); at >= 0 {
+		return a.Readings[at].Words
 	}
-	return slices.MinFunc(a.Readings, func(r, s Reading) int { return match.Distance(r.Phones, phones) - match.Distance(s.Phones, phones) }).Words
+	return Least(a.Readings, func(r Reading) int { return match.Distance(r.Phones, phones) }).Words
 }
 
 // inTurn answers for pieces that are said one after another, of which the signs may be silent.
-func inTurn(pieces []string, answers []Answer) Answer {
-	var whole Answer
+func inTurn(pieces []string, answers []Answer) (whole Answer) {
 	slots := make([][]Reading, len(pieces))
 	for i, a := range answers {
 		if slots[i] = a.readings(pieces[i]); IsSign(pieces[i]) {
@@ -91,19 +83,18 @@ func inTurn(pieces []string, answers []Answer) Answer {
 		}
 		whole.Guessed = whole.Guessed || a.Guessed
 	}
-	standsForOthers := slices.ContainsFunc(answers, func(a Answer) bool { return a.Readings != nil })
-	for _, r := range product(slots, func(a, b Reading) Reading {
+	readings := product(slots, func(a, b Reading) Reading {
 		return Reading{strings.TrimSpace(a.Words + " " + b.Words), slices.Concat(a.Phones, b.Phones)}
-	}) {
-		if len(r.Phones) > 0 {
-			whole.Pronunciations = Merge(whole.Pronunciations, [][]string{r.Phones})
-		}
-		if standsForOthers {
-			whole.Readings = append(whole.Readings, r)
-		}
+	})
+	readings = slices.DeleteFunc(readings, func(r Reading) bool { return len(r.Phones) == 0 })
+	whole.Pronunciations = Merge(nil, Map(readings, func(r Reading) []string { return r.Phones }))
+	if slices.ContainsFunc(answers, Answer.standsForOthers) {
+		whole.Readings = readings
 	}
 	return whole
 }
+
+func (a Answer) standsForOthers() bool { return a.Readings != nil }
 
 // Each answers for the words of a text. Those that pose the same question share the first one's answer.
 func Each[Q comparable](words []transcript.Token, question func(i int) Q, answer func(transcript.Token, Q) Answer) []Answer {

@@ -37,9 +37,14 @@ func FromTyped(text string, d Dictionaries, pronounce func(word string) Answer) 
 	return pronounce(word)
 }
 
+type entries interface {
+	Has(key string) bool
+	LookUp(key string) [][]string
+}
+
 // FromPieces answers for a word that no dictionary has, by cutting it at its
 // joints and having each piece said in turn, or else by dropping its apostrophes.
-func FromPieces(word string, d Dictionaries, say func(pieces []string, i int) Answer) Answer {
+func FromPieces(word string, d entries, say func(pieces []string, i int) Answer) Answer {
 	pieces := split(word, d)
 	answers := make([]Answer, len(pieces))
 	for i, piece := range pieces {
@@ -77,7 +82,7 @@ func Silence() Answer { return Known([][]string{{}}) }
 // split cuts a word at the first kind of joint that it has: hyphens, other
 // signs, signs inside numbers, a change between letters and digits, a capital
 // after a small letter, an elision. A sign is a piece of its own.
-func split(word string, d Dictionaries) []string {
+func split(word string, d entries) []string {
 	at := []rune(" " + word + " ")
 	digit := func(i int) bool { return unicode.IsDigit(at[i]) }
 	sign := func(i int) bool { return !spelling.IsWordRune(at[i]) && at[i] != '\'' }

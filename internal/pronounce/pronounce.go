@@ -82,3 +82,11 @@ func (Spaced) Part(string) []string { return nil }
 func (s Spaced) OwnsApostrophe(key string) bool { return s.Has("'" + key) }
 
 func (s Spaced) OwnsFullStop(word, _ transcript.Token) bool { return s.Has(word.Key() + ".") }
+
+// Must stops at built-in data that cannot be read: a broken build, which the tests rule out.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

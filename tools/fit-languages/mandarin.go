@@ -70,14 +70,9 @@ func toneless(syllables []string) string {
 // nearestReading returns nil if a character has no reading.
 func nearestReading(word string, truths [][]string, readings dictionary, sound func(syllable string) []string) []string {
 	all := pronounce.Chain(pronounce.Map(strings.Split(word, ""), func(character string) [][]string { return readings[character] })...)
-	if all == nil {
-		return nil
-	}
-	truths = pronounce.Map(truths, withTones)
-	edits := pronounce.Map(all, func(syllables []string) int {
-		return new(score).add(withTones(slices.Concat(pronounce.Map(syllables, sound)...)), truths)
+	return pronounce.Least(all, func(syllables []string) int {
+		return new(score).add(withTones(slices.Concat(pronounce.Map(syllables, sound)...)), pronounce.Map(truths, withTones))
 	})
-	return all[slices.Index(edits, slices.Min(edits))]
 }
 
 // withTones is the broad spelling, followed by the tones.

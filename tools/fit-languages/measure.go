@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,16 +17,16 @@ import (
 	"github.com/taualign/taualign/internal/text/match"
 )
 
-func isHeldOut(word string) bool {
+func isSeen(word string) bool {
 	const folds = 10
-	return int(crc32.ChecksumIEEE([]byte(word))%folds) == *fold
+	return int(crc32.ChecksumIEEE([]byte(word))%folds) != *fold
 }
 
 // A score tallies guesses against the nearest of each word's true pronunciations.
 type score struct{ words, wrongWords, phones, edits int }
 
 func (s *score) add(guess []string, truths [][]string) (edits int) {
-	nearest := slices.MinFunc(truths, func(a, b []string) int { return match.Distance(guess, a) - match.Distance(guess, b) })
+	nearest := pronounce.Least(truths, func(truth []string) int { return match.Distance(guess, truth) })
 	edits = match.Distance(guess, nearest)
 	*s = score{s.words + 1, s.wrongWords + min(edits, 1), s.phones + len(nearest), s.edits + edits}
 	return edits
@@ -67,11 +66,9 @@ func measure(code string) {
 	if d == nil || code == languages.English {
 		return
 	}
-	seen := maps.Clone(d)
-	maps.DeleteFunc(seen, func(key string, _ [][]string) bool { return isHeldOut(key) })
-	spoken := languages.WithFitted(code, fit(code, seen))
+	spoken := languages.WithFitted(code, fit(code, d.where(isSeen)))
 	var broad, exact score
-	for _, key := range slices.DeleteFunc(d.keys(), func(key string) bool { return !isHeldOut(key) }) {
+	for _, key := range slices.DeleteFunc(d.keys(), isSeen) {
 		guess := pronounce.Usual(pronounceIn(spoken, key))
 		exact.add(exactly(guess), pronounce.Map(d[key], exactly))
 		if broad.add(broadly(guess), pronounce.Map(d[key], broadly)) > 0 && *fold != 0 {
@@ -86,18 +83,10 @@ func measure(code string) {
 // measureGuesser trains on all but one fold of the English dictionary, and scores that, stress aside.
 func measureGuesser() {
 	unstressed := func(phones []string) []string { return pronounce.Map(phones, phone.Fold48) }
-	var training []g2p.Entry
-	heldOut := dictionary{}
-	for _, e := range lexicon.English().Examples() {
-		if isHeldOut(e.Word) {
-			heldOut[e.Word] = append(heldOut[e.Word], unstressed(e.Phones))
-		} else {
-			training = append(training, e)
-		}
-	}
-	model, first, missed := g2p.Train(training), score{}, 0
-	for word, truths := range heldOut {
-		guesses := pronounce.Map(model.Guess(word), unstressed)
+	d := dictionary(lexicon.English().Examples())
+	model, first, missed := g2p.Train(d.where(isSeen)), score{}, 0
+	for _, word := range slices.DeleteFunc(d.keys(), isSeen) {
+		guesses, truths := pronounce.Map(model.Guess(word), unstressed), pronounce.Map(d[word], unstressed)
 		first.add(pronounce.Usual(guesses), truths)
 		if !slices.ContainsFunc(guesses, func(guess []string) bool { return pronounce.Holds(truths, guess) }) {
 			missed++

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/model"
 )
@@ -82,16 +83,11 @@ func synthesise(code, scratch string) (clips []clip) {
 // wrongText is the nearest in length that shares under a third of the words.
 func wrongText(text string, clips []clip) string {
 	words := strings.Fields(strings.ToLower(text))
-	gap := func(other string) int { return max(len(other)-len(text), len(text)-len(other)) }
-	nearest := ""
-	for _, c := range clips {
+	unlike := slices.DeleteFunc(slices.Clone(clips), func(c clip) bool {
 		others := strings.Fields(strings.ToLower(c.text))
-		shared := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(others, word) })
-		if 3*len(shared) < len(words) && (nearest == "" || gap(c.text) < gap(nearest)) {
-			nearest = c.text
-		}
-	}
-	return nearest
+		return 3*len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(others, word) })) >= len(words)
+	})
+	return pronounce.Least(unlike, func(c clip) int { return max(len(c.text)-len(text), len(text)-len(c.text)) }).text
 }
 
 func believes(m *model.Model, code, path, text string) bool {

@@ -5,7 +5,6 @@ package main
 import (
 	"embed"
 	"fmt"
-	"log"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -57,6 +56,12 @@ func read(folder, code string) (d dictionary, path string) {
 
 func (d dictionary) keys() []string { return slices.Sorted(maps.Keys(d)) }
 
+func (d dictionary) where(wanted func(key string) bool) dictionary {
+	some := maps.Clone(d)
+	maps.DeleteFunc(some, func(key string, _ [][]string) bool { return !wanted(key) })
+	return some
+}
+
 func (d dictionary) broadened(code string) dictionary {
 	page := must(rules.Parse(string(must(broadening.ReadFile("broadening/"+code+".rules"))), languages.Source))
 	plain := func(symbol string) string {
@@ -87,7 +92,6 @@ func fitWords(code string) {
 	if f.G2P != nil {
 		write(name+".g2p", []byte(f.G2P.Encode()))
 	}
-	log.Printf("%s: %d words listed", code, f.Words.Len())
 }
 
 // fit returns nil for a language whose rules are enough.
@@ -128,28 +132,18 @@ func fit(code string, d dictionary) *languages.Fitted {
 }
 
 // examples leaves out compounds, which are read piece by piece, and Latin words in other scripts.
-func (d dictionary) examples(code string) []g2p.Entry {
+func (d dictionary) examples(code string) dictionary {
 	latin := !slices.Contains([]string{"ar", "ja", "th"}, code)
-	var entries []g2p.Entry
-	for _, key := range d.keys() {
-		if strings.ContainsFunc(key, func(r rune) bool { return !spelling.IsWordRune(r) || unicode.Is(unicode.Latin, r) != latin }) {
-			continue
-		}
-		for _, phones := range d[key] {
-			entries = append(entries, g2p.Entry{Word: key, Phones: phones})
-		}
-	}
-	return entries
+	return d.where(func(key string) bool {
+		return spelling.Every(key, func(r rune) bool { return spelling.IsWordRune(r) && unicode.Is(unicode.Latin, r) == latin })
+	})
 }
 
 // exceptions lists the words whose first guess the dictionary does not allow.
 func (d dictionary) exceptions(model *g2p.Model, unspaced bool) dictionary {
 	listed := dictionary{}
 	regular := [][]string{{languages.Regular}}
-	for key, pronunciations := range d {
-		if !spelling.Every(key, spelling.IsWordRune) {
-			continue
-		}
+	for key, pronunciations := range d.where(func(key string) bool { return spelling.Every(key, spelling.IsWordRune) }) {
 		guesses := model.Guess(key)
 		allGuessed := !slices.ContainsFunc(pronunciations, func(phones []string) bool { return !pronounce.Holds(guesses, phones) })
 		switch firstIsRight := guesses != nil && pronounce.Holds(pronunciations, guesses[0]); {

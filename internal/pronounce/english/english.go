@@ -24,11 +24,7 @@ type Language struct{}
 var numberRules string
 
 var numerals = sync.OnceValue(func() *numbers.Reader {
-	page, err := rules.Parse(numberRules, nil)
-	if err != nil {
-		panic(err) // a broken build, which the tests rule out
-	}
-	return numbers.NewReader(page, func(string) bool { return false })
+	return numbers.NewReader(pronounce.Must(rules.Parse(numberRules, nil)), func(string) bool { return false })
 })
 
 // A reader is English over one stack of dictionaries.
@@ -60,11 +56,11 @@ func (Language) Pronounce(words []transcript.Token, d pronounce.Dictionaries) ([
 }
 
 // onsets are those of English words, without the few of the dictionary's foreign names.
-const onsets = "p+l p+ɹ p+j b+l b+ɹ b+j t+ɹ t+w d+ɹ d+w k+l k+ɹ k+w k+j ɡ+l ɡ+ɹ ɡ+w ɡ+j f+l f+ɹ f+j v+j θ+ɹ θ+w ʃ+ɹ h+j h+w m+j " +
-	"s+p s+t s+k s+f s+m s+n s+l s+w s+p+l s+p+ɹ s+p+j s+t+ɹ s+k+l s+k+ɹ s+k+w s+k+j"
+var onsets = strings.Fields("p+l p+ɹ p+j b+l b+ɹ b+j t+ɹ t+w d+ɹ d+w k+l k+ɹ k+w k+j ɡ+l ɡ+ɹ ɡ+w ɡ+j f+l f+ɹ f+j v+j θ+ɹ θ+w ʃ+ɹ h+j h+w m+j " +
+	"s+p s+t s+k s+f s+m s+n s+l s+w s+p+l s+p+ɹ s+p+j s+t+ɹ s+k+l s+k+ɹ s+k+w s+k+j")
 
 func (Language) Syllables(_ string, phones []string, _ func() syllable.Phonotactics) []syllable.Syllable {
-	return syllable.Phonotactics{Onsets: strings.Fields(onsets)}.Split(phones)
+	return syllable.Phonotactics{Onsets: onsets}.Split(phones)
 }
 
 func (r reader) OwnsApostrophe(key string) bool {

@@ -9,13 +9,26 @@ import (
 	"testing"
 )
 
+type entry struct {
+	Word   string
+	Phones []string
+}
+
+func byWord(entries []entry) map[string][][]string {
+	words := map[string][][]string{}
+	for _, e := range entries {
+		words[e.Word] = append(words[e.Word], e.Phones)
+	}
+	return words
+}
+
 // invented returns distinct words of a regular language with a digraph, a
 // letter for two phones, a soft c, a silent h and stress on the last vowel but one.
-func invented(count int) []Entry {
+func invented(count int) []entry {
 	random := rand.New(rand.NewPCG(1, 2))
 	onsets := [][2]string{{"p", "P"}, {"t", "T"}, {"s", "S"}, {"sh", "SH"}, {"x", "K S"}, {"c", "K"}, {"h", ""}, {"ñ", "N Y"}, {"n", "N"}}
 	vowels := [][2]string{{"a", "AA"}, {"i", "IY"}, {"o", "OW"}}
-	var entries []Entry
+	var entries []entry
 	for seen := map[string]bool{}; len(entries) < count; {
 		word, phones := "", ""
 		for left := 2 + random.IntN(3); left > 0; left-- {
@@ -30,7 +43,7 @@ func invented(count int) []Entry {
 			word, phones = word+onset[0]+vowel[0], phones+onset[1]+" "+vowel[1]+stress
 		}
 		if !seen[word] {
-			seen[word], entries = true, append(entries, Entry{word, strings.Fields(phones)})
+			seen[word], entries = true, append(entries, entry{word, strings.Fields(phones)})
 		}
 	}
 	return entries
@@ -38,7 +51,7 @@ func invented(count int) []Entry {
 
 func TestLearnsARegularSpelling(t *testing.T) {
 	entries := invented(2200)
-	m, err := Load(Train(entries[:2000]).Encode())
+	m, err := Load(Train(byWord(entries[:2000])).Encode())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,16 +71,16 @@ func TestLearnsARegularSpelling(t *testing.T) {
 }
 
 func TestTrainingIsDeterministic(t *testing.T) {
-	if first, second := Train(invented(300)), Train(invented(300)); first.Encode() != second.Encode() {
+	if first, second := Train(byWord(invented(300))), Train(byWord(invented(300))); first.Encode() != second.Encode() {
 		t.Error("two runs differ")
 	}
 }
 
-func entriesOf(text string) []Entry {
-	var entries []Entry
+func entriesOf(text string) []entry {
+	var entries []entry
 	for line := range strings.SplitSeq(text, ",") {
 		fields := strings.Fields(line)
-		entries = append(entries, Entry{fields[0], fields[1:]})
+		entries = append(entries, entry{fields[0], fields[1:]})
 	}
 	return entries
 }
@@ -84,7 +97,7 @@ func TestGuess(t *testing.T) {
 		{"ta t a,at a t", strings.Repeat("ta", maxLetters), ""},
 	} {
 		var got []string
-		for _, phones := range Train(entriesOf(c.training)).Guess(c.word) {
+		for _, phones := range Train(byWord(entriesOf(c.training))).Guess(c.word) {
 			got = append(got, strings.Join(phones, " "))
 		}
 		if strings.Join(got, "|") != c.want {
@@ -94,13 +107,13 @@ func TestGuess(t *testing.T) {
 }
 
 func TestNothingToLearnFrom(t *testing.T) {
-	if Train(nil) != nil || Train(entriesOf("w d a b l y u")) != nil {
+	if Train(nil) != nil || Train(byWord(entriesOf("w d a b l y u"))) != nil {
 		t.Error("got a model")
 	}
 }
 
 func TestProbabilitiesSumToOne(t *testing.T) {
-	m := Train(invented(500))
+	m := Train(byWord(invented(500)))
 	costs := make([]int32, firstGraphone+len(m.graphones))
 	h := m.advance(&history{}, startToken)
 	for range 10 {
@@ -117,8 +130,8 @@ func TestProbabilitiesSumToOne(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	f.Add(Train(invented(3)).Encode(), "pata")
-	f.Add(Train(entriesOf("ta t a,at a t")).Encode(), "tat")
+	f.Add(Train(byWord(invented(3))).Encode(), "pata")
+	f.Add(Train(byWord(entriesOf("ta t a,at a t"))).Encode(), "tat")
 	f.Fuzz(func(t *testing.T, data, word string) {
 		m, err := Load(data)
 		if err != nil {
@@ -133,11 +146,11 @@ func FuzzLoad(f *testing.F) {
 
 func TestAPrunedModelHoldsThousandsOfCharacters(t *testing.T) {
 	const first, characters = '一', 5000
-	var entries []Entry
+	var entries []entry
 	for i := range rune(characters) {
-		entries = append(entries, Entry{string(first + i), []string{fmt.Sprint("p", i%50)}})
+		entries = append(entries, entry{string(first + i), []string{fmt.Sprint("p", i%50)}})
 	}
-	m, err := Load(TrainPruned(entries, 0).Encode())
+	m, err := Load(TrainPruned(byWord(entries), 0).Encode())
 	if err != nil {
 		t.Fatal(err)
 	}

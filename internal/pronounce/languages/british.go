@@ -27,10 +27,8 @@ func (l *Language) respellEnglish(words []transcript.Token, d pronounce.Dictiona
 	}
 	for i, american := range answers {
 		key := words[i].Key()
-		if d.LookUp(key) != nil {
-			continue
-		}
-		if answers[i] = pronounce.Known(l.rules.Listed(key)); answers[i].Pronunciations != nil {
+		if found := pronounce.FirstOf(d.LookUp(key), l.rules.Listed(key)); found != nil {
+			answers[i] = pronounce.Known(found)
 			continue
 		}
 		own, lists := l.fitted.find(key), pronounce.Map(american.Pronunciations, resound)

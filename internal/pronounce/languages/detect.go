@@ -52,7 +52,7 @@ func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 	unknown := map[string]bool{}
 	unknowns, otherScript := 0, 0
 	for _, word := range words {
-		if lexicon.English().Find(spelling.WithoutAccents(strings.TrimSuffix(word, "'s"))) == nil || !spelling.IsASCII(word) {
+		if !spelling.IsASCII(word) || lexicon.English().Find(strings.TrimSuffix(word, "'s")) == nil {
 			unknown[word] = true
 			unknowns++
 		}

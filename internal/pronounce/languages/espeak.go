@@ -106,8 +106,7 @@ func (e espeak) ask(words []string, said map[string][][]string) error {
 
 // espeakPhones reads a line of the program's IPA, which also has stress, tones
 // as digits, changes of language in brackets, and a few signs of its own.
-func espeakPhones(line string) []string {
-	var phones []string
+func espeakPhones(line string) (phones []string) {
 	for symbol := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '_' || unicode.IsSpace(r) }) {
 		if symbol[0] == '(' {
 			continue

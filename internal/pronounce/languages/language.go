@@ -116,8 +116,7 @@ func (l *Language) typed(word transcript.Token) string {
 
 // isNumeroSign reports the ways to type №, which would otherwise be the word "no".
 func isNumeroSign(text string, after rune) bool {
-	rest, ok := strings.CutPrefix(strings.ToLower(text), "n")
-	rest = strings.TrimPrefix(rest, ".")
+	rest, ok := strings.CutPrefix(strings.Replace(strings.ToLower(text), ".", "", 1), "n")
 	return ok && (rest == "º" || rest == "°" || rest == "" && after == '°')
 }
 
@@ -180,7 +179,7 @@ func (r *reader) written(word string, c context) pronounce.Answer {
 	if spelling.Every(word, unicode.IsLetter) && r.english(word) != nil { // iPhone is not i and Phone
 		return r.withSpelled(word, r.byScript(word), c)
 	}
-	a := pronounce.FromPieces(word, ownWords{r.users, r.Language}, func(pieces []string, i int) pronounce.Answer {
+	a := pronounce.FromPieces(word, r, func(pieces []string, i int) pronounce.Answer {
 		if pronounce.IsSign(pieces[i]) {
 			return r.sign(pieces, i)
 		}
@@ -202,15 +201,10 @@ func (r *reader) written(word string, c context) pronounce.Answer {
 	return a
 }
 
-// ownWords lets the language's listed words, such as l', part a compound.
-type ownWords struct {
-	pronounce.Dictionaries
-	language *Language
-}
-
-func (d ownWords) Has(key string) bool {
-	return d.Dictionaries.Has(key) || strings.HasSuffix(key, "'") && d.language.rules.Listed(key) != nil
+// Has lets the language's listed words, such as l', part a compound.
+func (r *reader) Has(key string) bool {
+	return r.users.Has(key) || strings.HasSuffix(key, "'") && r.rules.Listed(key) != nil
 }
 
 // LookUp minds accents, as usersEntry does.
-func (d ownWords) LookUp(key string) [][]string { return d.Find(key) }
+func (r *reader) LookUp(key string) [][]string { return r.users.Find(key) }

@@ -462,3 +462,11 @@ func TestStoredRulesStillOpen(t *testing.T) {
 		t.Errorf("got %v", words)
 	}
 }
+
+func TestEachLanguageIsDescribed(t *testing.T) {
+	for _, d := range Describe() {
+		if (d.Tried == "no") != (d.Code == Undetermined) || d.Code == "fr" && (d.Method != "G2P" || d.Dictionary.Words == 0 || d.Speech.Clips == 0) {
+			t.Errorf("got %+v", d)
+		}
+	}
+}

@@ -105,14 +105,7 @@ func Codes() []string {
 var opened sync.Map
 
 func builtIn(code string) *Language {
-	load, _ := opened.LoadOrStore(code, sync.OnceValue(func() *Language {
-		text, _ := Source(code)
-		l, err := parse(code, text)
-		if err != nil {
-			panic(fmt.Errorf("%s%s: %w", code, rulesSuffix, err)) // a broken build, which the tests rule out
-		}
-		return l
-	}))
+	load, _ := opened.LoadOrStore(code, sync.OnceValue(func() *Language { return pronounce.Must(parse(code, file("rules/"+code+rulesSuffix))) }))
 	return load.(func() *Language)()
 }
 

@@ -72,10 +72,9 @@ func (r *reader) Part(run string) []string {
 		if unspaced {
 			words = r.parterOf(stretch).words(stretch)
 		} else {
-			closing := stretch[:len(stretch)-len(strings.TrimLeftFunc(stretch, closes))]
 			if len(pieces) > 0 {
-				pieces[len(pieces)-1] += closing
-				words[0] = stretch[len(closing):]
+				words[0] = strings.TrimLeftFunc(stretch, closes)
+				pieces[len(pieces)-1] += strings.TrimSuffix(stretch, words[0])
 			}
 			if !strings.ContainsFunc(words[0], isSpoken) {
 				opening += words[0]
@@ -110,16 +109,14 @@ func (r *reader) parterOf(stretch string) *reader {
 }
 
 // words cuts a stretch of one unspaced script into words.
-func (r *reader) words(stretch string) []string {
-	var words []string
-	previous := ""
-	for _, piece := range r.cheapestCut(stretch) {
-		if previous != "" && (r.saidAsOne(previous, piece) || len(words) == 1 && words[0] == previous && r.isStrayThai(previous)) {
+func (r *reader) words(stretch string) (words []string) {
+	pieces := r.cheapestCut(stretch)
+	for i, piece := range pieces {
+		if i > 0 && r.saidAsOne(pieces[i-1], piece) || i == 1 && r.isStrayThai(pieces[0]) {
 			words[len(words)-1] += piece
 		} else {
 			words = append(words, piece)
 		}
-		previous = piece
 	}
 	return words
 }
@@ -156,11 +153,9 @@ func isKatakana(c rune) bool { return c == 'ー' || unicode.Is(unicode.Katakana,
 
 func (r *reader) costOf(key string) int {
 	letters := utf8.RuneCountInString(key)
-	switch known := letters <= maxListedLetters && (r.fitted.has(key) || r.rules.Lists(key)); {
+	switch known := letters <= maxListedLetters && (r.fitted.has(key) || r.rules.Lists(key)) && !r.isStrayThai(key); {
 	case r.users.Has(key):
 		return usersCost
-	case r.isStrayThai(key):
-		return unknownCost
 	case known && letters == 1:
 		return singleCost
 	case known:

@@ -122,14 +122,11 @@ func withErhua(key string, found [][]string) (all [][]string) {
 	}
 	characters := []rune(key)
 	for _, syllables := range found {
-		var joined []string
-		for i, name := range syllables {
-			if i == 0 || len(syllables) != len(characters) || !strings.ContainsRune(diminutives, characters[i]) {
-				joined = append(joined, name)
-				continue
+		joined := slices.Clone(syllables)
+		for i := len(syllables) - 1; i > 0 && len(syllables) == len(characters); i-- {
+			if tone := len(joined[i-1]) - 1; strings.ContainsRune(diminutives, characters[i]) {
+				joined = slices.Replace(joined, i-1, i+1, joined[i-1][:tone]+"r"+joined[i-1][tone:])
 			}
-			before := joined[len(joined)-1]
-			joined[len(joined)-1] = before[:len(before)-1] + "r" + before[len(before)-1:]
 		}
 		if slices.Contains(syllables, "er"+neutralTone) {
 			all = pronounce.Merge(all, [][]string{joined})

@@ -59,11 +59,8 @@ func (r *reader) byScript(word string) pronounce.Answer {
 	if r.speaksPinyin() && spelling.Every(word, isLatin) { // it was not Pinyin
 		return pronounce.Known(r.foreign(word))
 	}
-	if found := r.letters(word); found != nil {
+	if found := r.letters(word); found != nil || strings.ContainsFunc(word, unicode.IsNumber) {
 		return pronounce.Known(found)
-	}
-	if strings.ContainsFunc(word, unicode.IsNumber) {
-		return pronounce.Answer{}
 	}
 	slots := pronounce.Map(r.runs(word), func(run string) [][]string {
 		if r.knows(spelling.FirstRune(run)) {
@@ -114,8 +111,7 @@ func (r *reader) english(word string) [][]string {
 }
 
 // transliterate respells the letters that are not known.
-func transliterate(word string, known func(rune) bool) string {
-	var b strings.Builder
+func transliterate(word string, known func(rune) bool) (respelled string) {
 	letters := []rune(word)
 	for i, letter := range letters {
 		// The scripts from Gujarati to Malayalam are laid out as Devanagari is.
@@ -123,16 +119,16 @@ func transliterate(word string, known func(rune) bool) string {
 			letter = 0x900 + letter%0x80
 		}
 		if known(letter) {
-			b.WriteRune(letter)
+			respelled += string(letter)
 			continue
 		}
-		b.WriteString(latinFor(letter))
+		respelled += latinFor(letter)
 		if i+1 < len(letters) && unicode.IsLetter(letters[i+1]) && unicode.Is(unicode.Lo, letter) &&
 			!strings.ContainsAny(latinFor(letter)+string(spelling.FirstRune(latinFor(letters[i+1]))), "aeiou") {
-			b.WriteString(unwrittenVowel)
+			respelled += unwrittenVowel
 		}
 	}
-	return b.String()
+	return respelled
 }
 
 // latin has a line for each letter outside ASCII: the letter, and then its Latin ones.

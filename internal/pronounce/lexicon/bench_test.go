@@ -1,12 +1,15 @@
 package lexicon
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/g2p"
 )
 
@@ -14,13 +17,13 @@ import (
 // 25th of the different words is unknown and every 50th a number.
 func BenchmarkWords(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
-	entries := English().Examples()
+	entries := slices.Sorted(maps.Keys(English().Examples()))
 	random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 	ranks := rand.NewZipf(random, 1.1, 2, 30000)
 	var text strings.Builder
 	for i := range 200_000 {
 		rank := ranks.Uint64()
-		word := entries[rank].Word
+		word := entries[rank]
 		if rank%25 == 24 {
 			word += "ob"
 		} else if rank%50 == 10 {
@@ -40,8 +43,8 @@ func BenchmarkWords(b *testing.B) {
 // BenchmarkStart does what a new process does before its first look-up and guess.
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		d := must(Embedded(englishWords))
-		d.language, d.g2p = English().language, sync.OnceValue(func() *g2p.Model { return must(g2p.Load(englishG2P)) })
+		d := pronounce.Must(Embedded(englishWords))
+		d.language, d.g2p = English().language, sync.OnceValue(func() *g2p.Model { return pronounce.Must(g2p.Load(englishG2P)) })
 		New(d).Words("he was not an ill-disposed splong")
 	}
 }

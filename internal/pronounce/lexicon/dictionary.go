@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -44,15 +45,9 @@ func (d *Dictionary) TrainG2P() {
 
 // Examples returns the entries that a G2P learns from: all but marks and
 // words with a full stop or a hyphen, which are guessed piece by piece.
-func (d *Dictionary) Examples() []g2p.Entry {
-	var entries []g2p.Entry
-	for word, pronunciations := range d.table.all() {
-		if !strings.ContainsAny(word, ".-") && !isBracketed(word) {
-			for _, phones := range pronunciations {
-				entries = append(entries, g2p.Entry{Word: word, Phones: phones})
-			}
-		}
-	}
+func (d *Dictionary) Examples() map[string][][]string {
+	entries := maps.Collect(d.table.all())
+	maps.DeleteFunc(entries, func(word string, _ [][]string) bool { return strings.ContainsAny(word, ".-") || isBracketed(word) })
 	return entries
 }
 
@@ -70,19 +65,11 @@ var englishG2P string
 // English returns the CMU Pronouncing Dictionary, in ARPAbet with stress, and
 // a G2P trained on it. Both are read in place, as they are needed.
 var English = sync.OnceValue(func() *Dictionary {
-	d := must(Embedded(englishWords))
+	d := pronounce.Must(Embedded(englishWords))
 	d.language = english.Language{}
-	d.g2p = sync.OnceValue(func() *g2p.Model { return must(g2p.Load(englishG2P)) })
+	d.g2p = sync.OnceValue(func() *g2p.Model { return pronounce.Must(g2p.Load(englishG2P)) })
 	return d
 })
-
-// must stops at a broken build, which the tests rule out.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // OverEnglish puts the built-in dictionary behind a user's, which a [Lexicon] handed to its language.
 func OverEnglish(users pronounce.Dictionaries) pronounce.Dictionaries {
@@ -155,7 +142,7 @@ func Embedded(data string) (*Dictionary, error) {
 	}
 	d.table.offsets, d.table.entries = c.Text(), c.Text()
 	encodedG2P := c.Text()
-	if c.Failed || len(c.Rest) != crc32.Size || len(d.table.phones) == 0 || slices.Contains(d.table.phones, "") {
+	if c.Failed || len(c.Rest) != crc32.Size || len(d.table.offsets) < blockOffsetBytes || len(d.table.phones) == 0 || slices.Contains(d.table.phones, "") {
 		return nil, damaged(errors.New("it has the wrong length"))
 	}
 	if encodedG2P != "" {

@@ -38,9 +38,6 @@ func fragmentAt(words []transcript.Token, i int) (f fragment, ok bool) {
 }
 
 func stutterOf(word transcript.Token) (f fragment, ok bool) {
-	if !strings.Contains(word.Text(), "-") {
-		return f, false
-	}
 	pieces := strings.Split(word.Key(), "-")
 	last := len(pieces) - 1
 	f = fragment{said: pieces[0], meant: pieces[last], stutters: last}
@@ -73,8 +70,8 @@ func (l *Lexicon) pronounceFragments(words []transcript.Token, answers []pronoun
 		return
 	}
 	known := map[string][][]string{}
-	alone := func(text string) [][]string {
-		if tokens := transcript.SplitWords(text+",", pronounce.Spaced{Dictionaries: l.dictionaries}); known[text] == nil && len(tokens) == 1 {
+	alone := func(text string) [][]string { // but for a word after it, without which I would be a heading
+		if tokens := transcript.SplitWords(text+", a", pronounce.Spaced{Dictionaries: l.dictionaries}); known[text] == nil && len(tokens) == 2 {
 			said, _ := l.language.Pronounce(tokens, l.dictionaries) // the language has just served for the whole text
 			known[text] = said[0].Pronunciations
 		}

@@ -190,9 +190,7 @@ func (w Word) Syllables(phones []string) []syllable.Syllable {
 		return split(phones, phones)
 	}
 	said := phone.AllToIPA(phones)
-	cited := slices.MinFunc(w.answer.Pronunciations, func(a, b []string) int {
-		return match.Distance(phone.AllToIPA(a), said) - match.Distance(phone.AllToIPA(b), said)
-	})
+	cited := pronounce.Least(w.answer.Pronunciations, func(cited []string) int { return match.Distance(phone.AllToIPA(cited), said) })
 	syllables, asCited := split(phones, cited), split(cited, cited)
 	if len(syllables) < len(asCited) { // a vowel was dropped, which may have left its place to a consonant
 		marked := slices.Clone(said)

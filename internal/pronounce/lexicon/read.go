@@ -36,10 +36,11 @@ const lineAdvice = `write a word, then a tab, then its phones with spaces betwee
 
 // line is one entry of a dictionary file.
 type line struct {
-	number int
-	word   string
-	fields []string   // probabilities, then phones
-	cells  [][]string // the same, as tabs part them; nil if the line has none
+	number      int
+	word        string
+	probability float64
+	fields      []string   // probabilities, then phones
+	cells       [][]string // the same, as tabs part them; nil if the line has none
 }
 
 // ParseDictionary is [ReadDictionary] for text that is already decoded.
@@ -48,35 +49,27 @@ func ParseDictionary(text string) (*Dictionary, error) {
 	if err := checkLayout(lines); err != nil {
 		return nil, err
 	}
-	type variant struct {
-		key         string
-		phones      []string
-		probability float64
-	}
-	var variants []variant
 	weighted := hasProbabilities(lines)
-	for _, l := range lines {
-		probability, phones, err := l.pronunciation(weighted)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", l.number, err)
-		}
-		if key := spelling.Fold(withoutVariantNumber(l.word)); key != "" {
-			variants = append(variants, variant{key, markPhones(key, phones), probability})
+	for i := range lines {
+		if err := lines[i].takeProbabilities(weighted); err != nil {
+			return nil, fmt.Errorf("line %d: %w", lines[i].number, err)
 		}
 	}
-	if len(variants) == 0 {
-		return nil, errors.New("it has no words; on each line, " + lineAdvice)
-	}
-	slices.SortStableFunc(variants, func(a, b variant) int { return cmp.Compare(b.probability, a.probability) })
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.probability, a.probability) })
 	words := map[string][][]string{}
-	for _, v := range variants {
-		words[v.key] = pronounce.Merge(words[v.key], [][]string{v.phones})
+	for _, l := range lines {
+		if key := spelling.Fold(withoutVariantNumber(l.word)); key != "" {
+			words[key] = pronounce.Merge(words[key], [][]string{markPhones(key, l.fields)})
+		}
 	}
-	d := &Dictionary{table: newTable(words)}
-	if n := len(d.table.phones); n > maxPhoneSymbols {
-		return nil, fmt.Errorf("it has %d different phones, and the limit is %d; %s", n, maxPhoneSymbols, lineAdvice)
+	switch d := (&Dictionary{table: newTable(words)}); {
+	case len(words) == 0:
+		return nil, errors.New("it has no words; on each line, " + lineAdvice)
+	case len(d.table.phones) > maxPhoneSymbols:
+		return nil, fmt.Errorf("it has %d different phones, and the limit is %d; %s", len(d.table.phones), maxPhoneSymbols, lineAdvice)
+	default:
+		return d, nil
 	}
-	return d, nil
 }
 
 func splitLines(text string) (lines []line) {
@@ -87,7 +80,7 @@ func splitLines(text string) (lines []line) {
 			continue
 		}
 		fields := strings.FieldsFunc(content, spelling.IsBlank)
-		l := line{number: number, word: fields[0], fields: fields[1:]}
+		l := line{number: number, word: fields[0], fields: fields[1:], probability: 1}
 		if cells := pronounce.Map(strings.Split(content, "\t"), fieldsOfCell); len(cells) > 1 {
 			l.word = strings.Join(cells[0], "-") // "New York" serves New-York
 			l.cells = slices.DeleteFunc(cells[1:], func(cell []string) bool { return len(cell) == 0 })
@@ -101,12 +94,10 @@ func splitLines(text string) (lines []line) {
 }
 
 func withoutComment(content string) string {
-	afterBlank := true
 	for i, r := range content {
-		if r == '#' && afterBlank {
+		if r == '#' && (i == 0 || spelling.IsBlank(spelling.LastRune(content[:i]))) {
 			return content[:i]
 		}
-		afterBlank = spelling.IsBlank(r)
 	}
 	return content
 }
@@ -157,12 +148,13 @@ func (l line) probabilityFields() int {
 
 func isFractional(field string) bool { return !isPhone(field) && strings.ContainsAny(field, ".,eE") }
 
-func (l line) pronunciation(weighted bool) (probability float64, phones []string, err error) {
+// takeProbabilities leaves the phones alone in the fields, and checks them.
+func (l *line) takeProbabilities(weighted bool) (err error) {
 	const mostNumbers = 4 // the word's probability, and three about silence before and after
-	probability, phones = 1, l.fields
+	phones := l.fields
 	numbers := min(slices.IndexFunc(append(slices.Clip(phones), "end"), isPhone), mostNumbers)
 	if weighted && numbers > 0 && (isFractional(phones[0]) || phones[0] == "0" || phones[0] == "1") {
-		probability, _ = parseNumber(phones[0])
+		l.probability, _ = parseNumber(phones[0])
 		// Short of four, a whole number may be a phone, as in SAMPA.
 		for numbers < mostNumbers && numbers > max(1, l.probabilityFields()) && !isFractional(phones[numbers-1]) {
 			numbers--
@@ -183,7 +175,8 @@ func (l line) pronunciation(weighted bool) (probability float64, phones []string
 	case slices.ContainsFunc(phones, func(phone string) bool { return len(phone) > maxPhoneBytes }):
 		err = fmt.Errorf("%.40q has a phone of over %d bytes; %s", l.word, maxPhoneBytes, lineAdvice)
 	}
-	return probability, phones, err
+	l.fields = phones
+	return err
 }
 
 // withoutVariantNumber turns WORD(2) into WORD.

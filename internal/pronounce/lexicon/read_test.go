@@ -17,8 +17,8 @@ func TestProbabilitiesAreToldFromPhones(t *testing.T) {
 		"oeuf\t9 f":                   "9 f",
 	} {
 		lines := splitLines(entry + "\nman\tM AE1 N\n")
-		_, phones, err := lines[0].pronunciation(hasProbabilities(lines))
-		if layoutErr := checkLayout(lines); strings.Join(phones, " ") != want || err != nil || layoutErr != nil {
+		layoutErr, err := checkLayout(lines), lines[0].takeProbabilities(hasProbabilities(lines))
+		if phones := lines[0].fields; strings.Join(phones, " ") != want || err != nil || layoutErr != nil {
 			t.Errorf("%q: got %q, %v, %v", entry, phones, err, layoutErr)
 		}
 	}

@@ -37,16 +37,13 @@ type table struct {
 }
 
 func newTable(words map[string][][]string) table {
-	numbers := map[string]int{}
+	used := map[string]bool{}
 	for _, pronunciations := range words {
 		for _, phone := range slices.Concat(pronunciations...) {
-			numbers[phone] = 0
+			used[phone] = true
 		}
 	}
-	symbols := slices.Sorted(maps.Keys(numbers))
-	for i, phone := range symbols {
-		numbers[phone] = i
-	}
+	symbols := slices.Sorted(maps.Keys(used))
 	var offsets, entries, body []byte
 	previous := ""
 	for i, key := range slices.Sorted(maps.Keys(words)) {
@@ -62,7 +59,7 @@ func newTable(words map[string][][]string) table {
 		for _, phones := range words[key] {
 			body = packed.AppendNumber(body, len(phones))
 			for _, phone := range phones {
-				body = packed.AppendNumber(body, numbers[phone])
+				body = packed.AppendNumber(body, sort.SearchStrings(symbols, phone))
 			}
 		}
 		entries = packed.AppendText(packed.AppendText(packed.AppendNumber(entries, shared), key[shared:]), string(body))
@@ -71,23 +68,19 @@ func newTable(words map[string][][]string) table {
 	return table{words: len(words), phones: symbols, offsets: string(offsets), entries: string(entries)}
 }
 
-func (t *table) blockStart(block int) int {
-	at := block * blockOffsetBytes
-	return int(min(binary.LittleEndian.Uint32([]byte(t.offsets[at:at+blockOffsetBytes])), uint32(len(t.entries))))
+func (t *table) block(n int) packed.Cursor {
+	start := binary.LittleEndian.Uint32([]byte(t.offsets[n*blockOffsetBytes:][:blockOffsetBytes]))
+	return packed.Cursor{Rest: t.entries[min(start, uint32(len(t.entries))):]}
 }
 
 // find returns the pronunciations of a folded spelling, or nil.
 func (t *table) find(key string) [][]string {
 	after := sort.Search(len(t.offsets)/blockOffsetBytes, func(block int) bool {
-		c := packed.Cursor{Rest: t.entries[t.blockStart(block):]}
+		c := t.block(block)
 		c.Number()
 		return c.Text() > key
 	})
-	if after == 0 {
-		return nil
-	}
-	c := packed.Cursor{Rest: t.entries[t.blockStart(after-1):]}
-	current := make([]byte, 0, 64)
+	c, current := t.block(max(0, after-1)), make([]byte, 0, 64)
 	for i := 0; i < blockWords && c.Rest != ""; i++ {
 		current = append(current[:c.AtMost(len(current))], c.Text()...)
 		if body := c.Text(); string(current) == key {

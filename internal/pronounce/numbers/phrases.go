@@ -1,7 +1,6 @@
 package numbers
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -139,15 +138,13 @@ func (p Passage) counted(i int) {
 	}
 	alone := [2][][]string{p.Answers[i].Pronunciations, p.Answers[i+1].Pronunciations}
 	for _, phones := range slices.Backward(pronounce.First(p.Whole(count[0]+p.key(i+1)), 4)) {
-		cut, least := 0, math.MaxInt
+		var heads [][]string
 		for at := 1; at < len(phones); at++ {
-			if edits := nearest(phones[:at], alone[0]) + nearest(phones[at:], alone[1]); edits < least {
-				cut, least = at, edits
-			}
+			heads = append(heads, phones[:at])
 		}
-		if cut > 0 {
-			p.share(i, count[0], phones[:cut])
-			p.share(i+1, "", phones[cut:])
+		if head := pronounce.Least(heads, func(head []string) int { return nearest(head, alone[0]) + nearest(phones[len(head):], alone[1]) }); head != nil {
+			p.share(i, count[0], head)
+			p.share(i+1, "", phones[len(head):])
 		}
 	}
 }

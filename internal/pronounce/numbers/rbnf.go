@@ -40,13 +40,10 @@ type rule struct {
 	text          string
 }
 
-func (r *ruleSets) open(name string) { r.current, r.fresh = name, true }
-
 // read takes a line of rules; one that starts with % names a set.
 func (r *ruleSets) read(line string) (err error) {
 	if name, rest, named := strings.Cut(line, ":"); named && strings.HasPrefix(line, "%") {
-		r.open(name)
-		line = rest
+		r.current, r.fresh, line = name, true, rest
 	}
 	for statement := range strings.SplitSeq(strings.TrimSuffix(line, "\n"), ";") {
 		if r.current != "%%lenient-parse" { // which is not about spelling out, and has another syntax

@@ -52,7 +52,7 @@ func readSets(page *rules.Page) (r *ruleSets, mistake error) {
 	for line := range strings.Lines(string(text)) {
 		mistake = cmp.Or(mistake, r.read(line))
 	}
-	r.open("%spellout-numbering") // for rules before the page's first name
+	r.current, r.fresh = "%spellout-numbering", true // for rules before the page's first name
 	for _, line := range page.Numbers {
 		if err := r.read(line.Text); err != nil {
 			mistake = cmp.Or(mistake, fmt.Errorf("line %d: %w", line.Number, err))

@@ -192,16 +192,14 @@ func (r *Reader) withEnding(digits, ending string) []string {
 		return r.amount(digits)
 	}
 	letters := strings.Trim(ending, "-.':")
-	var inflected, ordinals, glued []string
+	var ordinals, glued []string
 	quantities, plural := r.quantity(digits, letters), r.page.Readings["<plural>"]
 	if r.MarksOrdinals(letters) {
 		ordinals = r.Ordinals(r.ungrouped(digits))
 	}
-	for _, form := range slices.Concat(r.Ordinals(digits), r.Cardinals(digits)) {
-		if letters != "" && strings.HasSuffix(spelling.Lower(form), letters) {
-			inflected = append(inflected, form)
-		}
-	}
+	inflected := slices.DeleteFunc(slices.Concat(r.Ordinals(digits), r.Cardinals(digits)), func(form string) bool {
+		return letters == "" || !strings.HasSuffix(spelling.Lower(form), letters)
+	})
 	if plural != nil {
 		switch stem, isPlural := strings.CutSuffix(letters, strings.TrimPrefix(plural[0], "'")); {
 		case isPlural && stem == "":

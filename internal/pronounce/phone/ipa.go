@@ -118,7 +118,8 @@ func parseIPA(symbol string) (Phone, bool) {
 func readIPA(symbol string) (Phone, bool) {
 	letters, ok := splitLetters(symbol)
 	if !ok {
-		return parseLoneDiacritic(symbol)
+		p, ok := chart()[loneDiacritics[strings.TrimSuffix(symbol, "ː")]]
+		return p, ok
 	}
 	if p, ok := joinLetters(symbol, letters); ok {
 		return p, true
@@ -136,16 +137,8 @@ func isCluster(letters []letter) bool {
 	return len(letters) == 2 && (letters[0].Class != Vowel || letters[0].has(long)) && letters[1].Class != Vowel
 }
 
-// parseLoneDiacritic reads a mark that a dictionary has written apart from its
-// letter, as the sound that it adds.
-func parseLoneDiacritic(symbol string) (Phone, bool) {
-	const marks, sounds = "ˤʰʱʲʷˠˀⁿ\u0303‿", "ʕhɦjwɣʔnŋɦ"
-	mark := []rune(strings.TrimSuffix(symbol, "ː"))
-	if len(mark) != 1 || !strings.ContainsRune(marks, mark[0]) {
-		return Phone{}, false
-	}
-	return chart()[[]rune(sounds)[slices.Index([]rune(marks), mark[0])]], true
-}
+// loneDiacritics has the sound that a mark adds, where a dictionary has written it apart from its letter.
+var loneDiacritics = map[string]rune{"ˤ": 'ʕ', "ʰ": 'h', "ʱ": 'ɦ', "ʲ": 'j', "ʷ": 'w', "ˠ": 'ɣ', "ˀ": 'ʔ', "ⁿ": 'n', "\u0303": 'ŋ', "‿": 'ɦ'}
 
 func joinLetters(symbol string, letters []letter) (Phone, bool) {
 	first, last := letters[0], letters[len(letters)-1]
@@ -162,15 +155,11 @@ func joinLetters(symbol string, letters []letter) (Phone, bool) {
 	case first.Class == Vowel, first.Class == Glide && last.Class == Vowel:
 		return joinVowels(letters)
 	}
-	joined := first.Phone
-	for _, next := range letters[1:] {
-		longer, ok := joinConsonants(joined, next.Phone)
-		if !ok {
-			return Phone{}, false
-		}
-		joined = longer
+	joined, ok := joinConsonants(first.Phone, letters[1].Phone)
+	if ok && len(letters) == maxLetters {
+		return joinConsonants(joined, last.Phone)
 	}
-	return joined, true
+	return joined, ok
 }
 
 // asGlide returns the consonant that a non-syllabic vowel amounts to.
@@ -187,15 +176,11 @@ func asGlide(p Phone) Phone {
 
 // joinVowels reads diphthongs and triphthongs, a vowel with r, and əl.
 func joinVowels(letters []letter) (Phone, bool) {
-	var marks mark
-	if letters[0].Class == Glide || letters[0].nonSyllabic {
-		letters, marks = letters[1:], onGlide
-	}
 	p := letters[0].Phone
-	if p.Class != Vowel {
-		return Phone{}, false
+	if p.Class == Glide || letters[0].nonSyllabic {
+		letters, p = letters[1:], letters[1].Phone
+		p.marks |= onGlide
 	}
-	p.marks |= marks
 	for i, next := range letters[1:] {
 		switch {
 		case next.Class == Vowel || next.Class == Glide:
@@ -212,7 +197,7 @@ func joinVowels(letters []letter) (Phone, bool) {
 			return Phone{}, false
 		}
 	}
-	return p, true
+	return p, p.Class == Vowel
 }
 
 // joinConsonants reads affricates, geminates, and prenasalised and doubly

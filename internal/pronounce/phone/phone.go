@@ -46,16 +46,9 @@ const (
 	NumClasses = iota
 )
 
-func (c Class) String() string {
-	names := [NumClasses]string{
-		"unknown", "silence", "closure", "stop", "affricate", "fricative", "aspirate",
-		"nasal", "flap", "lateral", "rhotic", "glide", "vowel",
-	}
-	if int(c) >= len(names) {
-		return names[Unknown]
-	}
-	return names[c]
-}
+var classNames = [NumClasses]string{"unknown", "silence", "closure", "stop", "affricate", "fricative", "aspirate", "nasal", "flap", "lateral", "rhotic", "glide", "vowel"}
+
+func (c Class) String() string { return classNames[c] }
 
 // Vocalic reports whether the class is of vowels, or of sounds that glide into them.
 func (c Class) Vocalic() bool { return c == Vowel || c == Glide || c == Rhotic || c == Lateral }

@@ -6,8 +6,7 @@ const NumTraits = 45
 // Traits lists, in rising order, the binary features that p has, each below
 // NumTraits. Model files depend on the numbering, so it never changes. A phone
 // of class Unknown has none.
-func (p Phone) Traits() []int {
-	var traits []int
+func (p Phone) Traits() (traits []int) {
 	for i, has := range p.traitTable() {
 		if has {
 			traits = append(traits, i)

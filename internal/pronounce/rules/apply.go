@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/taualign/taualign/internal/pronounce"
 )
 
 const (
@@ -151,9 +153,6 @@ func (r *Page) sound(spelled variant) []variant {
 // rewrite applies rules in turn; tidy is called on whatever one has changed.
 func rewrite(rules []*Rule, variants []variant, tidy func(tape) tape) []variant {
 	for _, r := range rules {
-		if !slices.ContainsFunc(variants, r.applies) {
-			continue
-		}
 		var next []variant
 		for _, v := range variants {
 			if r.once {
@@ -162,22 +161,14 @@ func rewrite(rules []*Rule, variants []variant, tidy func(tape) tape) []variant 
 				next = r.applyEverywhere(next, v)
 			}
 		}
-		for i := range next {
-			next[i].tape = tidy(next[i].tape)
+		if !slices.EqualFunc(next, variants, isSame) {
+			variants = likeliest(pronounce.Map(next, func(v variant) variant { return variant{tidy(v.tape), v.cost} }))
 		}
-		variants = likeliest(next)
 	}
 	return variants
 }
 
-func (r *Rule) applies(v variant) bool {
-	for at := range len(v.tape) + 1 {
-		if _, ok := r.matchAt(v.tape, at); ok {
-			return true
-		}
-	}
-	return false
-}
+func isSame(a, b variant) bool { return slices.Equal(a.tape, b.tape) }
 
 func replace(t tape, m match, symbols tape) tape {
 	return slices.Concat(t[:m.start], symbols, t[m.end:])
@@ -246,7 +237,7 @@ func likeliest(variants []variant) []variant {
 	slices.SortStableFunc(variants, func(a, b variant) int { return cmp.Compare(a.cost, b.cost) })
 	kept := variants[:0]
 	for _, v := range variants {
-		if len(kept) < maxVariants && !slices.ContainsFunc(kept, func(k variant) bool { return slices.Equal(k.tape, v.tape) }) {
+		if len(kept) < maxVariants && !slices.ContainsFunc(kept, func(k variant) bool { return isSame(k, v) }) {
 			kept = append(kept, v)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/text/spelling"
 	"github.com/taualign/taualign/internal/text/textfile"
 )
@@ -240,9 +241,6 @@ func (p *parser) entries(line string) {
 }
 
 // each reads the parts of a text.
-func each[T any](text, separator string, read func(part string) T) (parts []T) {
-	for part := range strings.SplitSeq(text, separator) {
-		parts = append(parts, read(part))
-	}
-	return parts
+func each[T any](text, separator string, read func(part string) T) []T {
+	return pronounce.Map(strings.Split(text, separator), read)
 }

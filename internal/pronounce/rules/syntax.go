@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
@@ -218,9 +219,6 @@ func (p *parser) element(item string, split splitter) (e element) {
 }
 
 // symbolsOf lists every letter or phone that some elements name.
-func symbolsOf(elements []element) (symbols []string) {
-	for _, e := range elements {
-		symbols = append(symbols, slices.Concat(e.members...)...)
-	}
-	return symbols
+func symbolsOf(elements []element) []string {
+	return slices.Concat(pronounce.Map(elements, func(e element) tape { return slices.Concat(e.members...) })...)
 }

@@ -35,14 +35,12 @@ type Site struct {
 // Variant is one way to say a word.
 type Variant struct {
 	Symbols []string
-	// Sources has each symbol's position in the dictionary's pronunciation, or -1 if a rule made it.
+	// Sources has each symbol's position in the dictionary's pronunciation, or, if a rule made it, the complement of that rule's.
 	Sources []int
 	// Origin indexes that pronunciation.
 	Origin int
 	Cost   float64
 	Sites  []Site
-	// places is Sources, but a symbol that a rule made has that rule's position.
-	places []int
 }
 
 // changes reports whether a rule that applies takes any of a site's phones.
@@ -131,13 +129,12 @@ func (r *Rules) combinations(sites []Site) []Variant {
 func (v *Variant) spell(symbols []string) {
 	v.Symbols = slices.Clone(symbols)
 	for i := range symbols {
-		v.Sources, v.places = append(v.Sources, i), append(v.places, i)
+		v.Sources = append(v.Sources, i)
 	}
 	for _, s := range slices.SortedFunc(slices.Values(v.Sites), func(a, b Site) int { return cmp.Or(b.From-a.From, b.To-a.To) }) {
 		if s.Applied { // from the end, so that the places of the others stay
 			v.Symbols = slices.Replace(v.Symbols, s.From, s.To, s.result...)
-			v.Sources = slices.Replace(v.Sources, s.From, s.To, slices.Repeat([]int{-1}, len(s.result))...)
-			v.places = slices.Replace(v.places, s.From, s.To, slices.Repeat([]int{s.From}, len(s.result))...)
+			v.Sources = slices.Replace(v.Sources, s.From, s.To, slices.Repeat([]int{^s.From}, len(s.result))...)
 		}
 	}
 }
@@ -148,18 +145,14 @@ func (v *Variant) spell(symbols []string) {
 func (r *Rules) ByLength(w Word, chosen Variant, seconds []float64) ([]string, []Site) {
 	w.Symbols = chosen.Symbols
 	symbols, sites := slices.Clone(chosen.Symbols), slices.Clone(chosen.Sites)
-	left := len(symbols)
 	for _, site := range r.sites(w, true) {
 		rule, at := r.Rules[site.Rule], site.From
-		drops := len(site.result) == 0
-		site.Applied = seconds[at] < rule.UnderSeconds && symbols[at] == w.Symbols[at] && !(drops && left == 1)
+		isLast := len(site.result) == 0 && strings.Join(symbols, "") == symbols[at] // a word keeps one phone
+		site.Applied = seconds[at] < rule.UnderSeconds && symbols[at] == w.Symbols[at] && !isLast
 		if site.Applied {
 			symbols[at] = strings.Join(site.result, "")
 		}
-		if site.Applied && drops {
-			left--
-		}
-		site.From = chosen.places[at]
+		site.From = max(chosen.Sources[at], ^chosen.Sources[at])
 		site.To = site.From + 1
 		sites = append(sites, site)
 	}

@@ -49,13 +49,7 @@ type Rules struct {
 //go:embed english.rules
 var englishText string
 
-var english = sync.OnceValue(func() *Rules {
-	parsed, err := Parse(englishText)
-	if err != nil {
-		panic("the built-in rules: " + err.Error())
-	}
-	return parsed
-})
+var english = sync.OnceValue(func() *Rules { return pronounce.Must(Parse(englishText)) })
 
 // Of returns the built-in rules of a language, or nil.
 func Of(language string) *Rules {
