@@ -163,7 +163,8 @@ func (d dictionary) exceptions(model *g2p.Model, unspaced bool) dictionary {
 
 // pronounceIn returns a language's pronunciations of a word.
 func pronounceIn(l pronounce.Language, word string) [][]string {
-	return pronounce.Chain(pronounce.Map(lexicon.For(l).Words(word), func(w lexicon.Word) [][]string { return w.Pronunciations })...)
+	words := lexicon.For(l).Words(word + ", a") // alone, v would be a heading
+	return pronounce.Chain(pronounce.Map(words[:len(words)-1], func(w lexicon.Word) [][]string { return w.Pronunciations })...)
 }
 
 // british keeps the words that the American dictionary and the rules get wrong, but for weak vowels, on which no two dictionaries agree.
