@@ -1,7 +1,9 @@
 package main
 
 import (
+	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -37,7 +39,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("DATA", data)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "resample": resample, "seconds": seconds},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "resample": resample, "seconds": seconds, "zip": zipFolder},
 	})
 }
 
@@ -70,6 +72,14 @@ func seconds(ts *testscript.TestScript, _ bool, args []string) {
 	info, err := audio.Probe(ts.MkAbs(args[0]))
 	ts.Check(err)
 	fmt.Fprintf(ts.Stdout(), "%.3f s at %d Hz\n", info.Duration, info.Rate)
+}
+
+// zip FOLDER FILE packs a folder, such as a book's.
+func zipFolder(ts *testscript.TestScript, _ bool, args []string) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	ts.Check(errors.Join(archive.AddFS(os.DirFS(ts.MkAbs(args[0]))), archive.Close()))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), packed.Bytes(), 0o666))
 }
 
 func TestAStoppedRunCarriesOn(t *testing.T) {
@@ -153,7 +163,7 @@ func visibleFiles(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

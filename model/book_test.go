@@ -41,5 +41,5 @@ func TestAPassageMustBeInOnePlace(t *testing.T) {
 	_, err := austen().saying(strings.Repeat(unread, 6)).try(model.Options{})
 	checkError(t, err, "nowhere in the text")
 	_, err = austen().saying(strings.Repeat(unread+austen().text+"\n\n", 2)).try(model.Options{})
-	checkError(t, err, "2 times", "lines 6 to 6")
+	checkError(t, err, "2 times", "line 6,")
 }

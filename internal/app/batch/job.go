@@ -26,6 +26,8 @@ type Job struct {
 	Book  *Book  // if the utterances are its tracks
 	Shard Shard
 	Align Aligner
+	// Unfinished, if not nil, tells an utterance that Align has more to do for, though its output stays.
+	Unfinished func(corpus.Utterance) bool
 	// Fingerprint differs whenever the same inputs might give another output.
 	Fingerprint string
 	Jobs        int // 0 means all cores

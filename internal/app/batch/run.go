@@ -114,11 +114,15 @@ func (r *run) process(ctx context.Context, u corpus.Utterance, row *Row) error {
 	source := digest(append(fmt.Appendln(nil, r.Fingerprint, Stamp(u.Audio), Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text), u.Language+u.SpeechTiers...))
 	var err error
 	*row, err = r.inspect(path, output, source, u)
-	if row.Input, row.Output = audioName(r.base, u), output; err != nil || row.Status != "" {
+	if row.Input, row.Output = audioName(r.base, u), output; err != nil {
 		return err
 	}
+	stays := row.Status != ""
+	if stays && (r.Unfinished == nil || !r.Unfinished(u)) {
+		return nil
+	}
 	a, err := r.Align(ctx, u, r.fileJobs)
-	if err != nil {
+	if err != nil || stays {
 		return err
 	}
 	var content bytes.Buffer

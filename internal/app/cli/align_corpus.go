@@ -28,7 +28,7 @@ func (c *aligning) prepare(outDir string) (job batch.Job, err error) {
 		if isAnyOf(c.clips.Dir, c.args) {
 			return job, usagef("clips in %s would be taken for its recordings; give --clips a folder of their own", c.source)
 		}
-		finding.Exclude = []string{c.clips.Dir}
+		finding.Exclude, job.Unfinished = []string{c.clips.Dir}, c.clips.Lacks
 	}
 	if c.transcript != "" {
 		job.Corpus, err = batch.ScanTracks(c.source, finding.Exclude...)

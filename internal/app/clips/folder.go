@@ -79,6 +79,13 @@ func Open(s Settings) (*Folder, error) {
 	return f, err
 }
 
+// Lacks reports whether no recording of u's name has been cut into the folder.
+func (f *Folder) Lacks(u corpus.Utterance) bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.journal.sources[(&source{ID: u.ID, Listed: f.isListed()}).key()] == nil && f.listed[u.ID] == nil
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

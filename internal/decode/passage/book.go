@@ -161,7 +161,10 @@ func Describe(text string, s Span) string {
 	const quoted = 40
 	words := []rune(strings.Join(strings.Fields(text[s.From:s.To]), " "))
 	first := 1 + strings.Count(text[:s.From], "\n")
-	place := fmt.Sprintf("lines %d to %d", first, first+strings.Count(strings.TrimSpace(text[s.From:s.To]), "\n"))
+	place := fmt.Sprint("line ", first)
+	if more := strings.Count(strings.TrimSpace(text[s.From:s.To]), "\n"); more > 0 {
+		place = fmt.Sprintf("lines %d to %d", first, first+more)
+	}
 	if len(words) <= 2*quoted {
 		return fmt.Sprintf("%s, “%s”", place, string(words))
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/internal/pronounce/phone"
-	"github.com/taualign/taualign/internal/text/match"
 )
 
 // A pair of phones scores about ten times the logarithm of its odds against chance.
@@ -98,33 +97,35 @@ func pairScores(sounds []phone.Phone) [][]int {
 	return scores
 }
 
-// compare matches heard with the book around an offset, and keeps the run of pairs with the highest sum.
-func (b *Book) compare(heard []int32, offset int) (best likeness) {
+// compare returns the stretch of heard that best matches the book around an offset, by
+// Smith and Waterman's local search. A match of the whole would scatter its ends over the text beyond.
+func (b *Book) compare(heard []int32, offset int) likeness {
 	reach := drift(len(heard)) + len(heard)
 	from := min(max(offset-reach, 0), len(b.phones))
 	text := b.phones[from:max(from, min(offset+len(heard)+reach, len(b.phones)))]
-	partners := match.Partners(len(heard), len(text), match.Costs{
-		Gap: -gapScore / 2, Opening: -gapScore,
-		Near: func(i int) int { return max(0, i+offset-from) },
-		Pair: func(i, j int) int { return -b.scores[heard[i]][text[j]] },
-	})
-	var run likeness
-	for i, j := range partners {
-		if j < 0 {
-			run.score += gapScore
-			continue
-		}
-		if run.score += gapScore * max(from+j-run.last-1, 0); run.score < best.score+leapScore {
-			run = best
-			run.score += leapScore
-		}
-		if run.score <= 0 {
-			run = likeness{first: from + j, before: i}
-		}
-		run.score += b.scores[heard[i]][text[j]]
-		if run.last, run.after = from+j, len(heard)-i-1; run.score > best.score {
-			best = run
+	// For each length of the text, the best match that reaches its end, and the best anywhere in it.
+	reaching, within := make([]likeness, len(text)+1), make([]likeness, len(text)+1)
+	for i, unit := range heard {
+		var diagonal, earlier likeness
+		for j, written := range text {
+			paired := better(likeness{first: from + j, before: i}, better(diagonal, earlier.plus(leapScore))).plus(b.scores[unit][written])
+			paired.last, paired.after = from+j, len(heard)-i-1
+			diagonal, earlier = reaching[j+1], within[j+1]
+			reaching[j+1] = better(paired, better(reaching[j], reaching[j+1]).plus(gapScore))
+			within[j+1] = better(better(within[j], within[j+1]), paired)
 		}
 	}
-	return best
+	return within[len(text)]
+}
+
+func (l likeness) plus(score int) likeness {
+	l.score += score
+	return l
+}
+
+func better(a, b likeness) likeness {
+	if b.score > a.score {
+		return b
+	}
+	return a
 }
