@@ -10,20 +10,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 )
 
-// The document, as a transcript.
-type (
-	Transcript = annotation.Annotation
-	Turn       = annotation.Turn
-	Input      = annotation.Input
-)
-
-// The kinds of input.
-const (
-	Auto   = annotation.Auto
-	Phones = annotation.Phones
-	Words  = annotation.Words
-)
-
 // Corpus is what [Scan] found.
 type Corpus struct {
 	Utterances []Utterance // sorted by ID
@@ -45,8 +31,8 @@ var (
 
 // Options steers [Scan].
 type Options struct {
-	Input   Input    // narrows the choice of transcript
-	Exclude []string // paths of folders not to enter, such as the one for output
+	Input   annotation.Input // narrows the choice of transcript
+	Exclude []string         // paths of folders not to enter, such as the one for output
 	// SpeechTiers is given to each utterance, and makes a file with tiers the first choice of transcript.
 	SpeechTiers string
 	// Encoding is that of [annotation.Options], for manifests and for each utterance.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 )
 
@@ -16,7 +17,7 @@ func ExampleScan() {
 		log.Printf("%s: %v", problem.Path, problem.Err)
 	}
 	first := c.Utterances[0]
-	transcript, err := first.Transcript(corpus.Auto)
+	transcript, err := first.Transcript(annotation.Auto)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -17,7 +17,7 @@ func (u Utterance) Labels() (*annotation.Annotation, error) {
 	var words, phones, bursts []annotation.Interval
 	labels := &annotation.Annotation{}
 	for _, path := range u.labelFiles() {
-		if len(phones) > 0 && (len(words) > 0 || holds(path) != Words) {
+		if len(phones) > 0 && (len(words) > 0 || holds(path) != annotation.Words) {
 			continue // words from elsewhere would not fit these phones
 		}
 		source, err := u.readLabels(path)
@@ -57,7 +57,7 @@ func (u Utterance) mayBeUnlabelled(path string) bool {
 	if path != u.TranscriptFile {
 		return isGeneric(path)
 	}
-	_, err := u.Transcript(Auto) // Whisper's JSON is a transcript, but not labels
+	_, err := u.Transcript(annotation.Auto) // Whisper's JSON is a transcript, but not labels
 	return err == nil
 }
 

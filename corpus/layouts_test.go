@@ -12,7 +12,7 @@ import (
 
 func TestInACorpusOneSpeechTierIsEnough(t *testing.T) {
 	root := tree(t, files{"a.wav": "", "a.txt": "other", "a.TextGrid": grid("Ann:he was", "coding:topic shift", "notes:said so", "a, b:both")})
-	got, err := scan(t, root, Options{SpeechTiers: "Ann,Bo"}).Utterances[0].Transcript(Auto)
+	got, err := scan(t, root, Options{SpeechTiers: "Ann,Bo"}).Utterances[0].Transcript(annotation.Auto)
 	if said(got) != "Ann 0-1 he was" || len(got.Tiers) != 4 {
 		t.Errorf("in a corpus: got %q, %v", said(got), err)
 	}
@@ -27,7 +27,7 @@ func TestSTMGivesChannels(t *testing.T) {
 		"a NA Ann 0 1.0 he":                   nil,
 	} {
 		for _, name := range []string{"a.stm", "all.stm"} {
-			got, err := scan(t, tree(t, files{"a.wav": "", name: content}), Options{}).Utterances[0].Transcript(Auto)
+			got, err := scan(t, tree(t, files{"a.wav": "", name: content}), Options{}).Utterances[0].Transcript(annotation.Auto)
 			channels := map[string]int{}
 			for _, turn := range got.Turns {
 				if turn.Channel != 0 {
@@ -46,7 +46,7 @@ func TestARivalLabFileIsMentionedOnlyIfItDiffers(t *testing.T) {
 		root := tree(t, files{"a.wav": "", "a.txt": "He was.", "a.lab": lab})
 		alone, _ := Find(filepath.Join(root, "a.wav"), Options{})
 		for _, u := range []Utterance{alone, scan(t, root, Options{}).Utterances[0]} {
-			if got, err := u.Transcript(Auto); err != nil || len(got.Warnings) != want {
+			if got, err := u.Transcript(annotation.Auto); err != nil || len(got.Warnings) != want {
 				t.Errorf("%q: got %v, %v", lab, got.Warnings, err)
 			}
 		}
@@ -62,7 +62,7 @@ func TestJSONLines(t *testing.T) {
 `, "list.json": "[\n{\"file_name\": \"a.wav\", \"text\": \"he\"},\n{\"file_name\": \"d.wav\",\n\"text\": \"x\"}]"})
 	c := scan(t, root, Options{})
 	expect(t, root, c, []string{"a|root|a.wav|he", "b_00001000-00001500|12345678|b.wav|'-x|1-1.5/0"}, "metadata.jsonl: line 4", "metadata.jsonl: line 5")
-	if got, _ := c.Utterances[0].Transcript(Auto); got.Language != "de" {
+	if got, _ := c.Utterances[0].Transcript(annotation.Auto); got.Language != "de" {
 		t.Errorf("the language is %q", got.Language)
 	}
 	expect(t, root, scan(t, filepath.Join(root, "list.json"), Options{}), []string{"a|root|a.wav|he"}, "list.json: line 3")
@@ -80,7 +80,7 @@ func TestLayoutsOfWellKnownCorpora(t *testing.T) {
 	root = tree(t, files{"sph/a.sph": "", "stm/a.stm": "a 1 A 0 1.0 he", "b.wav": "", "all.stm": "b.wav 1 B 0 1.0 she was", "c.wav": "", "c.json": `{"id": 1}`, "c.html": "<p>he</p>"})
 	c := scan(t, root, Options{})
 	expect(t, root, c, []string{"b|root|b.wav|all.stm", "c|root|c.wav|c.html", "sph/a|sph|sph/a.sph|stm/a.stm"})
-	if got, err := c.Utterances[0].Transcript(Auto); said(got) != "B 0-1 she was" {
+	if got, err := c.Utterances[0].Transcript(annotation.Auto); said(got) != "B 0-1 she was" {
 		t.Errorf("from the folder's STM: %q, %v", said(got), err)
 	}
 }

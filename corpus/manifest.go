@@ -149,7 +149,7 @@ func (s *scanner) readListing(f file) error {
 		}
 	}
 	wanted := (*annotation.Annotation).Phones // of the likes of words.ctm and phones.ctm
-	if s.options.Input == Words {
+	if s.options.Input == annotation.Words {
 		wanted = (*annotation.Annotation).Words
 	}
 	given := map[*recording]bool{}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/walk"
@@ -19,14 +20,14 @@ import (
 )
 
 // holds returns what a file's name says it holds, or Auto.
-func holds(path string) Input {
+func holds(path string) annotation.Input {
 	switch extensionOf(path) {
 	case ".phones", ".phn":
-		return Phones
+		return annotation.Phones
 	case ".wrd", ".words":
-		return Words
+		return annotation.Words
 	}
-	return Auto
+	return annotation.Auto
 }
 
 // isGeneric reports whether a file of this name is often something other than a transcript.
@@ -108,15 +109,15 @@ func choose(dir string, names []string, o Options) (string, error) {
 		return filepath.Join(dir, names[at]), nil
 	}
 	possible := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return input != Auto && holds(name) != Auto && holds(name) != input
+		return input != annotation.Auto && holds(name) != annotation.Auto && holds(name) != input
 	})
 	if len(possible) == 0 {
 		held := holds(names[0]).String()
 		return "", fault.Remedy(fmt.Errorf("its transcript %s holds %s, not %s", names[0], held, input), "read it as "+held, "--input "+held)
 	}
-	if len(possible) > 1 && (input != Auto || isGeneric(possible[0])) {
+	if len(possible) > 1 && (input != annotation.Auto || isGeneric(possible[0])) {
 		// A name that promises the input settles it without opening anything.
-		if i := slices.IndexFunc(possible, func(name string) bool { return holds(name) == Phones }); i >= 0 {
+		if i := slices.IndexFunc(possible, func(name string) bool { return holds(name) == annotation.Phones }); i >= 0 {
 			return filepath.Join(dir, possible[i]), nil
 		}
 		for _, name := range possible {
@@ -132,19 +133,19 @@ func choose(dir string, names []string, o Options) (string, error) {
 // that the user hears why and is not given another in silence.
 func suits(path string, o Options) bool {
 	input := o.Input
-	if input != Auto && holds(path) == input || input == Words && extensionOf(path) == ".txt" {
+	if input != annotation.Auto && holds(path) == input || input == annotation.Words && extensionOf(path) == ".txt" {
 		return true
 	}
-	t, err := Utterance{TranscriptFile: path, Encoding: o.Encoding}.Transcript(Auto)
+	t, err := Utterance{TranscriptFile: path, Encoding: o.Encoding}.Transcript(annotation.Auto)
 	switch {
 	case err != nil:
 		return !isGeneric(path)
-	case input == Auto:
+	case input == annotation.Auto:
 		return true
-	case input == Words:
-		return t.Input != Phones || len(t.Words()) > 0
-	case t.Input != Auto:
-		return t.Input == Phones
+	case input == annotation.Words:
+		return t.Input != annotation.Phones || len(t.Words()) > 0
+	case t.Input != annotation.Auto:
+		return t.Input == annotation.Phones
 	case t.Turns != nil:
 		t.Text = t.Turns[0].Text
 	}

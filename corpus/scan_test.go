@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/taualign/taualign/annotation"
 )
 
 // files maps paths to contents. Audio is empty, since Scan must not open it.
@@ -99,8 +101,8 @@ func TestTIMITsLayout(t *testing.T) {
 	root := tree(t, empty(dir+"SA1.WAV", dir+"SA1.WAV.wav", dir+"SA1.TXT", dir+"SA1.PHN", dir+"SA1.WRD", dir+"SA2.WAV.wav", dir+"SA2.PHN", "DOC/TIMITDIC.TXT"))
 	first, second := dir+"SA1|FVMH0|"+dir+"SA1.WAV|"+dir, dir+"SA2|FVMH0|"+dir+"SA2.WAV.wav|"+dir+"SA2.PHN"
 	expect(t, root, scan(t, root, Options{}), []string{first + "SA1.TXT", second})
-	expect(t, root, scan(t, root, Options{Input: Phones}), []string{first + "SA1.PHN", second})
-	expect(t, root, scan(t, root, Options{Input: Words}), []string{first + "SA1.TXT"}, dir+"SA2.WAV.wav: its transcript SA2.PHN holds phones")
+	expect(t, root, scan(t, root, Options{Input: annotation.Phones}), []string{first + "SA1.PHN", second})
+	expect(t, root, scan(t, root, Options{Input: annotation.Words}), []string{first + "SA1.TXT"}, dir+"SA2.WAV.wav: its transcript SA2.PHN holds phones")
 }
 
 func TestNoTwoUtterancesShareAnOutput(t *testing.T) {
@@ -202,7 +204,7 @@ func TestOneMLFLabelsAFolder(t *testing.T) {
 	})
 	c := scan(t, root, Options{})
 	expect(t, root, c, []string{"x/a|x|x/a.wav|all.mlf", "y/a|y|y/a.wav|y/a.txt"}, `all.mlf: the recording "c"`)
-	if got, err := c.Utterances[0].Transcript(Auto); got.Text != "k" {
+	if got, err := c.Utterances[0].Transcript(annotation.Auto); got.Text != "k" {
 		t.Errorf("got %q, %v", got.Text, err)
 	}
 	if got, err := c.Utterances[1].Labels(); describe(got) != "2 s; phones t:0-2" {

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/internal/text/textfile"
@@ -113,7 +114,7 @@ func (m *manifest) addRow(source string, header textfile.Header, row textfile.Ro
 		ID: cell(idColumn...), Audio: m.locate(name, m.audioDirs...), Text: cmp.Or(cell(spokenColumn...), cell(textColumn...)),
 		Speaker: cell("speaker", "speakerid", "speakername", "spk", "spkid", "clientid"), Language: cell("language", "lang", "locale", "sourcelang"),
 	}
-	if m.options.Input == Phones && header.Column(phonesColumn...) >= 0 {
+	if m.options.Input == annotation.Phones && header.Column(phonesColumn...) >= 0 {
 		u.Text = cell(phonesColumn...)
 	}
 	if walk.Rank(u.Text) >= 0 {

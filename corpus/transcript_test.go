@@ -29,34 +29,34 @@ func grid(tiers ...string) string {
 
 var transcriptCases = []struct {
 	name, content string
-	ask           Input
+	ask           annotation.Input
 	text          string
-	input         Input
+	input         annotation.Input
 }{
-	{"a.txt", "\uFEFFIt’s a café\r\n", Auto, "It’s a café", Auto},
-	{"a.txt", "\xff\xfe\x83\x02 \x00i\x00", Phones, "ʃ i", Phones},
-	{"a.txt", "cafe\u0301", Auto, "cafe\u0301", Auto},
-	{"a.TXT", "0 54682 She had your suit.\n", Auto, "She had your suit.", Auto},
-	{"a.txt", "1984 2001 were good years", Auto, "1984 2001 were good years", Auto},
-	{"a.txt", "100 20000 or more", Auto, "100 20000 or more", Auto},
-	{"a.txt", "0 1 2 3", Auto, "0 1 2 3", Auto},
-	{"a.txt", "0.0\t0.5\thello\n0.5\t1.0\tthere\n", Auto, "hello there", Words},
-	{"a.srt", "1\r\n00:00:00,100 --> 00:00:01,200\r\nHe was\r\n42\r\n\r\n2\r\n00:00:01,200 --> 00:00:02,900\r\n<i>ill</i>-disposed\r\n", Auto, "He was\n42\nill-disposed", Auto},
-	{"a.vtt", "WEBVTT\n\nNOTE not said\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Anna>R&amp;D < 3\n", Auto, "R&D < 3", Auto},
-	{"a.txt", "1\n00:00:00,100 --> 00:00:01,200\nHe was\n", Auto, "He was", Auto},
-	{"a.txt", "cause --> effect", Auto, "cause --> effect", Auto},
-	{"a.phones", "E e | S s", Auto, "E e | S s", Phones},
-	{"a.lab", "1984 2001 were good years", Auto, "1984 2001 were good years", Auto},
-	{"a.lab", "she had your suit", Auto, "she had your suit", Auto},
-	{"a.lab", "0 5000000 sil\n5000000 6000000 SH\n", Auto, "sil SH", Phones},
-	{"a.lab", "0 5000000 sil\n5000000 6000000 a\n", Words, "a", Words},
-	{"a.PHN", "100 800 h#\n800 900 sh\n2000 2100 iy\n", Auto, "h# sh sil iy", Phones},
-	{"a.wrd", "800 900 she\n900 990 had\n", Auto, "she had", Words},
-	{"a.ctm", "b 1 0 1 other\na 1 0 1 this\n", Auto, "this", Words},
-	{"a.TextGrid", grid("words:|she|", "phones:||S|S|sil|sil|i|"), Auto, "sil S S sil i sil", Phones},
-	{"a.TextGrid", grid("words:|in|sp|New York|now", "phones:|S|"), Words, "in New_York now", Words},
-	{"a.textgrid", grid("word:|she|had"), Auto, "she had", Words},
-	{"a.txt", grid("word:|she|had"), Auto, "she had", Words},
+	{"a.txt", "\uFEFFIt’s a café\r\n", annotation.Auto, "It’s a café", annotation.Auto},
+	{"a.txt", "\xff\xfe\x83\x02 \x00i\x00", annotation.Phones, "ʃ i", annotation.Phones},
+	{"a.txt", "cafe\u0301", annotation.Auto, "cafe\u0301", annotation.Auto},
+	{"a.TXT", "0 54682 She had your suit.\n", annotation.Auto, "She had your suit.", annotation.Auto},
+	{"a.txt", "1984 2001 were good years", annotation.Auto, "1984 2001 were good years", annotation.Auto},
+	{"a.txt", "100 20000 or more", annotation.Auto, "100 20000 or more", annotation.Auto},
+	{"a.txt", "0 1 2 3", annotation.Auto, "0 1 2 3", annotation.Auto},
+	{"a.txt", "0.0\t0.5\thello\n0.5\t1.0\tthere\n", annotation.Auto, "hello there", annotation.Words},
+	{"a.srt", "1\r\n00:00:00,100 --> 00:00:01,200\r\nHe was\r\n42\r\n\r\n2\r\n00:00:01,200 --> 00:00:02,900\r\n<i>ill</i>-disposed\r\n", annotation.Auto, "He was\n42\nill-disposed", annotation.Auto},
+	{"a.vtt", "WEBVTT\n\nNOTE not said\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Anna>R&amp;D < 3\n", annotation.Auto, "R&D < 3", annotation.Auto},
+	{"a.txt", "1\n00:00:00,100 --> 00:00:01,200\nHe was\n", annotation.Auto, "He was", annotation.Auto},
+	{"a.txt", "cause --> effect", annotation.Auto, "cause --> effect", annotation.Auto},
+	{"a.phones", "E e | S s", annotation.Auto, "E e | S s", annotation.Phones},
+	{"a.lab", "1984 2001 were good years", annotation.Auto, "1984 2001 were good years", annotation.Auto},
+	{"a.lab", "she had your suit", annotation.Auto, "she had your suit", annotation.Auto},
+	{"a.lab", "0 5000000 sil\n5000000 6000000 SH\n", annotation.Auto, "sil SH", annotation.Phones},
+	{"a.lab", "0 5000000 sil\n5000000 6000000 a\n", annotation.Words, "a", annotation.Words},
+	{"a.PHN", "100 800 h#\n800 900 sh\n2000 2100 iy\n", annotation.Auto, "h# sh sil iy", annotation.Phones},
+	{"a.wrd", "800 900 she\n900 990 had\n", annotation.Auto, "she had", annotation.Words},
+	{"a.ctm", "b 1 0 1 other\na 1 0 1 this\n", annotation.Auto, "this", annotation.Words},
+	{"a.TextGrid", grid("words:|she|", "phones:||S|S|sil|sil|i|"), annotation.Auto, "sil S S sil i sil", annotation.Phones},
+	{"a.TextGrid", grid("words:|in|sp|New York|now", "phones:|S|"), annotation.Words, "in New_York now", annotation.Words},
+	{"a.textgrid", grid("word:|she|had"), annotation.Auto, "she had", annotation.Words},
+	{"a.txt", grid("word:|she|had"), annotation.Auto, "she had", annotation.Words},
 }
 
 func TestTranscripts(t *testing.T) {
@@ -67,7 +67,7 @@ func TestTranscripts(t *testing.T) {
 		}
 	}
 	root := tree(t, files{"a.txt": "120 54682 She had", "a.phn": ""})
-	if got, err := readFile(filepath.Join(root, "a.txt"), Auto); got.Text != "She had" {
+	if got, err := readFile(filepath.Join(root, "a.txt"), annotation.Auto); got.Text != "She had" {
 		t.Errorf("beside a .phn: got %q, %v", got.Text, err)
 	}
 }
@@ -75,15 +75,15 @@ func TestTranscripts(t *testing.T) {
 func TestUnusableTranscriptsSayWhy(t *testing.T) {
 	for _, c := range []struct {
 		name, content string
-		ask           Input
+		ask           annotation.Input
 		want          string
 	}{
-		{"a.txt", " \n", Auto, "empty"},
-		{"a.txt", "RIFF\x00\x00\x00\x00", Auto, "not plain text"},
-		{"a.TextGrid", grid("phones:a|t S|i"), Auto, `"t S" at 1.000 s`},
-		{"a.TextGrid", grid("phones:a|b"), Words, "no tier named words"},
-		{"a.TextGrid", grid("words:a|b"), Phones, "no tier named phones"},
-		{"a.TextGrid", grid("Ann:|"), Auto, "no labels"},
+		{"a.txt", " \n", annotation.Auto, "empty"},
+		{"a.txt", "RIFF\x00\x00\x00\x00", annotation.Auto, "not plain text"},
+		{"a.TextGrid", grid("phones:a|t S|i"), annotation.Auto, `"t S" at 1.000 s`},
+		{"a.TextGrid", grid("phones:a|b"), annotation.Words, "no tier named words"},
+		{"a.TextGrid", grid("words:a|b"), annotation.Phones, "no tier named phones"},
+		{"a.TextGrid", grid("Ann:|"), annotation.Auto, "no labels"},
 	} {
 		path := filepath.Join(tree(t, files{c.name: c.content}), c.name)
 		if _, err := readFile(path, c.ask); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) {
@@ -93,12 +93,12 @@ func TestUnusableTranscriptsSayWhy(t *testing.T) {
 }
 
 func TestUtterancesBecomeTurns(t *testing.T) {
-	for content, want := range map[string][]Turn{
+	for content, want := range map[string][]annotation.Turn{
 		grid("Bo:|yes|", "notes:a door slams", "Ann:is it so||oh"): {{Speaker: "Ann", Text: "is it so", Start: 0, End: 1}, {Speaker: "Bo", Text: "yes", Start: 1, End: 2}, {Speaker: "Ann", Text: "oh", Start: 2, End: 3}},
 		grid("words:|a whole line"):                                {{Speaker: "", Text: "a whole line", Start: 1, End: 2}},
 		grid("Ann - words:is|it", "Bo - words:|yes"):               {{Speaker: "Ann", Text: "is it", Start: 0, End: 2}, {Speaker: "Bo", Text: "yes", Start: 1, End: 2}},
 	} {
-		got, err := readFile(filepath.Join(tree(t, files{"a.TextGrid": content}), "a.TextGrid"), Auto)
+		got, err := readFile(filepath.Join(tree(t, files{"a.TextGrid": content}), "a.TextGrid"), annotation.Auto)
 		if err != nil || said(got) != said(annotation.Annotation{Turns: want}) || got.Text != "" {
 			t.Fatalf("got %+v, %v; want %v", got, err, want)
 		}
@@ -125,7 +125,7 @@ func TestChoiceOfTranscript(t *testing.T) {
 		{files{"b.txt": ""}, "", "", ""},
 	} {
 		root := tree(t, c.beside)
-		for input, want := range map[Input]string{Auto: c.auto, Phones: c.phones, Words: c.words} {
+		for input, want := range map[annotation.Input]string{annotation.Auto: c.auto, annotation.Phones: c.phones, annotation.Words: c.words} {
 			u, err := Find(filepath.Join(root, "a.wav"), Options{Input: input})
 			got := u.TranscriptFile
 			if want == "" && err == nil || want != "" && got != filepath.Join(root, want) {
@@ -189,7 +189,7 @@ func TestRealCorpora(t *testing.T) {
 		got := want
 		got.phones, got.words, got.bursts = false, false, false
 		for _, u := range c.Utterances {
-			if transcript, err := u.Transcript(Auto); err != nil || strings.ContainsAny(transcript.Text[:1], "0123456789") {
+			if transcript, err := u.Transcript(annotation.Auto); err != nil || strings.ContainsAny(transcript.Text[:1], "0123456789") {
 				t.Fatalf("%s: %q, %v", u.ID, transcript.Text, err)
 			}
 			if labels, err := u.Labels(); err != nil {
@@ -215,12 +215,12 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string, rank, input uint8) {
 		name := "a" + walk.Extensions[int(rank)%len(walk.Extensions)]
 		fill(t, dir, files{name: content})
-		if got, err := readFile(filepath.Join(dir, name), Input(input%3)); err == nil && (got.Text == "") == (len(got.Turns) == 0) {
+		if got, err := readFile(filepath.Join(dir, name), annotation.Input(input%3)); err == nil && (got.Text == "") == (len(got.Turns) == 0) {
 			t.Errorf("got %+v", got)
 		}
 	})
 }
 
-func readFile(path string, input Input) (Transcript, error) {
+func readFile(path string, input annotation.Input) (annotation.Annotation, error) {
 	return Utterance{TranscriptFile: path}.Transcript(input)
 }

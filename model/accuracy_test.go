@@ -14,7 +14,7 @@ import (
 // The floors are for the 12 speakers of the free sample, without SA, by the exact protocol.
 func TestBuiltInAccuracy(t *testing.T) {
 	sample := must(must(timit.Find(testenv.Data(t, "timit"))).Select("", false))
-	align := func(ctx context.Context, u corpus.Utterance, text corpus.Transcript) (*annotation.Annotation, error) {
+	align := func(ctx context.Context, u corpus.Utterance, text annotation.Annotation) (*annotation.Annotation, error) {
 		u.TranscriptFile, u.Text = "", text.Text
 		return english().AlignUtterance(ctx, u, model.Options{Input: text.Input, Jobs: 1})
 	}

@@ -113,7 +113,7 @@ func TestNoDrift(t *testing.T) {
 	once := join(austen(), silence(1)).cut(0, 3.2)
 	s := join(slices.Repeat([]speech{once}, repeats)...)
 	clip := audio.Clip{Samples: s.at(sampleRate), Rate: sampleRate}
-	a := must(english().Align(t.Context(), clip.Reader(), corpus.Transcript{Text: s.text}, model.Options{}))
+	a := must(english().Align(t.Context(), clip.Reader(), annotation.Annotation{Text: s.text}, model.Options{}))
 	words := a.Words()
 	// The second repeat is compared, as the first has nothing before it.
 	for i := 2; i < repeats-1; i++ {
@@ -160,7 +160,7 @@ func TestAudioThatIsRefused(t *testing.T) {
 	path := writeFile(t, "page.wav", []byte("<html>Not found</html>"))
 	_, err := english().AlignFile(t.Context(), path, "../testdata/austen.txt", model.Options{})
 	checkError(t, err, path)
-	_, err = english().Align(t.Context(), (&audio.Clip{Samples: austen().samples}).Reader(), corpus.Transcript{Text: "he"}, model.Options{})
+	_, err = english().Align(t.Context(), (&audio.Clip{Samples: austen().samples}).Reader(), annotation.Annotation{Text: "he"}, model.Options{})
 	checkError(t, err, "0 Hz")
 }
 
@@ -171,7 +171,7 @@ func (f readerFunc) Read(dst []float32) (int, error) { return f(dst) }
 func (readerFunc) Rate() int                         { return rate }
 
 func TestReadersThatFail(t *testing.T) {
-	for _, transcript := range []corpus.Transcript{{Text: "he was"}, {Turns: []corpus.Turn{{Text: "he was", Start: 9000, End: 9001}}}} {
+	for _, transcript := range []annotation.Annotation{{Text: "he was"}, {Turns: []annotation.Turn{{Text: "he was", Start: 9000, End: 9001}}}} {
 		ctx, cancel := context.WithCancel(t.Context())
 		reads, broken := 0, errors.New("broken")
 		for want, r := range map[error]readerFunc{

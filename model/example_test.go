@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -37,7 +37,7 @@ func ExampleModel_Align() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	a, err := m.Align(context.Background(), clip.Reader(), corpus.Transcript{Text: "j ʌ ŋ | m æ n", Input: corpus.Phones}, model.Options{})
+	a, err := m.Align(context.Background(), clip.Reader(), annotation.Annotation{Text: "j ʌ ŋ | m æ n", Input: annotation.Phones}, model.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -52,7 +52,7 @@ func ExampleModel_Read() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	reading, err := m.Read(corpus.Transcript{Text: "The frumious beast"}, model.Options{})
+	reading, err := m.Read(annotation.Annotation{Text: "The frumious beast"}, model.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

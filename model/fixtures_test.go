@@ -16,7 +16,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -120,7 +119,7 @@ func inPhones(s speech) speech {
 const unrelatedText = "Purple giraffes keep jumping through sixty yellow kitchens."
 
 func (s speech) try(o model.Options) (*annotation.Annotation, error) {
-	return english().Align(context.Background(), s.reader(), corpus.Transcript{Text: s.text}, o)
+	return english().Align(context.Background(), s.reader(), annotation.Annotation{Text: s.text}, o)
 }
 
 // align requires a sound result.

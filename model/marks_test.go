@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -110,9 +109,9 @@ func TestFarTooMuchTextIsRefused(t *testing.T) {
 	text := strings.Repeat("the war\n", 10_000)
 	_, err := english().AlignFile(t.Context(), "../testdata/austen.wav", writeFile(t, "a.txt", []byte(text)), model.Options{})
 	checkError(t, err, "nowhere in the text")
-	_, err = english().Align(t.Context(), austen().reader(), corpus.Transcript{Turns: []corpus.Turn{{Text: text, End: 3}}}, model.Options{})
+	_, err = english().Align(t.Context(), austen().reader(), annotation.Annotation{Turns: []annotation.Turn{{Text: text, End: 3}}}, model.Options{})
 	checkError(t, err, "80 kB of text cannot be said in 3.0 s")
-	_, err = english().Read(corpus.Transcript{Text: strings.Repeat(text, 110)}, model.Options{})
+	_, err = english().Read(annotation.Annotation{Text: strings.Repeat(text, 110)}, model.Options{})
 	checkError(t, err, "limit of 8 MiB")
 }
 

@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/acoustic"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
@@ -33,7 +32,7 @@ func TestSaveAndLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := must(model.Load(path))
-	a := must(m.Align(t.Context(), austen().reader(), corpus.Transcript{Text: austen().text}, model.Options{}))
+	a := must(m.Align(t.Context(), austen().reader(), annotation.Annotation{Text: austen().text}, model.Options{}))
 	if !bytes.Equal(written(a, annotation.JSON), written(clean(t, austen()), annotation.JSON)) {
 		t.Error("the copy aligns otherwise")
 	}
@@ -86,12 +85,12 @@ func TestOwnPhoneSetKeepsCase(t *testing.T) {
 		symbols = append(symbols, e.Units[unit].Symbol)
 	}
 	m, text := must(model.Read(bytes.NewReader(must(e.Marshal())))), strings.Join(symbols, " ")
-	a := must(m.Align(t.Context(), austen().reader(), corpus.Transcript{Text: text}, model.Options{}))
+	a := must(m.Align(t.Context(), austen().reader(), annotation.Annotation{Text: text}, model.Options{}))
 	checkLabels(t, a.Phones(), text)
 	if shareWithin(t, a.Phones(), clean(t, austen().saying(austenPhones)).Phones(), 0, 0.05) < 0.85 || len(a.Warnings) > 0 {
 		t.Errorf("got %+v", a)
 	}
-	_, err := m.Read(corpus.Transcript{Text: "k# K# Q", Input: corpus.Phones}, model.Options{})
+	_, err := m.Read(annotation.Annotation{Text: "k# K# Q", Input: annotation.Phones}, model.Options{})
 	checkError(t, err, `"Q"`)
 }
 
@@ -146,7 +145,7 @@ func alignIfItLoads(t testing.TB, file []byte, s speech, texts ...string) (align
 	}
 	m.Info()
 	for _, text := range texts {
-		if a, err := m.Align(t.Context(), s.reader(), corpus.Transcript{Text: text}, model.Options{Bursts: true}); err == nil {
+		if a, err := m.Align(t.Context(), s.reader(), annotation.Annotation{Text: text}, model.Options{Bursts: true}); err == nil {
 			checkSound(t, a)
 			checkLabels(t, tierOf(a), strings.TrimSuffix(text, "."))
 			aligned++

@@ -3,7 +3,7 @@ package model_test
 import (
 	"testing"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/model"
 )
 
@@ -16,7 +16,7 @@ func TestADictionaryInPinyin(t *testing.T) {
 	if share := shareWithin(t, a.Words(), clean(t, austen()).Words(), 0, 0.06); share < 0.75 {
 		t.Errorf("only %.2f of the edges stay", share)
 	}
-	if _, err := english().Read(corpus.Transcript{Text: "rest"}, o); err != nil {
+	if _, err := english().Read(annotation.Annotation{Text: "rest"}, o); err != nil {
 		t.Error(err)
 	}
 }

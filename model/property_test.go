@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -19,12 +18,12 @@ var seeds = flag.Int("seeds", 60, "how many random recordings to align")
 
 // jumble returns speech, noise and silence, with a text that is partly its own.
 // Every tenth is long enough to be cut into blocks.
-func jumble(seed int) (speech, corpus.Input) {
+func jumble(seed int) (speech, annotation.Input) {
 	random := rand.New(rand.NewPCG(uint64(seed), 7))
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
-	input, seconds := corpus.Words, random.ExpFloat64()*2
+	input, seconds := annotation.Words, random.ExpFloat64()*2
 	if random.IntN(2) == 0 {
-		input = corpus.Phones
+		input = annotation.Phones
 	}
 	if seed%10 == 0 {
 		seconds = 58 + 50*random.Float64()
@@ -33,7 +32,7 @@ func jumble(seed int) (speech, corpus.Input) {
 	var parts []speech
 	for left := seconds; left > 0; left -= parts[len(parts)-1].seconds() {
 		part := phrases()[random.IntN(len(phrases()))]
-		if input == corpus.Phones {
+		if input == annotation.Phones {
 			part = join(inPhones(part), speech{text: marks})
 		}
 		if random.Float64() < faults*faults {
@@ -50,9 +49,9 @@ func jumble(seed int) (speech, corpus.Input) {
 			case 4: // a sound that goes on and on
 				part = join(part, speech{samples: slices.Repeat(austen().cut(2.45, 2.55).samples, int(10*length))})
 			case 5:
-				part = join(ramble(random.Uint64(), length, phrases())...).saying(map[corpus.Input]string{corpus.Words: "男", corpus.Phones: "spn"}[input])
+				part = join(ramble(random.Uint64(), length, phrases())...).saying(map[annotation.Input]string{annotation.Words: "男", annotation.Phones: "spn"}[input])
 			case 6:
-				part = part.saying(map[corpus.Input]string{corpus.Words: pick("a", "a 1984th", "zyxwv"), corpus.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
+				part = part.saying(map[annotation.Input]string{annotation.Words: pick("a", "a 1984th", "zyxwv"), annotation.Phones: pick("tcl t", "kcl", "q", "sil")}[input])
 			}
 		}
 		parts = append(parts, part)

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -101,7 +100,7 @@ func TestAShortVowelGivesItsTimeToASyllabicConsonant(t *testing.T) {
 }
 
 func TestAsSpokenWithMarksAndTurns(t *testing.T) {
-	text := corpus.Transcript{Turns: []corpus.Turn{
+	text := annotation.Annotation{Turns: []annotation.Turn{
 		{Speaker: "A", Text: "[noise] " + austen().text, End: austen().seconds()},
 		{Speaker: "B", Text: "[laughs]", End: 0.1},
 	}}

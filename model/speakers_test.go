@@ -6,7 +6,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -21,7 +20,7 @@ func blend(own, other speech, share float32) speech {
 }
 
 // alignStereo aligns a file of two microphones, each of which picks up a share of the other's speaker.
-func alignStereo(t *testing.T, left, right speech, bleed float32, transcript corpus.Transcript) *annotation.Annotation {
+func alignStereo(t *testing.T, left, right speech, bleed float32, transcript annotation.Annotation) *annotation.Annotation {
 	t.Helper()
 	file := wav(rate, blend(left, right, bleed).samples, blend(right, left, bleed).samples)
 	stream := must(audio.Open(writeFile(t, "a.wav", file), audio.Options{}))
@@ -31,17 +30,17 @@ func alignStereo(t *testing.T, left, right speech, bleed float32, transcript cor
 	return a
 }
 
-func alignTurns(t *testing.T, s speech, jobs int, turns ...corpus.Turn) *annotation.Annotation {
+func alignTurns(t *testing.T, s speech, jobs int, turns ...annotation.Turn) *annotation.Annotation {
 	t.Helper()
-	a := must(english().Align(t.Context(), s.reader(), corpus.Transcript{Turns: turns}, model.Options{Jobs: jobs}))
+	a := must(english().Align(t.Context(), s.reader(), annotation.Annotation{Turns: turns}, model.Options{Jobs: jobs}))
 	checkSound(t, a)
 	return a
 }
 
 func TestEachSpeakerIsAlignedOnTheirOwnChannel(t *testing.T) {
 	anna, ben := austen(), clips()[1]
-	timed := corpus.Transcript{Turns: []corpus.Turn{{Speaker: "BEN", Text: ben.text, Start: 0.5, End: 4}, {Speaker: "ANNA", Text: anna.text, End: 3}}}
-	for _, transcript := range []corpus.Transcript{timed, {Text: "ANNA: " + anna.text + "\nBEN: " + ben.text}} {
+	timed := annotation.Annotation{Turns: []annotation.Turn{{Speaker: "BEN", Text: ben.text, Start: 0.5, End: 4}, {Speaker: "ANNA", Text: anna.text, End: 3}}}
+	for _, transcript := range []annotation.Annotation{timed, {Text: "ANNA: " + anna.text + "\nBEN: " + ben.text}} {
 		for _, bleed := range []float32{0, 0.05} {
 			a := alignStereo(t, join(silence(0.5), ben), anna, bleed, transcript)
 			checkSameTimes(t, a.Tier("ANNA - words").Intervals, clean(t, anna).Words(), 0)
@@ -55,7 +54,7 @@ func TestEachSpeakerIsAlignedOnTheirOwnChannel(t *testing.T) {
 
 func TestATranscriptMayNameTheChannel(t *testing.T) {
 	anna := austen()
-	transcript := corpus.Transcript{Turns: []corpus.Turn{{Speaker: "ANNA", Text: anna.text, End: 3, Channel: 2}}}
+	transcript := annotation.Annotation{Turns: []annotation.Turn{{Speaker: "ANNA", Text: anna.text, End: 3, Channel: 2}}}
 	a := alignStereo(t, join(silence(0.4), anna), anna, 0, transcript)
 	checkSameTimes(t, a.Words(), clean(t, anna).Words(), 0)
 	if len(a.Warnings) > 0 {
@@ -67,7 +66,7 @@ func TestATranscriptMayNameTheChannel(t *testing.T) {
 
 func TestChannelsThatAreAlikeAreMixed(t *testing.T) {
 	s := join(austen(), clips()[1])
-	a := alignStereo(t, s, s, 0, corpus.Transcript{Text: "ANNA: " + austen().text + "\nBEN: " + clips()[1].text})
+	a := alignStereo(t, s, s, 0, annotation.Annotation{Text: "ANNA: " + austen().text + "\nBEN: " + clips()[1].text})
 	checkTierNames(t, a, "ANNA - words", "ANNA - phones", "BEN - words", "BEN - phones")
 	checkSameTimes(t, a.Words(), clean(t, s).Words(), 0)
 }
@@ -75,7 +74,7 @@ func TestChannelsThatAreAlikeAreMixed(t *testing.T) {
 func TestOverlapIsFlagged(t *testing.T) {
 	anna, ben := austen(), clips()[1]
 	a := alignTurns(t, blend(anna, join(silence(2), ben), 1), 0,
-		corpus.Turn{Speaker: "Anna", Text: anna.text, End: 3}, corpus.Turn{Speaker: "Ben", Text: ben.text, Start: 2, End: 2 + ben.seconds()})
+		annotation.Turn{Speaker: "Anna", Text: anna.text, End: 3}, annotation.Turn{Speaker: "Ben", Text: ben.text, Start: 2, End: 2 + ben.seconds()})
 	if w := warningsOf(a, annotation.Overlap); len(w) != 1 || w[0].Start < 1.9 || w[0].End > 3.1 || len(warningsOf(a, annotation.Untranscribed)) > 0 {
 		t.Errorf("warnings: %+v", a.Warnings)
 	}
@@ -86,8 +85,8 @@ func TestAnothersTurnIsNotUntranscribed(t *testing.T) {
 	s := join(anna, ben, anna, nobody)
 	from := s.seconds() - nobody.seconds()
 	for _, bens := range [][2]float64{{anna.seconds(), anna.seconds() + ben.seconds()}, {0, s.seconds()}} {
-		a := alignTurns(t, s, 0, corpus.Turn{Speaker: "Anna", Text: anna.text + " " + anna.text, End: s.seconds()},
-			corpus.Turn{Speaker: "Ben", Text: ben.text, Start: bens[0], End: bens[1]})
+		a := alignTurns(t, s, 0, annotation.Turn{Speaker: "Anna", Text: anna.text + " " + anna.text, End: s.seconds()},
+			annotation.Turn{Speaker: "Ben", Text: ben.text, Start: bens[0], End: bens[1]})
 		if w := a.Warnings; len(w) != 1 || w[0].Kind != annotation.Untranscribed || w[0].Start < from-0.3 {
 			t.Errorf("got %+v, want one warning, from %g s", w, from)
 		}
@@ -98,11 +97,11 @@ func TestTurnsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	// The long turn holds the others back, and the quiet after them outlasts their lead.
 	parts := append(ramble(2, 12, phrases()), silence(200), austen())
 	s := join(parts...)
-	turns := []corpus.Turn{{Speaker: "All", Text: s.text, End: s.seconds()}, {Speaker: "Ann", Text: "(laughs)", Start: 20, End: 21}}
+	turns := []annotation.Turn{{Speaker: "All", Text: s.text, End: s.seconds()}, {Speaker: "Ann", Text: "(laughs)", Start: 20, End: 21}}
 	start := 0.0
 	for _, part := range parts {
 		if part.text != "" {
-			turns = append(turns, corpus.Turn{Speaker: "Ann", Text: part.text, Start: start, End: start + part.seconds()})
+			turns = append(turns, annotation.Turn{Speaker: "Ann", Text: part.text, Start: start, End: start + part.seconds()})
 		}
 		start += part.seconds()
 	}

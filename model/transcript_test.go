@@ -9,7 +9,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -76,7 +75,7 @@ func TestUnknownPhone(t *testing.T) {
 func TestIPAAsItIsPrintedGetsAdvice(t *testing.T) {
 	const advice = "a space between phones"
 	for _, text := range []string{"/h i w ə z n ɑ t/", "[h i w ə z n ɑ t]", "h i wəz n ɑ t"} {
-		_, err := austen().saying(text).try(model.Options{Input: corpus.Phones})
+		_, err := austen().saying(text).try(model.Options{Input: annotation.Phones})
 		checkError(t, err, advice)
 	}
 	_, err := austen().saying("nɑt ɪl dɪspoʊzd").try(model.Options{})
@@ -142,13 +141,13 @@ func TestOneWordCutTightly(t *testing.T) {
 }
 
 func TestInputIsGuessed(t *testing.T) {
-	for text, want := range map[string]corpus.Input{
-		austen().text: corpus.Words, austenPhones: corpus.Phones, austenTIMIT: corpus.Phones,
-		"h i w ə z": corpus.Phones, "K AE1 T": corpus.Phones, "k ae t": corpus.Phones, "sil m ae n sil": corpus.Phones,
-		"he": corpus.Words, "I": corpus.Words, "oh no": corpus.Words, "we do": corpus.Words, "it is a pie": corpus.Words,
-		"WE ARE A": corpus.Words, "I am a boy": corpus.Words, "1 2 3": corpus.Words, "Ah, er, uh...": corpus.Words,
+	for text, want := range map[string]annotation.Input{
+		austen().text: annotation.Words, austenPhones: annotation.Phones, austenTIMIT: annotation.Phones,
+		"h i w ə z": annotation.Phones, "K AE1 T": annotation.Phones, "k ae t": annotation.Phones, "sil m ae n sil": annotation.Phones,
+		"he": annotation.Words, "I": annotation.Words, "oh no": annotation.Words, "we do": annotation.Words, "it is a pie": annotation.Words,
+		"WE ARE A": annotation.Words, "I am a boy": annotation.Words, "1 2 3": annotation.Words, "Ah, er, uh...": annotation.Words,
 	} {
-		if got, err := english().Read(corpus.Transcript{Text: text}, model.Options{}); err != nil || got.Input != want {
+		if got, err := english().Read(annotation.Annotation{Text: text}, model.Options{}); err != nil || got.Input != want {
 			t.Errorf("%q is read as %v (%v), want %v", text, got.Input, err, want)
 		}
 	}
@@ -157,7 +156,7 @@ func TestInputIsGuessed(t *testing.T) {
 	if a := align(t, s, model.Options{}); len(warningsOf(a, annotation.GuessedInput)) != 1 {
 		t.Errorf("a guess goes untold: %+v", a.Warnings)
 	}
-	if a := align(t, s, model.Options{Input: corpus.Phones}); len(a.Words()) > 0 || len(warningsOf(a, annotation.GuessedInput)) > 0 {
+	if a := align(t, s, model.Options{Input: annotation.Phones}); len(a.Words()) > 0 || len(warningsOf(a, annotation.GuessedInput)) > 0 {
 		t.Errorf("phones give %+v", a)
 	}
 }

@@ -58,7 +58,7 @@ func TestTrustedTextIsAllPlaced(t *testing.T) {
 func TestANarrowBandIsNotWrongText(t *testing.T) {
 	for sampleRate, narrow := range map[int]bool{5000: true, 8000: false} {
 		r := audio.Resample(austen().reader(), sampleRate)
-		a := must(english().Align(t.Context(), r, corpus.Transcript{Text: austen().text}, model.Options{}))
+		a := must(english().Align(t.Context(), r, annotation.Annotation{Text: austen().text}, model.Options{}))
 		if warned := len(warningsOf(a, annotation.NarrowBand)); (warned == 1) != narrow || warned != len(a.Warnings) {
 			t.Errorf("at %d Hz the warnings are %+v", sampleRate, a.Warnings)
 		}
@@ -104,7 +104,7 @@ func TestUnfamiliarVoicesAreBelieved(t *testing.T) {
 		t.Run(voices, func(t *testing.T) {
 			all := must(corpus.Scan(filepath.Join(testenv.Data(t, "unheard"), voices), corpus.Options{})).Utterances
 			isDoubted := func(u corpus.Utterance) bool {
-				a, err := english().AlignUtterance(t.Context(), u, model.Options{Input: corpus.Words})
+				a, err := english().AlignUtterance(t.Context(), u, model.Options{Input: annotation.Words})
 				return err != nil || len(warningsOf(a, annotation.Mismatch))+len(warningsOf(a, annotation.Unspoken)) > 0
 			}
 			believed, doubted := 0, 0

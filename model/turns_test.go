@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 )
 
@@ -68,11 +67,11 @@ func TestUsersTierNamedAsOurs(t *testing.T) {
 }
 
 func TestUtterancesThatCannotBeAligned(t *testing.T) {
-	for want, turn := range map[string]corpus.Turn{
+	for want, turn := range map[string]annotation.Turn{
 		"none of the 1 utterances": {Text: "he was", Start: 50, End: 51},
 		"correct its times":        {Text: "he was", Start: math.NaN(), End: 1},
 	} {
-		_, err := english().Align(t.Context(), austen().reader(), corpus.Transcript{Turns: []corpus.Turn{turn}}, model.Options{})
+		_, err := english().Align(t.Context(), austen().reader(), annotation.Annotation{Turns: []annotation.Turn{turn}}, model.Options{})
 		checkError(t, err, want)
 	}
 }

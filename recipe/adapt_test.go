@@ -11,7 +11,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
 )
@@ -85,7 +84,7 @@ func TestAModelOfClosuresAlignsWholeStops(t *testing.T) {
 				whole.phones = append(whole.phones, p)
 			}
 		}
-		a, err := m.Align(t.Context(), s.clip.Reader(), corpus.Transcript{Text: whole.phoneText(), Input: corpus.Phones}, model.Options{})
+		a, err := m.Align(t.Context(), s.clip.Reader(), annotation.Annotation{Text: whole.phoneText(), Input: annotation.Phones}, model.Options{})
 		succeed(t, err)
 		for _, i := range closed {
 			if stops++; math.Abs(a.Phones()[i].Start-whole.phones[i].Start) <= 0.02 {

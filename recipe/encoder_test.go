@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/system/testenv"
 	"github.com/taualign/taualign/recipe"
 )
@@ -21,7 +21,7 @@ func TestAddingTheEncoder(t *testing.T) {
 	if info := m.Info(); info.Encoder == "" || info.FormatVersion != 3 || info.Parameters <= plain.Info().Parameters {
 		t.Fatalf("the model is %+v", info)
 	}
-	alignsTones(t, m, ownSet, toneWords, corpus.Phones)
+	alignsTones(t, m, ownSet, toneWords, annotation.Phones)
 
 	t.Run("a stopped run on more cores ends the same", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
@@ -41,7 +41,7 @@ func TestAddingTheEncoder(t *testing.T) {
 
 	t.Run("adapting keeps it", func(t *testing.T) {
 		adapted, _ := trainOn(t, root, recipe.Settings{From: m, Effort: tokenEffort})
-		if alignsTones(t, adapted, ownSet, toneWords, corpus.Phones); adapted.Info().Encoder == "" {
+		if alignsTones(t, adapted, ownSet, toneWords, annotation.Phones); adapted.Info().Encoder == "" {
 			t.Error("the encoder is gone")
 		}
 	})

@@ -46,7 +46,7 @@ func TestPaperRecipe(t *testing.T) {
 	root := toneCorpus(t, ipaSet, ".phn")
 	m, report := trainOn(t, root, recipe.Settings{Recipe: recipe.Paper, Effort: paperEffort, Tau: time.Microsecond}) // so that there is a loss to learn from
 	_, m = reopened(t, m)
-	alignsTones(t, m, ipaSet, toneWords, corpus.Phones)
+	alignsTones(t, m, ipaSet, toneWords, annotation.Phones)
 	info := m.Info()
 	if info.Recipe != "paper" || info.FrontEnd != string(acoustic.MFCC) {
 		t.Errorf("the model is %+v", info)
@@ -125,7 +125,7 @@ func TestWeightsOnly(t *testing.T) {
 	for _, extension := range []string{".phn", ".wrd"} {
 		m, report := trainOn(t, someTones(t, 5, 7, extension), s)
 		_, m = reopened(t, m)
-		alignsTones(t, m, ipaSet, toneWords, corpus.Words)
+		alignsTones(t, m, ipaSet, toneWords, annotation.Words)
 		if !slices.Equal(inside(m).Network.Params, inside(base).Network.Params) || !slices.Equal(inside(m).Units, inside(base).Units) {
 			t.Errorf("%s: the network or its phones changed", extension)
 		}
@@ -151,7 +151,7 @@ func TestWeightsOnly(t *testing.T) {
 	}
 	s.Method, s.Loss, s.Prior = learn.RandomMAP, alignment.IoU, learn.L1
 	m, _ := trainOn(t, someTones(t, 5, 6, ".wrd"), s)
-	alignsTones(t, m, ipaSet, toneWords, corpus.Words)
+	alignsTones(t, m, ipaSet, toneWords, annotation.Words)
 
 	_, report := trainOn(t, someTones(t, 5, 9, ".wrd"), recipe.Settings{From: m, Effort: tokenEffort})
 	if !noted(report, "hidden") {
@@ -175,7 +175,7 @@ func TestCompareSharesOneNetwork(t *testing.T) {
 		if !slices.Equal(e.Network.Params, inside(models[0]).Network.Params) || e.Training.Method != string(learners[i].Method) || !slices.Equal(e.Training.Unheard, []string{"speaker3"}) {
 			t.Errorf("%v: %+v", learners[i], e.Training)
 		}
-		alignsTones(t, m, ipaSet, toneWords, corpus.Phones)
+		alignsTones(t, m, ipaSet, toneWords, annotation.Phones)
 	}
 }
 
@@ -233,7 +233,7 @@ func TestAFailedFlatStartSaysWhatToDo(t *testing.T) {
 	stem := filepath.Join(t.TempDir(), "crammed")
 	speak(ipaSet, toneWords, 0, 0).save(t, stem, ".txt")
 	putText(t, stem+".txt", strings.Repeat("i u m s ", 500))
-	_, _, err := recipe.Train(t.Context(), utterancesIn(t, filepath.Dir(stem)), recipe.Settings{Input: corpus.Phones})
+	_, _, err := recipe.Train(t.Context(), utterancesIn(t, filepath.Dir(stem)), recipe.Settings{Input: annotation.Phones})
 	if err == nil || !strings.Contains(err.Error(), "a minute or less") || !strings.Contains(err.Error(), "start from a model") {
 		t.Errorf("got %v", err)
 	}

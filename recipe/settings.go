@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
@@ -64,7 +65,7 @@ type Settings struct {
 	// one, that of From is used, or the English one.
 	Dictionary *model.Dictionary
 	// Input says whether the transcripts of unlabelled utterances are phones or words.
-	Input corpus.Input
+	Input annotation.Input
 	// Noise names recordings without speech, an hour at most. With them the network
 	// also learns speech under noise, music and babble, quiet turns and far voices.
 	Noise []string

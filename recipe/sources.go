@@ -26,7 +26,7 @@ type source struct {
 	corpus.Utterance
 	phones     []annotation.Interval
 	bursts     []float64
-	transcript corpus.Transcript
+	transcript annotation.Annotation
 	options    script.Options // that the transcript is read with
 	// timedWords is set where the words have times, and the phones do not.
 	timedWords []annotation.Interval
@@ -151,7 +151,7 @@ func (r *run) readUtterance(u corpus.Utterance, phones *inventory.Inventory) ([]
 	for _, turn := range t.Turns {
 		part := u
 		part.Start, part.End, part.Speaker = u.Start+turn.Start, u.Start+turn.End, cmp.Or(turn.Speaker, u.Speaker)
-		sources = append(sources, &source{Utterance: part, transcript: corpus.Transcript{Text: turn.Text, Input: t.Input}})
+		sources = append(sources, &source{Utterance: part, transcript: annotation.Annotation{Text: turn.Text, Input: t.Input}})
 	}
 	var (
 		usable   []*source
@@ -167,7 +167,7 @@ func (r *run) readUtterance(u corpus.Utterance, phones *inventory.Inventory) ([]
 			failures = append(failures, err)
 		}
 	}
-	if labels != nil && len(t.Turns) == 0 && len(usable) == 1 && usable[0].transcript.Input == corpus.Words {
+	if labels != nil && len(t.Turns) == 0 && len(usable) == 1 && usable[0].transcript.Input == annotation.Words {
 		timed := labels.Words()
 		// Speakers who share a recording may overlap, which one chain of phones cannot.
 		if !slices.ContainsFunc(timed, func(w annotation.Interval) bool { return w.Speaker != timed[0].Speaker }) {
@@ -203,7 +203,7 @@ func (r *run) pronounce(s *source, statedLanguage string, phones *inventory.Inve
 			s.words = append(s.words, e.Labels)
 		}
 	}
-	if named || r.model.Dictionary != nil || text.Input != corpus.Words {
+	if named || r.model.Dictionary != nil || text.Input != annotation.Words {
 		return nil
 	}
 	if guessed >= 3 && 2*guessed > len(text.Entries) {

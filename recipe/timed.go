@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/decode/engine"
@@ -102,7 +101,7 @@ func compileWords(m *engine.Model, words []annotation.Interval) (*script.Script,
 	compiler := m.Compiler(script.Options{})
 	for _, word := range words {
 		// A label may hold several words, or none. One that cannot be pronounced still counts.
-		text, _ := compiler.Pronounce(word.Label, corpus.Words)
+		text, _ := compiler.Pronounce(word.Label, annotation.Words)
 		if len(text.Entries) == 0 {
 			continue
 		}
@@ -114,7 +113,7 @@ func compileWords(m *engine.Model, words []annotation.Interval) (*script.Script,
 		extents = append(extents, own...)
 		texts = append(texts, word.Label)
 	}
-	s, err := compiler.Compile(strings.Join(texts, " "), corpus.Words)
+	s, err := compiler.Compile(strings.Join(texts, " "), annotation.Words)
 	if err == nil && len(extents) != len(s.Entries) {
 		err = errors.New("the labels cannot be matched with words one by one")
 	}

@@ -137,13 +137,13 @@ func utterancesIn(t *testing.T, root string) []corpus.Utterance {
 }
 
 // alignsTones checks that a new speaker's phones come back as typed, and that 90 % of them start within 20 ms.
-func alignsTones(t *testing.T, m *model.Model, set toneSet, vocabulary [][]int, input corpus.Input) {
+func alignsTones(t *testing.T, m *model.Model, set toneSet, vocabulary [][]int, input annotation.Input) {
 	t.Helper()
 	within, total := 0, 0
 	for take := range 6 {
 		s := speak(set, vocabulary, toneSpeakers, take)
-		transcript := corpus.Transcript{Text: s.phoneText(), Input: input}
-		if input == corpus.Words {
+		transcript := annotation.Annotation{Text: s.phoneText(), Input: input}
+		if input == annotation.Words {
 			transcript.Text = strings.Join(s.words, " ")
 		}
 		a, err := m.Align(t.Context(), s.clip.Reader(), transcript, model.Options{})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/taualign/taualign/alignment"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/learn"
@@ -56,7 +57,7 @@ func hasPhones(m *model.Model, set toneSet) bool {
 func TestTrainFromLabelsInAnUnknownSet(t *testing.T) {
 	m, report := trainOn(t, toneCorpus(t, ownSet, ".phn", ".TextGrid"), recipe.Settings{Effort: enoughEffort})
 	_, m = reopened(t, m)
-	alignsTones(t, m, ownSet, toneWords, corpus.Auto)
+	alignsTones(t, m, ownSet, toneWords, annotation.Auto)
 	info := m.Info()
 	if !hasPhones(m, ownSet) || len(info.Phones) != len(ownSet)+1 || info.Utterances != toneSpeakers*toneTakes ||
 		len(info.Speakers) != toneSpeakers || info.LabelledSeconds != info.Seconds || info.Adapted {
@@ -69,7 +70,7 @@ func TestTrainFromLabelsInAnUnknownSet(t *testing.T) {
 
 func TestTrainFromPhonesAlone(t *testing.T) {
 	m, report := trainOn(t, toneCorpus(t, ipaSet, ".phones"), recipe.Settings{Effort: enoughEffort})
-	alignsTones(t, m, ipaSet, toneWords, corpus.Phones)
+	alignsTones(t, m, ipaSet, toneWords, annotation.Phones)
 	if v := report.Validation; len(report.Skipped) > 0 || v == nil || !v.ModelLabelled || m.Info().LabelledSeconds != 0 {
 		t.Errorf("the report is %+v, with validation %+v", report, v)
 	}
@@ -78,13 +79,13 @@ func TestTrainFromPhonesAlone(t *testing.T) {
 		if hasPhones(m, ipaSet) {
 			t.Fatal("the model has seen every phone")
 		}
-		alignsTones(t, m, ipaSet, [][]int{{5, 0}, {1, 5, 2}, {3, 5}}, corpus.Phones)
+		alignsTones(t, m, ipaSet, [][]int{{5, 0}, {1, 5, 2}, {3, 5}}, annotation.Phones)
 	})
 
 	t.Run("it adapts to a new set", func(t *testing.T) {
 		before, _ := reopened(t, m)
 		adapted, _ := trainOn(t, toneCorpus(t, ownSet, ".TextGrid"), recipe.Settings{From: m, Effort: 5 * enoughEffort})
-		alignsTones(t, adapted, ownSet, toneWords, corpus.Phones)
+		alignsTones(t, adapted, ownSet, toneWords, annotation.Phones)
 		if !adapted.Info().Adapted || !hasPhones(adapted, ownSet) || !hasPhones(adapted, m.Info().Phones) {
 			t.Errorf("the model is %+v", adapted.Info())
 		}
@@ -95,14 +96,14 @@ func TestTrainFromPhonesAlone(t *testing.T) {
 
 	t.Run("and to a new set without times", func(t *testing.T) {
 		adapted, report := trainOn(t, toneCorpus(t, ownSet, ".phones"), recipe.Settings{From: m, Effort: 5 * enoughEffort})
-		if alignsTones(t, adapted, ownSet, toneWords, corpus.Phones); len(report.Skipped) > 0 {
+		if alignsTones(t, adapted, ownSet, toneWords, annotation.Phones); len(report.Skipped) > 0 {
 			t.Errorf("skipped: %v", report.Skipped)
 		}
 	})
 
 	t.Run("adapting keeps what it knew", func(t *testing.T) {
 		adapted, _ := trainOn(t, toneCorpus(t, ipaSet, ".phones"), recipe.Settings{From: m, Effort: tokenEffort})
-		alignsTones(t, adapted, ipaSet, toneWords, corpus.Phones)
+		alignsTones(t, adapted, ipaSet, toneWords, annotation.Phones)
 	})
 }
 
@@ -120,8 +121,8 @@ func TestTrainFromWordsKeepsTheDictionary(t *testing.T) {
 	if words := m.Info().DictionaryWords; words != len(toneWords) {
 		t.Errorf("the model's dictionary has %d words, want %d", words, len(toneWords))
 	}
-	alignsTones(t, m, ipaSet, toneWords, corpus.Words)
-	alignsTones(t, m, ipaSet, [][]int{{4, 1}, {3, 2, 4, 0}}, corpus.Words) // words that it must guess
+	alignsTones(t, m, ipaSet, toneWords, annotation.Words)
+	alignsTones(t, m, ipaSet, [][]int{{4, 1}, {3, 2, 4, 0}}, annotation.Words) // words that it must guess
 }
 
 func TestTrainingIsRepeatable(t *testing.T) {
@@ -311,7 +312,7 @@ func TestTrainingWithNoise(t *testing.T) {
 	}
 	succeed(t, audio.WriteWAV(noise, hum))
 	hardened, _ := trainOn(t, root, s)
-	alignsTones(t, hardened, ipaSet, toneWords, corpus.Phones)
+	alignsTones(t, hardened, ipaSet, toneWords, annotation.Phones)
 	if plain, _ := trainOn(t, root, recipe.Settings{Effort: enoughEffort}); sameFile(t, plain, hardened) {
 		t.Error("the noise changed nothing")
 	}
@@ -321,7 +322,7 @@ func TestReservedSpeechFitsTheWeightsAgain(t *testing.T) {
 	recipe.ReserveFromAnyCorpus(t)
 	root := toneCorpus(t, ipaSet, ".phn")
 	m, first := trainOn(t, root, recipe.Settings{Effort: enoughEffort})
-	alignsTones(t, m, ipaSet, toneWords, corpus.Phones)
+	alignsTones(t, m, ipaSet, toneWords, annotation.Phones)
 	again, second := trainOn(t, root, recipe.Settings{From: m, WeightsOnly: true})
 	a, b := first.Validation, second.Validation
 	if !a.UnseenSpeakers || len(a.Speakers) != 1 || !slices.Equal(a.Speakers, b.Speakers) || a.Boundaries != b.Boundaries {

@@ -35,7 +35,7 @@ type Task struct {
 	// Utterance has the crop, if there is one, in Start and End.
 	Utterance corpus.Utterance
 	// Transcript is the reference's labels, without their times.
-	Transcript corpus.Transcript
+	Transcript annotation.Annotation
 	// Reference has the true times, counted from Utterance.Start.
 	Reference *annotation.Annotation
 }
@@ -54,10 +54,10 @@ func Prepare(u corpus.Utterance, o Options) (Task, error) {
 	}
 	labels = cmp.Or(labels, &annotation.Annotation{})
 	tier := annotation.Tier{Name: annotation.PhoneTier, Intervals: o.Phones.Fold(labels.Phones())}
-	input, extension := corpus.Phones, ".phn"
+	input, extension := annotation.Phones, ".phn"
 	if o.Words {
 		tier = annotation.Tier{Name: annotation.WordTier, Intervals: labels.Words()}
-		input, extension = corpus.Words, ".wrd"
+		input, extension = annotation.Words, ".wrd"
 	} else if o.Protocol == eval.Paper {
 		tier.Intervals = withoutOuterSilence(tier.Intervals)
 	}
@@ -77,7 +77,7 @@ func Prepare(u corpus.Utterance, o Options) (Task, error) {
 	}
 	return Task{
 		Utterance:  u,
-		Transcript: corpus.Transcript{Text: strings.Join(text, " "), Input: input},
+		Transcript: annotation.Annotation{Text: strings.Join(text, " "), Input: input},
 		Reference:  &annotation.Annotation{Duration: end - start, Tiers: []annotation.Tier{tier}},
 	}, nil
 }
@@ -93,7 +93,7 @@ func withoutOuterSilence(phones []annotation.Interval) []annotation.Interval {
 
 // Aligner aligns the audio from u.Start to u.End (0: to its end), and returns
 // times counted from u.Start. [Evaluate] calls it from several goroutines.
-type Aligner func(ctx context.Context, u corpus.Utterance, t corpus.Transcript) (*annotation.Annotation, error)
+type Aligner func(ctx context.Context, u corpus.Utterance, t annotation.Annotation) (*annotation.Annotation, error)
 
 // Evaluate aligns every utterance and scores the results. One that the aligner
 // fails on counts as misses. The report does not depend on o.Jobs.

@@ -26,7 +26,7 @@ func smallSample(t *testing.T) []corpus.Utterance {
 
 // lateBy returns an aligner that gives the true times with a delay.
 func lateBy(seconds float64, utterances []corpus.Utterance, o Options) Aligner {
-	return func(_ context.Context, u corpus.Utterance, _ corpus.Transcript) (*annotation.Annotation, error) {
+	return func(_ context.Context, u corpus.Utterance, _ annotation.Annotation) (*annotation.Annotation, error) {
 		whole := utterances[slices.IndexFunc(utterances, func(other corpus.Utterance) bool { return other.ID == u.ID })]
 		task, err := Prepare(whole, o)
 		if err != nil {
@@ -56,7 +56,7 @@ func TestPrepare(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := fmt.Sprintf("%s %.2f-%.2f %.2f", task.Transcript.Text, task.Utterance.Start, task.Utterance.End, task.Reference.Phones()[1].Start)
-		if got != c.want || task.Transcript.Input != corpus.Phones {
+		if got != c.want || task.Transcript.Input != annotation.Phones {
 			t.Errorf("%+v: %s, want %s", c.options, got, c.want)
 		}
 	}
@@ -101,7 +101,7 @@ func TestEvaluate(t *testing.T) {
 
 func TestEvaluateCountsFailuresWhateverTheJobs(t *testing.T) {
 	utterances := smallSample(t)
-	align := func(ctx context.Context, u corpus.Utterance, text corpus.Transcript) (*annotation.Annotation, error) {
+	align := func(ctx context.Context, u corpus.Utterance, text annotation.Annotation) (*annotation.Annotation, error) {
 		if u.Speaker == "dr1-mbbb0" {
 			return nil, errors.New("no speech")
 		}
@@ -116,7 +116,7 @@ func TestEvaluateCountsFailuresWhateverTheJobs(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err = Evaluate(ctx, utterances[:1], Options{}, func(context.Context, corpus.Utterance, corpus.Transcript) (*annotation.Annotation, error) {
+	_, err = Evaluate(ctx, utterances[:1], Options{}, func(context.Context, corpus.Utterance, annotation.Annotation) (*annotation.Annotation, error) {
 		cancel()
 		return nil, ctx.Err()
 	})

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/text/match"
@@ -24,7 +23,7 @@ func (b *bench) spoken() error {
 	for _, asSpoken := range []bool{false, true} {
 		cases, edits, length := make([]eval.Case, len(b.speech)), 0, 0
 		for i, r := range b.speech {
-			a, err := b.model.Align(b.ctx, r.clip.Reader(), corpus.Transcript{Text: text(words, r), Input: corpus.Words}, model.Options{AsSpoken: asSpoken})
+			a, err := b.model.Align(b.ctx, r.clip.Reader(), annotation.Annotation{Text: text(words, r), Input: annotation.Words}, model.Options{AsSpoken: asSpoken})
 			if err != nil {
 				return err
 			}
@@ -121,7 +120,7 @@ func (b *bench) bursts() error {
 	all, marked := map[string]int{}, map[string]int{}
 	var votErrors []float64
 	for _, r := range b.speech {
-		a, err := b.model.Align(b.ctx, r.clip.Reader(), corpus.Transcript{Text: text(arpabet, r), Input: corpus.Phones}, model.Options{Bursts: true})
+		a, err := b.model.Align(b.ctx, r.clip.Reader(), annotation.Annotation{Text: text(arpabet, r), Input: annotation.Phones}, model.Options{Bursts: true})
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
-	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/model"
@@ -68,7 +67,7 @@ func (b *bench) alignScene(s scene, language string, score func(truth annotation
 		}
 		text.WriteString("\n")
 	}
-	a, err := b.model.Align(b.ctx, s.clip().Reader(), corpus.Transcript{Text: text.String(), Input: corpus.Words}, model.Options{Language: language})
+	a, err := b.model.Align(b.ctx, s.clip().Reader(), annotation.Annotation{Text: text.String(), Input: annotation.Words}, model.Options{Language: language})
 	if err != nil {
 		b.note("One text was refused: %v", err)
 		a = words.annotation([]annotation.Interval{{Label: text.String(), Skipped: true}}, 0)

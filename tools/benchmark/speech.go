@@ -31,11 +31,11 @@ const (
 // tier is also the name of the input, and of the unit that is scored.
 func (s spelling) tier() string { return s.input().String() }
 
-func (s spelling) input() corpus.Input {
+func (s spelling) input() annotation.Input {
 	if s == words {
-		return corpus.Words
+		return annotation.Words
 	}
-	return corpus.Phones
+	return annotation.Phones
 }
 
 func (s spelling) annotation(intervals []annotation.Interval, duration float64) *annotation.Annotation {

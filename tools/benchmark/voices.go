@@ -126,7 +126,7 @@ func readClips(folder string) (clips []scene, err error) {
 		if err != nil {
 			return nil, err
 		}
-		t, err := u.Transcript(corpus.Words)
+		t, err := u.Transcript(annotation.Words)
 		if err != nil {
 			return nil, err
 		}

@@ -93,7 +93,7 @@ func wrongText(text string, clips []clip) string {
 func believes(m *model.Model, code, path, text string) bool {
 	stream := must(audio.Open(path, audio.Options{}))
 	defer stream.Close()
-	a, err := m.Align(context.Background(), stream, corpus.Transcript{Text: text, Input: corpus.Words}, model.Options{Language: code, Jobs: 1})
+	a, err := m.Align(context.Background(), stream, annotation.Annotation{Text: text, Input: annotation.Words}, model.Options{Language: code, Jobs: 1})
 	return err == nil && !slices.ContainsFunc(a.Warnings, func(w annotation.Warning) bool {
 		return w.Kind == annotation.Mismatch || w.Kind == annotation.Unspoken
 	})

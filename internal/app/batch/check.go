@@ -118,7 +118,7 @@ func transcriptName(u corpus.Utterance) string { return cmp.Or(u.TranscriptFile,
 func examine(u corpus.Utterance, probe func() (audio.Info, error), m *model.Model, o model.Options) (v verdict) {
 	name := audioName("", u)
 	var reading model.Reading
-	var t corpus.Transcript
+	var t annotation.Annotation
 	textErr := parallel.Contain(func() (err error) {
 		if t, err = u.Transcript(o.Input); err == nil {
 			reading, err = m.Read(t, o.For(u))

@@ -34,7 +34,7 @@ func (c *call) readAligned(r alignedRecording) (a *annotation.Annotation, err er
 	if err != nil {
 		return nil, err
 	}
-	if t, err := r.Transcript(corpus.Words); err == nil && t.Tiers == nil {
+	if t, err := r.Transcript(annotation.Words); err == nil && t.Tiers == nil {
 		tokens.Restore(a, t)
 	}
 	return a, nil
@@ -54,7 +54,7 @@ func (c *call) findAligned() (found []alignedRecording, inputs []string, err err
 	case alignments == "":
 		err = usagef("name a recording and then its alignment, or a folder")
 	default:
-		u, _ := corpus.Find(source, corpus.Options{Input: corpus.Words, Encoding: c.String("encoding")}) // it may have no transcript
+		u, _ := corpus.Find(source, corpus.Options{Input: annotation.Words, Encoding: c.String("encoding")}) // it may have no transcript
 		u.ID, u.Audio = stem(source), source
 		found = []alignedRecording{{u, alignments}}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/tokens"
 	"github.com/taualign/taualign/internal/pronounce/variation"
@@ -68,7 +69,7 @@ func runRulesCount(c *call) error {
 }
 
 func runRulesLearn(c *call) error {
-	found, err := c.scan(c.args[0], "", corpus.Options{Input: corpus.Words, Encoding: c.String("encoding")})
+	found, err := c.scan(c.args[0], "", corpus.Options{Input: annotation.Words, Encoding: c.String("encoding")})
 	if err != nil {
 		return err
 	}

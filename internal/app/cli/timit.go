@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/app/timitexperiment"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/timit"
@@ -56,7 +56,7 @@ func runTimitEval(c *call) error {
 	}
 	defer collectLess()()
 	r, err := timit.Evaluate(c.ctx, selection.Utterances, timit.Options{
-		Protocol: protocolFlag.of(c), Phones: cmp.Or(phoneSetFlag.of(c), phoneSetOf(m.Info().Phones)), Words: options.Input == corpus.Words,
+		Protocol: protocolFlag.of(c), Phones: cmp.Or(phoneSetFlag.of(c), phoneSetOf(m.Info().Phones)), Words: options.Input == annotation.Words,
 		TolerancesMs: tolerancesFlag.of(c), Seed: c.Uint64("seed"), Jobs: options.Jobs, Progress: c.bar.of("aligning"),
 	}, timitexperiment.Aligner(m))
 	if err != nil {

@@ -157,7 +157,7 @@ func (e *experiment) labelled(utterances []corpus.Utterance, protocol eval.Proto
 
 // Aligner aligns on one core, since the utterances are spread over them all.
 func Aligner(m *model.Model) timit.Aligner {
-	return func(ctx context.Context, u corpus.Utterance, t corpus.Transcript) (*annotation.Annotation, error) {
+	return func(ctx context.Context, u corpus.Utterance, t annotation.Annotation) (*annotation.Annotation, error) {
 		u.TranscriptFile, u.Text = "", t.Text
 		return m.AlignUtterance(ctx, u, model.Options{Input: t.Input, Jobs: 1})
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/script"
 )
 
@@ -31,7 +31,7 @@ func TestEvennessMovesOnlyGlides(t *testing.T) {
 	for i, evenness := range []float64{0, 0.5} {
 		english.Calibration.Evenness = evenness
 		compile := func() (*script.Script, error) {
-			return english.Compiler(script.Options{}).Compile("HH IY W AH Z N AA T AH N IH L D IH S P OW Z D Y AH NG M AE N", corpus.Phones)
+			return english.Compiler(script.Options{}).Compile("HH IY W AH Z N AA T AH N IH L D IH S P OW Z D Y AH NG M AE N", annotation.Phones)
 		}
 		d, err := english.Decode(t.Context(), clip.Reader(), compile, Options{})
 		if err != nil {

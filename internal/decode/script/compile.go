@@ -51,7 +51,7 @@ func (c Compiler) compile(t Text, err error) (*Script, error) {
 func (c Compiler) CompileExactly(symbols []string) (*Script, error) {
 	s, err := c.link(Text{Input: annotation.Phones, Entries: phoneEntries(symbols)})
 	if err == nil {
-		s.ForbidPauses()
+		s.forbidPauses()
 	}
 	return s, err
 }

@@ -118,12 +118,12 @@ func OfUnits(phones *inventory.Inventory, units []int) *Script {
 	for _, unit := range units {
 		s.Graph.Words = append(s.Graph.Words, alignment.Word{Pronunciations: [][]int{{s.phoneOf(unit, asTrained)}}})
 	}
-	s.ForbidPauses()
+	s.forbidPauses()
 	return s
 }
 
-// ForbidPauses leaves only the silences that the transcript names.
-func (s *Script) ForbidPauses() {
+// forbidPauses leaves only the silences that the transcript names.
+func (s *Script) forbidPauses() {
 	for w := range s.Graph.Words {
 		s.Graph.Words[w].PauseCost = NoPause.Cost
 	}
