@@ -70,7 +70,8 @@ def make_clips(
         writing = flags(output=scratch + os.sep, format="csv")
         messages = run_batch(["align", *align_flags(options), *cutting, *writing, "--", *map(operand, sources)])
         report = _rows(Path(scratch, "taualign-report.tsv"), "\t")
-    return DataSet(Path(folder), messages[-1], _rows(Path(folder, "metadata.csv"), ","), report)
+    summary = "".join(messages[-1].partition("The data set keeps")[1:]) if messages else ""
+    return DataSet(Path(folder), summary, _rows(Path(folder, "metadata.csv"), ","), report)
 
 
 def _rows(path: Path, separator: str) -> list[dict[str, str]]:

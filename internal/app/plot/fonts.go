@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"encoding/binary"
 	"os"
 	"slices"
 	"strings"
@@ -44,29 +45,52 @@ func systemFont(r rune) *opentype.Font {
 	paths := findfont.List()
 	for _, styled := range []bool{false, true} {
 		for _, path := range paths {
-			if isStyled(path) == styled && fileHasGlyph(path, r) {
-				content, _ := os.ReadFile(path)
-				return firstFont(opentype.ParseCollection(content))
+			if isStyled(path) != styled || plainlyLacks(path, r) {
+				continue
+			}
+			content, _ := os.ReadFile(path) // one that cannot be read has no glyphs
+			if f := firstFont(opentype.ParseCollection(withAlignedTables(content))); f != nil && hasGlyph(f, r) {
+				return f
 			}
 		}
 	}
 	return nil
 }
 
-func fileHasGlyph(path string, r rune) bool {
+// plainlyLacks reads only a font's index, since a computer may have gigabytes of them.
+func plainlyLacks(path string, r rune) bool {
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return true
 	}
 	defer file.Close()
 	f := firstFont(opentype.ParseCollectionReaderAt(file))
-	return f != nil && hasGlyph(f, r)
+	return f != nil && !hasGlyph(f, r)
 }
 
-func firstFont(c *opentype.Collection, err error) *opentype.Font {
-	if err != nil {
-		return nil
+func firstFont(c *opentype.Collection, err error) (f *opentype.Font) {
+	if err == nil {
+		f, _ = c.Font(0)
 	}
-	f, _ := c.Font(0)
 	return f
+}
+
+// withAlignedTables copies to the end any table of a collection's first font that does not start
+// at a multiple of four. The parser would refuse it, and WenQuanYi's common fonts have such tables.
+func withAlignedTables(file []byte) []byte {
+	const headerBytes, recordBytes = 12, 16
+	number := func(at int) int { return int(binary.BigEndian.Uint32(file[min(at, len(file)-4):])) }
+	if len(file) < headerBytes || string(file[:4]) != "ttcf" {
+		return file
+	}
+	font, size := number(headerBytes), len(file)
+	for i := range number(font+4) >> 16 {
+		record := font + headerBytes + i*recordBytes
+		if from, length := number(record+8), number(record+12); from%4 != 0 && max(from+length, record+recordBytes) <= size && len(file) < 2*size {
+			file = append(file, make([]byte, -len(file)&3)...)
+			binary.BigEndian.PutUint32(file[record+8:], uint32(len(file)))
+			file = append(file, file[from:from+length]...)
+		}
+	}
+	return file
 }

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/system/testenv"
 )
 
 // beep writes silence with a 2 kHz tone in the sixth tenth of it.
@@ -238,7 +240,7 @@ func TestOtherScriptsAreDrawnOrReported(t *testing.T) {
 	if _, missing := draw(unassignedByFonts); systemFont([]rune(unassignedByFonts)[0]) == nil && missing != unassignedByFonts {
 		t.Errorf("the characters without a font are %q", missing)
 	}
-	if systemFont('好') == nil {
+	if fonts, _ := exec.Command(testenv.Program(t, "fc-list"), ":lang=zh").Output(); len(fonts) == 0 {
 		t.Skip("no font has Chinese; install one, such as Debian's fonts-wqy-microhei")
 	}
 	one, missing := draw("好")
