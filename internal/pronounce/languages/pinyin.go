@@ -52,7 +52,7 @@ var pinyinNames = sync.OnceValue(func() map[string]string {
 // numberedPinyin parts a word of Pinyin into syllables that end in their tone's digit. It takes digits or accents, v or u: for ü, and an r
 // for erhua. It is nil if the word is not Pinyin, and toned says whether any tone was typed.
 func numberedPinyin(word string) (syllables []string, toned bool) {
-	word = strings.NewReplacer("u:", "ü", "v", "ü", "u\u0308", "ü").Replace(norm.NFD.String(strings.ToLower(word)))
+	word = strings.NewReplacer("u:", "ü", "v", "ü", "u\u0308", "ü").Replace(norm.NFKD.String(strings.ToLower(word)))
 	var letters []rune
 	tones, breaks := map[int]string{}, map[int]bool{0: true} // by the number of letters before them
 	for _, r := range laterR().ReplaceAllString(word, "r$1$2") {
@@ -169,7 +169,7 @@ func (l *Language) nameSyllables(word string, phones []string, syllables []sylla
 		readings = append(readings, known)
 	}
 	for i, s := range syllable.Describe(syllables, phones) {
-		if s.Tone = cmp.Or(toneDigits[s.Tone], neutralTone); !toned {
+		if s.Tone = cmp.Or(toneDigits[s.Tone], neutralTone); !toned && syllables[i].Tone == "" {
 			s.Tone = ""
 		}
 		s.Label = pinyinOf(phones[s.From:s.To], readings[i]) + s.Tone

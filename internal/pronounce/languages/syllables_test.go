@@ -36,7 +36,7 @@ func TestTextbookSyllables(t *testing.T) {
 		{"sw", "mtoto kwenda", "m.'tɔ.tɔ 'kwɛ.nda"},
 		{"ko", "한국어", "han.ɡu.ɡʌ"},
 		{"zh", "天安门 今年 翻译 那儿 女儿 25", "天tian1.安an1.门men2 今jin1.年nian2 翻fan1.译yi4 那儿nar4 女nü3.儿er2 二er4.十shi2.五wu3"},
-		{"zh", "fāngǎn fang1an4 lv4 wanr2 xiexie", "fan1.gan3 fang1.an4 lü4 wanr2 xie.xie"},
+		{"zh", "fāngǎn fang1an4 lv4 wanr2 xiexie ni³ hao³ dian3r5", "fan1.gan3 fang1.an4 lü4 wanr2 xie.xie ni3 hao3 dianr3"},
 		{"ipa", "dɪˈspoʊzd apla ap.la tɕia˥˩ m̀ sta kasta", "dɪ.'spoʊzd a.pla ap.la tɕia˥˩ m̀ sta ka.sta"},
 	} {
 		if got := syllablesOf(t, c[0], c[1]); got != c[2] {
