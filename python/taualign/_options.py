@@ -22,7 +22,6 @@ class Options(TypedDict, total=False):
     channel: int | None
     shortest_pause: float | Literal["none"] | None
     encoding: str | None
-    whisper: StrPath | None
     syllables: bool
     trust: bool
     as_spoken: bool

@@ -85,8 +85,9 @@ _Record = TypeVar("_Record", Interval, AlignmentWarning, Durations)
 
 def _record(kind: type[_Record], entry: Mapping[str, Any]) -> _Record:
     """Passes over the keys that a later release may add."""
-    values = {name: entry[name] for name in kind.__dataclass_fields__ if name in entry}
-    return kind(**{name: float(value) if name in _REAL else value for name, value in values.items()})
+    known = [name for name in kind.__dataclass_fields__ if name in entry]
+    values: dict[str, Any] = {name: float(entry[name]) if name in _REAL else entry[name] for name in known}
+    return kind(**values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +120,7 @@ class Alignment:
         """Reads what `taualign align --format json` wrote, from files that `write` must never replace."""
         document = json.loads(text)
         return cls(
-            _inputs=tuple(map(os.path.abspath, inputs)),
+            _inputs=tuple(os.path.abspath(path) for path in inputs),
             duration=float(document["duration"]),
             confidence=float(document["confidence"]),
             language=document.get("language"),
