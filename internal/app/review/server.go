@@ -94,6 +94,7 @@ func Listen(port int) (net.Listener, error) {
 // Serve answers requests until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(listener); err != http.ErrServerClosed {
 		return err

@@ -162,9 +162,9 @@ func (v *version) rated() bool { return v.aligned() && !v.Unrated }
 
 // isBroken reports whether phones fail to tile their time, or a word lies outside the text.
 func (v *version) isBroken() bool {
-	return v == nil || len(v.Turns) > 0 && v.WholeText() != v.Text || slices.ContainsFunc(v.Tiers, func(t annotation.Tier) bool {
-		isOutside := func(p interval) bool { return p.From < 0 || p.To < p.From || p.To > len(v.Text) }
-		return t.Level == annotation.PhoneTier && !tiles(t.Intervals) || t.Level == annotation.WordTier && slices.ContainsFunc(t.Intervals, isOutside)
+	isOutside := func(p interval) bool { return p.From < 0 || p.To < p.From || p.To > len(v.Text) }
+	return v == nil || len(v.Turns) > 0 && v.WholeText() != v.Text || slices.ContainsFunc(v.lanes(), func(l lane) bool {
+		return !tiles(v.phonesOf(l)) || slices.ContainsFunc(v.wordsOf(l), isOutside)
 	})
 }
 
