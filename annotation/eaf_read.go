@@ -94,8 +94,11 @@ func readEAF(text string, o Options) (recordings, error) {
 		coded[class.get("LINGUISTIC_TYPE_ID")] = class.get("CONTROLLED_VOCABULARY_REF") != ""
 	}
 	var tiers []Tier
-	nodes, shared := root.all("TIER"), map[string]int{}
+	nodes, shared, taken := root.all("TIER"), map[string]int{}, map[string]bool{}
 	for _, n := range nodes {
+		if name := n.get("TIER_ID"); unique(name, taken) != name {
+			return nil, fmt.Errorf("the tier %.40q has no name of its own, which ELAN requires; rename it", name)
+		}
 		source := &eafTier{file: file, name: n.get("TIER_ID"), parent: n.get("PARENT_REF"), class: n.get("LINGUISTIC_TYPE_REF")}
 		t := Tier{Name: source.name, Parent: source.parent, Coded: coded[source.class], eaf: source}
 		if tiers = append(tiers, t); t.maySpeak() && !t.isDerived() && t.Kind() == "" && len(n.Children) > 0 {

@@ -62,6 +62,7 @@ func TestELANFilesThatCannotBeTrusted(t *testing.T) {
 		{` TIME_VALUE="2000"`, "", "no times"},
 		{`PARENT_REF="Ann"`, `PARENT_REF="parts"`, "depends on"},
 		{`TIME_VALUE="0"`, `TIME_VALUE="9000"`, "before it starts"},
+		{`TIER_ID="parts"`, `TIER_ID="Ann"`, "no name of its own"},
 		{"</ANNOTATION_DOCUMENT>", "", "cut off"},
 	} {
 		if _, err := Read(strings.NewReader(strings.Replace(interlinear, c[0], c[1], 1)), EAF, Options{}); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -321,3 +321,15 @@ func FuzzCSV(f *testing.F)     { fuzz(f, []Format{CSV, TSV}) }
 func FuzzHTK(f *testing.F)     { fuzz(f, []Format{Lab, MLF}) }
 func FuzzCTM(f *testing.F)     { fuzz(f, []Format{CTM}) }
 func FuzzSamples(f *testing.F) { fuzz(f, []Format{PHN, WRD}) }
+
+func TestADamagedFileGivesNoPart(t *testing.T) {
+	for name, text := range map[string]string{"a.phn": "0 10 a\nb\n", "a.lab": "0 0.5 a\n0.5 0.2 b\n", "a.mlf": "#!MLF!#\n\"*/a.lab\"\n0 5000000 k\n.\n\"*/b.lab\"\n"} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if all, err := ReadAll(path, Options{}); err == nil || all != nil {
+			t.Errorf("%s: got %v, %v", name, all, err)
+		}
+	}
+}

@@ -100,6 +100,11 @@ func (r reading) read(source io.Reader) (recordings, error) {
 	head := trimmed[:min(len(trimmed), headBytes)]
 	for _, c := range r.candidates(head) {
 		all, err := c.read(text, r.Options)
+		if err == errNotItsFormat {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
 		for _, a := range all {
 			if r.onlyLabels && a.Tiers == nil && a.Turns != nil {
 				return nil, ErrUntimed
@@ -107,9 +112,7 @@ func (r reading) read(source io.Reader) (recordings, error) {
 			a.takeLanguageTier()
 			a.Link()
 		}
-		if err != errNotItsFormat {
-			return all, err
-		}
+		return all, nil
 	}
 	switch {
 	case r.onlyLabels:
