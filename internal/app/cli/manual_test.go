@@ -19,7 +19,7 @@ const root = "../../.."
 
 const commandsOpening = `# Commands
 
-This page is made from ` + "`taualign COMMAND --help`" + `, which also has examples. An option is described where it first appears.
+This page is made from ` + "`taualign COMMAND --help`" + `, which also has examples and short forms. An option is described where it first appears.
 
 Options may stand before or after operands, and all after ` + "`--`" + ` is an operand. Standard output carries only the result. A file is written whole or not at all, is replaced only with ` + "`--overwrite`" + `, and is never an input. The exit status is 0 when done, 1 if some input failed, 2 for wrong usage, and 130 or 143 after Ctrl-C or SIGTERM, which stop the work cleanly.
 `
@@ -38,7 +38,7 @@ func commandsPage() string {
 		var rows, again []string
 		for _, f := range command.VisibleFlags() {
 			names, usage, _ := strings.Cut(f.String(), "\t")
-			names, _, _ = strings.Cut(names, " [")
+			names, _, _ = strings.Cut(strings.Split(names, ", ")[0], " [") // without its short form
 			if described[f.String()] {
 				again = append(again, "`--"+f.Names()[0]+"`")
 			} else if f.Names()[0] != "help" {

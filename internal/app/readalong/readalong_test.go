@@ -143,28 +143,21 @@ func TestTracksAndChaptersNeedNotEndTogether(t *testing.T) {
 	}
 }
 
+// EPUBCheck is slow, so it gets one book: an EPUB 2, to which all is done that is done to an EPUB 3, and more.
 func TestEPUBCheckFindsNoFault(t *testing.T) {
 	jar := must(filepath.EvalSymlinks(testenv.Program(t, "epubcheck")))
 	testenv.Program(t, "ffmpeg")
-	for name, parts := range map[string]map[string]string{
-		"3": epub3(`<h1 id="top">One.</h1><p>So <em>it went. The</em> end.</p>`, "<p>More. Last.</p>"),
-		"2": epub2(`<h1 id="top">One.</h1><p xml:space="preserve">So&nbsp;<big>it</big> went&mdash;on. The end.</p>`,
-			`<table border="0" summary="" width="80%"><tr><td align="right" valign="top">More. Last.</td></tr></table>`),
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			b := open(t, parts)
-			path, _ := write(t, b, trackOf(b, mp3, "One", "More.", false), trackOf(b, "../../../testdata/austen.wav", "Last", "Last.", false))
-			check := exec.Command(jar, path)
-			if strings.HasSuffix(jar, ".jar") { // as Debian installs it
-				check = exec.Command("java", "-XX:TieredStopAtLevel=1", "-jar", jar, path)
-			}
-			if printed, err := check.CombinedOutput(); err != nil {
-				t.Errorf("%v: %s", err, printed)
-			}
-			if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "aloud already") {
-				t.Errorf("opening it again: %v", err)
-			}
-		})
+	b := open(t, epub2(`<h1 id="top">One.</h1><p xml:space="preserve">So&nbsp;<big>it</big> <em>went&mdash;on. The</em> end.</p>`,
+		`<table border="0" summary="" width="80%"><tr><td align="right" valign="top">More. Last.</td></tr></table>`))
+	path, _ := write(t, b, trackOf(b, mp3, "One", "More.", false), trackOf(b, "../../../testdata/austen.wav", "Last", "Last.", false))
+	check := exec.Command(jar, path)
+	if strings.HasSuffix(jar, ".jar") { // as Debian installs it
+		check = exec.Command("java", "-XX:TieredStopAtLevel=1", "-jar", jar, path)
+	}
+	if printed, err := check.CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, printed)
+	}
+	if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "aloud already") {
+		t.Errorf("opening it again: %v", err)
 	}
 }
