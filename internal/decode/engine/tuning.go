@@ -74,7 +74,7 @@ const (
 	// The arcs.
 	stateSkipCost  float32 = 9 // fast speech leaves some states no step, but wrong text must not rush
 	phoneEntryCost float32 = 6 // keeps recognition from changing phone at every flicker
-	noiseCost      float32 = 90
+	noiseCost      float32 = 65
 	skipCost       float32 = 240
 	phoneSkipCost  float32 = 0.5 // makes the nearer of two likenesses win
 	jumpCost       float32 = 300 // more than the longest skip, so that a refrain is taken forwards
