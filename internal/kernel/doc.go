@@ -7,8 +7,8 @@
 // portable version does not always fuse multiplications with additions, and may
 // differ from them by rounding. The build tag purego leaves the assembly out.
 //
-// A Layer multiplies integers where they beat floats: of 8 bits with AVX-512 VNNI
-// or ARM's dot product, and of 16 bits on other x86.
+// A Layer multiplies integers where they beat floats: of 8 bits with AVX2, AVX-512 VNNI
+// or ARM's dot product, and of 16 bits on any x86 where those are too coarse.
 //
 // Nothing here allocates, except NewFFT, NewLayer and a growing Scratch. A slice
 // that is too short is the caller's bug, and panics before anything is written.

@@ -19,15 +19,16 @@ const (
 	Bytes  Precision = 4
 )
 
+// step is how many inputs a product takes at a time.
+func (p Precision) step() int { return [...]int{Floats: 1, Shorts: 2, Bytes: 8}[p] }
+
 // Fastest returns the precision in which this processor multiplies soonest.
 func Fastest() Precision {
 	switch {
-	case hasByteProduct && (active == AVX512 || active == NEON):
+	case active == AVX2 || active != Portable && hasByteProduct:
 		return Bytes
-	case active == AVX2 || active == AVX512:
-		return Shorts
 	}
-	return Floats
+	return Finer()
 }
 
 // Finer returns the fastest precision that has more than 8 bits.
@@ -52,14 +53,14 @@ type Layer struct {
 }
 
 // NewLayer returns a layer of depth inputs and an output for each bias, which
-// come in fours and in sixteens. fill sets dst to one output's weights.
+// come in whole steps and in sixteens. fill sets dst to one output's weights.
 func NewLayer(p Precision, depth int, bias []float32, fill func(dst []float32, output int)) *Layer {
 	outputs := len(bias)
-	if depth <= 0 || depth%int(p) != 0 || outputs%Lanes != 0 {
-		panic("kernel: a layer's inputs must come in whole groups, and its outputs in sixteens")
+	if depth <= 0 || depth%p.step() != 0 || outputs%Lanes != 0 {
+		panic("kernel: a layer's inputs must come in whole steps, and its outputs in sixteens")
 	}
 	l := &Layer{precision: p, depth: depth, bias: slices.Clone(bias), steps: make([]float32, outputs), totals: make([]float32, outputs)}
-	weights := make([]float32, depth)
+	weights, spare := make([]float32, depth), make([]float32, depth)
 	if p == Floats {
 		l.floats = pack(depth, outputs, func(j int) []float32 {
 			fill(weights, j)
@@ -77,6 +78,9 @@ func NewLayer(p Precision, depth int, bias []float32, fill func(dst []float32, o
 	l.groups = pack(len(groups), outputs, func(j int) []int32 {
 		fill(weights, j)
 		l.steps[j] = max(Max(weights), -Min(weights), 1e-20) / most
+		if p == Bytes && lowestByte == 0 {
+			l.steps[j] = max(l.steps[j], heaviestFour(weights, spare, 1)/(most-1), heaviestFour(weights, spare, -1)/(most-1))
+		}
 		const rounder = 3 << 22 // adding it, and taking it away, rounds
 		Affine(weights, weights, 1/l.steps[j], 0)
 		Affine(weights, weights, 1, rounder)
@@ -86,6 +90,17 @@ func NewLayer(p Precision, depth int, bias []float32, fill func(dst []float32, o
 		return groups
 	})
 	return l
+}
+
+// heaviestFour bounds the sum of one sign's weights in two pairs that lie four apart.
+// AVX2 adds their products in 16 bits, and all of x86 allows for that, to give the same results.
+func heaviestFour(weights, spare []float32, sign float32) float32 {
+	Affine(spare, weights, sign, 0)
+	ReLU(spare, spare)
+	for _, apart := range [...]int{1, 4} {
+		Add(spare[:len(spare)-apart], spare, spare[apart:])
+	}
+	return Max(spare)
 }
 
 // pack lays columns out in panels, which the products then read straight through.
@@ -130,7 +145,7 @@ func (l *Layer) Apply(s *Scratch, p Pass) {
 	if rows == 0 {
 		return
 	}
-	if width%group != 0 || (p.XRow|p.XRun)%group != 0 || runs > 1 && (p.EachRow || group == 1) || group == 1 && p.Add && p.ReLU {
+	if width%l.precision.step() != 0 || (p.XRow|p.XRun)%group != 0 || runs > 1 && (p.EachRow || group == 1) || group == 1 && p.Add && p.ReLU {
 		panic("kernel: a layer cannot make this pass")
 	}
 	checkMatrix(p.X[min(width-1, len(p.X)):], rows, p.XRow, runs, p.XRun)
@@ -171,7 +186,7 @@ func (p Precision) panel() func(c, steps, totals, bias, ranges []float32, a, b [
 	switch {
 	case p == Shorts:
 		return shortPanel
-	case hasByteProduct:
+	case hasByteProduct || active == AVX2:
 		return bytePanel
 	}
 	return bytePanelGo

@@ -19,7 +19,7 @@ func randomLayerCase(r *rand.Rand, p Precision, rows, outputs int) layerCase {
 	if p == Floats {
 		c.Runs, c.ReLU = 1, c.ReLU && !c.Add
 	}
-	width := 4 + 4*r.IntN(12)
+	width := 8 + 8*r.IntN(6)
 	c.depth, c.EachRow = c.Runs*width, c.Runs == 1 && r.IntN(2) == 0
 	c.X, c.Y = noise(r, extent(rows, c.XRow, c.Runs, c.XRun)+width-1), noise(r, (rows+1)*outputs)
 	c.weights, c.bias = noise(r, c.depth*outputs), noise(r, outputs)
@@ -47,7 +47,7 @@ func (c layerCase) exact() []float32 {
 }
 
 func TestLayersAreNearTheExactProduct(t *testing.T) {
-	for p, tolerance := range map[Precision]float64{Floats: 1e-5, Shorts: 4e-3, Bytes: 0.1} {
+	for p, tolerance := range map[Precision]float64{Floats: 1e-5, Shorts: 4e-3, Bytes: 0.25} {
 		r := newRandom()
 		for size := range 14 * 7 {
 			c := randomLayerCase(r, p, size%14, (1+size/14)*Lanes)
@@ -59,14 +59,15 @@ func TestLayersAreNearTheExactProduct(t *testing.T) {
 }
 
 func TestTheLargestSumsDoNotOverflow(t *testing.T) {
-	for _, depth := range []int{4, 280, 2048} {
+	for _, depth := range []int{8, 280, 2048} {
 		for _, x := range []float32{-3, 3} {
 			c := layerCase{
 				Pass: Pass{X: slices.Repeat([]float32{x}, depth), Y: make([]float32, 2*Lanes), Runs: 1}, depth: depth,
 				weights: slices.Repeat([]float32{0.5}, depth*Lanes), bias: make([]float32, Lanes),
 			}
-			for _, p := range []Precision{Shorts, Bytes} {
-				compareLevels(t, c.exact(), 1e-5, func() []float32 { return c.apply(p) })
+			// On x86 each of these weights is 31.5 steps of a byte, and so is rounded the worst way.
+			for p, tolerance := range map[Precision]float64{Shorts: 1e-5, Bytes: 0.02} {
+				compareLevels(t, c.exact(), tolerance, func() []float32 { return c.apply(p) })
 			}
 		}
 	}

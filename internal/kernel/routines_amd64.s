@@ -17208,6 +17208,1432 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func bytePanelAVX2(c []float32, steps []float32, totals []float32, bias []float32, ranges []float32, a []int32, b []int32, rows int, columns int, runs int, depth int, cRow int, aRow int, aRun int, rangeRow int, add int, relu int)
+// Requires: AVX, AVX2, FMA3
+TEXT bytePanelAVX2<>(SB), NOSPLIT, $0-248
+	MOVQ a_base+120(FP), AX
+	MOVQ c_base+0(FP), CX
+	MOVQ aRow+208(FP), DX
+	SHLQ $0x02, DX
+	MOVQ DX, BX
+	ADDQ DX, BX
+	ADDQ DX, BX
+	MOVQ BX, SI
+	ADDQ DX, SI
+	ADDQ DX, SI
+	MOVQ ranges_base+96(FP), DI
+	MOVQ rows+168(FP), R8
+	MOVQ columns+176(FP), R9
+	CMPQ R9, $+16
+	JLT  skip1
+	CMPQ R8, $+6
+	JLT  skip2
+
+loop3:
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VBROADCASTSS table8<>+264(SB), Y6
+	MOVQ         AX, R9
+	MOVQ         b_base+144(FP), R10
+	MOVQ         runs+184(FP), R11
+	CMPQ         R11, $+1
+	JLT          skip4
+
+loop5:
+	MOVQ R9, R12
+	MOVQ depth+192(FP), R13
+	CMPQ R13, $+2
+	JLT  skip6
+
+loop7:
+	VMOVUPS      (R10), Y7
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      96(R10), Y10
+	VBROADCASTSS (R12), Y11
+	VBROADCASTSS 4(R12), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (R12)(DX*1), Y11
+	VBROADCASTSS 4(R12)(DX*1), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (R12)(DX*2), Y11
+	VBROADCASTSS 4(R12)(DX*2), Y12
+	VPMADDUBSW   Y7, Y11, Y7
+	VPMADDUBSW   Y9, Y12, Y9
+	VPADDW       Y9, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPMADDUBSW   Y8, Y11, Y7
+	VPMADDUBSW   Y10, Y12, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $+8, R12
+	ADDQ         $+128, R10
+	ADDQ         $-2, R13
+	CMPQ         R13, $+1
+	JGT          loop7
+
+skip6:
+	MOVQ aRun+216(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, R9
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JGT  loop5
+
+skip4:
+	MOVQ         steps_base+24(FP), R9
+	MOVQ         totals_base+48(FP), R10
+	MOVQ         bias_base+72(FP), R11
+	MOVQ         rangeRow+224(FP), R12
+	SHLQ         $0x02, R12
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (R10), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VMOVUPS      (R9), Y8
+	VMULPS       Y8, Y6, Y8
+	VMOVUPS      (R11), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  Y1, Y7, Y0
+	VMOVUPS      32(R9), Y1
+	VMULPS       Y1, Y6, Y1
+	VMOVUPS      32(R11), Y6
+	VFMADD231PS  Y1, Y0, Y6
+	ADDQ         R12, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y7, Y1, Y2
+	VMOVUPS      (R9), Y7
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (R11), Y8
+	VFMADD231PS  Y7, Y2, Y8
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(R9), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(R11), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         R12, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y2
+	VCVTDQ2PS    Y4, Y3
+	VMOVUPS      (R10), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      (R9), Y4
+	VMULPS       Y4, Y0, Y4
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y4, Y3, Y7
+	VCVTDQ2PS    Y5, Y3
+	VMOVUPS      32(R10), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      32(R9), Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R11), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         R12, DI
+	MOVQ         relu+240(FP), R9
+	CMPQ         R9, $+0
+	JEQ          skip8
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y9, Y9
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y8, Y8
+	VMAXPS       Y0, Y1, Y1
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y2, Y2
+
+skip8:
+	MOVQ    cRow+200(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    add+232(FP), R10
+	CMPQ    R10, $+0
+	JEQ     skip9
+	MOVQ    CX, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y9, Y9
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y6, Y6
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y8, Y8
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    R9, R10
+
+skip9:
+	VMOVUPS      Y9, (CX)
+	VMOVUPS      Y6, 32(CX)
+	ADDQ         R9, CX
+	VMOVUPS      Y8, (CX)
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         R9, CX
+	VMOVUPS      Y7, (CX)
+	VMOVUPS      Y2, 32(CX)
+	ADDQ         R9, CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VBROADCASTSS table8<>+264(SB), Y6
+	MOVQ         AX, R9
+	MOVQ         b_base+144(FP), R10
+	MOVQ         runs+184(FP), R11
+	CMPQ         R11, $+1
+	JLT          skip10
+
+loop11:
+	MOVQ R9, R12
+	MOVQ depth+192(FP), R13
+	CMPQ R13, $+2
+	JLT  skip12
+
+loop13:
+	VMOVUPS      (R10), Y7
+	VMOVUPS      32(R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      96(R10), Y10
+	VBROADCASTSS (R12)(BX*1), Y11
+	VBROADCASTSS 4(R12)(BX*1), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (R12)(DX*4), Y11
+	VBROADCASTSS 4(R12)(DX*4), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (R12)(SI*1), Y11
+	VBROADCASTSS 4(R12)(SI*1), Y12
+	VPMADDUBSW   Y7, Y11, Y7
+	VPMADDUBSW   Y9, Y12, Y9
+	VPADDW       Y9, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPMADDUBSW   Y8, Y11, Y7
+	VPMADDUBSW   Y10, Y12, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $+8, R12
+	ADDQ         $+128, R10
+	ADDQ         $-2, R13
+	CMPQ         R13, $+1
+	JGT          loop13
+
+skip12:
+	MOVQ aRun+216(FP), R12
+	SHLQ $0x02, R12
+	ADDQ R12, R9
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JGT  loop11
+
+skip10:
+	MOVQ         steps_base+24(FP), R9
+	MOVQ         totals_base+48(FP), R10
+	MOVQ         bias_base+72(FP), R11
+	MOVQ         rangeRow+224(FP), R12
+	SHLQ         $0x02, R12
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (R10), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VMOVUPS      (R9), Y8
+	VMULPS       Y8, Y6, Y8
+	VMOVUPS      (R11), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  Y1, Y7, Y0
+	VMOVUPS      32(R9), Y1
+	VMULPS       Y1, Y6, Y1
+	VMOVUPS      32(R11), Y6
+	VFMADD231PS  Y1, Y0, Y6
+	ADDQ         R12, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y7, Y1, Y2
+	VMOVUPS      (R9), Y7
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (R11), Y8
+	VFMADD231PS  Y7, Y2, Y8
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(R9), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(R11), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         R12, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y2
+	VCVTDQ2PS    Y4, Y3
+	VMOVUPS      (R10), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      (R9), Y4
+	VMULPS       Y4, Y0, Y4
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y4, Y3, Y7
+	VCVTDQ2PS    Y5, Y3
+	VMOVUPS      32(R10), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      32(R9), Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R11), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         R12, DI
+	MOVQ         relu+240(FP), R9
+	CMPQ         R9, $+0
+	JEQ          skip14
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y9, Y9
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y8, Y8
+	VMAXPS       Y0, Y1, Y1
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y2, Y2
+
+skip14:
+	MOVQ    cRow+200(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    add+232(FP), R10
+	CMPQ    R10, $+0
+	JEQ     skip15
+	MOVQ    CX, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y9, Y9
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y6, Y6
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y8, Y8
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    R9, R10
+	VMOVUPS (R10), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(R10), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    R9, R10
+
+skip15:
+	VMOVUPS Y9, (CX)
+	VMOVUPS Y6, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y8, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R9, CX
+	VMOVUPS Y7, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    R9, CX
+	ADDQ    SI, AX
+	ADDQ    DX, AX
+	ADDQ    $-6, R8
+	CMPQ    R8, $+5
+	JGT     loop3
+
+skip2:
+	CMPQ         R8, $+5
+	JLT          skip16
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VBROADCASTSS table8<>+264(SB), Y6
+	MOVQ         AX, SI
+	MOVQ         b_base+144(FP), R8
+	MOVQ         runs+184(FP), R9
+	CMPQ         R9, $+1
+	JLT          skip17
+
+loop18:
+	MOVQ SI, R10
+	MOVQ depth+192(FP), R11
+	CMPQ R11, $+2
+	JLT  skip19
+
+loop20:
+	VMOVUPS      (R8), Y7
+	VMOVUPS      32(R8), Y8
+	VMOVUPS      64(R8), Y9
+	VMOVUPS      96(R8), Y10
+	VBROADCASTSS (R10), Y11
+	VBROADCASTSS 4(R10), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (R10)(DX*1), Y11
+	VBROADCASTSS 4(R10)(DX*1), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (R10)(DX*2), Y11
+	VBROADCASTSS 4(R10)(DX*2), Y12
+	VPMADDUBSW   Y7, Y11, Y7
+	VPMADDUBSW   Y9, Y12, Y9
+	VPADDW       Y9, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPMADDUBSW   Y8, Y11, Y7
+	VPMADDUBSW   Y10, Y12, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $+8, R10
+	ADDQ         $+128, R8
+	ADDQ         $-2, R11
+	CMPQ         R11, $+1
+	JGT          loop20
+
+skip19:
+	MOVQ aRun+216(FP), R10
+	SHLQ $0x02, R10
+	ADDQ R10, SI
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JGT  loop18
+
+skip17:
+	MOVQ         steps_base+24(FP), SI
+	MOVQ         totals_base+48(FP), R8
+	MOVQ         bias_base+72(FP), R9
+	MOVQ         rangeRow+224(FP), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (R8), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VMOVUPS      (SI), Y8
+	VMULPS       Y8, Y6, Y8
+	VMOVUPS      (R9), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(R8), Y1
+	VFMADD231PS  Y1, Y7, Y0
+	VMOVUPS      32(SI), Y1
+	VMULPS       Y1, Y6, Y1
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y1, Y0, Y6
+	ADDQ         R10, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y7, Y1, Y2
+	VMOVUPS      (SI), Y7
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (R9), Y8
+	VFMADD231PS  Y7, Y2, Y8
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(R8), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(SI), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(R9), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         R10, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y2
+	VCVTDQ2PS    Y4, Y3
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      (SI), Y4
+	VMULPS       Y4, Y0, Y4
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y4, Y3, Y7
+	VCVTDQ2PS    Y5, Y3
+	VMOVUPS      32(R8), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      32(SI), Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R9), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         R10, DI
+	MOVQ         relu+240(FP), SI
+	CMPQ         SI, $+0
+	JEQ          skip21
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y9, Y9
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y8, Y8
+	VMAXPS       Y0, Y1, Y1
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y2, Y2
+
+skip21:
+	MOVQ    cRow+200(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    add+232(FP), R8
+	CMPQ    R8, $+0
+	JEQ     skip22
+	MOVQ    CX, R8
+	VMOVUPS (R8), Y0
+	VADDPS  Y0, Y9, Y9
+	VMOVUPS 32(R8), Y0
+	VADDPS  Y0, Y6, Y6
+	ADDQ    SI, R8
+	VMOVUPS (R8), Y0
+	VADDPS  Y0, Y8, Y8
+	VMOVUPS 32(R8), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    SI, R8
+	VMOVUPS (R8), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(R8), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    SI, R8
+
+skip22:
+	VMOVUPS      Y9, (CX)
+	VMOVUPS      Y6, 32(CX)
+	ADDQ         SI, CX
+	VMOVUPS      Y8, (CX)
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         SI, CX
+	VMOVUPS      Y7, (CX)
+	VMOVUPS      Y2, 32(CX)
+	ADDQ         SI, CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VBROADCASTSS table8<>+264(SB), Y4
+	MOVQ         b_base+144(FP), SI
+	MOVQ         runs+184(FP), R8
+	CMPQ         R8, $+1
+	JLT          skip23
+
+loop24:
+	MOVQ AX, R9
+	MOVQ depth+192(FP), R10
+	CMPQ R10, $+2
+	JLT  skip25
+
+loop26:
+	VMOVUPS      (SI), Y5
+	VMOVUPS      32(SI), Y6
+	VMOVUPS      64(SI), Y7
+	VMOVUPS      96(SI), Y8
+	VBROADCASTSS (R9)(BX*1), Y9
+	VBROADCASTSS 4(R9)(BX*1), Y10
+	VPMADDUBSW   Y5, Y9, Y11
+	VPMADDUBSW   Y7, Y10, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y4, Y11, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDUBSW   Y6, Y9, Y9
+	VPMADDUBSW   Y8, Y10, Y10
+	VPADDW       Y10, Y9, Y9
+	VPMADDWD     Y4, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS (R9)(DX*4), Y9
+	VBROADCASTSS 4(R9)(DX*4), Y10
+	VPMADDUBSW   Y5, Y9, Y5
+	VPMADDUBSW   Y7, Y10, Y7
+	VPADDW       Y7, Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VPMADDUBSW   Y6, Y9, Y5
+	VPMADDUBSW   Y8, Y10, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $+8, R9
+	ADDQ         $+128, SI
+	ADDQ         $-2, R10
+	CMPQ         R10, $+1
+	JGT          loop26
+
+skip25:
+	MOVQ aRun+216(FP), R9
+	SHLQ $0x02, R9
+	ADDQ R9, AX
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JGT  loop24
+
+skip23:
+	MOVQ         steps_base+24(FP), AX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         rangeRow+224(FP), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (DX), Y6
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      (AX), Y6
+	VMULPS       Y6, Y4, Y6
+	VMOVUPS      (BX), Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VFMADD231PS  Y1, Y5, Y0
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      32(BX), Y4
+	VFMADD231PS  Y1, Y0, Y4
+	ADDQ         SI, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (DX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VMOVUPS      (AX), Y5
+	VMULPS       Y5, Y0, Y5
+	VMOVUPS      (BX), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(DX), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         SI, DI
+	MOVQ         relu+240(FP), AX
+	CMPQ         AX, $+0
+	JEQ          skip27
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y4, Y4
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y1, Y1
+
+skip27:
+	MOVQ    cRow+200(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+232(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip28
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y4, Y4
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y6, Y6
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    AX, DX
+
+skip28:
+	VMOVUPS Y7, (CX)
+	VMOVUPS Y4, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip16:
+	CMPQ         R8, $+4
+	JLT          skip29
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VBROADCASTSS table8<>+264(SB), Y6
+	MOVQ         AX, SI
+	MOVQ         b_base+144(FP), R8
+	MOVQ         runs+184(FP), R9
+	CMPQ         R9, $+1
+	JLT          skip30
+
+loop31:
+	MOVQ SI, R10
+	MOVQ depth+192(FP), R11
+	CMPQ R11, $+2
+	JLT  skip32
+
+loop33:
+	VMOVUPS      (R8), Y7
+	VMOVUPS      32(R8), Y8
+	VMOVUPS      64(R8), Y9
+	VMOVUPS      96(R8), Y10
+	VBROADCASTSS (R10), Y11
+	VBROADCASTSS 4(R10), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (R10)(DX*1), Y11
+	VBROADCASTSS 4(R10)(DX*1), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (R10)(DX*2), Y11
+	VBROADCASTSS 4(R10)(DX*2), Y12
+	VPMADDUBSW   Y7, Y11, Y7
+	VPMADDUBSW   Y9, Y12, Y9
+	VPADDW       Y9, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPMADDUBSW   Y8, Y11, Y7
+	VPMADDUBSW   Y10, Y12, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $+8, R10
+	ADDQ         $+128, R8
+	ADDQ         $-2, R11
+	CMPQ         R11, $+1
+	JGT          loop33
+
+skip32:
+	MOVQ aRun+216(FP), R10
+	SHLQ $0x02, R10
+	ADDQ R10, SI
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JGT  loop31
+
+skip30:
+	MOVQ         steps_base+24(FP), DX
+	MOVQ         totals_base+48(FP), SI
+	MOVQ         bias_base+72(FP), R8
+	MOVQ         rangeRow+224(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (SI), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VMOVUPS      (DX), Y8
+	VMULPS       Y8, Y6, Y8
+	VMOVUPS      (R8), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(SI), Y1
+	VFMADD231PS  Y1, Y7, Y0
+	VMOVUPS      32(DX), Y1
+	VMULPS       Y1, Y6, Y1
+	VMOVUPS      32(R8), Y6
+	VFMADD231PS  Y1, Y0, Y6
+	ADDQ         R9, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (SI), Y7
+	VFMADD231PS  Y7, Y1, Y2
+	VMOVUPS      (DX), Y7
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (R8), Y8
+	VFMADD231PS  Y7, Y2, Y8
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(SI), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(DX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(R8), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         R9, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y2
+	VCVTDQ2PS    Y4, Y3
+	VMOVUPS      (SI), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      (DX), Y4
+	VMULPS       Y4, Y0, Y4
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y4, Y3, Y7
+	VCVTDQ2PS    Y5, Y3
+	VMOVUPS      32(SI), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      32(DX), Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R8), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         R9, DI
+	MOVQ         relu+240(FP), DX
+	CMPQ         DX, $+0
+	JEQ          skip34
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y9, Y9
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y8, Y8
+	VMAXPS       Y0, Y1, Y1
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y2, Y2
+
+skip34:
+	MOVQ    cRow+200(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    add+232(FP), SI
+	CMPQ    SI, $+0
+	JEQ     skip35
+	MOVQ    CX, SI
+	VMOVUPS (SI), Y0
+	VADDPS  Y0, Y9, Y9
+	VMOVUPS 32(SI), Y0
+	VADDPS  Y0, Y6, Y6
+	ADDQ    DX, SI
+	VMOVUPS (SI), Y0
+	VADDPS  Y0, Y8, Y8
+	VMOVUPS 32(SI), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    DX, SI
+	VMOVUPS (SI), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(SI), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    DX, SI
+
+skip35:
+	VMOVUPS      Y9, (CX)
+	VMOVUPS      Y6, 32(CX)
+	ADDQ         DX, CX
+	VMOVUPS      Y8, (CX)
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         DX, CX
+	VMOVUPS      Y7, (CX)
+	VMOVUPS      Y2, 32(CX)
+	ADDQ         DX, CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS table8<>+264(SB), Y2
+	MOVQ         b_base+144(FP), DX
+	MOVQ         runs+184(FP), SI
+	CMPQ         SI, $+1
+	JLT          skip36
+
+loop37:
+	MOVQ AX, R8
+	MOVQ depth+192(FP), R9
+	CMPQ R9, $+2
+	JLT  skip38
+
+loop39:
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      64(DX), Y5
+	VMOVUPS      96(DX), Y6
+	VBROADCASTSS (R8)(BX*1), Y7
+	VBROADCASTSS 4(R8)(BX*1), Y8
+	VPMADDUBSW   Y3, Y7, Y3
+	VPMADDUBSW   Y5, Y8, Y5
+	VPADDW       Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y0, Y0
+	VPMADDUBSW   Y4, Y7, Y3
+	VPMADDUBSW   Y6, Y8, Y4
+	VPADDW       Y4, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	ADDQ         $+8, R8
+	ADDQ         $+128, DX
+	ADDQ         $-2, R9
+	CMPQ         R9, $+1
+	JGT          loop39
+
+skip38:
+	MOVQ aRun+216(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, AX
+	ADDQ $-1, SI
+	CMPQ SI, $+0
+	JGT  loop37
+
+skip36:
+	MOVQ         steps_base+24(FP), AX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         rangeRow+224(FP), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (DX), Y4
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      (AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VMOVUPS      (BX), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VFMADD231PS  Y1, Y3, Y0
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	ADDQ         SI, DI
+	MOVQ         relu+240(FP), AX
+	CMPQ         AX, $+0
+	JEQ          skip40
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y5, Y5
+	VMAXPS       Y0, Y2, Y2
+
+skip40:
+	MOVQ    cRow+200(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+232(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip41
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y5, Y5
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    AX, DX
+
+skip41:
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip29:
+	CMPQ         R8, $+3
+	JLT          skip42
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VBROADCASTSS table8<>+264(SB), Y6
+	MOVQ         b_base+144(FP), BX
+	MOVQ         runs+184(FP), SI
+	CMPQ         SI, $+1
+	JLT          skip43
+
+loop44:
+	MOVQ AX, R8
+	MOVQ depth+192(FP), R9
+	CMPQ R9, $+2
+	JLT  skip45
+
+loop46:
+	VMOVUPS      (BX), Y7
+	VMOVUPS      32(BX), Y8
+	VMOVUPS      64(BX), Y9
+	VMOVUPS      96(BX), Y10
+	VBROADCASTSS (R8), Y11
+	VBROADCASTSS 4(R8), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y11
+	VBROADCASTSS 4(R8)(DX*1), Y12
+	VPMADDUBSW   Y7, Y11, Y13
+	VPMADDUBSW   Y9, Y12, Y14
+	VPADDW       Y14, Y13, Y13
+	VPMADDWD     Y6, Y13, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMADDUBSW   Y8, Y11, Y11
+	VPMADDUBSW   Y10, Y12, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y6, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (R8)(DX*2), Y11
+	VBROADCASTSS 4(R8)(DX*2), Y12
+	VPMADDUBSW   Y7, Y11, Y7
+	VPMADDUBSW   Y9, Y12, Y9
+	VPADDW       Y9, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPMADDUBSW   Y8, Y11, Y7
+	VPMADDUBSW   Y10, Y12, Y8
+	VPADDW       Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $+8, R8
+	ADDQ         $+128, BX
+	ADDQ         $-2, R9
+	CMPQ         R9, $+1
+	JGT          loop46
+
+skip45:
+	MOVQ aRun+216(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, AX
+	ADDQ $-1, SI
+	CMPQ SI, $+0
+	JGT  loop44
+
+skip43:
+	MOVQ         steps_base+24(FP), AX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         rangeRow+224(FP), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (DX), Y8
+	VFMADD231PS  Y8, Y7, Y0
+	VMOVUPS      (AX), Y8
+	VMULPS       Y8, Y6, Y8
+	VMOVUPS      (BX), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VFMADD231PS  Y1, Y7, Y0
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y6, Y1
+	VMOVUPS      32(BX), Y6
+	VFMADD231PS  Y1, Y0, Y6
+	ADDQ         SI, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (DX), Y7
+	VFMADD231PS  Y7, Y1, Y2
+	VMOVUPS      (AX), Y7
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (BX), Y8
+	VFMADD231PS  Y7, Y2, Y8
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(DX), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         SI, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y2
+	VCVTDQ2PS    Y4, Y3
+	VMOVUPS      (DX), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      (AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VMOVUPS      (BX), Y7
+	VFMADD231PS  Y4, Y3, Y7
+	VCVTDQ2PS    Y5, Y3
+	VMOVUPS      32(DX), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VMOVUPS      32(AX), Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(BX), Y2
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         SI, DI
+	MOVQ         relu+240(FP), AX
+	CMPQ         AX, $+0
+	JEQ          skip47
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y9, Y9
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y8, Y8
+	VMAXPS       Y0, Y1, Y1
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y2, Y2
+
+skip47:
+	MOVQ    cRow+200(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+232(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip48
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y9, Y9
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y6, Y6
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y8, Y8
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    AX, DX
+
+skip48:
+	VMOVUPS Y9, (CX)
+	VMOVUPS Y6, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y8, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y7, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip42:
+	CMPQ         R8, $+2
+	JLT          skip49
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VBROADCASTSS table8<>+264(SB), Y4
+	MOVQ         b_base+144(FP), BX
+	MOVQ         runs+184(FP), SI
+	CMPQ         SI, $+1
+	JLT          skip50
+
+loop51:
+	MOVQ AX, R8
+	MOVQ depth+192(FP), R9
+	CMPQ R9, $+2
+	JLT  skip52
+
+loop53:
+	VMOVUPS      (BX), Y5
+	VMOVUPS      32(BX), Y6
+	VMOVUPS      64(BX), Y7
+	VMOVUPS      96(BX), Y8
+	VBROADCASTSS (R8), Y9
+	VBROADCASTSS 4(R8), Y10
+	VPMADDUBSW   Y5, Y9, Y11
+	VPMADDUBSW   Y7, Y10, Y12
+	VPADDW       Y12, Y11, Y11
+	VPMADDWD     Y4, Y11, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDUBSW   Y6, Y9, Y9
+	VPMADDUBSW   Y8, Y10, Y10
+	VPADDW       Y10, Y9, Y9
+	VPMADDWD     Y4, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS (R8)(DX*1), Y9
+	VBROADCASTSS 4(R8)(DX*1), Y10
+	VPMADDUBSW   Y5, Y9, Y5
+	VPMADDUBSW   Y7, Y10, Y7
+	VPADDW       Y7, Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VPMADDUBSW   Y6, Y9, Y5
+	VPMADDUBSW   Y8, Y10, Y6
+	VPADDW       Y6, Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $+8, R8
+	ADDQ         $+128, BX
+	ADDQ         $-2, R9
+	CMPQ         R9, $+1
+	JGT          loop53
+
+skip52:
+	MOVQ aRun+216(FP), R8
+	SHLQ $0x02, R8
+	ADDQ R8, AX
+	ADDQ $-1, SI
+	CMPQ SI, $+0
+	JGT  loop51
+
+skip50:
+	MOVQ         steps_base+24(FP), AX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         rangeRow+224(FP), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (DX), Y6
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      (AX), Y6
+	VMULPS       Y6, Y4, Y6
+	VMOVUPS      (BX), Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VFMADD231PS  Y1, Y5, Y0
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      32(BX), Y4
+	VFMADD231PS  Y1, Y0, Y4
+	ADDQ         SI, DI
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS 4(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      (DX), Y5
+	VFMADD231PS  Y5, Y1, Y2
+	VMOVUPS      (AX), Y5
+	VMULPS       Y5, Y0, Y5
+	VMOVUPS      (BX), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VCVTDQ2PS    Y3, Y2
+	VMOVUPS      32(DX), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         SI, DI
+	MOVQ         relu+240(FP), AX
+	CMPQ         AX, $+0
+	JEQ          skip54
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y7, Y7
+	VMAXPS       Y0, Y4, Y4
+	VMAXPS       Y0, Y6, Y6
+	VMAXPS       Y0, Y1, Y1
+
+skip54:
+	MOVQ    cRow+200(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+232(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip55
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y7, Y7
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y4, Y4
+	ADDQ    AX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y6, Y6
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y1, Y1
+	ADDQ    AX, DX
+
+skip55:
+	VMOVUPS Y7, (CX)
+	VMOVUPS Y4, 32(CX)
+	ADDQ    AX, CX
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip49:
+	CMPQ         R8, $+1
+	JLT          skip56
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS table8<>+264(SB), Y2
+	MOVQ         b_base+144(FP), DX
+	MOVQ         runs+184(FP), BX
+	CMPQ         BX, $+1
+	JLT          skip57
+
+loop58:
+	MOVQ AX, SI
+	MOVQ depth+192(FP), R8
+	CMPQ R8, $+2
+	JLT  skip59
+
+loop60:
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      64(DX), Y5
+	VMOVUPS      96(DX), Y6
+	VBROADCASTSS (SI), Y7
+	VBROADCASTSS 4(SI), Y8
+	VPMADDUBSW   Y3, Y7, Y3
+	VPMADDUBSW   Y5, Y8, Y5
+	VPADDW       Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y0, Y0
+	VPMADDUBSW   Y4, Y7, Y3
+	VPMADDUBSW   Y6, Y8, Y4
+	VPADDW       Y4, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	ADDQ         $+8, SI
+	ADDQ         $+128, DX
+	ADDQ         $-2, R8
+	CMPQ         R8, $+1
+	JGT          loop60
+
+skip59:
+	MOVQ aRun+216(FP), SI
+	SHLQ $0x02, SI
+	ADDQ SI, AX
+	ADDQ $-1, BX
+	CMPQ BX, $+0
+	JGT  loop58
+
+skip57:
+	MOVQ         steps_base+24(FP), AX
+	MOVQ         totals_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         rangeRow+224(FP), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      (DX), Y4
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      (AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VMOVUPS      (BX), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VCVTDQ2PS    Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VFMADD231PS  Y1, Y3, Y0
+	VMOVUPS      32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	ADDQ         SI, DI
+	MOVQ         relu+240(FP), AX
+	CMPQ         AX, $+0
+	JEQ          skip61
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y5, Y5
+	VMAXPS       Y0, Y2, Y2
+
+skip61:
+	MOVQ    cRow+200(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    add+232(FP), DX
+	CMPQ    DX, $+0
+	JEQ     skip62
+	MOVQ    CX, DX
+	VMOVUPS (DX), Y0
+	VADDPS  Y0, Y5, Y5
+	VMOVUPS 32(DX), Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    AX, DX
+
+skip62:
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    AX, CX
+	JMP     done
+
+skip56:
+	JMP done
+
+skip1:
+done:
+	VZEROUPPER
+	RET
+
+// func narrowToBytesAVX2(dst []int32, x []float32, scale float32, shift float32)
+// Requires: AVX, AVX2, FMA3
+TEXT narrowToBytesAVX2<>(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         x_len+32(FP), DX
+	CMPQ         DX, $+16
+	JLT          skip1
+
+loop2:
+	VBROADCASTSS shift+52(FP), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VBROADCASTSS shift+52(FP), Y2
+	VMOVUPS      32(CX), Y3
+	VFMADD231PS  Y0, Y3, Y2
+	VCVTPS2DQ    Y1, Y1
+	VBROADCASTSS table8<>+268(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VPERMPD      $0xee, Y1, Y3
+	VPACKSSDW    Y3, Y1, Y1
+	VPACKUSWB    Y1, Y1, Y1
+	VMOVQ        X1, (AX)
+	VCVTPS2DQ    Y2, Y1
+	VBROADCASTSS table8<>+268(SB), Y2
+	VANDPS       Y2, Y1, Y1
+	VPERMPD      $0xee, Y1, Y2
+	VPACKSSDW    Y2, Y1, Y1
+	VPACKUSWB    Y1, Y1, Y1
+	VMOVQ        X1, 8(AX)
+	ADDQ         $+64, CX
+	ADDQ         $+16, AX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+15
+	JGT          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 DATA table8<>+0(SB)/4, $0x00000000
 DATA table8<>+4(SB)/4, $0x00000001
 DATA table8<>+8(SB)/4, $0x00000002
@@ -17274,7 +18700,9 @@ DATA table8<>+248(SB)/4, $0x38000000
 DATA table8<>+252(SB)/4, $0xff800000
 DATA table8<>+256(SB)/4, $0x7f800000
 DATA table8<>+260(SB)/4, $0x3e800000
-GLOBL table8<>(SB), RODATA|NOPTR, $264
+DATA table8<>+264(SB)/4, $0x00010001
+DATA table8<>+268(SB)/4, $0x000000ff
+GLOBL table8<>(SB), RODATA|NOPTR, $272
 
 TEXT ·panel(SB), NOSPLIT, $0-168
 	CMPB ·active(SB), $const_AVX512
@@ -17550,10 +18978,16 @@ TEXT ·bytePanel(SB), NOSPLIT, $0-248
 	CMPB ·active(SB), $const_AVX512
 	JNE 2(PC)
 	JMP bytePanelAVX512<>(SB)
+	CMPB ·active(SB), $const_AVX2
+	JNE 2(PC)
+	JMP bytePanelAVX2<>(SB)
 	JMP ·bytePanelGo(SB)
 
 TEXT ·narrowToBytes(SB), NOSPLIT, $0-56
 	CMPB ·active(SB), $const_AVX512
 	JNE 2(PC)
 	JMP narrowToBytesAVX512<>(SB)
+	CMPB ·active(SB), $const_AVX2
+	JNE 2(PC)
+	JMP narrowToBytesAVX2<>(SB)
 	JMP ·narrowToBytesGo(SB)

@@ -251,14 +251,29 @@ func (m *x86) mulSub(sum, a, b vector) vector {
 	return sum
 }
 
-func (m *x86) multiplies(group int) bool { return group == shorts || m.wide }
+// groupsAtOnce is two for AVX2's bytes, whose products are then added in 16 bits and widened once.
+func (m *x86) groupsAtOnce(group int) int {
+	if group == octets && !m.wide {
+		return 2
+	}
+	return 1
+}
 
-// mulAddGroups needs VNNI for bytes, which the kernel package checks for.
-func (m *x86) mulAddGroups(group int, sum, a, b vector) {
-	if group == octets {
-		m.c.VPDPBUSD(m.vectors[b], m.vectors[a], m.vectors[sum])
-	} else {
-		m.apply(addBits, sum, sum, m.produce(m.c.VPMADDWD, m.vectors[b], m.vectors[a]))
+// groupMultiplier needs VNNI for AVX-512's bytes, which the kernel package checks for.
+func (m *x86) groupMultiplier(group int) func(sum vector, a, b []vector) {
+	product := func(instruction func(...operand.Op), a, b vector) vector {
+		return m.produce(instruction, m.vectors[b], m.vectors[a])
+	}
+	switch {
+	case group == shorts:
+		return func(sum vector, a, b []vector) { m.apply(addBits, sum, sum, product(m.c.VPMADDWD, a[0], b[0])) }
+	case m.wide:
+		return func(sum vector, a, b []vector) { m.c.VPDPBUSD(m.vectors[b[0]], m.vectors[a[0]], m.vectors[sum]) }
+	}
+	ones := m.constantBits(0x00010001)
+	return func(sum vector, a, b []vector) {
+		both := product(m.c.VPADDW, product(m.c.VPMADDUBSW, a[0], b[0]), product(m.c.VPMADDUBSW, a[1], b[1]))
+		m.apply(addBits, sum, sum, product(m.c.VPMADDWD, both, ones))
 	}
 }
 
@@ -266,10 +281,15 @@ func (m *x86) storeGroups(group int, a address, row []vector) {
 	for i, v := range row {
 		whole := m.produce(m.c.VCVTPS2DQ, m.vectors[v])
 		switch {
-		case group == octets:
+		case group == octets && m.wide:
 			m.c.VPMOVDB(m.vectors[whole], m.memory(a))
 		case m.wide:
 			m.c.VPMOVDW(m.vectors[whole], m.memory(a))
+		case group == octets:
+			m.apply(and, whole, whole, m.constantBits(math.MaxUint8))
+			packed := m.vectors[m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])]
+			m.c.VPACKUSWB(packed, packed, packed)
+			m.c.VMOVQ(packed.AsX(), m.memory(a.plus(i*m.lanes()/group)))
 		default:
 			packed := m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])
 			m.c.VMOVUPS(m.vectors[packed].AsX(), m.memory(a.plus(i*m.lanes()/group)))

@@ -179,11 +179,11 @@ func (m *neon) encoded(e encoding, sources ...vector) vector {
 	return v
 }
 
-func (m *neon) multiplies(group int) bool { return group == octets }
+func (m *neon) groupsAtOnce(group int) int { return map[int]int{octets: 1}[group] }
 
-// mulAddGroups needs the dot-product extension, which the kernel package checks for.
-func (m *neon) mulAddGroups(_ int, sum, a, b vector) {
-	m.code.encode(encoding{"SDOT", 0x4e809400}, sum, a, b)
+// groupMultiplier needs the dot-product extension, which the kernel package checks for.
+func (m *neon) groupMultiplier(int) func(sum vector, a, b []vector) {
+	return func(sum vector, a, b []vector) { m.code.encode(encoding{"SDOT", 0x4e809400}, sum, a[0], b[0]) }
 }
 
 func (m *neon) storeGroups(_ int, a address, v []vector) {

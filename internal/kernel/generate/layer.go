@@ -11,31 +11,41 @@ func integerPanel(group int) func(w *writer) {
 		p := panelWriter{writer: w, a: w.argument("a"), c: w.argument("c"), aRows: w.strided(w.stride("aRow"), tileRows)}
 		ranges := w.argument("ranges")
 		p.eachTile(func(rows, vectors int) {
-			sums := p.integerSums(group, rows, vectors)
-			p.restore(sums, ranges)
-			p.rectify(sums)
-			p.cRow = p.stride("cRow")
-			p.addC(sums)
-			p.storeC(sums)
+			most := tileRows / p.groupsAtOnce(group) // leaves registers for the groups
+			for first := 0; first < rows; first += most {
+				sums := p.integerSums(group, first, min(most, rows-first), vectors)
+				p.restore(sums, ranges)
+				p.rectify(sums)
+				p.cRow = p.stride("cRow")
+				p.addC(sums)
+				p.storeC(sums)
+			}
 		})
 	}
 }
 
-func (p panelWriter) integerSums(group, rows, vectors int) [][]vector {
-	sums := p.zeros(rows, vectors)
+// integerSums takes some of a tile's rows, from first on.
+func (p panelWriter) integerSums(group, first, rows, vectors int) [][]vector {
+	sums, count, multiply := p.zeros(rows, vectors), p.groupsAtOnce(group), p.groupMultiplier(group)
 	run, b := p.copyInteger(p.a), p.argument("b")
 	p.countDown(p.argument("runs"), 1, func() {
 		a := p.copyInteger(run)
-		p.countDown(p.argument("depth"), 1, func() {
-			weights := p.loadRow(b, vectors)
+		p.countDown(p.argument("depth"), count, func() {
+			weights := make([][]vector, vectors)
+			for at, v := range p.loadRow(b, count*vectors) {
+				weights[at%vectors] = append(weights[at%vectors], v)
+			}
 			for i, row := range sums {
-				x := p.broadcast(p.aRows.row(a, i))
+				x := make([]vector, count)
+				for k := range x {
+					x[k] = p.broadcast(p.aRows.row(a, first+i).plus(k))
+				}
 				for j, sum := range row {
-					p.mulAddGroups(group, sum, x, weights[j])
+					multiply(sum, x, weights[j])
 				}
 			}
-			p.advance(1, a)
-			p.advance(vectors*p.lanes(), b)
+			p.advance(count, a)
+			p.advance(count*vectors*p.lanes(), b)
 		})
 		p.addInteger(run, p.stride("aRun"))
 	})

@@ -68,9 +68,6 @@ type machine interface {
 	// tileColumns is the widest tile of a product whose sums fit in registers.
 	tileColumns() int
 
-	// multiplies reports whether it has products of integers in groups of this size.
-	multiplies(group int) bool
-
 	begin(symbol string, r routine)
 	end()
 	// assembly returns the routines, under symbols that are their file's own.
@@ -110,8 +107,10 @@ type machine interface {
 	toFloat(v vector) vector
 	lanesFrom(v vector, n int) vector // lanes n to 2n, moved to the front
 
-	// mulAddGroups adds to each lane of sum the products of a's group and b's there. On x86, a's bytes are unsigned.
-	mulAddGroups(group int, sum, a, b vector)
+	// groupsAtOnce is how many vectors of groups a multiplier takes; 0 if there is none.
+	groupsAtOnce(group int) int
+	// groupMultiplier returns what adds to each lane of sum the products of a's groups and b's there. On x86, a's bytes are unsigned.
+	groupMultiplier(group int) func(sum vector, a, b []vector)
 	// storeGroups rounds a row of rowLanes to the nearest integers, and stores them in groups.
 	storeGroups(group int, a address, row []vector)
 }

@@ -70,7 +70,7 @@ func everyRoutine() []routine {
 func (l level) routines() []routine {
 	own := routines()
 	for _, group := range []int{shorts, octets} {
-		if l.machine.multiplies(group) {
+		if l.machine.groupsAtOnce(group) > 0 {
 			own = append(own, integerRoutines(group)...)
 		}
 	}
