@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/decode/turns"
@@ -117,7 +119,9 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 			}
 		}
 	}
-	if sameLanguage(given.language, languages.English) {
+	// The languages of other scripts read Latin words as English, so the audio cannot tell them from it.
+	script, _ := language.Make(given.language).Script()
+	if sameLanguage(given.language, languages.English) || script.String() != "Latn" && len(rivals) > 0 && rivals[0].language == languages.English {
 		given.odds = outsiderOdds
 	}
 	switch {

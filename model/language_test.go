@@ -13,7 +13,7 @@ func TestAStatedLanguageIsAProposalAndAnOptionAnOrder(t *testing.T) {
 	for _, c := range []struct {
 		stated, asked, want string
 		doubts              int
-	}{{"", "", "en", 0}, {"en-GB", "", "en-GB", 0}, {"de", "", "en", 1}, {"da", "", "en", 1}, {"de", "en", "en", 0}, {"", "de", "de", 1}} {
+	}{{"", "", "en", 0}, {"en-GB", "", "en-GB", 0}, {"de", "", "en", 1}, {"da", "", "en", 1}, {"zh", "", "en", 1}, {"ar", "", "en", 1}, {"de", "en", "en", 0}, {"", "de", "de", 1}} {
 		a := must(english().Align(t.Context(), s.reader(), annotation.Annotation{Text: s.text, Language: c.stated}, model.Options{Language: c.asked}))
 		if a.Language != c.want || len(warningsOf(a, annotation.WrongLanguage)) != c.doubts {
 			t.Errorf("%+v: got %q and %v", c, a.Language, a.Warnings)

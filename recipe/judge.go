@@ -248,10 +248,12 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		}
 		return []int{judge.Unspoilt, judge.StartRight, judge.EndRight}
 	}
+	// Right and wrong text are to be even beforehand, without sinking the other claims either.
+	onlyText := []int{judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.WordSaid}
 	ofWords, ofPhones := planter{rng, t.words}, planter{rng, t.phones}
 	tryWords(2, words)
-	tryWords(0.5, ofWords.wrong(words))
-	tryWords(0.5, ofWords.wrong(words))
+	tryWords(0.6, ofWords.wrong(words))
+	tryWords(float64(2+min(len(words)/3, 3)), ofWords.wrong(words), onlyText...)
 	for range min(len(words)/3, 3) {
 		tryWords(1.5, ofWords.slips(words), slipped()...)
 	}
@@ -272,6 +274,7 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 			v[judge.LanguageRight] = 0
 			forget(v, judge.PhoneSaid, judge.Unspoilt)
 		})
+		trial(0.7, ofWords.wrong(words), annotation.Words, o, func(v *judge.Verdict) { forget(v, onlyText...) })
 	}
 	return examples, cmp.Or(err, ctx.Err())
 }

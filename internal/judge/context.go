@@ -39,10 +39,16 @@ func flag(set bool) float32 {
 
 func (s *Sound) overChance(misfit float32) float32 { return min(misfit/(s.chanceMisfit+0.1), 3) }
 
+// need is what the phone gains in all over leaving its frames to its neighbours, with both tails tamed.
+func (s *Sound) need() float32 {
+	const scale = 20 // frames a second, over the gain at which the tail begins
+	return float32(math.Asinh(float64(scale * s.seconds * (s.nearMisfit - s.misfit))))
+}
+
 func (p *Phone) traits(opensWord bool) traits {
 	s := &p.Sound
 	return traits{
-		root(s.misfit), root(s.looseMisfit), root(s.chanceMisfit), root(min(s.misfit*s.seconds, 10)),
+		root(s.misfit), s.need(), root(s.chanceMisfit), root(min(s.misfit*s.seconds, 10)),
 		s.overChance(s.misfit), s.overChance(s.looseMisfit), s.overChance(s.rivalMisfit), s.overChance(s.kinMisfit),
 		root(s.outranked), s.distance, min(s.stretch, 0), max(s.stretch, 0),
 		logOdds(p.StartSharpness) + logOdds(p.EndSharpness), root(s.Before + s.After), flag(s.foreign), flag(opensWord),

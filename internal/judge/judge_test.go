@@ -112,12 +112,12 @@ func TestAMeterHearsTheRival(t *testing.T) {
 	}
 	phones := inventory.New(units, 1, true)
 	scores := alignment.Scores{Width: 4, Rows: slices.Repeat([]float32{-9, 0, -3, -6}, 10)}
-	meter := NewMeter(phones, 0.005)
-	right, wrong := meter.Measure(scores, phones.Phone(1), 0, 10), meter.Measure(scores, phones.Phone(3), 0, 10)
-	if right.misfit != 0 || right.outranked != 0 || right.heard(phones, "S") != "" || math.Abs(float64(right.chanceMisfit-3)) > 1e-4 {
+	meter, near := NewMeter(phones, 0.005), [][3]int{phones.Phone(2).Columns}
+	right, wrong := meter.Measure(scores, phones.Phone(1), 0, 10, near), meter.Measure(scores, phones.Phone(3), 0, 10, near)
+	if right.misfit != 0 || right.need() < 1 || right.outranked != 0 || right.heard(phones, "S") != "" || math.Abs(float64(right.chanceMisfit-3)) > 1e-4 {
 		t.Errorf("the right phone is %+v", right)
 	}
-	if math.Abs(float64(wrong.misfit-6)) > 1e-4 || wrong.outranked < 0.66 || wrong.heard(phones, "AA1") != "S" || wrong.heard(phones, "ɑ") != "s" {
+	if math.Abs(float64(wrong.misfit-6)) > 1e-4 || wrong.need() > -1 || wrong.outranked < 0.66 || wrong.heard(phones, "AA1") != "S" || wrong.heard(phones, "ɑ") != "s" {
 		t.Errorf("the wrong phone is %+v", wrong)
 	}
 }

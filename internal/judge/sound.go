@@ -19,6 +19,8 @@ type Sound struct {
 	misfit, looseMisfit float32
 	// Over the same frames: the best other phone, the best of its class, a random one, and silence.
 	rivalMisfit, kinMisfit, chanceMisfit, silenceMisfit float32
+	// nearMisfit is that of the phones around it, which would have its frames if it were not typed.
+	nearMisfit float32
 	// outranked is the share of speech whose phones fit these frames better.
 	outranked float32
 	// distance is the articulatory one to the phone that fits best.
@@ -53,9 +55,9 @@ func NewMeter(phones *inventory.Inventory, frameSeconds float64) *Meter {
 	return &Meter{phones: phones, frameSeconds: frameSeconds, shares: shares}
 }
 
-// Measure takes a phone from frame start up to end, which must be later. It
-// costs one vector addition a frame.
-func (m *Meter) Measure(scores alignment.Scores, p alignment.Phone, start, end int) Sound {
+// Measure takes a phone from frame start up to end, which must be later, and the
+// columns of the phones around it. It costs one vector addition a frame.
+func (m *Meter) Measure(scores alignment.Scores, p alignment.Phone, start, end int, near [][3]int) Sound {
 	v, width, frames := m.phones, scores.Width, end-start
 	m.sums = append(m.sums[:0], make([]float32, 3*width)...)
 	outer := alignment.OuterThird(frames)
@@ -102,6 +104,10 @@ func (m *Meter) Measure(scores alignment.Scores, p alignment.Phone, start, end i
 		if misfit < englishMisfit && (v.Units[unit].Notation == phone.ARPAbet || unit == inventory.Silence) {
 			englishMisfit, s.englishRival = misfit, int16(unit)
 		}
+	}
+	s.nearMisfit = s.chanceMisfit
+	for _, c := range near {
+		s.nearMisfit = min(s.nearMisfit, misfitOf(c[0], c[1], c[2]), misfitOf(c[0], c[0], c[0]), misfitOf(c[1], c[1], c[1]), misfitOf(c[2], c[2], c[2]))
 	}
 	if s.rival >= 0 && s.class != phone.Unknown {
 		s.distance = float32(phone.Distance(v.Sounds[own], v.Sounds[s.rival]))

@@ -21,6 +21,7 @@ const gapSeconds = 0.15
 func (s *Aligner) listen(path []alignment.Segment, times []float64, evidence []Evidence, f Frames, bursts bool) []Placed {
 	m, placed := s.Model, make([]Placed, len(path))
 	meter, reach := judge.NewMeter(m.Phones, m.FrontEnd.Seconds(1)), m.FrontEnd.WholeFrames(gapSeconds)
+	var near [4][3]int
 	frame := func(boundary int) int { return min(int(times[boundary]+0.5), f.Len()) }
 	for i, segment := range path {
 		p := &placed[i]
@@ -33,7 +34,7 @@ func (s *Aligner) listen(path []alignment.Segment, times []float64, evidence []E
 		}
 		start := min(frame(i), f.Len()-1)
 		end := max(frame(i+1), start+1)
-		p.Sound = meter.Measure(f.scores, s.Graph.Phones[p.Phone], start, end)
+		p.Sound = meter.Measure(f.scores, s.Graph.Phones[p.Phone], start, end, s.near(near[:0], path, i))
 		if i > 0 && s.Roles[path[i-1].Phone].Quiet {
 			p.Sound.Before = -f.Sum(inventory.Silence, max(frame(i-1), start-reach), start) / float32(reach)
 		}
@@ -45,6 +46,20 @@ func (s *Aligner) listen(path []alignment.Segment, times []float64, evidence []E
 		}
 	}
 	return placed
+}
+
+// near appends the columns of the two phones on each side of one, as far as a gap.
+func (s *Aligner) near(columns [][3]int, path []alignment.Segment, i int) [][3]int {
+	for _, step := range [...]int{-1, 1} {
+		for j := i + step; j != i+3*step && 0 <= j && j < len(path); j += step {
+			if s.Roles[path[j].Phone].Quiet {
+				columns = append(columns, s.Graph.Phones[s.Graph.Pause].Columns)
+				break
+			}
+			columns = append(columns, s.Graph.Phones[path[j].Phone].Columns)
+		}
+	}
+	return columns
 }
 
 // Evidence returns what the judge needs of a segment, but for its times in the recording.
