@@ -79,6 +79,10 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 		switch {
 		case err != nil:
 		case failure != nil && a.Match < judge.Even && (o.Language != "" || sameLanguage(a.Language, languages.English)): // the first error says more
+		case rival.translated && failure == nil: // each side is in its own language, so that says nothing
+			if a.Confidence > best.Confidence {
+				chosen, best = rival, a
+			}
 		case o.Language == "" && (failure != nil || rival.odds*a.LanguageMatch > judge.Overruling*chosen.odds*best.LanguageMatch):
 			chosen, best, failure = rival, a, nil
 		case o.Language != "" && failure != nil:

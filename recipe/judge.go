@@ -33,6 +33,8 @@ const (
 	leastStops = 500
 	// Past evenPhones, a scene counts only by the root of its length, or the long ones would drown the short.
 	evenPhones = 12
+	// leastShare of a trial's phones are learnt from.
+	leastShare = 0.6
 )
 
 // wrongLanguages read any text in Latin letters.
@@ -213,6 +215,11 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 	}
 	words, phones := asWords(s.words), asPhones(s.words)
 	trial := func(weight float64, text []typed, input annotation.Input, o script.Options, amend func(*judge.Verdict)) {
+		// A trial of which little would be kept is made only now and then, since a long wrong text is slow.
+		weight *= min(1, math.Sqrt(evenPhones/float64(len(phones))))
+		if rng.Float64()*leastShare > weight {
+			return
+		}
 		labels := make([]string, len(text))
 		for i, t := range text {
 			labels[i] = t.label
@@ -232,7 +239,7 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 				placed[i].Word = text[segment.Word].word
 			}
 		}
-		examples = judge.AppendExamples(examples, placed, verdicts, weight*min(1, math.Sqrt(evenPhones/float64(len(phones)))), rng)
+		examples = judge.AppendExamples(examples, placed, verdicts, max(weight, leastShare), rng)
 	}
 	tryWords := func(weight float64, text []typed, unknown ...int) {
 		trial(weight, text, annotation.Words, s.options, func(v *judge.Verdict) { forget(v, unknown...) })
@@ -248,13 +255,12 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		}
 		return []int{judge.Unspoilt, judge.StartRight, judge.EndRight}
 	}
-	// Right and wrong text are to be even beforehand, without sinking the other claims either.
-	onlyText := []int{judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.WordSaid}
-	ofWords, ofPhones := planter{rng, t.words}, planter{rng, t.phones}
+	ofWords, ofPhones, slips := planter{rng, t.words}, planter{rng, t.phones}, min(len(words)/3, 3)
 	tryWords(2, words)
-	tryWords(0.6, ofWords.wrong(words))
-	tryWords(float64(2+min(len(words)/3, 3)), ofWords.wrong(words), onlyText...)
-	for range min(len(words)/3, 3) {
+	for range 2 { // so that right text is about twice as likely as wrong beforehand
+		tryWords(0.7+0.4*float64(slips), ofWords.wrong(words))
+	}
+	for range slips {
 		tryWords(1.5, ofWords.slips(words), slipped()...)
 	}
 	if len(words) >= 10 {
@@ -264,17 +270,18 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		tryPhones(1, phones)
 		tryPhones(1, ofPhones.slips(phones), slipped()...)
 		tryPhones(1, ofPhones.slips(phones), slipped()...)
-		tryPhones(0.2, ofPhones.wrong(phones))
+		tryPhones(1, ofPhones.wrong(phones))
 	}
 	// Right words in another's sounds also stand for a language that the network has never heard.
 	other := wrongLanguages[rng.IntN(len(wrongLanguages))]
 	o, _, err := script.Options{}.InLanguage(&r.model.Contents, other, "")
 	if err == nil && !strings.HasPrefix(cmp.Or(s.Language, r.model.Language, "en"), other) {
-		trial(0.7, words, annotation.Words, o, func(v *judge.Verdict) {
+		unknown := append(slipped(), judge.PhoneSaid)
+		trial(1.5, words, annotation.Words, o, func(v *judge.Verdict) {
 			v[judge.LanguageRight] = 0
-			forget(v, judge.PhoneSaid, judge.Unspoilt)
+			forget(v, unknown...)
 		})
-		trial(0.7, ofWords.wrong(words), annotation.Words, o, func(v *judge.Verdict) { forget(v, onlyText...) })
+		trial(0.6, ofWords.wrong(words), annotation.Words, o, func(*judge.Verdict) {})
 	}
 	return examples, cmp.Or(err, ctx.Err())
 }

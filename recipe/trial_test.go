@@ -33,9 +33,14 @@ func TestTheTruthAboutPlantedFaults(t *testing.T) {
 		phones = append(phones, judge.Phone{Start: edges[w], End: edges[w+1]})
 	}
 	got := truths(text, d, phones)
-	for i, want := range [][3]float64{{0.9, 1, 1}, {0, 0, 1}, {0, 1, 1}, {0, 0, 1}, {0, 0, 0}, {0, 0, 0}} {
+	for i, want := range [][3]float64{{0.9, 1, 1}, {0, 0, 1}, {0, 1, 1}, {0, 0, 1}} {
 		if v := got[i]; math.Abs(v[judge.StartRight]-want[0]) > 0.01 || v[judge.WordSaid] != want[1] || v[judge.TextRight] != want[2] {
 			t.Errorf("word %d: got %v, want %v", i, v, want)
+		}
+	}
+	for _, v := range got[4:] { // stray, and far from where it was said
+		if v[judge.TextRight] != 0 || !math.IsNaN(v[judge.WordSaid]) {
+			t.Errorf("got %v for wrong text", v)
 		}
 	}
 }

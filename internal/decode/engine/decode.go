@@ -81,9 +81,10 @@ func (m *Model) DecodeFrames(f Frames, s *script.Script) (*Decoding, error) {
 	d := m.newDecoder(Options{})
 	defer framesPool.Put(d.pending)
 	d.Script, d.Duration = s, m.FrontEnd.Seconds(float64(f.Len()))
-	var own Frames
+	own := emptyFrames()
+	defer framesPool.Put(own)
 	own.Append(f)
-	if err := d.push(&own); err != nil {
+	if err := d.push(own); err != nil {
 		return nil, err
 	}
 	return d.Decoding, d.finish()
@@ -91,8 +92,12 @@ func (m *Model) DecodeFrames(f Frames, s *script.Script) (*Decoding, error) {
 
 var framesPool = sync.Pool{New: func() any { return new(Frames) }}
 
+func emptyFrames() *Frames {
+	f := framesPool.Get().(*Frames)
+	*f = f.Slice(0, 0)
+	return f
+}
+
 func (m *Model) newDecoder(o Options) *decoder {
-	pending := framesPool.Get().(*Frames)
-	*pending = pending.Slice(0, 0)
-	return &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, pending: pending}
+	return &decoder{Decoding: &Decoding{Aligner: Aligner{Model: m}, Options: o}, pending: emptyFrames()}
 }
