@@ -60,7 +60,7 @@ func (b *Book) vote(heard []int32, from, to int) (offsets []int) {
 		}
 	}
 	slices.SortFunc(ballots, func(a, b ballot) int { return cmp.Or(a.offset-b.offset, cmp.Compare(a.weight, b.weight)) })
-	width := drift(len(heard))
+	width, winner := drift(len(heard)), 0.0
 	for range candidates {
 		most, best, sum := 0.0, 0, 0.0
 		for low, high := 0, 0; low < len(ballots); low++ {
@@ -72,7 +72,7 @@ func (b *Book) vote(heard []int32, from, to int) (offsets []int) {
 			}
 			sum -= ballots[low].weight
 		}
-		if most == 0 {
+		if winner = max(winner, most); most <= winner/2 { // it has no chance
 			break
 		}
 		offsets = append(offsets, best)
@@ -99,31 +99,33 @@ func pairScores(sounds []phone.Phone) [][]int {
 
 // compare returns the stretch of heard that best matches the book around an offset, by
 // Smith and Waterman's local search. A match of the whole would scatter its ends over the text beyond.
-func (b *Book) compare(heard []int32, offset int) likeness {
+func (b *Book) compare(heard []int32, offset int) (best likeness) {
 	reach := drift(len(heard)) + len(heard)
 	from := min(max(offset-reach, 0), len(b.phones))
 	text := b.phones[from:max(from, min(offset+len(heard)+reach, len(b.phones)))]
-	// For each length of the text, the best match that reaches its end, and the best anywhere in it.
-	reaching, within := make([]likeness, len(text)+1), make([]likeness, len(text)+1)
+	// For each length of the text, the best trail that reaches its end, and the best anywhere in it.
+	reaching, within := make([]trail, len(text)+1), make([]trail, len(text)+1)
 	for i, unit := range heard {
-		var diagonal, earlier likeness
+		var diagonal, earlier trail
 		for j, written := range text {
-			paired := better(likeness{first: from + j, before: i}, better(diagonal, earlier.plus(leapScore))).plus(b.scores[unit][written])
-			paired.last, paired.after = from+j, len(heard)-i-1
+			paired := better(trail{0, from + j, i}, better(diagonal, earlier.plus(leapScore))).plus(b.scores[unit][written])
+			if paired.score > best.score {
+				best = likeness{paired.score, paired.first, from + j, paired.before, len(heard) - i - 1}
+			}
 			diagonal, earlier = reaching[j+1], within[j+1]
-			reaching[j+1] = better(paired, better(reaching[j], reaching[j+1]).plus(gapScore))
-			within[j+1] = better(better(within[j], within[j+1]), paired)
+			reaching[j+1] = better(paired, better(reaching[j], diagonal).plus(gapScore))
+			within[j+1] = better(better(within[j], earlier), paired)
 		}
 	}
-	return within[len(text)]
+	return best
 }
 
-func (l likeness) plus(score int) likeness {
-	l.score += score
-	return l
-}
+// A trail is a likeness that has not ended.
+type trail struct{ score, first, before int }
 
-func better(a, b likeness) likeness {
+func (t trail) plus(score int) trail { return trail{t.score + score, t.first, t.before} }
+
+func better(a, b trail) trail {
 	if b.score > a.score {
 		return b
 	}
