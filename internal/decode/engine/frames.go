@@ -8,6 +8,7 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
+	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/kernel"
 )
@@ -122,9 +123,11 @@ func (m *Model) score(c *chunk, n network) error {
 	return nil
 }
 
-// finite reports whether the frames' values can safely be added up.
+// finite reports whether the frames' values can safely be added up. No score is
+// above 0, so any that is wild shows in its frame's mean or in that of silence.
 func (f Frames) finite() bool {
-	return kernel.Dot(f.scores.Rows, f.scores.Rows)+kernel.Dot(f.details.Rows, f.details.Rows) < 1e20
+	scores := f.Sum(f.scores.Width-2, 0, f.Len()) + f.Sum(inventory.Silence, 0, f.Len())
+	return kernel.Dot(f.details.Rows, f.details.Rows)-scores < 1e15
 }
 
 func resize(s *alignment.Scores, rows, width int) {

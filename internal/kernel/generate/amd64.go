@@ -286,10 +286,10 @@ func (m *x86) storeGroups(group int, a address, row []vector) {
 		case m.wide:
 			m.c.VPMOVDW(m.vectors[whole], m.memory(a))
 		case group == octets:
-			m.apply(and, whole, whole, m.constantBits(math.MaxUint8))
-			packed := m.vectors[m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])]
-			m.c.VPACKUSWB(packed, packed, packed)
-			m.c.VMOVQ(packed.AsX(), m.memory(a.plus(i*m.lanes()/group)))
+			const lowestBytes = 0x0c080400 // of the four lanes in each half
+			packed := m.produce(m.c.VPSHUFB, m.vectors[m.constantBits(lowestBytes)], m.vectors[whole])
+			m.apply(zipLow, packed, packed, m.lanesFrom(packed, 4))
+			m.c.VMOVQ(m.vectors[packed].AsX(), m.memory(a.plus(i*m.lanes()/group)))
 		default:
 			packed := m.produce(m.c.VPACKSSDW, m.vectors[m.lanesFrom(whole, 4)], m.vectors[whole])
 			m.c.VMOVUPS(m.vectors[packed].AsX(), m.memory(a.plus(i*m.lanes()/group)))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -39,11 +40,18 @@ func Do(count, jobs int, task func(i int)) {
 func Try(count, jobs int, task func(i int) error) error {
 	failures := make([]error, max(count, 0))
 	group, running := errgroup.WithContext(context.Background())
-	group.SetLimit(Jobs(jobs))
-	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(func() error {
-			failures[i] = Contain(func() error { return task(i) })
-			return failures[i]
+	var started atomic.Int64
+	for range min(Jobs(jobs), count) { // a goroutine for each task would grow its stack anew
+		group.Go(func() (err error) {
+			for err == nil && running.Err() == nil {
+				i := int(started.Add(1)) - 1
+				if i >= count {
+					break
+				}
+				err = Contain(func() error { return task(i) })
+				failures[i] = err
+			}
+			return err
 		})
 	}
 	group.Wait()
