@@ -27,18 +27,27 @@ type Model struct{ engine *engine.Model }
 // BuiltIn is the name under which [Load] gives the [English] model.
 const BuiltIn = "english"
 
-//go:embed english.tau
-var englishFile []byte
+var (
+	//go:embed english.tau
+	englishFile []byte
+	//go:embed large.tau
+	largeFile []byte
 
-var english = sync.OnceValues(func() (*Model, error) {
-	contents, err := modelfile.Unmarshal(englishFile)
-	if err != nil {
-		return nil, err
-	}
-	m := &Model{engine.New(*contents)}
-	m.engine.Better = "large"
-	return m, nil
-})
+	english, large = builtIn(englishFile, Large), builtIn(largeFile, "")
+)
+
+// builtIn reads a model when it is first asked for. better names the one to suggest for hard audio.
+func builtIn(file []byte, better string) func() (*Model, error) {
+	return sync.OnceValues(func() (*Model, error) {
+		contents, err := modelfile.Unmarshal(file)
+		if err != nil {
+			return nil, err
+		}
+		m := &Model{engine.New(*contents)}
+		m.engine.Better = better
+		return m, nil
+	})
+}
 
 // English returns the built-in model. Given IPA, it also makes a first
 // alignment of other languages.
@@ -46,8 +55,11 @@ func English() (*Model, error) { return english() }
 
 // Load reads the model file at a path, or returns a built-in model for [BuiltIn] or [Large].
 func Load(name string) (*Model, error) {
-	if name == BuiltIn {
+	switch name {
+	case BuiltIn:
 		return English()
+	case Large:
+		return large()
 	}
 	info, err := os.Stat(name)
 	switch {

@@ -21,7 +21,9 @@ const examplesPerWindow, windowsPerHour, leastWindows, mostWindows = 24, 64, 96,
 
 // addEncoder is teach for Settings.AddEncoder. The first model takes the place of the first steps.
 func (r *run) addEncoder(ctx context.Context, all []*clip) error {
-	const shareOfRate = 0.7
+	// Going most of the way back afterwards keeps what the encoder hears, and restores the sharp
+	// boundaries that the first model learnt from far more varied examples.
+	const shareOfRate, interpolation = 0.7, 0.7
 	rest, held := holdOut(all, rand.New(rand.NewPCG(r.Seed, 1)))
 	if len(held) == 0 {
 		held = rest
@@ -32,10 +34,12 @@ func (r *run) addEncoder(ctx context.Context, all []*clip) error {
 	}
 	r.setNetwork(network)
 	r.plan, r.baseGlides = r.plan.forLastSteps(), nil
-	saved := r.resume()
+	r.plan.interpolation = interpolation
+	first, saved := slices.Clone(network.Params), r.resume()
 	if err := r.fit(ctx, "training with the encoder", rest, r.plan.firstSteps+r.plan.lastSteps, r.plan.rate*shareOfRate, &saved); err != nil {
 		return err
 	}
+	r.interpolate(first)
 	r.recordUnheard(rest)
 	return r.learnOnReserved(ctx, all, held, !slices.Contains(speakersOf(rest), held[0].speaker))
 }
