@@ -76,9 +76,33 @@ func (b *Book) alignPassage(ctx context.Context, r audio.Reader, span passage.Sp
 		return nil, passage.ErrNotFound
 	}
 	a.Offset = span.From
+	dropUnread(a)
 	message := "the recording reads one passage of the text, and the result has that alone: " + place
 	a.Warnings = slices.Insert(a.Warnings, 0, annotation.Warning{Kind: annotation.Excerpt, Message: message, End: a.Duration})
 	return a, nil
+}
+
+// dropUnread leaves out the sentences that the reader did, such as footnotes. They are
+// no more the recording's than the rest of the book is, and their warnings stay.
+func dropUnread(a *annotation.Annotation) {
+	sentences, keptLines := a.Sentences(), map[int]bool{}
+	isUnread := func(i annotation.Interval) bool {
+		return i.Sentence > 0 && sentences[i.Sentence-1].Skipped && i.End == i.Start
+	}
+	for _, w := range a.Words() {
+		keptLines[w.Line] = keptLines[w.Line] || !isUnread(w)
+	}
+	for _, tiers := range [][]annotation.Tier{a.Tiers, a.TextTiers} {
+		for i, tier := range tiers {
+			tiers[i].Intervals = slices.DeleteFunc(tier.Intervals, func(part annotation.Interval) bool {
+				if tier.Level == annotation.LineTier {
+					return part.Skipped && !keptLines[part.Line]
+				}
+				return !tier.Points && isUnread(part)
+			})
+		}
+	}
+	a.Link()
 }
 
 // alignWholeOrPassage looks for a passage if the text is too long for the recording.

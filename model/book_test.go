@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,6 +34,19 @@ func TestAPassageIsFoundInItsText(t *testing.T) {
 		if a.Text != passage || a.Offset != len(page) || len(warningsOf(a, annotation.Excerpt)) != 1 {
 			t.Errorf("%s: got %q at %d, with %+v", name, a.Text, a.Offset, a.Warnings)
 		}
+	}
+}
+
+func TestWhatTheReaderLeftOutIsNoPartOfAPassage(t *testing.T) {
+	t.Parallel()
+	first, second, page := clips()[0], clips()[2], strings.Repeat(unread, 6)
+	a := align(t, join(first, second).saying(page+first.text+"\n\nSee the appendix for these figures.\n\n"+second.text+"\n\n"+page), model.Options{})
+	words, phones := a.Words(), a.Phones()
+	if len(words) != len(strings.Fields(first.text+" "+second.text)) || len(a.Sentences()) != 2 || len(a.Lines()) != 2 || len(warningsOf(a, annotation.Unspoken)) != 1 {
+		t.Errorf("got %+v, with %+v", a.Sentences(), a.Warnings)
+	}
+	if last := slices.MaxFunc(phones, func(a, b annotation.Interval) int { return a.Word - b.Word }); last.Word != len(words) || last.Sentence != 2 {
+		t.Errorf("the last phone is %+v", last)
 	}
 }
 
