@@ -13,10 +13,10 @@ import (
 
 func TestSections(t *testing.T) {
 	var out strings.Builder
-	if err := run(t.Context(), []string{"nowhere", "-sections", "speling"}, &out); err == nil || !strings.Contains(err.Error(), "speling") {
+	if err := run(t.Context(), []string{"-sections", "speling", "nowhere"}, &out); err == nil || !strings.Contains(err.Error(), "speling") {
 		t.Errorf("got %v", err)
 	}
-	if err := run(t.Context(), []string{testenv.Data(t, "timit"), "-sections", "accuracy"}, &out); err != nil {
+	if err := run(t.Context(), []string{"-sections", "accuracy", testenv.Data(t, "timit")}, &out); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(out.String(), "| clean | words |") {

@@ -14,12 +14,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/eval"
-	"github.com/taualign/taualign/internal/kernel"
 	"github.com/taualign/taualign/model"
 )
 
@@ -58,7 +56,7 @@ func sections() []section {
 		{"songs", "lyrics with accompaniment (needs -songs)", (*bench).songs},
 		{"trained", "adapting the model and training from scratch, in three folds of speakers", (*bench).trained},
 		{"curve", "accuracy against minutes of labels", (*bench).curve},
-		{"speed", "time and memory on a folder, a short file and an hour, beside PocketSphinx", (*bench).speed},
+		{"speed", "time and memory on a folder, a short file and an hour, beside PocketSphinx (needs Linux and GNU time)", (*bench).speed},
 	}
 }
 
@@ -72,9 +70,6 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
-	if len(args) > 0 && args[0] == launchArgument {
-		return launch(args[1:], out)
-	}
 	b := &bench{ctx: ctx, out: out}
 	chosen, err := b.parse(args)
 	if err != nil {
@@ -87,8 +82,6 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	levels := kernel.Levels()
-	b.note("Hardware: %s, %d cores, %s kernels; %s on %s/%s.", processorName(), runtime.NumCPU(), levels[len(levels)-1], runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	b.note("Model: %s. Seed: %d. Data: %s", b.modelName, b.seed, b.description)
 	for _, s := range chosen {
 		if err := s.run(b); err != nil {
@@ -121,15 +114,11 @@ func (b *bench) parse(args []string) (chosen []section, err error) {
 			fmt.Fprintf(flags.Output(), "  %-10s %s\n", s.name, s.about)
 		}
 	}
-	var operands []string
-	for flags.Parse(args); flags.NArg() > 0; flags.Parse(flags.Args()[1:]) {
-		operands = append(operands, flags.Arg(0))
-	}
-	if len(operands) != 1 || b.runs < 1 {
+	if flags.Parse(args); flags.NArg() != 1 || b.runs < 1 {
 		return nil, fmt.Errorf("name one TIMIT folder, and at least one run; -h lists the flags")
 	}
 	all := sections()
-	if b.root = operands[0]; *names == "all" {
+	if b.root = flags.Arg(0); *names == "all" {
 		return all, nil
 	}
 	for name := range strings.SplitSeq(*names, ",") {
@@ -155,16 +144,6 @@ func (b *bench) print(tables ...eval.Table) error {
 	err := eval.WriteTables(b.out, eval.Markdown, tables)
 	fmt.Fprintln(b.out)
 	return err
-}
-
-func processorName() string {
-	info, _ := os.ReadFile("/proc/cpuinfo") // Linux alone has it
-	for line := range strings.Lines(string(info)) {
-		if key, name, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
-			return strings.TrimSpace(name)
-		}
-	}
-	return "an unnamed processor"
 }
 
 func percent(part, whole int) string {

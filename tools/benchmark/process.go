@@ -1,48 +1,22 @@
 package main
 
-// Timing whole processes. Each is started by a fresh copy of this program,
-// because Linux counts a parent's memory in the peak of its child.
+// Timing whole processes, through taskset and GNU time. Started from here, a
+// child would have this program's memory counted in its peak.
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 )
 
-const (
-	launchArgument = "-launch"
-	module         = "github.com/taualign/taualign"
-)
+const module = "github.com/taualign/taualign"
 
-// usage is what one process took. Megabytes is NaN where the system does not say.
-type usage struct{ Seconds, CPUSeconds, Megabytes float64 }
-
-// launch takes a number of cores and a command, runs it, and prints its usage.
-func launch(args []string, out io.Writer) error {
-	if len(args) < 2 {
-		return fmt.Errorf("%s takes a number of cores and a command", launchArgument)
-	}
-	cores, err := strconv.Atoi(args[0])
-	if err = cmp.Or(err, confine(cores)); err != nil {
-		return err
-	}
-	command := exec.Command(args[1], args[2:]...)
-	command.Env, command.Stderr = append(os.Environ(), "GOMAXPROCS="+args[0]), os.Stderr
-	began := time.Now()
-	if err := command.Run(); err != nil {
-		return err
-	}
-	state := command.ProcessState
-	return json.NewEncoder(out).Encode(usage{time.Since(began).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMegabytes(state)})
-}
+// usage is what one process took.
+type usage struct{ seconds, cpuSeconds, megabytes float64 }
 
 // job is a command on some cores, and a file or folder to clear before each run.
 type job struct {
@@ -53,55 +27,47 @@ type job struct {
 	output       string
 }
 
+func (b *bench) time(j job) usage {
+	var user, system, kilobytes float64
+	report := filepath.Join(b.dir, "usage")
+	b.fail(os.RemoveAll(j.output))
+	began := time.Now()
+	b.execute("taskset", slices.Concat([]string{"-c", fmt.Sprint("0-", j.cores-1), "time", "-o", report, "-f", "%U %S %M"}, j.command)...)
+	seconds := time.Since(began).Seconds()
+	printed, err := os.ReadFile(report)
+	_, scanErr := fmt.Sscan(string(printed), &user, &system, &kilobytes)
+	b.fail(err, scanErr)
+	return usage{seconds, user + system, kilobytes * 1024 / 1e6}
+}
+
 // measure runs the jobs in turn, so that a busy moment harms them alike, and
 // returns the run of each with the median time.
-func (b *bench) measure(jobs []job) ([]usage, error) {
-	self, err := os.Executable()
-	if err := cmp.Or(b.err, err); err != nil {
-		return nil, err
-	}
+func (b *bench) measure(jobs []job) (medians []usage) {
 	usages := make([][]usage, len(jobs))
 	for range b.runs {
 		for i, j := range jobs {
-			if err := os.RemoveAll(j.output); err != nil {
-				return nil, err
-			}
-			printed, err := b.output(self, append([]string{launchArgument, strconv.Itoa(j.cores)}, j.command...)...)
-			if err != nil {
-				return nil, err
-			}
-			var u usage
-			if err := json.Unmarshal(printed, &u); err != nil {
-				return nil, err
-			}
-			usages[i] = append(usages[i], u)
+			usages[i] = append(usages[i], b.time(j))
 		}
 	}
-	medians := make([]usage, len(jobs))
-	for i, all := range usages {
-		slices.SortFunc(all, func(a, b usage) int { return cmp.Compare(a.Seconds, b.Seconds) })
-		medians[i] = all[b.runs/2]
+	for _, all := range usages {
+		slices.SortFunc(all, func(a, b usage) int { return cmp.Compare(a.seconds, b.seconds) })
+		medians = append(medians, all[b.runs/2])
 	}
-	return medians, nil
+	return medians
 }
 
-func (b *bench) output(program string, args ...string) ([]byte, error) {
-	var complaint bytes.Buffer
+func (b *bench) execute(program string, args ...string) {
 	command := exec.CommandContext(b.ctx, program, args...)
-	command.Stderr = &complaint
-	printed, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: %s", command, err, bytes.TrimSpace(complaint.Bytes()))
+	if printed, err := command.CombinedOutput(); err != nil {
+		b.fail(fmt.Errorf("%s: %w: %s", command, err, printed))
 	}
-	return printed, nil
 }
 
 // program returns the one to time, which it builds if there is none.
 func (b *bench) program() string {
 	if b.binary == "" {
-		b.binary = filepath.Join(b.dir, "taualign.exe") // Windows needs the ending, and others ignore it
-		_, err := b.output("go", "build", "-o", b.binary, module)
-		b.fail(err)
+		b.binary = filepath.Join(b.dir, "taualign")
+		b.execute("go", "build", "-o", b.binary, module)
 	}
 	return b.binary
 }

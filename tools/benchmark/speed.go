@@ -56,12 +56,12 @@ func (b *bench) speed() error {
 	} else {
 		t.Notes = []string{"PocketSphinx is left out: it needs Debian's pocketsphinx and pocketsphinx-en-us."}
 	}
-	usages, err := b.measure(jobs)
-	if b.fail(err); err == nil && hasSphinx() {
+	usages := b.measure(jobs)
+	if hasSphinx() {
 		b.fail(b.checkSphinx(jobs[len(jobs)-1]))
 	}
 	for i, u := range usages {
-		figures := fmt.Sprintf("%d %.3f %.3f %.0f %.0f", jobs[i].cores, u.Seconds, u.CPUSeconds, jobs[i].audioSeconds/u.Seconds, u.Megabytes)
+		figures := fmt.Sprintf("%d %.3f %.2f %.0f %.0f", jobs[i].cores, u.seconds, u.cpuSeconds, jobs[i].audioSeconds/u.seconds, u.megabytes)
 		t.Rows = append(t.Rows, append([]string{jobs[i].name}, strings.Fields(figures)...))
 	}
 	return b.print(t)

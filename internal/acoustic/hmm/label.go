@@ -2,9 +2,6 @@ package hmm
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/taualign/taualign/internal/pronounce/phone"
@@ -46,9 +43,6 @@ const silence = 0
 // speech in utterances of about a minute or less.
 // The result does not depend on s.Jobs.
 func Label(ctx context.Context, utterances []Utterance, s Settings) ([][]Segment, error) {
-	if err := checkUnits(utterances, len(s.Units)); err != nil {
-		return nil, err
-	}
 	groups := groupBySpeaker(utterances)
 	r := newRun(ctx, s, len(groups))
 	m, err := r.train(utterances, groups)
@@ -59,22 +53,6 @@ func Label(ctx context.Context, utterances []Utterance, s Settings) ([][]Segment
 		return make([][]Segment, len(utterances)), nil
 	}
 	return r.label(m, utterances, groups)
-}
-
-func checkUnits(utterances []Utterance, units int) error {
-	if units == 0 {
-		return errors.New("hmm: the phone set is empty; it needs at least silence")
-	}
-	for i, u := range utterances {
-		for _, word := range u.Words {
-			for _, unit := range slices.Concat(word...) {
-				if unit < 0 || unit >= units {
-					return fmt.Errorf("hmm: utterance %d has unit %d, outside the phone set of %d", i, unit, units)
-				}
-			}
-		}
-	}
-	return nil
 }
 
 // run is one call of Label.

@@ -137,9 +137,6 @@ func TestTinyCorpora(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	utterances, _ := speakMany(2)
-	if _, err := Label(t.Context(), utterances, Settings{Units: soundUnits()[:3]}); err == nil {
-		t.Error("a unit outside the phone set was accepted")
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	if _, err := Label(ctx, utterances, Settings{Units: soundUnits(), Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
