@@ -160,7 +160,7 @@ func truths(text []typed, d *engine.Decoding, phones []judge.Phone) []judge.Verd
 		t, v := text[segment.Word], &verdicts[i]
 		v[judge.Unspoilt] = math.NaN()
 		if t.stray || overlaps[segment.Word] < -farSeconds {
-			forget(v, judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.WordSaid, judge.LanguageRight) // the judge caps them by the text's
+			forget(v, judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.WordSaid, judge.LanguageRight) // they are learnt for right text
 			continue
 		}
 		v[judge.TextRight], v[judge.LanguageRight] = 1, 1

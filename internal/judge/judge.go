@@ -28,7 +28,7 @@ type Phone struct {
 // A Verdict holds the probability of each claim about a phone.
 type Verdict [numClaims]float64
 
-// The claims. Those before TextRight are never likelier than it.
+// The claims. The network gives those before TextRight on the condition that it is true.
 const (
 	StartRight    = iota // its start is within 20 ms
 	EndRight             // and so is its end
@@ -101,7 +101,7 @@ func (j *Judge) rateSpeaker(phones []Phone) []Verdict {
 			v[claim] = probability(odds[next][claim])
 		}
 		for claim := range TextRight {
-			v[claim] = min(v[claim], v[TextRight])
+			v[claim] *= min(v[TextRight]/believed, 1)
 		}
 		// The network has met only boundaries that were found, and one that was given may lie anywhere.
 		v[StartRight], v[EndRight] = min(v[StartRight], 2*p.StartSharpness), min(v[EndRight], 2*p.EndSharpness)

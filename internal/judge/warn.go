@@ -12,6 +12,8 @@ import (
 const (
 	// Even is the probability under which a claim is more likely false than true.
 	Even = 0.5
+	// believed is that over which a text is taken for right. The judge is taught to expect far more wrong ones than users have.
+	believed = 0.9
 	// unlikely is that under which a word, or a passage, is worth a warning.
 	unlikely = 0.25
 	// lost is the confidence of a word that may be anywhere.
