@@ -235,6 +235,9 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 		placed := d.Phones()
 		verdicts, grouped := truths(text, d, placed), input == annotation.Phones && rng.IntN(2) == 0
 		for i, segment := range d.Segments {
+			if s.hurried { // whose splices make the boundaries unlike any speaker's
+				forget(&verdicts[i], judge.StartRight, judge.EndRight, judge.PhoneSaid, judge.Unspoilt)
+			}
 			if amend(&verdicts[i]); grouped && segment.InWord() {
 				placed[i].Word = text[segment.Word].word
 			}
@@ -268,20 +271,22 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 	}
 	if len(phones) >= 10 {
 		tryPhones(1, phones)
-		tryPhones(1, ofPhones.slips(phones), slipped()...)
-		tryPhones(1, ofPhones.slips(phones), slipped()...)
-		tryPhones(1, ofPhones.wrong(phones))
+		tryPhones(0.9, ofPhones.wrong(phones))
+		tryPhones(1.1, ofPhones.slips(phones), slipped()...)
+		for range 4 { // a wrong phone is the hardest fault to learn
+			tryPhones(1.2, ofPhones.slips(phones), judge.StartRight, judge.EndRight, judge.TextRight, judge.Unspoilt)
+		}
 	}
 	// Right words in another's sounds also stand for a language that the network has never heard.
 	other := wrongLanguages[rng.IntN(len(wrongLanguages))]
 	o, _, err := script.Options{}.InLanguage(&r.model.Contents, other, "")
 	if err == nil && !strings.HasPrefix(cmp.Or(s.Language, r.model.Language, "en"), other) {
 		unknown := append(slipped(), judge.PhoneSaid)
-		trial(1.5, words, annotation.Words, o, func(v *judge.Verdict) {
+		trial(1.3, words, annotation.Words, o, func(v *judge.Verdict) {
 			v[judge.LanguageRight] = 0
 			forget(v, unknown...)
 		})
-		trial(0.6, ofWords.wrong(words), annotation.Words, o, func(*judge.Verdict) {})
+		trial(0.8, ofWords.wrong(words), annotation.Words, o, func(*judge.Verdict) {})
 	}
 	return examples, cmp.Or(err, ctx.Err())
 }

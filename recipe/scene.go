@@ -19,6 +19,7 @@ import (
 type scene struct {
 	reference
 	samples []float32
+	hurried bool
 }
 
 func (s *scene) seconds() float64 { return float64(len(s.samples)) / features.Rate }
@@ -47,6 +48,8 @@ func (r *run) newScene(t *tongue, b backgrounds, rng *rand.Rand) (s scene, err e
 	c := hardConditions
 	if rng.Float64() < c.drawnOut/2 {
 		s.drawOut(rng)
+	} else if rng.IntN(5) == 0 {
+		s.hurry(rng)
 	}
 	if rng.Float64() < c.farVoice {
 		if err := s.replay(13000 + 1000*rng.IntN(10)); err != nil {
@@ -100,6 +103,32 @@ func (s *scene) drawOut(rng *rand.Rand) {
 		}
 		word.start, word.end = word.phones[0].start, moved[0].End
 	}
+}
+
+// hurry cuts out the middle of each phone, and nearly all of some, as fast talk does.
+func (s *scene) hurry(rng *rand.Rand) {
+	const fade = features.Rate / 200
+	cut, usual := splicer{out: make([]float32, len(s.samples)), in: s.samples}, uniform(rng, 0.2, 0.55)
+	gained := func() float64 { return float64(cut.from-cut.at) / features.Rate }
+	for w := range s.words {
+		word := &s.words[w]
+		for i := range word.phones {
+			p, share := &word.phones[i], usual*uniform(rng, 0.5, 1.3)
+			if rng.IntN(8) == 0 {
+				share = 0.85
+			}
+			kept := (1 - share) * (p.end - p.start) / 2
+			from, to := int((p.start+kept)*features.Rate), int((p.end-kept)*features.Rate)+fade
+			if p.start -= gained(); cut.from <= from && from+fade < to && to < len(cut.in) {
+				cut.add(cut.from, from, cut.fade, fade, 1)
+				cut.at, cut.from, cut.fade = cut.at+from-cut.from+fade, to, fade
+			}
+			p.end -= gained()
+		}
+		word.start, word.end = word.phones[0].start, word.phones[len(word.phones)-1].end
+	}
+	cut.add(cut.from, len(cut.in), cut.fade, 0, 1)
+	s.samples, s.hurried = cut.out[:cut.at+len(cut.in)-cut.from], true
 }
 
 // replay plays the scene at another rate, which makes the voice another's.

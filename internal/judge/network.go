@@ -106,7 +106,7 @@ func newNetwork(examples []*Example, rng *rand.Rand) network {
 
 // train lowers the cross-entropy by Adam, at a rate that falls to 0.
 func (n network) train(examples []*Example, rate float32, rng *rand.Rand) {
-	const epochs, decay = 8, 0.1
+	const epochs, decay = 12, 0.1
 	var a activations
 	gradient, first, second := make(network, len(n)), make([]float32, len(n)), make([]float32, len(n))
 	steps := epochs * len(examples) / batchRows
