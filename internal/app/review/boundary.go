@@ -56,6 +56,9 @@ func (f *file) withBoundaryEdit(ctx context.Context, before *version, e edit) (v
 		err = errors.New("a tier of phones needs at least one")
 	}
 	v.follow(l, before)
+	if e.Action == "join" && err == nil && boundaryAt(tiled(only(v.wordsOf(l), spoken), v.Start, v.Duration), e.At) >= 0 {
+		err = errors.New("a word would be left without a phone at this edge; to remove the word, correct the transcript")
+	}
 	return v, note, err
 }
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -193,6 +194,12 @@ func TestAWordsEdgesFollowItsPhones(t *testing.T) {
 	}
 	expect(not.End, edit{Action: "split", At: inPause}, edit{Action: "label", At: pause.Start, Text: "HH"})
 	expect(inPause, edit{Action: "join", At: pause.Start})
+
+	first := w.word("He")
+	for _, p := range cut(w.phones(), first.Start, first.End) {
+		c.edit("austen", edit{Action: "label", Tier: phones, At: p.Start})
+	}
+	c.refused("austen", edit{Action: "join", Tier: phones, At: phoneAt(w.phones(), first.End-0.001).Start}, http.StatusUnprocessableEntity)
 }
 
 func TestSpeakersFromLabelsHaveTiersAndKeepTheirText(t *testing.T) {

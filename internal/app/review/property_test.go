@@ -28,10 +28,10 @@ func inverseOf(e edit, w window) (edit, bool) {
 	case "split":
 		back.Action = "join"
 	case "join":
-		// A phone that is split off is in the word that it is split from, so the two must have been in one.
+		// A phone that is split off is in the word and syllable that it is split from, so the two must have been in one.
 		back.Action, back.Text = "split", p.Label
-		word := phoneAt(w.words(), e.At)
-		return back, spoken(word) && word.Start < e.At && !quiet(p) && !quiet(phoneAt(w.phones(), e.At-2*sameSeconds))
+		word, partsSyllables := phoneAt(w.words(), e.At), boundaryAt(w.tierNamed(annotation.SyllableTier), e.At) >= 0
+		return back, spoken(word) && word.Start < e.At && !partsSyllables && !quiet(p) && !quiet(phoneAt(w.phones(), e.At-2*sameSeconds))
 	case "pin":
 		back.Action = "unpin"
 	default:
