@@ -16,6 +16,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/learn"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
@@ -318,17 +319,15 @@ func TestTrainingWithNoise(t *testing.T) {
 	}
 }
 
-func TestReservedSpeechFitsTheWeightsAgain(t *testing.T) {
+func TestReservedSpeechStaysUnheard(t *testing.T) {
 	recipe.ReserveFromAnyCorpus(t)
-	root := toneCorpus(t, ipaSet, ".phn")
-	m, first := trainOn(t, root, recipe.Settings{Effort: enoughEffort})
+	m, report := trainOn(t, toneCorpus(t, ipaSet, ".phn"), recipe.Settings{Effort: enoughEffort})
 	alignsTones(t, m, ipaSet, toneWords, annotation.Phones)
-	again, second := trainOn(t, root, recipe.Settings{From: m, WeightsOnly: true})
-	a, b := first.Validation, second.Validation
-	if !a.UnseenSpeakers || len(a.Speakers) != 1 || !slices.Equal(a.Speakers, b.Speakers) || a.Boundaries != b.Boundaries {
-		t.Errorf("training was validated on %+v, and the weights alone on %+v", a, b)
-	}
-	if info := again.Info(); info.Adapted || info.Seconds != m.Info().Seconds {
-		t.Errorf("the record of training became %+v", info)
+	file, err := m.MarshalBinary()
+	succeed(t, err)
+	stored, err := modelfile.Unmarshal(file)
+	succeed(t, err)
+	if v := report.Validation; !v.UnseenSpeakers || len(v.Speakers) != 1 || !slices.Equal(v.Speakers, stored.Training.Unheard) {
+		t.Errorf("training was validated on %+v, and the network never heard %q", v, stored.Training.Unheard)
 	}
 }

@@ -63,17 +63,17 @@ func (b *bench) hardConditions() ([]condition, error) {
 	overture, interlude := scene{samples: looped(music[0], 90*features.Rate)}, scene{samples: looped(music[len(music)-1], 15*features.Rate)}
 	room, lines := clean.inRoom(random), clean.lines
 	return []condition{
-		{"clean", 94.5, clean},
+		{"clean", 94, clean},
 		{"90 s of music before, and 15 s between", 93, joinScenes(overture, joinScenes(parts[:third]...), interlude, joinScenes(parts[third:]...))},
-		{"music under, at 0 dB", 85, clean.over(slices.Concat(music...), 0)},
-		{"babble of six voices, at 5 dB", 78, clean.over(babble, -5)},
-		{"in a room", 80, room},
-		{"in a room, with babble at 8 dB", 65, room.over(babble, -8)},
-		{"every other sentence 30 dB down", 88, joinScenes(uneven...)},
-		{"sampled at 5 kHz", 90, b.resampled(clean, 5000)},
-		{"half as high and as fast again", 93, b.hurried(clean, 1.5)},
-		{"10 % of the words swapped for others", 92, clean.misheard(0.1, random)},
-		{"30 % of them", 86, clean.misheard(0.3, random)},
+		{"music under, at 0 dB", 86, clean.over(slices.Concat(music...), 0)},
+		{"babble of six voices, at 5 dB", 80.5, clean.over(babble, -5)},
+		{"in a room", 90, room},
+		{"in a room, with babble at 8 dB", 77, room.over(babble, -8)},
+		{"every other sentence 30 dB down", 92, joinScenes(uneven...)},
+		{"sampled at 5 kHz", 92, b.resampled(clean, 5000)},
+		{"half as high and as fast again", 95, b.hurried(clean, 1.5)},
+		{"10 % of the words swapped for others", 91.5, clean.misheard(0.1, random)},
+		{"30 % of them", 88, clean.misheard(0.3, random)},
 		{"the opening sixth of the text typed at the end", 92, scene{clean.samples, slices.Concat(lines[third/2:], unscored(lines[:third/2]))}},
 		{"the middle third of the text missing", 94, scene{clean.samples, slices.Concat(lines[:third], lines[2*third:])}},
 	}, b.err

@@ -17,7 +17,7 @@ import (
 )
 
 // The built-in model must start songFloor per cent of the words within songToleranceMs.
-const songToleranceMs, songFloor = 300, 70
+const songToleranceMs, songFloor = 300, 76
 
 func (b *bench) songs() error {
 	if b.songFolder == "" {
