@@ -216,7 +216,7 @@ func (c Compiler) linkWords(s *Script) error {
 	}
 	for i := range s.Entries {
 		e := &s.Entries[i]
-		sets, readings := byLanguage[e.Language], e.Readings
+		sets, readings, foreign := byLanguage[e.Language], e.Readings, s.Foreign
 		e.Readings = readings[:0]
 		var w alignment.Word
 		offered := e.Labels
@@ -233,6 +233,9 @@ func (c Compiler) linkWords(s *Script) error {
 					e.Readings = append(e.Readings, readings[n])
 				}
 			}
+		}
+		if e.Language != "" && !e.Offer.Presumed() { // a translation must not change how the speech is timed
+			s.Foreign = foreign
 		}
 		s.Graph.Words = append(s.Graph.Words, w)
 	}
