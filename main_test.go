@@ -37,8 +37,10 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DATA", data)
+			env.Setenv("WHISPER", os.Getenv("TAUALIGN_WHISPER"))
 			return nil
 		},
+		Condition: func(name string) (bool, error) { return name == "whisper" && os.Getenv("TAUALIGN_WHISPER") != "", nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "resample": resample, "seconds": seconds, "zip": zipFolder},
 	})
 }
