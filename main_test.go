@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) { return name == "whisper" && os.Getenv("TAUALIGN_WHISPER") != "", nil },
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "resample": resample, "seconds": seconds, "zip": zipFolder},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"status": status, "resample": resample, "seconds": seconds, "zip": zipFolder},
 	})
 }
 
