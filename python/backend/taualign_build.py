@@ -69,7 +69,7 @@ def write_wheel(folder: Path, version: str, platforms: list[str], program: Path,
     files[f"{info}/licenses/LICENSE"] = (CHECKOUT / "LICENSE").read_bytes()
     if notices:
         files[f"{info}/licenses/NOTICES.txt"] = notices.read_bytes()
-    description = (CHECKOUT / "docs" / "python.md").read_text(encoding="utf-8")
+    description = (CHECKOUT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
     files[f"{info}/METADATA"] = METADATA.format(version=number, description=description).encode()
     tags = "".join(f"Tag: py3-none-{platform}\n" for platform in platforms)
     files[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: taualign\nRoot-Is-Purelib: false\n{tags}".encode()
