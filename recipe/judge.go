@@ -271,10 +271,10 @@ func (r *run) try(ctx context.Context, s scene, t *tongue, rng *rand.Rand) (exam
 	}
 	if len(phones) >= 10 {
 		tryPhones(1, phones)
-		tryPhones(0.9, ofPhones.wrong(phones))
-		tryPhones(1.1, ofPhones.slips(phones), slipped()...)
+		tryPhones(1, ofPhones.wrong(phones))
+		tryPhones(1, ofPhones.slips(phones), slipped()...)
 		for range 4 { // a wrong phone is the hardest fault to learn
-			tryPhones(1.2, ofPhones.slips(phones), judge.StartRight, judge.EndRight, judge.TextRight, judge.Unspoilt)
+			tryPhones(2.5, ofPhones.slips(phones), judge.StartRight, judge.EndRight, judge.TextRight, judge.Unspoilt)
 		}
 	}
 	// Right words in another's sounds also stand for a language that the network has never heard.

@@ -190,9 +190,9 @@ func forget(v *judge.Verdict, claims ...int) {
 	}
 }
 
-// within is the chance that a boundary is right, if it is some seconds from where it lay in clean
-// audio. There it had a chance that was fitted on people's boundaries, and a logistic error is assumed.
+// within is the chance that a boundary is right, if it is some seconds from where it lay in clean audio. There
+// it had a chance that was fitted on people's boundaries, whose errors have a heavy tail: Cauchy's is assumed.
 func within(late, sharpness float64) float64 {
-	steepness := math.Atanh(min(sharpness, 0.999)) / engine.ToleranceSeconds
-	return (math.Tanh(steepness*(engine.ToleranceSeconds-late)) + math.Tanh(steepness*(engine.ToleranceSeconds+late))) / 2
+	steepness := math.Tan(min(sharpness, 0.999)*math.Pi/2) / engine.ToleranceSeconds
+	return (math.Atan(steepness*(engine.ToleranceSeconds-late)) + math.Atan(steepness*(engine.ToleranceSeconds+late))) / math.Pi
 }
