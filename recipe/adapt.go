@@ -196,5 +196,5 @@ func (r *run) leanedOn() *engine.Model {
 }
 
 // firstModelWorth is how many held-out utterances the first model's weights and
-// calibration count as. Its temperature counts as four times as many.
+// calibration count as.
 const firstModelWorth = 10

@@ -30,7 +30,7 @@ type plan struct {
 	// boundaryWeight is how many frames a boundary counts as.
 	boundaryWeight float32
 	// interpolation is the share of the way that an adapted network goes back to the
-	// first model's: 30 % with a minute of speech, and 9 % with ten.
+	// first model's: 8 % with a minute of speech, and 1 % with ten.
 	interpolation float32
 }
 
@@ -65,8 +65,8 @@ func newPlan(seconds, givenSeconds, effort float64, adapting bool) plan {
 	if adapting {
 		// Under a minute of speech should not undo much of what the model knows.
 		heard, lastShare = 0.28*usual, 0.62
-		p.rate, p.dropout, p.decay = 3e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15
-		p.boundaryWeight, p.interpolation = 24, float32(0.4*180/(180+seconds))
+		p.rate, p.dropout, p.decay = 1.2e-3*min(seconds/60, 1), between(0.25, 0.05), 0.15
+		p.boundaryWeight, p.interpolation = 24, float32(0.15*60/(60+seconds))
 		if seconds < 900 {
 			p.lastRuns = 3
 		}

@@ -177,8 +177,7 @@ func (r *run) learnWeights(ctx context.Context, examples []*example, progress fu
 	temperature = fitTemperature(examples, w)
 	if base := r.leanedOn(); base != nil {
 		// Its optimum is so shallow that a few utterances may put it anywhere.
-		share := float64(len(examples)) / float64(len(examples)+4*firstModelWorth)
-		temperature = base.Calibration.Temperature * math.Pow(temperature/base.Calibration.Temperature, share)
+		temperature = math.Exp(blend(math.Log(base.Calibration.Temperature), math.Log(temperature), examples))
 	}
 	return w, temperature, nil
 }
