@@ -8,7 +8,6 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/features"
 	"github.com/taualign/taualign/internal/acoustic"
-	"github.com/taualign/taualign/internal/acoustic/inventory"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/kernel"
 )
@@ -16,7 +15,7 @@ import (
 // Frames is all that decoding needs of some audio.
 type Frames struct {
 	// scores are log likelihoods less the best in their frame, so 0 is a perfect fit. The network's
-	// columns are followed by the filler's, by the mean over speech, which is low where the frame is sharp, and by the level.
+	// columns are followed by the filler's, by that of speech that is known to be there, and by the level.
 	scores alignment.Scores
 	// details holds, for each frame, the network's hidden row and then the
 	// spectral distances across the frame's start.
@@ -116,18 +115,11 @@ func (m *Model) score(c *chunk, n network) error {
 				part.details.Rows[t*part.details.Width+hiddenWidth+span] = change
 			}
 		}
-		if !part.finite() {
+		if !(kernel.Dot(part.details.Rows, part.details.Rows) < 1e15) {
 			return errors.New("the network's output is out of range; the model may be damaged, so train or copy it again")
 		}
 	}
 	return nil
-}
-
-// finite reports whether the frames' values can safely be added up. No score is
-// above 0, so any that is wild shows in its frame's mean or in that of silence.
-func (f Frames) finite() bool {
-	scores := f.Sum(f.scores.Width-2, 0, f.Len()) + f.Sum(inventory.Silence, 0, f.Len())
-	return kernel.Dot(f.details.Rows, f.details.Rows)-scores < 1e15
 }
 
 func resize(s *alignment.Scores, rows, width int) {

@@ -47,7 +47,8 @@ func (m *Model) setScores(dst alignment.Scores, logits []float32) {
 		best := kernel.Max(own)
 		kernel.Affine(row[:columns], own, 1, -best)
 		mean := kernel.Dot(own, m.shares) - best
-		row[columns], row[columns+1] = max(fillerShare*mean+fillerOffset, own[inventory.Silence]-best), mean
+		silence := own[inventory.Silence] - best
+		row[columns], row[columns+1] = max(fillerShare*mean, silence), max(speechShare*mean, silence)
 	}
 }
 

@@ -61,6 +61,9 @@ func (s *Aligner) Chain(path []alignment.Segment, band []alignment.Boundary, f F
 		phones[i] = s.Graph.Phones[segment.Phone]
 		for third, column := range phones[i].Columns { // the weights were learnt on posteriors
 			phones[i].Offsets[third] = -s.Model.boosts[column]
+			if segment.Phone == s.Graph.Noise { // which need no longer prove that it is there
+				phones[i].Columns[third] = column + 1
+			}
 		}
 		if i == 0 {
 			continue

@@ -68,7 +68,7 @@ const (
 	speakingScore   float32 = -2.7 // silence that scores under this is plainly not there
 	silentScore     float32 = -0.5 // and over this it is about the likeliest sound
 	fillerShare     float32 = 0.49
-	fillerOffset    float32 = 0
+	speechShare     float32 = 0.2 // of a frame's mean is about what right text loses
 	marginShare     float32 = 0.8 // of the filler is what a pause loses just beyond a turn's marks
 
 	// The arcs.
