@@ -15,13 +15,13 @@ type Frozen struct {
 func (n *Network) Freeze() *Frozen { return n.freeze(kernel.Fastest()) }
 
 func (n *Network) freeze(precision kernel.Precision) *Frozen {
-	if precision == kernel.Floats || n.Shape.Coarse == 0 || n.Shape.Inputs%2 != 0 {
+	if precision == kernel.Floats || n.Shape.Coarse == 0 || n.Shape.Inputs%8 != 0 {
 		return &Frozen{Network: n}
 	}
 	f := &Frozen{n, map[conv]*kernel.Layer{}}
 	for _, c := range n.layers() {
 		own := precision
-		if c == n.input || c == n.join { // where 8 bits cost more accuracy than in all the others
+		if c == n.join { // a few of the encoder's values are far larger than the rest
 			own = kernel.Finer()
 		}
 		f.layers[c] = kernel.NewLayer(own, c.taps*c.in, n.Params[c.bias:][:c.out], func(dst []float32, output int) {

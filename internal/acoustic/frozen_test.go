@@ -21,7 +21,7 @@ func TestIntegersAreNearFloats(t *testing.T) {
 		for _, shape := range []string{"two rates", "shallow", "encoded"} {
 			for name, change := range changes {
 				s := smallShapes[shape]
-				s.Inputs++ // to come in pairs
+				s.Inputs = 8 // as bytes need
 				n := scrambled(t, s)
 				change(n)
 				f := n.freeze(precision)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
@@ -73,14 +74,17 @@ func (j *Judge) Rate(phones []Phone) []Verdict {
 	return verdicts
 }
 
+var activationsPool = sync.Pool{New: func() any { return new(activations) }}
+
 func (j *Judge) rateSpeaker(phones []Phone) []Verdict {
 	s := newSpeech(phones)
 	odds := make([][numClaims]float32, 0, len(s.phones))
-	var a activations
+	a := activationsPool.Get().(*activations)
+	defer activationsPool.Put(a)
 	for from := 0; from < len(s.phones); from += 4 * batchRows {
 		to := min(from+4*batchRows, len(s.phones))
 		a[0] = s.appendInputs(slices.Grow(a[0][:0], (to-from)*numInputs), from, to)
-		j.network.forward(&a)
+		j.network.forward(a)
 		for row := range slices.Chunk(a[numLayers], kernel.Lanes) {
 			odds = append(odds, [numClaims]float32(row))
 		}

@@ -133,7 +133,7 @@ func withRoom(values []float32, size int) []float32 {
 	if size <= cap(values) {
 		return values
 	}
-	return append(make([]float32, 0, max(size, cap(values)*3/2)), values...)
+	return append(make([]float32, 0, max(size, cap(values)*2)), values...)
 }
 
 // ScoreAll returns the frames of a whole, short recording, by a network that may still be in training.
