@@ -19,11 +19,11 @@ import (
 // It holds windowsPerHour of the corpus, so that a window's examples are spread over many steps.
 const examplesPerWindow, windowsPerHour, leastWindows, mostWindows = 24, 64, 96, 1024
 
-// addEncoder is teach for Settings.AddEncoder. The first model takes the place of the first steps.
+// addEncoder is teach for Settings.AddEncoder. The first model takes the place of the first steps, and lends its weights.
 func (r *run) addEncoder(ctx context.Context, all []*clip) error {
 	// Going most of the way back afterwards keeps what the encoder hears, and restores the sharp
 	// boundaries that the first model learnt from far more varied examples.
-	const shareOfRate, interpolation = 0.7, 0.7
+	const shareOfRate, interpolation = 0.7, 0.8
 	rest, held := holdOut(all, rand.New(rand.NewPCG(r.Seed, 1)))
 	if len(held) == 0 {
 		held = rest
@@ -41,7 +41,8 @@ func (r *run) addEncoder(ctx context.Context, all []*clip) error {
 	}
 	r.interpolate(first)
 	r.recordUnheard(rest)
-	return r.learnOnReserved(ctx, all, held, !slices.Contains(speakersOf(rest), held[0].speaker))
+	r.adopt(learnt{Weights: r.base.Weights, Calibration: r.base.Calibration, Margins: r.base.Margins}, held, false)
+	return nil
 }
 
 // window is a take, with what the two front ends made of a stretch of it.
