@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Format names a file format that can be written.
@@ -34,6 +35,7 @@ const (
 type codec struct {
 	format     Format // "" if it is only read
 	extensions string // with spaces between them, the usual one first
+	rank       int    // among a recording's transcripts, from 1; 0 if it is never taken unasked
 	holds      content
 	detect     func(head string) bool
 	read       func(text string, o Options) (recordings, error)
@@ -48,32 +50,39 @@ const (
 	bareLabels // lines of numbers, which look so alike that the file's name comes first
 )
 
-// codecs is in the order in which they are asked.
+// codecs is in the order in which they are asked. By rank, what a user typed comes before what a program may have written.
 var codecs = []codec{
-	{TextGrid, ".TextGrid", timedLabels, opensAsTextGrid, readTextGrid, writeTextGrid},
-	{EAF, ".eaf", timedLabels, opensAsEAF, readEAF, writeEAF},
-	{"", ".cha", onlyText, opensAsCHAT, readCHAT, nil},
-	{WebVTT, ".vtt", onlyText, opensAsWebVTT, readCaptions, writeWebVTT},
-	{SRT, ".srt", onlyText, opensAsSRT, readCaptions, writeSRT},
-	{"", ".ass .ssa", onlyText, opensAsSubStation, readSubStation, nil},
-	{JSON, ".json", timedLabels, opensAsJSON, readJSON, writeJSON},
-	{"", ".jsonl .otr", onlyText, opensAsOtherJSON, readWhisper, nil},
-	{LRC, ".lrc", onlyText, opensAsLRC, readLRC, writeLRC},
-	{CSV, ".csv", timedLabels, opensAsCSV, readCSV, separatedBy(',').write},
-	{TSV, ".tsv", timedLabels, nil, readCSV, separatedBy('\t').write},
-	{"", "", timedLabels, opensAsFAVE, readFAVE, nil},
-	{"", ".stm", timedLabels, opensAsSTM, readSTM, nil},
-	{PHN, ".phn", bareLabels, nil, sampleTier(PhoneTier).read, sampleTier(PhoneTier).write},
-	{WRD, ".wrd", bareLabels, nil, sampleTier(WordTier).read, sampleTier(WordTier).write},
-	{Lab, ".lab .rec .words", bareLabels, opensAsLab, readLab, writeLab},
-	{MLF, ".mlf", bareLabels, opensAsMLF, readMLF, writeMLF},
-	{CTM, ".ctm", bareLabels, opensAsCTM, readCTM, writeCTM},
-	{Durations, ".durations.json", onlyText, nil, nil, writeDurations},
-	{Table, ".txt", onlyText, nil, nil, writeTable},
+	{TextGrid, ".TextGrid", 6, timedLabels, opensAsTextGrid, readTextGrid, writeTextGrid},
+	{EAF, ".eaf", 9, timedLabels, opensAsEAF, readEAF, writeEAF},
+	{"", ".cha", 10, onlyText, opensAsCHAT, readCHAT, nil},
+	{WebVTT, ".vtt", 16, onlyText, opensAsWebVTT, readCaptions, writeWebVTT},
+	{SRT, ".srt", 15, onlyText, opensAsSRT, readCaptions, writeSRT},
+	{"", ".ass .ssa", 17, onlyText, opensAsSubStation, readSubStation, nil},
+	{JSON, ".json", 12, timedLabels, opensAsJSON, readJSON, writeJSON},
+	{"", ".otr", 19, onlyText, opensAsOtherJSON, readWhisper, nil},
+	{"", ".jsonl", 0, onlyText, nil, readWhisper, nil},
+	{LRC, ".lrc", 20, onlyText, opensAsLRC, readLRC, writeLRC},
+	{CSV, ".csv", 13, timedLabels, opensAsCSV, readCSV, separatedBy(',').write},
+	{TSV, ".tsv", 14, timedLabels, nil, readCSV, separatedBy('\t').write},
+	{"", "", 0, timedLabels, opensAsFAVE, readFAVE, nil},
+	{"", ".stm", 11, timedLabels, opensAsSTM, readSTM, nil},
+	{PHN, ".phn", 3, bareLabels, nil, sampleTier(PhoneTier).read, sampleTier(PhoneTier).write},
+	{WRD, ".wrd", 4, bareLabels, nil, sampleTier(WordTier).read, sampleTier(WordTier).write},
+	{Lab, ".lab", 2, bareLabels, opensAsLab, readLab, writeLab},
+	{Lab, ".words", 5, bareLabels, nil, readLab, nil},
+	{Lab, ".rec", 0, bareLabels, nil, readLab, nil},
+	{MLF, ".mlf", 7, bareLabels, opensAsMLF, readMLF, writeMLF},
+	{CTM, ".ctm", 8, bareLabels, opensAsCTM, readCTM, writeCTM},
+	{Durations, ".durations.json", 0, onlyText, nil, nil, writeDurations},
+	{Table, ".txt", 0, onlyText, nil, nil, writeTable},
+	{"", ".phones .txt", 1, onlyText, nil, nil, nil},
 }
 
 // registered are asked after codecs.
 var registered []codec
+
+// registeredRank lies between the subtitles and the lyrics.
+const registeredRank = 18
 
 // Register adds a format of transcripts, as image.RegisterFormat does one of
 // pictures, and so is called from an init function. Extensions has spaces between
@@ -86,7 +95,7 @@ func Register(extensions string, detect func(head string) bool, read func(conten
 		}
 		return one(a, err)
 	}
-	registered = append(registered, codec{extensions: extensions, detect: detect, read: readOne})
+	registered = append(registered, codec{extensions: extensions, rank: registeredRank, detect: detect, read: readOne})
 }
 
 // codec returns one that can do nothing if there is no such format.
@@ -99,18 +108,33 @@ func (f Format) codec() codec {
 	return codec{extensions: "." + string(f)}
 }
 
-// codecNamed goes by a file's extension, in any letter case. A ".txt" is a transcript, and no [Table].
+// codecNamed goes by a file's extension, in any letter case.
 func codecNamed(path string) codec {
 	ends := func(extension string) bool {
 		return strings.HasSuffix(strings.ToLower(path), strings.ToLower(extension))
 	}
-	for _, c := range slices.Backward(slices.Concat(codecs, registered)) { // .durations.json before .json
-		if c.format != Table && slices.ContainsFunc(strings.Fields(c.extensions), ends) {
+	for _, c := range slices.Backward(slices.Concat(codecs, registered)) { // .durations.json before .json, and plain text before a Table
+		if slices.ContainsFunc(strings.Fields(c.extensions), ends) {
 			return c
 		}
 	}
 	return codec{}
 }
+
+var extensions = sync.OnceValue(func() (all []string) {
+	for _, c := range slices.SortedStableFunc(slices.Values(slices.Concat(codecs, registered)), func(a, b codec) int { return a.rank - b.rank }) {
+		if c.rank > 0 {
+			all = append(all, strings.Fields(strings.ToLower(c.extensions))...)
+		}
+	}
+	return all
+})
+
+// Extensions lists the endings of transcripts and labels, in lower case and in order of preference.
+func Extensions() []string { return slices.Clone(extensions()) }
+
+// Rank returns a file's place in [Extensions], or -1.
+func Rank(name string) int { return slices.Index(extensions(), strings.ToLower(filepath.Ext(name))) }
 
 // Formats lists every format that can be written.
 func Formats() (all []Format) {

@@ -26,6 +26,13 @@ type timedLine struct {
 }
 
 func parseTimedLine(number int, line string) (timedLine, bool) {
+	if strings.Contains(line, "\t\"") && strings.Count(line, "\t") == 2 { // as a spreadsheet saves Audacity's
+		cells := strings.Split(line, "\t")
+		for i, cell := range cells {
+			cells[i] = textfile.Unquote(cell)
+		}
+		line = strings.Join(cells, "\t")
+	}
 	first, rest := textfile.CutField(line)
 	second, rest := textfile.CutField(rest)
 	start, startOK := textfile.Number(first)

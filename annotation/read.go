@@ -22,6 +22,8 @@ const (
 	// one with them. Books have pictures, and labels may be a whole corpus's.
 	maxTextBytes  = 16 << 20
 	maxTimedBytes = 64 << 20
+	// maxLines is for any transcript, since a short row costs as much as a long one. A day's words and phones are half as many.
+	maxLines = 3_000_000
 	// headBytes is how much of a file tells its format.
 	headBytes = 8 << 10
 	zipMagic  = "PK\x03\x04"
@@ -149,6 +151,8 @@ func (r reading) load(source io.Reader) (string, error) {
 		return "", err
 	} else if isBinary {
 		return string(raw), nil
+	} else if !r.onlyLabels && max(bytes.Count(raw, []byte("\n")), bytes.Count(raw, []byte("\r"))) > maxLines {
+		return "", fmt.Errorf("it has more than the limit of %d lines for a transcript; split it", maxLines)
 	}
 	return textfile.Encoding(r.Encoding).Decode(raw)
 }

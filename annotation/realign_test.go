@@ -188,3 +188,27 @@ func TestTooMuchTextIsRefusedUnread(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyRowsAreRefusedUnparsed(t *testing.T) {
+	for _, end := range []string{"\n", "\r"} {
+		text := "label,start,end" + end + "damaged,x,y" + end + strings.Repeat("a,0,1"+end, maxLines)
+		if _, err := ReadTranscript(strings.NewReader(text), "a.csv", Options{}); err == nil || !strings.Contains(err.Error(), "limit of 3000000 lines") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestQuotedAudacityLabels(t *testing.T) {
+	for _, text := range []string{"\"0.5\"\t\"1.2\"\t\"he said \"\"no\"\"\"\n\"1.2\"\t\"2.2\"\t\"not so\"\n", "0.5\t1.2\t\"he said \"\"no\"\"\"\n1.2\t2.2\tnot so\n"} {
+		if got := transcriptOf(t, text, Auto); got.WholeText() != "he said \"no\"\nnot so" || got.Turns[1].Start != 1.2 {
+			t.Errorf("%q: got %+v", text, got.Turns)
+		}
+	}
+}
+
+func TestTranscriptsInOrderOfPreference(t *testing.T) {
+	const want = ".phones .txt .lab .phn .wrd .words .textgrid .mlf .ctm .eaf .cha .stm .json .csv .tsv .srt .vtt .ass .ssa "
+	if got := strings.Join(Extensions(), " "); !strings.HasPrefix(got, want) || Rank("A.TextGrid") != 6 || Rank("a.rec") != -1 {
+		t.Errorf("got %s", got)
+	}
+}

@@ -112,11 +112,10 @@ func findLabels(tokens []*Interval, text string, offset int) bool {
 	closes := func(r rune) bool { return unicode.IsPunct(r) && !unicode.In(r, unicode.Ps, unicode.Pi) }
 	done := 0
 	for _, token := range tokens {
-		label, from := strings.TrimSpace(token.Label), done
-		for ; !standsAt(label, text, from); from++ {
-			if from >= len(text) {
-				return false
-			}
+		label := strings.TrimSpace(token.Label)
+		from := findLabel(label, text, done)
+		if from < 0 {
+			return false
 		}
 		to := len(text) - len(strings.TrimLeftFunc(text[from+len(label):], closes))
 		from = done + len(strings.TrimRightFunc(text[done:from], unicode.IsPunct))
@@ -125,12 +124,16 @@ func findLabels(tokens []*Interval, text string, offset int) bool {
 	return true
 }
 
-// standsAt reports whether a label stands at a byte of a text, and is not part of a longer word there.
-func standsAt(label, text string, from int) bool {
+// findLabel returns the first byte from start on where a label stands and is not part of a longer word, or -1.
+func findLabel(label, text string, start int) int {
 	// Scripts without letter case include all those that have no spaces.
 	runOn := func(left, right string) bool {
 		return unicode.In(spelling.LastRune(left), unicode.Lu, unicode.Ll) && unicode.In(spelling.FirstRune(right), unicode.Lu, unicode.Ll)
 	}
-	to := from + len(label)
-	return to <= len(text) && strings.EqualFold(text[from:to], label) && !runOn(text[:from], label) && !runOn(label, text[to:])
+	for from, to := start, start+len(label); to <= len(text); from, to = from+1, to+1 {
+		if strings.EqualFold(text[from:to], label) && !runOn(text[start:from], label) && !runOn(label, text[to:]) {
+			return from
+		}
+	}
+	return -1
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // piece is a stretch of a line that is never broken.
@@ -66,9 +65,9 @@ func (a *Annotation) passages() (passages []passage) {
 	for _, token := range tokens {
 		inLine[token.Line] = append(inLine[token.Line], token)
 	}
-	_, isWhole := cutLine("", inLine[0])
+	_, isWhole := a.cutLine(Interval{}, inLine[0])
 	for n, line := range lines {
-		pieces, ok := cutLine(oneLine(line.Label), inLine[n+1])
+		pieces, ok := a.cutLine(line, inLine[n+1])
 		p := passage{speaker: line.Speaker}
 		if label, found := strings.CutSuffix(oneLine(line.Text), oneLine(line.Label)); found && label != "" {
 			pieces, p.labelled = slices.Insert(pieces, 0, piece{text: strings.TrimSpace(label), spaced: true}), true
@@ -83,8 +82,10 @@ func (a *Annotation) passages() (passages []passage) {
 }
 
 // cutLine cuts a line at its words and marks, and reports whether it has all the words that were heard.
-func cutLine(line string, tokens []Interval) (pieces []piece, ok bool) {
-	at := 0
+// They are looked for only if their places are not known, or the line's label lacks the text's time stamps or markup.
+func (a *Annotation) cutLine(whole Interval, tokens []Interval) (pieces []piece, ok bool) {
+	line, at := oneLine(whole.Label), 0
+	isLinked := whole.From >= 0 && whole.From < len(a.Text) && strings.HasPrefix(a.Text[whole.From:], line) && whole.To == whole.From+len(line)
 	add := func(to int, like piece) {
 		for i, text := range strings.Split(line[at:to], " ") {
 			like.text, like.spaced = text, i > 0 || at == 0 || line[at-1] == ' '
@@ -95,7 +96,11 @@ func cutLine(line string, tokens []Interval) (pieces []piece, ok bool) {
 		at = to
 	}
 	for _, token := range tokens {
-		if from := findWord(line, at, token.typed()); from >= 0 {
+		from := token.From - whole.From
+		if !isLinked || token.To == 0 || from < at || from > len(line) || !strings.HasPrefix(line[from:], token.typed()) {
+			from = findLabel(token.typed(), line, at)
+		}
+		if from >= 0 && strings.HasPrefix(line[from:], token.typed()) {
 			add(from, piece{})
 			add(from+len(token.typed()), piece{start: token.Start, end: token.End, sentence: token.Sentence})
 		} else if token.Word != 0 && !token.Skipped {
@@ -104,21 +109,6 @@ func cutLine(line string, tokens []Interval) (pieces []piece, ok bool) {
 	}
 	add(len(line), piece{})
 	return pieces, true
-}
-
-// findWord returns the first place of a word from at on that is not the end of another, or -1.
-func findWord(text string, at int, word string) int {
-	first, _ := utf8.DecodeRuneInString(word)
-	for from := at; ; from++ {
-		offset := strings.Index(text[min(from, len(text)):], word)
-		if offset < 0 {
-			return -1
-		}
-		from += offset
-		if before, _ := utf8.DecodeLastRuneInString(text[at:from]); !unicode.IsLetter(before) || !unicode.IsLetter(first) {
-			return from
-		}
-	}
 }
 
 // passagesOfWords makes a line of each speaker's words, until another has the floor.

@@ -211,3 +211,12 @@ func TestWideScriptsHaveShorterLines(t *testing.T) {
 		t.Errorf("got %q, want two lines", got)
 	}
 }
+
+func TestAWordOfSubtitlesIsWhereItsLinkSays(t *testing.T) {
+	a := typedOut("no no more")
+	a.TextTiers[1].Intervals[0].To = len(a.Text)
+	a.Tiers[0].Intervals = a.Tiers[0].Intervals[1:]
+	if got := writtenWith(t, a, LRC, Options{WordTimes: true}); !strings.Contains(got, "]no <00:00.25>no <00:00.50>more") {
+		t.Errorf("got %q", got)
+	}
+}

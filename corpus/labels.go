@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // Labels returns the timed phones, words and bursts beside u's audio, in tiers
@@ -77,7 +76,7 @@ func (u Utterance) own(intervals []annotation.Interval) []annotation.Interval {
 // labelFiles lists the files that may hold u's labels, in order of preference.
 func (u Utterance) labelFiles() []string {
 	var paths []string
-	for _, extension := range walk.Extensions {
+	for _, extension := range annotation.Extensions() {
 		if format, _ := annotation.FormatOf(extension); !format.Readable() {
 			continue
 		}

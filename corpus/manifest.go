@@ -108,7 +108,7 @@ func find(name string, dirs []string) string {
 		return ""
 	}
 	extensions := []string{""}
-	if !audio.HasExtension(name) && walk.Rank(name) < 0 {
+	if !audio.HasExtension(name) && annotation.Rank(name) < 0 {
 		extensions = []string{".wav", ".flac", ".opus", ".mp3", ".ogg", ".sph", ".m4a", ".WAV", ""}
 	}
 	for _, spelling := range slices.Compact([]string{name, strings.ReplaceAll(name, `\`, "/")}) {

@@ -31,7 +31,7 @@ func holds(path string) annotation.Input {
 }
 
 // isGeneric reports whether a file of this name is often something other than a transcript.
-func isGeneric(path string) bool { return walk.Rank(path) >= walk.Rank(".json") }
+func isGeneric(path string) bool { return annotation.Rank(path) >= annotation.Rank(".json") }
 
 // isPreferred reports whether o puts a file before all others.
 func (o Options) isPreferred(name string) bool {
@@ -78,7 +78,7 @@ type transcripts map[string][]string
 func transcriptsIn(names []string) transcripts {
 	t := transcripts{}
 	for _, name := range names {
-		if walk.Rank(name) >= 0 {
+		if annotation.Rank(name) >= 0 {
 			key := fold(stemOf(name))
 			t[key] = append(t[key], name)
 		}
@@ -94,7 +94,7 @@ func (t transcripts) of(audioName string) []string {
 	if slices.ContainsFunc(names, func(name string) bool { return stemOf(name) == stem }) {
 		names = slices.DeleteFunc(names, func(name string) bool { return stemOf(name) != stem })
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return walk.Rank(a) - walk.Rank(b) })
+	slices.SortStableFunc(names, func(a, b string) int { return annotation.Rank(a) - annotation.Rank(b) })
 	return names
 }
 

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/internal/system/fault"
 	"github.com/taualign/taualign/internal/system/walk"
@@ -90,7 +91,7 @@ func (s *scanner) scanTree(root string, exclude []string) error {
 			s.problem(dir.Path, fmt.Errorf("the folder cannot be read: %w", withoutPath(dir.Err)))
 		}
 		for i, name := range slices.Concat(dir.Broken, dir.Others) {
-			if audio.HasExtension(name) || walk.Rank(name) >= 0 || i < len(dir.Broken) && filepath.Ext(name) == "" {
+			if audio.HasExtension(name) || annotation.Rank(name) >= 0 || i < len(dir.Broken) && filepath.Ext(name) == "" {
 				s.problem(dir.Join(name), errors.New("it is a broken link, a pipe or a device; put the file itself there"))
 			}
 		}
@@ -136,10 +137,10 @@ func (s *scanner) pairFiles(dir *walk.Folder) {
 	var unpaired []string
 	for _, name := range names {
 		switch f := (file{dir, name}); {
-		case paired[stemOf(name)] && walk.Rank(name) >= 0:
+		case paired[stemOf(name)] && annotation.Rank(name) >= 0:
 		case mayBeManifest(name):
 			s.manifests = append(s.manifests, f)
-		case walk.Rank(name) >= 0 && !isGeneric(name) && !isDocument(dir.ID, name):
+		case annotation.Rank(name) >= 0 && !isGeneric(name) && !isDocument(dir.ID, name):
 			s.orphans, paired[stemOf(name)] = append(s.orphans, f), true
 		default:
 			unpaired = append(unpaired, name)

@@ -117,7 +117,7 @@ func (m *manifest) addRow(source string, header textfile.Header, row textfile.Ro
 	if m.options.Input == annotation.Phones && header.Column(phonesColumn...) >= 0 {
 		u.Text = cell(phonesColumn...)
 	}
-	if walk.Rank(u.Text) >= 0 {
+	if annotation.Rank(u.Text) >= 0 {
 		u.TranscriptFile = m.locate(u.Text, m.Path)
 	}
 	err := cmp.Or(header.Check(row), u.setStretch(cell))
@@ -129,7 +129,7 @@ func (m *manifest) addRow(source string, header textfile.Header, row textfile.Ro
 		m.lineProblem(source, row.Line, "there is no audio file %.200q; give its path from the manifest's folder", name)
 	case u.Text == "":
 		m.lineProblem(source, row.Line, "%.200q has no text; write down what is said", cmp.Or(u.ID, name))
-	case walk.Rank(u.Text) >= 0 && u.TranscriptFile == "" && !strings.Contains(u.Text, " "):
+	case annotation.Rank(u.Text) >= 0 && u.TranscriptFile == "" && !strings.Contains(u.Text, " "):
 		m.lineProblem(source, row.Line, "there is no transcript file %.200q; give its path from the manifest's folder", u.Text)
 	case m.lines[key] != 0:
 		m.lineProblem(source, row.Line, "line %d lists the same audio; keep one, or give each a start and an end", m.lines[key])

@@ -9,7 +9,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/internal/system/testenv"
-	"github.com/taualign/taualign/internal/system/walk"
 )
 
 // grid makes a TextGrid from tiers of the form "name:label|label", whose intervals last a second each.
@@ -209,11 +208,11 @@ func TestRealCorpora(t *testing.T) {
 
 func FuzzTranscript(f *testing.F) {
 	for _, c := range transcriptCases {
-		f.Add(c.content, uint8(walk.Rank(c.name)), uint8(c.ask))
+		f.Add(c.content, uint8(annotation.Rank(c.name)), uint8(c.ask))
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, content string, rank, input uint8) {
-		name := "a" + walk.Extensions[int(rank)%len(walk.Extensions)]
+		name := "a" + annotation.Extensions()[int(rank)%len(annotation.Extensions())]
 		fill(t, dir, files{name: content})
 		if got, err := readFile(filepath.Join(dir, name), annotation.Input(input%3)); err == nil && (got.Text == "") == (len(got.Turns) == 0) {
 			t.Errorf("got %+v", got)

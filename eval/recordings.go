@@ -31,7 +31,7 @@ type source struct {
 	err    error
 }
 
-func (s source) rank() int { return walk.Rank(s.format.Extension()) }
+func (s source) rank() int { return annotation.Rank(s.format.Extension()) }
 
 // stem drops the extension, and the audio's too in a name such as SA1.WAV.json.
 func stem(name string) string {

@@ -45,7 +45,7 @@ func (m *Model) align(ctx context.Context, r audio.Reader, t annotation.Annotati
 			a.Warnings = append(a.Warnings, annotation.Warning{Kind: annotation.AudioFault, Message: message, End: a.Duration})
 		}
 	}
-	a.Warnings = slices.Insert(a.Warnings, 0, t.Warnings...)
+	a.Warnings = slices.Insert(a.Warnings, 0, slices.Concat(t.Warnings, m.staleLabels(&t, o))...)
 	if o.Syllables {
 		err = m.AddSyllables(a, o)
 	}

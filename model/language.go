@@ -99,8 +99,8 @@ func (m *Model) proposals(t annotation.Annotation, o Options) []request {
 			return both
 		}
 	}
-	codes := languages.Likeliest(text, dictionaries)
-	if codes != nil || !sameLanguage(given.language, languages.English) {
+	var codes []string
+	if !sameLanguage(given.language, languages.English) || languages.Likeliest(text, dictionaries) != nil {
 		codes = likeliest(text, dictionaries)
 	}
 	if slices.ContainsFunc(codes, func(code string) bool { return sameLanguage(code, given.language) }) {

@@ -2,12 +2,10 @@ package model
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
@@ -16,22 +14,10 @@ import (
 // unless it has them. Of o it reads the language, if a has none, and the dictionaries.
 func (m *Model) AddSyllables(a *annotation.Annotation, o Options) error {
 	a.Link()
-	words := a.Words()
-	if len(words) == 0 || len(a.Syllables()) > 0 {
+	if len(a.Words()) == 0 || len(a.Syllables()) > 0 {
 		return nil
 	}
-	text := annotation.Annotation{Input: annotation.Words, Language: a.Language, Turns: make([]annotation.Turn, len(words))}
-	for i, word := range words {
-		text.Turns[i] = annotation.Turn{Text: word.Label, Language: word.Language}
-	}
-	request := m.newRequest(text, Options{Language: o.Language, Encoding: o.Encoding, Dictionaries: o.Dictionaries})
-	if _, unknown := errors.AsType[*languages.UnknownError](request.err); unknown { // such as the name of a file of rules
-		request = m.newRequest(text, Options{Language: languages.Undetermined, Dictionaries: o.Dictionaries})
-	}
-	if request.err != nil {
-		return request.err
-	}
-	pronounced, err := m.engine.Compiler(request.Script).EachAlone(text.Turns)
+	pronounced, err := m.pronounceLabels(a, o)
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,7 @@ func (s *Server) nameFor(u *upload) string {
 	taken := map[string]bool{}
 	for _, name := range append(walk.List(string(s.home)).Files, walk.List(string(s.grids)).Files...) {
 		// A transcript that waits for its recording gets it, unless that brings its own.
-		if first, _, _ := strings.Cut(strings.ToLower(name), "."); len(u.texts) > 0 || walk.Rank(name) < 0 {
+		if first, _, _ := strings.Cut(strings.ToLower(name), "."); len(u.texts) > 0 || annotation.Rank(name) < 0 {
 			taken[first] = true
 		}
 	}
@@ -122,8 +122,8 @@ func (f *file) takeTexts(u *upload, stem string) error {
 	if text := u.texts[".txt"]; text != nil && u.options.Input == annotation.Phones {
 		u.texts[".phones"], u.texts[".txt"] = text, nil
 	}
-	best := slices.IndexFunc(walk.Extensions, func(extension string) bool { return u.texts[extension] != nil })
-	for rank, extension := range walk.Extensions {
+	best := slices.IndexFunc(annotation.Extensions(), func(extension string) bool { return u.texts[extension] != nil })
+	for rank, extension := range annotation.Extensions() {
 		dir, name := f.server.home, stem+extension
 		if strings.EqualFold(extension, gridExtension) {
 			dir, name, extension = f.server.grids, f.gridName, gridExtension

@@ -14,7 +14,6 @@ import (
 	"strconv"
 
 	"github.com/taualign/taualign/annotation"
-	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/model"
 )
 
@@ -81,7 +80,7 @@ func serveChoices(w http.ResponseWriter, _ *http.Request) error {
 	for _, language := range model.Languages() {
 		names[language.Code] = language.Name
 	}
-	return writeJSON(w, http.StatusOK, map[string]any{"languages": names, "formats": annotation.Formats(), "transcripts": walk.Extensions})
+	return writeJSON(w, http.StatusOK, map[string]any{"languages": names, "formats": annotation.Formats(), "transcripts": annotation.Extensions()})
 }
 
 // optionNames tells how the options differ from the usual ones.

@@ -21,7 +21,6 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/system/walk"
 	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/model"
 )
@@ -116,7 +115,7 @@ func (u *upload) readPart(part *multipart.Part) error {
 		return fmt.Errorf("the field %.40q is unknown or repeated; send audio, text and perhaps input, language and encoding", field)
 	case field == "textgrid" || strings.EqualFold(extension, gridExtension):
 		extension = gridExtension
-	case walk.Rank(extension) < 0:
+	case annotation.Rank(extension) < 0:
 		extension, limit = ".txt", maxTextBytes
 	}
 	content, err := io.ReadAll(http.MaxBytesReader(nil, part, limit))

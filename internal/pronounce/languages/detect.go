@@ -84,11 +84,11 @@ func Likeliest(text string, dictionaries []*lexicon.Dictionary) []string {
 	return slices.DeleteFunc(ranked[:3], func(rival string) bool { return scores[rival] < closeShare*score })
 }
 
-var bracketed = textfile.Pattern(`[[<{][^\]>}]*`)
+var bracketed = textfile.Pattern(`[[<{][^\]>}]*|&\w+;`)
 
 // sampleWords returns the opening words of a text, but for those in brackets.
 func sampleWords(text string) []string {
-	if text = spelling.Fold(strings.ToValidUTF8(text[:min(len(text), sampleBytes)], "")); strings.ContainsAny(text, "[<{") {
+	if text = spelling.Fold(strings.ToValidUTF8(text[:min(len(text), sampleBytes)], "")); strings.ContainsAny(text, "[<{&") {
 		text = bracketed().ReplaceAllString(text, " ")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return !spelling.IsWordRune(r) && r != '\'' })
@@ -129,17 +129,27 @@ func rank(words []string, notEnglish map[string]bool) (codes []string, scores ma
 // counts only if English lacks it.
 func evidence(row, words []string, notEnglish map[string]bool) (score float64) {
 	for _, sign := range row {
-		part := strings.TrimSuffix(strings.TrimPrefix(" "+sign+" ", " *"), "* ") // with a space where it must end
-		isPart := strings.Contains(sign, "*")
 		for _, word := range words {
 			if sign == word {
 				score++
-			} else if isPart && strings.Contains(" "+word+" ", part) && notEnglish[word] {
+			} else if hasPart(word, sign) && notEnglish[word] {
 				score += partWeight
 			}
 		}
 	}
 	return score
+}
+
+// hasPart reports whether a word fits a sign that has * for the rest of it.
+func hasPart(word, sign string) bool {
+	switch opens, ends := sign[len(sign)-1] == '*', sign[0] == '*'; {
+	case opens && ends:
+		return strings.Contains(word, sign[1:len(sign)-1])
+	case opens:
+		return strings.HasPrefix(word, sign[:len(sign)-1])
+	default:
+		return ends && strings.HasSuffix(word, sign[1:])
+	}
 }
 
 // byScriptAlone names the language of a script that has only one built in, or

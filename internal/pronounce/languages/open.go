@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/system/fault"
@@ -37,7 +38,7 @@ var files embed.FS
 // file is empty if there is none of that name.
 func file(name string) string {
 	data, _ := files.ReadFile(name)
-	return string(data)
+	return unsafe.String(unsafe.SliceData(data), len(data)) // it is a copy already, and a second would cost a collection
 }
 
 func exists(name string) bool {

@@ -102,12 +102,8 @@ func withoutComment(content string) string {
 	return content
 }
 
-// fieldsOfCell undoes a spreadsheet's quotes.
 func fieldsOfCell(cell string) []string {
-	if cell = strings.TrimSpace(cell); len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
-		cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
-	}
-	return strings.FieldsFunc(cell, spelling.IsBlank)
+	return strings.FieldsFunc(textfile.Unquote(strings.TrimSpace(cell)), spelling.IsBlank)
 }
 
 // hasProbabilities tells a column of probabilities from phones that are digits,

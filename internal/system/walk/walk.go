@@ -1,5 +1,4 @@
-// Package walk finds the files of a tree of recordings, and ranks the formats
-// of the transcripts and labels among them.
+// Package walk finds the files of a tree of recordings.
 package walk
 
 import (
@@ -7,19 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 )
-
-// Extensions lists the endings of transcripts and labels in order of
-// preference: what a user typed comes before what a program may have written.
-var Extensions = []string{
-	".phones", ".txt", ".lab", ".phn", ".wrd", ".words", ".textgrid", ".mlf", ".ctm", ".eaf", ".cha", ".stm",
-	".json", ".csv", ".tsv", ".srt", ".vtt", ".ass", ".ssa", ".docx", ".xhtml", ".html", ".htm", ".epub", ".otr", ".lrc",
-}
-
-// Rank returns a file's place in [Extensions], or -1.
-func Rank(name string) int { return slices.Index(Extensions, strings.ToLower(filepath.Ext(name))) }
 
 // Folder is a folder and the names in it, in order and without litter.
 type Folder struct {

@@ -19,11 +19,21 @@ import (
 const maxUnpackedBytes = 64 << 20
 
 func init() {
-	annotation.Register(".html .htm .xhtml", isHTML, readHTML)
-	annotation.Register("", func(head string) bool { return strings.HasPrefix(head, "PK\x03\x04") }, readArchive)
+	annotation.Register(".docx", isArchive, readArchive)
+	annotation.Register(".xhtml .html .htm", isHTML, readHTML)
+	annotation.Register(".epub", isArchive, readArchive)
+}
+
+func isArchive(head string) bool { return strings.HasPrefix(head, "PK\x03\x04") }
+
+func readText(text string) (*annotation.Annotation, error) {
+	return annotation.ReadTranscript(strings.NewReader(text), "", annotation.Options{})
 }
 
 func readArchive(content string) (*annotation.Annotation, error) {
+	if !isArchive(content) { // it is only named like one
+		return readText(content)
+	}
 	files, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged or cut off: %w", err)
@@ -43,7 +53,7 @@ func readArchive(content string) (*annotation.Annotation, error) {
 		if err != nil {
 			return nil, err
 		}
-		return annotation.ReadTranscript(strings.NewReader(text), "", annotation.Options{}) // it may be a table, or subtitles
+		return readText(text) // it may be a table, or subtitles
 	case a.has("content.xml"):
 		what = "an OpenDocument file"
 	}

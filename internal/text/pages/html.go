@@ -38,8 +38,7 @@ var (
 )
 
 func isHTML(head string) bool {
-	return strings.Contains(head, "<") && !strings.HasPrefix(head, "PK\x03") &&
-		(opensAsHTML().MatchString(head) || hasHTMLTags().MatchString(head) && !opensAsXML().MatchString(head))
+	return strings.Contains(head, "<") && (opensAsHTML().MatchString(head) || hasHTMLTags().MatchString(head) && !opensAsXML().MatchString(head))
 }
 
 func readHTML(page string) (*annotation.Annotation, error) {

@@ -139,6 +139,14 @@ func spansRows(cells []string, separator rune) bool {
 	})
 }
 
+// Unquote undoes a spreadsheet's quotes around a whole cell.
+func Unquote(cell string) string {
+	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' || strings.Contains(strings.ReplaceAll(cell[1:len(cell)-1], `""`, ""), `"`) {
+		return cell
+	}
+	return strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+}
+
 // Number reads a finite decimal number, written with a point or a comma.
 func Number(text string) (float64, bool) {
 	text = strings.Replace(strings.Replace(text, ",", ".", 1), "\u2212", "-", 1)

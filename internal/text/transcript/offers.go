@@ -112,6 +112,23 @@ func (p *parser) offerFields() {
 	}
 }
 
+var prompt = textfile.Pattern(`(?m)^[ \t]*(\(\s*([^\s"]+)[ \t]+").*("[ \t]*\))[ \t]*$`)
+
+// offerPromptIDs offers the id of each of Festival's prompts: ( arctic_a0001 "Author of the danger trail" ).
+func (p *parser) offerPromptIDs() {
+	if !strings.Contains(p.Text, `"`) || !strings.Contains(p.Text, "(") {
+		return
+	}
+	for _, at := range prompt().FindAllSubmatchIndex(p.rest, -1) {
+		odds := Even
+		if isCode(p.Text[at[4]:at[5]]) {
+			odds = Rare
+		}
+		p.offer(Layout, at[2], at[3], odds)
+		p.take(Layout, at[6], at[7])
+	}
+}
+
 // isCode reports an id or a path.
 func isCode(field string) bool {
 	return spelling.IsASCII(field) && !strings.Contains(field, " ") && strings.ContainsAny(field, spelling.Digits+"/_")

@@ -48,3 +48,26 @@ func TestBracketsAroundOverlappingSpeech(t *testing.T) {
 		t.Errorf("apart, got %s", got)
 	}
 }
+
+func TestWhatWrapsATextIsNoWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"he&nbsp;was &nbsp; not&#160;ill":                       "he was not ill",
+		"it&#39;s a caf&eacute;, AT&T; &notes;":                 "it's a café AT&T &notes",
+		"( arctic_a0001 \"He was (not) ill.\" )\n(a_2 \"No.\")": "He was not ill No",
+	} {
+		var words []string
+		for _, word := range read(annotation.Turn{Text: text}).Presumed().Words() {
+			words = append(words, word.Text())
+		}
+		if got := strings.Join(words, " "); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+	const typed = "a&nbsp;caf&eacute;&nbsp;<i>now</i>"
+	for i, want := range []string{"a", "caf&eacute;", "now"} {
+		whole := read(annotation.Turn{Text: typed})
+		if from, to := whole.Span(whole.Typed(i)); typed[from:to] != want {
+			t.Errorf("word %d lies at %q", i, typed[from:to])
+		}
+	}
+}

@@ -95,7 +95,7 @@ func (t *Transcript) Span(p Passage) (from, to int) {
 	for p.To-p.From > 1 && t.Tokens[p.To-1].Kind.isAside() {
 		p.To--
 	}
-	return t.typedOffset(t.Tokens[p.From].Start), t.typedOffset(t.Tokens[p.To-1].End-1) + 1
+	return t.typedOffset(t.Tokens[p.From].Start), t.typedEnd(t.Tokens[p.To-1].End)
 }
 
 // Lines returns the typed lines that have a word or a mark. A label inside one starts another.

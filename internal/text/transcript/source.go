@@ -4,9 +4,11 @@ package transcript
 
 import (
 	"cmp"
+	"html"
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/taualign/taualign/annotation"
 )
@@ -25,7 +27,10 @@ type stretch struct {
 }
 
 // A cut says that by an offset, so many bytes of markup had been left out in all.
-type cut struct{ at, total int }
+type cut struct {
+	at, total int
+	isEntity  bool // it belongs to the character before it
+}
 
 func join(turns []annotation.Turn) *Transcript {
 	t := new(Transcript)
@@ -40,9 +45,10 @@ func join(turns []annotation.Turn) *Transcript {
 		typed, copied := len(text)+left, 0
 		for _, markup := range markupOf(turn) {
 			text = append(text, turn.Text[copied:max(copied, markup.From)]...)
-			copied = max(copied, markup.To)
+			character := characterOf(turn.Text[max(copied, markup.From):max(copied, markup.To)])
+			text, copied = append(text, character...), max(copied, markup.To)
 			left = typed + copied - len(text)
-			t.cuts = append(t.cuts, cut{len(text), left})
+			t.cuts = append(t.cuts, cut{len(text), left, character != ""})
 		}
 		text = append(text, turn.Text[copied:]...)
 		for _, token := range turn.Tokens {
@@ -67,19 +73,41 @@ func fits(token annotation.Token, turn annotation.Turn) bool {
 	return 0 <= token.From && token.From < token.To && token.To <= len(turn.Text)
 }
 
-// markupOf returns what a turn's format calls markup, and the styling of subtitles, in order.
+// markupOf returns what a turn's format calls markup, the styling of subtitles and HTML's entities, in order.
 func markupOf(turn annotation.Turn) []annotation.Token {
 	markup := slices.DeleteFunc(slices.Clone(turn.Tokens), func(t annotation.Token) bool { return t.Kind != annotation.Markup || !fits(t, turn) })
 	for i := 0; i < len(turn.Text); i++ {
-		if turn.Text[i] != '<' && turn.Text[i] != '{' {
-			continue
+		found := ""
+		switch rest := turn.Text[i:]; rest[0] {
+		case '<', '{':
+			found = rest[:noteSize(rest)]
+		case '&':
+			found = rest[:strings.IndexByte(rest[:min(len(rest), maxEntityBytes)], ';')+1]
 		}
-		if size := noteSize(turn.Text[i:]); size > 0 && isMarkup(turn.Text[i:i+size]) {
-			markup = append(markup, annotation.Token{From: i, To: i + size})
+		if found != "" && (isMarkup(found) || characterOf(found) != "") {
+			markup = append(markup, annotation.Token{From: i, To: i + len(found)})
 		}
 	}
 	slices.SortFunc(markup, func(a, b annotation.Token) int { return cmp.Compare(a.From, b.From) })
 	return markup
+}
+
+const maxEntityBytes = 12
+
+// characterOf returns what an entity such as &nbsp; stands for, and "" for other text.
+func characterOf(entity string) string {
+	if character := html.UnescapeString(entity); len(character) < len(entity) && utf8.RuneCountInString(character) == 1 {
+		return character
+	}
+	return ""
+}
+
+// typedEnd is typedOffset for the end of a token, which markup after it is no part of.
+func (s source) typedEnd(end int) int {
+	if i := sort.Search(len(s.cuts), func(i int) bool { return s.cuts[i].at >= end }); i < len(s.cuts) && s.cuts[i].at == end && s.cuts[i].isEntity {
+		return end + s.cuts[i].total
+	}
+	return s.typedOffset(end-1) + 1
 }
 
 // typedOffset returns where a byte of the text stands in the turns' whole text.

@@ -157,6 +157,7 @@ func Read(turns []annotation.Turn, orthography func(language string) Orthography
 	p.takeBareStamps()
 	if !p.verbatim {
 		p.offerFields()
+		p.offerPromptIDs()
 	}
 	p.offerLabels()
 	if !p.verbatim {
