@@ -22,8 +22,8 @@ func TestBuiltInAccuracy(t *testing.T) {
 		options timit.Options
 		floors  []float64 // per cent within 10 and 20 ms
 	}{
-		"phones": {timit.Options{Phones: timit.ARPAbet, Seed: 1}, []float64{79, 92}},
-		"words":  {timit.Options{Words: true, Seed: 1}, []float64{68.5, 83.5}},
+		"phones": {timit.Options{Phones: timit.ARPAbet, Seed: 1}, []float64{79, 92.4}},
+		"words":  {timit.Options{Words: true, Seed: 1}, []float64{69, 84}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := must(timit.Evaluate(t.Context(), sample.Utterances, c.options, align))

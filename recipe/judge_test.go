@@ -17,8 +17,9 @@ func TestAJudgeAloneIsFittedAgain(t *testing.T) {
 	succeed(t, err)
 	const clip, text = "../testdata/austen.wav", "he was not an ill disposed young man"
 	var utterances []corpus.Utterance
-	for i := range 210 { // ten minutes
-		utterances = append(utterances, corpus.Utterance{ID: fmt.Sprint(i), Audio: clip, Text: text})
+	for i := range 115 { // ten minutes
+		name := "../testdata/clips/" + []string{"amiable", "leisure", "married", "selfish"}[i%4]
+		utterances = append(utterances, corpus.Utterance{ID: fmt.Sprint(i), Audio: name + ".flac", TranscriptFile: name + ".txt"})
 	}
 	settings := recipe.Settings{From: english, JudgeOnly: true, Effort: 0.1, Jobs: 1}
 	if _, _, err := recipe.Train(t.Context(), utterances[:5], settings); err == nil || !strings.Contains(err.Error(), "10 minutes") {
