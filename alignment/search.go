@@ -25,6 +25,8 @@ type Search struct {
 	OpenEnd bool
 	// NoiseCost, if not zero, allows speech that the text lacks between any two words.
 	NoiseCost float32
+	// NoiseRelief is the share of what noise loses in its frames that the search forgives.
+	NoiseRelief float32
 	// SkipCost, if not zero, allows leaving out a run of words, at WordSkipCost more for each.
 	SkipCost, WordSkipCost float32
 	// JumpCost, if not zero, allows going on from any word that a skip may land on, though it lie behind.
@@ -65,6 +67,9 @@ func (s Search) Run(g *Graph, scores Scores) []Segment {
 		t.row = append(t.row[:0], rows[:scores.Width]...)
 		for at := scores.Width; at < len(rows); at += scores.Width {
 			kernel.Add(t.row, t.row, rows[at:])
+		}
+		if s.NoiseRelief != 0 {
+			t.row[g.Phones[g.Noise].Columns[0]] *= 1 - s.NoiseRelief
 		}
 		t.advance()
 		if len(t.live) == 0 {

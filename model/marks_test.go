@@ -34,7 +34,7 @@ func TestAMarkTakesTheSpeechThatItStandsFor(t *testing.T) {
 
 func TestAMarkTakesSpeechOfAnyLength(t *testing.T) {
 	for _, seconds := range []float64{5, 70} {
-		unheard := join(ramble(1, seconds, clips()[2:])...).saying("[crosstalk]")
+		unheard := join(ramble(1, seconds, []speech{clips()[2], clips()[4]})...).saying("[crosstalk]") // which lack the "he was" that follows
 		a := clean(t, join(austen(), unheard, silence(0.5), austen()))
 		want := annotation.Interval{Start: austen().seconds(), End: austen().seconds() + unheard.seconds()}
 		if marks := a.Marks(); len(marks) != 1 || !near(marks[0], want, 0.4) {

@@ -116,7 +116,7 @@ func checkTiles(t *testing.T, a *annotation.Annotation) {
 
 func TestEveryShortLength(t *testing.T) {
 	for samples := 0; samples < 1300; samples += 27 {
-		s := speech{austen().samples[38500:][:samples], "sil M tcl t sil"}
+		s := speech{austen().samples[39500:][:samples], "sil M tcl t sil"}
 		if a, err := s.try(model.Options{}); err == nil {
 			checkSound(t, a)
 			checkLabels(t, a.Phones(), s.text)

@@ -43,6 +43,9 @@ func (d *decoder) note(segment alignment.Segment, f Frames) {
 	}
 	if segment.Phone == d.Graph.Noise {
 		d.noiseFrames += f.countSpeech(segment.Start, segment.End)
+		if d.isUnknownSpeech(segment) { // a mark may have more speech, in which the next words are found by chance
+			d.runGain = 0
+		}
 	}
 	if d.Roles[segment.Phone].Quiet {
 		return

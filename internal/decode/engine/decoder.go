@@ -27,6 +27,7 @@ type decoder struct {
 	omitted      int
 	speechFrames int
 	trebleFrames int
+	lastRelief   float32
 	leapt        bool // some block was searched with the wide beam
 }
 

@@ -6,6 +6,8 @@ package engine
 // the block's sounds stand in the text. Neither costs more for a longer text.
 
 import (
+	"slices"
+
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
 )
@@ -60,13 +62,19 @@ func (d *decoder) firstPass(f Frames, last bool) (path []alignment.Segment, wide
 	search.WordSkipCost, search.Reach = phoneSkipCost*float32(d.phonesPerEntry()), reachPhones/d.phonesPerEntry()
 	search.Beam = narrowBeam
 	path = search.Run(&d.Graph, f.scores)
-	if d.holds(path, f) && !(last && d.stopsShort(path)) {
+	holds := d.holds(path, f) && !(last && d.stopsShort(path))
+	if holds && !slices.ContainsFunc(path, func(segment alignment.Segment) bool { return segment.Phone == d.Graph.Noise }) {
 		return path, false
+	}
+	if search.NoiseRelief = d.relief(path, f); holds {
+		return search.Run(&d.Graph, f.scores), false
 	}
 	search.Beam, search.Leads = wideBeam, d.leads(f, search.Reach, last)
 	if search.OpenStart && d.Segments[len(d.Segments)-1].Phone == d.Graph.Noise {
 		search.First = d.anchor // what was placed since may be a chance likeness
+		search.NoiseRelief = max(search.NoiseRelief, d.lastRelief)
 	}
+	d.lastRelief = search.NoiseRelief
 	path = search.Run(&d.Graph, f.scores)
 	if last && d.endsInWord(path) {
 		path = d.noiseFrom(path, wordStart(path, len(path)-1), f)
@@ -84,6 +92,23 @@ func (s *Aligner) holds(path []alignment.Segment, f Frames) bool {
 		}
 	}
 	return true
+}
+
+// relief makes the filler a stronger rival where the best stretch of a path fits closely. The filler must
+// yield to right text in an unfamiliar language, and is then so weak that it also yields to any words of a familiar one.
+func (s *Aligner) relief(path []alignment.Segment, f Frames) float32 {
+	path = slices.DeleteFunc(slices.Clone(path), func(segment alignment.Segment) bool { return s.Roles[segment.Phone].Quiet })
+	closest := closeShare
+	for stretch := range slices.Chunk(path, closePhones) {
+		var score, filler float32
+		for _, segment := range stretch {
+			score, filler = score+segment.Score, filler+s.filler(segment, f)
+		}
+		if len(stretch) == closePhones && filler < 0 {
+			closest = min(closest, score/filler)
+		}
+	}
+	return min(reliefSlope*(closeShare-closest), mostRelief)
 }
 
 // stopsShort reports whether a path ends before the text does.

@@ -37,6 +37,7 @@ const (
 	phonesPerWord  = 4       // to give a reach or a cost in words
 	closingSeconds = 10      // are too few for a lead, so they may always go to the text's end
 	nearPhones     = 16      // are a few words left out, and no leap
+	closePhones    = 16      // are too many to fit closely by chance
 	breakSeconds   = 1.0     // of noise end a run of words
 
 	// Leads.
@@ -85,6 +86,11 @@ const (
 	forcedBeam float32 = 2000 // wrong text has no clear best path
 	sureShare  float32 = 0.75
 	retryLoss  float32 = 250
+
+	// The filler's relief.
+	closeShare  float32 = 0.3 // of the filler's loss, under which a stretch fits closely
+	reliefSlope float32 = 2
+	mostRelief  float32 = 0.3
 
 	// The chain.
 	chainShare  float32 = 1
