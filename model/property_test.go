@@ -115,12 +115,12 @@ func checkTiles(t *testing.T, a *annotation.Annotation) {
 }
 
 func TestEveryShortLength(t *testing.T) {
-	for samples := 0; samples < 1300; samples += 27 {
-		s := speech{austen().samples[39500:][:samples], "sil M tcl t sil"}
+	for samples := 0; samples < 2600; samples += 43 {
+		s := speech{austen().samples[38500:][:samples], "sil M tcl t sil"}
 		if a, err := s.try(model.Options{}); err == nil {
 			checkSound(t, a)
 			checkLabels(t, a.Phones(), s.text)
-		} else if samples > 1000 {
+		} else if samples > 1280 { // a sound of under 80 ms, alone, may pass for a click
 			t.Errorf("%d samples: %v", samples, err)
 		}
 	}

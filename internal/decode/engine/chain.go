@@ -43,9 +43,6 @@ func (d *decoder) note(segment alignment.Segment, f Frames) {
 	}
 	if segment.Phone == d.Graph.Noise {
 		d.noiseFrames += f.countSpeech(segment.Start, segment.End)
-		if d.isUnknownSpeech(segment) { // a mark may have more speech, in which the next words are found by chance
-			d.runGain = 0
-		}
 	}
 	if d.Roles[segment.Phone].Quiet {
 		return
@@ -110,7 +107,9 @@ func (s *Aligner) bestChain(words []candidate) []bool {
 		for at := c.word; at > 0; at &= at - 1 {
 			from = betterLink(from, earlier[at].less(leapCost))
 		}
-		if before, ok := ending[c.word-1]; ok {
+		if before, ok := ending[c.word-1]; ok && s.Entries[c.word-1].Kind.IsMark() { // which stands for what lies between
+			from = betterLink(before, from)
+		} else if ok {
 			from = betterLink(before.less(breakCost), from)
 		}
 		if i > 0 {

@@ -72,9 +72,6 @@ func (s *Aligner) Chain(path []alignment.Segment, band []alignment.Boundary, f F
 		if s.Model.Recipe != modelfile.Paper {
 			s.Model.Network.Detector(detector, event)
 		}
-		if s.isUnknownSpeech(path[i-1]) || s.isUnknownSpeech(segment) { // the detector would take it for silence
-			clear(detector)
-		}
 		size := band[i].Last - band[i].First + 1
 		band[i].Cues, cues = cues[:modelfile.NumCues*size], cues[modelfile.NumCues*size:]
 		for j := range size {

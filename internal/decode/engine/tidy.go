@@ -15,11 +15,6 @@ func (s *Aligner) namedSilence(segment alignment.Segment) bool {
 	return segment.InWord() && s.Quiet(segment.Word)
 }
 
-// isUnknownSpeech reports whether a segment is a mark, or a word that has no pronunciation.
-func (s *Aligner) isUnknownSpeech(segment alignment.Segment) bool {
-	return segment.InWord() && segment.Phone == s.Graph.Noise
-}
-
 // Tidy returns the path of a whole recording with its gaps settled.
 func (s *Aligner) Tidy(path []alignment.Segment, f Frames) []alignment.Segment {
 	kept, _ := s.tidy(path, f, true)
@@ -118,7 +113,7 @@ func (s *Aligner) trimUnknownSpeech(path []alignment.Segment, f Frames) []alignm
 	trimmed := make([]alignment.Segment, 0, len(path))
 	for _, segment := range path {
 		start, end := segment.Start, segment.End
-		if s.isUnknownSpeech(segment) && len(s.Graph.Words[segment.Word].Pronunciations[segment.Pronunciation]) == 1 {
+		if segment.InWord() && segment.Phone == s.Graph.Noise && len(s.Graph.Words[segment.Word].Pronunciations[segment.Pronunciation]) == 1 {
 			if s.isSilentMark(segment, f) {
 				trimmed = append(trimmed, gap(s.Graph.Noise, segment.Word, start, end))
 				continue
