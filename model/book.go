@@ -65,15 +65,15 @@ func (b *Book) Align(ctx context.Context, file *audio.Stream, jobs int) (*annota
 func (b *Book) alignPassage(ctx context.Context, r audio.Reader, span passage.Span, o Options) (*annotation.Annotation, error) {
 	whole := b.index.Text()
 	place := passage.Describe(whole, span)
-	if count := strings.Count(whole, whole[span.From:span.To]); count > 1 {
-		return nil, fmt.Errorf("the text is too long for the recording, and has what it says %d times, first in %s; give only the passage that was read", count, place)
-	}
 	a, err := b.model.alignInBestLanguage(ctx, r, annotation.Annotation{Turns: b.index.Turns(span), Input: annotation.Words, Language: b.text.Language}, o)
 	if err != nil {
 		return nil, fmt.Errorf("it seems to read %s, but %w", place, err)
 	}
 	if a.Match < judge.Even {
 		return nil, passage.ErrNotFound
+	}
+	if count := strings.Count(whole, whole[span.From:span.To]); count > 1 {
+		return nil, fmt.Errorf("the text is too long for the recording, and has what it says %d times, first in %s; give only the passage that was read", count, place)
 	}
 	a.Offset = span.From
 	dropUnread(a)

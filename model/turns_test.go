@@ -3,6 +3,7 @@ package model_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/taualign/taualign/annotation"
@@ -50,7 +51,8 @@ func TestTextGridOfUtterances(t *testing.T) {
 	checkLabels(t, anna[8:10], "never said")
 	checkSameTimes(t, anna[10:], want, last)
 	checkSameTimes(t, a.Tier("Ben - words").Intervals, clean(t, second).Words(), two)
-	if w := a.Warnings; len(w) != 1 || w[0].Kind != annotation.FailedUtterance || w[0].Start != 10 || w[0].End != 12 || !anna[8].Skipped {
+	isSlurred := func(w annotation.Warning) bool { return strings.HasPrefix(w.Message, `"have"`) } // its reader all but drops it
+	if w := slices.DeleteFunc(a.Warnings, isSlurred); len(w) != 1 || w[0].Kind != annotation.FailedUtterance || w[0].Start != 10 || w[0].End != 12 || !anna[8].Skipped {
 		t.Errorf("warnings: %+v", w)
 	}
 }

@@ -63,7 +63,8 @@ func (d *decoder) firstPass(f Frames, last bool) (path []alignment.Segment, wide
 	search.Beam = narrowBeam
 	path = search.Run(&d.Graph, f.scores)
 	holds := d.holds(path, f) && !(last && d.stopsShort(path))
-	if holds && !slices.ContainsFunc(path, func(segment alignment.Segment) bool { return segment.Phone == d.Graph.Noise }) {
+	isMark := func(segment alignment.Segment) bool { return segment.InWord() && segment.Phone == d.Graph.Noise }
+	if holds && !slices.ContainsFunc(path, isMark) {
 		return path, false
 	}
 	if search.NoiseRelief = d.relief(path, f); holds {
