@@ -25,7 +25,7 @@ var PraatScript string
 func Header() []string {
 	return strings.Fields(`file speaker sentence_number sentence word_number word phone base stress class position place
 		previous next start end duration rate overlap confidence fit heard word_fit burst burst_confidence vot_ms rules audio channel
-		syllable syllable_number syllable_place tone word_class bandwidth`)
+		syllable syllable_number syllable_place tone word_class mismatch bandwidth`)
 }
 
 // Rows returns a row for each phone of an utterance, in order of time, with no
@@ -55,10 +55,10 @@ func (t token) row(u corpus.Utterance, language string) []string {
 	return []string{
 		text(u.ID), text(cmp.Or(t.Speaker, u.Speaker)), ordinal(t.sentenceNumber), text(opening(t.sentence.Label)), ordinal(t.wordNumber), text(t.word.Label),
 		text(t.Label), text(t.base), t.stress, class, ordinal(t.position), t.place(), text(t.previous), text(t.next),
-		decimal(u.Start+t.Start, 6), decimal(u.Start+t.End, 6), decimal(t.End-t.Start, 6), decimal(t.rate, 2), strings.ToUpper(strconv.FormatBool(t.overlaps)),
+		decimal(u.Start+t.Start, 6), decimal(u.Start+t.End, 6), decimal(t.End-t.Start, 6), decimal(t.rate, 2), logical(t.overlaps),
 		probability(t.Confidence), probability(t.Fit), text(t.Heard), probability(t.word.Fit),
 		burst, probability(cmp.Or(t.burst, &annotation.Interval{}).Confidence), vot, text(t.rules), u.Audio, ordinal(u.Channel),
-		text(t.syllable.Label), ordinal(t.syllableNumber), t.syllablePlace, text(t.Tone), string(t.wordClass(language)),
+		text(t.syllable.Label), ordinal(t.syllableNumber), t.syllablePlace, text(t.Tone), string(t.wordClass(language)), logical(t.mismatched),
 	}
 }
 
@@ -103,6 +103,9 @@ func opening(sentence string) string {
 func decimal(value float64, places int) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', places, 64), "0"), ".")
 }
+
+// logical is spelled as R reads it.
+func logical(value bool) string { return strings.ToUpper(strconv.FormatBool(value)) }
 
 // ordinal is empty for 0, which stands for none.
 func ordinal(number int) string {

@@ -32,6 +32,7 @@ type token struct {
 	beforeVowel    bool
 	rate           float64 // phones a second
 	overlaps       bool
+	mismatched     bool // it lies where the text is not the recording's
 	burst          *annotation.Interval
 
 	word, syllable, sentence         annotation.Interval
@@ -55,6 +56,7 @@ func tokensOf(a *annotation.Annotation) []token {
 		rules[outcomes.Word] = outcomes.Label
 	}
 	delete(rules, 0)
+	mismatches := slices.DeleteFunc(slices.Clone(a.Warnings), func(w annotation.Warning) bool { return w.Kind != annotation.Mismatch })
 	phones := slices.DeleteFunc(a.Phones(), func(p annotation.Interval) bool { return p.End <= p.Start || phone.IsSilence(p.Label) })
 	tokens, notation := make([]token, len(phones)), notationOf(phones)
 	speakers, bursts := map[string][]*token{}, map[string][]*annotation.Interval{}
@@ -66,6 +68,7 @@ func tokensOf(a *annotation.Annotation) []token {
 			t.word = words[p.Word]
 		}
 		t.describe(notation)
+		t.mismatched = slices.ContainsFunc(mismatches, func(w annotation.Warning) bool { return w.Start < p.End && w.End > p.Start })
 		speakers[p.Speaker] = append(speakers[p.Speaker], t)
 	}
 	for _, burst := range a.Level(annotation.BurstTier) {

@@ -73,6 +73,14 @@ func TestRows(t *testing.T) {
 	}
 }
 
+func TestPhonesOfAMismatchAreMarked(t *testing.T) {
+	a := dialogue()
+	a.Warnings = []annotation.Warning{{Kind: annotation.Overlap, End: 1}, {Kind: annotation.Mismatch, Start: 0.1, End: 0.35}}
+	if got := column(Header(), Rows(corpus.Utterance{}, a, 0), "mismatch"); got != "TRUE|TRUE|FALSE|FALSE|FALSE" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestCounts(t *testing.T) {
 	counts := Counts{}
 	counts.Add(dialogue(), "folder")
