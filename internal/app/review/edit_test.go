@@ -12,6 +12,7 @@ import (
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
+	"github.com/taualign/taualign/model"
 )
 
 func TestMovePinsAndRealignsOnlyItsNeighbours(t *testing.T) {
@@ -135,6 +136,36 @@ func repeatedFolder(t testing.TB, names []string, rounds int) string {
 	}
 	writeFile(t, filepath.Join(dir, "long.txt"), []byte(strings.Repeat(text, rounds)))
 	return dir
+}
+
+func TestChangedDictionaryAlignsAnew(t *testing.T) {
+	dir, path := newFolder(t, "austen"), filepath.Join(t.TempDir(), "own.dict")
+	for _, vowel := range []string{"AW1", "OY1"} {
+		writeFile(t, path, []byte("man M "+vowel+" N\n"))
+		c := serve(t, Settings{Dir: dir, Options: model.Options{Dictionaries: []*model.Dictionary{must(model.ReadDictionary(path, ""))}}})
+		if phones := c.ready("austen").phones(); indexOf(phones, vowel) < 0 {
+			t.Errorf("there is no %s in %v", vowel, spokenLabels(phones))
+		}
+		c.server.Close()
+	}
+}
+
+func TestCorrectedWordOnlyAmendsALongRecord(t *testing.T) {
+	c := serve(t, Settings{Dir: repeatedFolder(t, []string{"austen"}, 80)})
+	w, f := c.ready("long"), c.server.library.find("long")
+	c.edit("long", edit{Action: "save"})
+	recordPath := c.server.home.join(f.recordName())
+	before, words := must(os.ReadFile(recordPath)), w.words()[:8]
+	text := strings.Replace(strings.Join(spokenLabels(words), " "), "not", "never", 1)
+	c.edit("long", edit{Action: "text", Tier: w.tierOf(annotation.WordTier), At: words[0].Start, To: words[7].End, Text: text})
+	if !slices.Equal(before, must(os.ReadFile(recordPath))) {
+		t.Error("the whole record was written again")
+	}
+	was, c := must(f.look()).current(), c.restart()
+	now := must(c.server.library.find("long").look()).current()
+	if !strings.Contains(now.Text, "never") || string(must(was.MarshalJSON())) != string(must(now.MarshalJSON())) {
+		t.Error("the draft differs after a restart")
+	}
 }
 
 func TestLongFileIsServedAndEditedInWindows(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/model"
 )
 
@@ -114,9 +115,17 @@ func (f *file) digestTranscript() string {
 // sourceDigest stands for all that an alignment from the transcript depends on.
 func (f *file) sourceDigest(r record) string {
 	t, _ := f.transcript() // one that cannot be read differs from any that can
-	o := f.options(r)
-	// Pointers would print as addresses.
-	added := fmt.Sprint(len(o.Dictionaries), o.Rules)
-	o.Dictionaries, o.Rules, o.Jobs = nil, nil, 0
-	return digest(fmt.Append(nil, t.Text, t.Turns, t.Language, stamp(f.utterance().Audio), f.server.aligner.Load().digest, o, added, f.server.settings.Tiers))
+	s, o := f.server, f.options(r)
+	o.Dictionaries, o.Rules, o.Jobs = nil, nil, 0 // pointers would print as addresses
+	return digest(fmt.Append(nil, t.Text, t.Turns, t.Language, stamp(f.utterance().Audio), s.aligner.Load().digest, o, s.pronouncing, s.settings.Tiers))
+}
+
+// digestPronouncing stands for the content of the user's rules and dictionaries.
+func digestPronouncing(o model.Options) string {
+	content := fmt.Append(nil, o.Rules)
+	for _, d := range o.Dictionaries {
+		packed, _ := (*lexicon.Dictionary)(d).MarshalBinary() // it is written to memory
+		content = append(content, packed...)
+	}
+	return digest(content)
 }

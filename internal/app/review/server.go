@@ -43,6 +43,7 @@ type Server struct {
 	library             library
 	notes               []string
 	ownPhones           []string // those of Settings.Model
+	pronouncing         string   // see digestPronouncing
 	// aligner is Settings.Model, or the learnt one that the user chose.
 	aligner   atomic.Pointer[namedModel]
 	learning  learning
@@ -72,7 +73,7 @@ func New(settings Settings) (*Server, error) {
 		return nil, err
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
-	s.ownPhones = settings.Model.Info().Phones
+	s.ownPhones, s.pronouncing = settings.Model.Info().Phones, digestPronouncing(s.settings.Options)
 	s.findStateDir()
 	home.removeLeftWork()
 	if note := s.resumeLearning(); note != "" {

@@ -86,7 +86,7 @@ type amendment struct {
 	Pending *passage `json:"pending,omitempty"`
 	// Draft has only the intervals that differ from those of the record's current version.
 	Draft *version `json:"draft,omitempty"`
-	// Shared counts, for each tier, the intervals before and after them.
+	// Shared counts, for each tier, the intervals before and after them. Those after keep their distance from the end of the text.
 	Shared [][2]int `json:"shared,omitempty"`
 }
 
@@ -100,7 +100,7 @@ func (r record) amendmentTo(next record) (a amendment, isSmall bool) {
 		return a, isSmall
 	}
 	a.Draft = next.Draft.copyOf()
-	base := r.current().allTiers()
+	base, growth := r.current().allTiers(), len(a.Draft.Text)-len(r.current().Text)
 	if len(base) != len(a.Draft.allTiers()) {
 		return a, false
 	}
@@ -110,7 +110,7 @@ func (r record) amendmentTo(next record) (a amendment, isSmall bool) {
 		for before < most && was[before] == now[before] {
 			before++
 		}
-		for before+after < most && was[len(was)-1-after] == now[len(now)-1-after] {
+		for before+after < most && movedInText(was[len(was)-1-after], growth) == now[len(now)-1-after] {
 			after++
 		}
 		t.Intervals, a.Shared = now[before:len(now)-after], append(a.Shared, [2]int{before, after})
@@ -118,9 +118,16 @@ func (r record) amendmentTo(next record) (a amendment, isSmall bool) {
 	return a, a.Draft.size() <= mostAmended
 }
 
+func movedInText(p interval, bytes int) interval {
+	if isInText(p) {
+		p.From, p.To = p.From+bytes, p.To+bytes
+	}
+	return p
+}
+
 // amendedBy reports false if the amendment does not fit the record.
 func (r record) amendedBy(a amendment) (record, bool) {
-	base := r.current().allTiers()
+	base, oldText := r.current().allTiers(), r.current().Text
 	r.Draft, r.Pending = a.Draft, a.Pending
 	if a.Draft == nil || len(a.Draft.allTiers()) != len(base) || len(a.Shared) != len(base) {
 		return r, a.Draft == nil
@@ -130,7 +137,8 @@ func (r record) amendedBy(a amendment) (record, bool) {
 		if min(before, after) < 0 || before > len(was)-after {
 			return r, false
 		}
-		t.Intervals = slices.Concat(was[:before], t.Intervals, was[len(was)-after:])
+		rest := mapped(was[len(was)-after:], func(p interval) interval { return movedInText(p, len(r.Draft.Text)-len(oldText)) })
+		t.Intervals = slices.Concat(was[:before], t.Intervals, rest)
 	}
 	return r, !r.Draft.isBroken()
 }
