@@ -3,6 +3,7 @@
 package audio
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"strconv"
@@ -21,10 +22,8 @@ func openAIFF(s *source) (*track, error) {
 		switch body := s.peek(22); {
 		case id == "COMM" && size < 18:
 			return nil, damaged("AIFF", "a format of %d bytes", size)
-		case id == "COMM" && len(body) == 22:
-			common = append(common[:0], body...)
 		case id == "COMM" && len(body) >= 18:
-			common = append(append(common[:0], body[:18]...), "NONE"...)
+			common = append(bytes.Clone(body), "NONE"...)
 		case id == "SSND" && len(body) >= 8:
 			padding := 8 + int64(binary.BigEndian.Uint32(body))
 			dataAt, dataBytes = s.offset+padding, max(size-padding, 0)
@@ -46,7 +45,7 @@ func openAIFF(s *source) (*track, error) {
 	}
 	coding := "NONE"
 	if compressed {
-		coding = string(common[18:])
+		coding = string(common[18:22])
 	}
 	e, err := aiffEncoding(coding, int(binary.BigEndian.Uint16(common[6:])))
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A foreign error names a format that Go does not decode, and ffmpeg may.
@@ -154,10 +155,5 @@ func isText(head []byte) bool {
 	if hasAt(head, 0, "\xfe\xff\x00") || hasAt(head, 0, "\xff\xfe") && hasAt(head, 3, "\x00") && hasAt(head, 5, "\x00") {
 		return true // UTF-16
 	}
-	for _, b := range head {
-		if b == 0xff || b < ' ' && b != '\t' && b != '\n' && b != '\r' {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(head, func(b byte) bool { return b == 0xff || b < ' ' && b != '\t' && b != '\n' && b != '\r' })
 }

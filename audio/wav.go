@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Format tags of the fmt chunk.
@@ -172,12 +173,7 @@ func skipChunk(s *source, size int64) {
 }
 
 func startsChunk(b []byte) bool {
-	for i := range 4 {
-		if i >= len(b) || b[i] < ' ' || b[i] > '~' {
-			return false
-		}
-	}
-	return true
+	return len(b) >= 4 && !slices.ContainsFunc(b[:4], func(c byte) bool { return c < ' ' || c > '~' })
 }
 
 // isPlaceholder reports whether size is what programs write when they cannot

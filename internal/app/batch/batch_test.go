@@ -243,8 +243,8 @@ func FuzzReadReportsAndJournals(f *testing.F) {
 			}
 		}
 		var again bytes.Buffer
-		first := readEntries(strings.NewReader(file))
-		if err := first.write(&again); err != nil || len(readEntries(&again)) != len(first) {
+		first := readEntries([]byte(file))
+		if err := first.write(&again); err != nil || len(readEntries(again.Bytes())) != len(first) {
 			t.Errorf("rewriting the journal lost entries: %v", err)
 		}
 	})

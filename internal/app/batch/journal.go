@@ -6,7 +6,6 @@ package batch
 // nothing needs to be synced.
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,7 +15,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/taualign/taualign/internal/system/atomicfile"
 )
@@ -49,13 +47,13 @@ type journal struct {
 	file *os.File
 	own  entries
 	// others are the journals of runs that divided the corpus in another way.
-	others func() []entries
+	others []entries
 }
 
 func openJournal(outDir string, s Shard) (*journal, error) {
 	dir := filepath.Join(outDir, journalDir)
 	path := filepath.Join(dir, journalStem+s.suffix())
-	j := &journal{own: loadEntries(path), others: sync.OnceValue(func() []entries { return loadOthers(dir, s) })}
+	j := &journal{own: loadEntries(path), others: loadOthers(dir, s)}
 	if j.own != nil {
 		// This drops entries that were superseded, and a last line that a kill cut short.
 		if err := atomicfile.Write(path, j.own.write); err != nil {
@@ -80,32 +78,23 @@ func loadOthers(dir string, s Shard) (others []entries) {
 
 // loadEntries returns nil if there is no such journal.
 func loadEntries(path string) entries {
-	file, err := os.Open(path)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil
 	}
-	defer file.Close()
-	return readEntries(file)
+	return readEntries(content)
 }
 
 // readEntries passes over the lines that it cannot read: their outputs are then kept.
-func readEntries(r io.Reader) entries {
-	all, lines := entries{}, bufio.NewReader(r)
-	var unsettled []*entry
-	for {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return all
+func readEntries(content []byte) entries {
+	all, settledBytes := entries{}, bytes.LastIndex(content, []byte("\n"+endOfRun))
+	for line := range bytes.Lines(content) {
+		if e := (&entry{settled: settledBytes > 0}); json.Unmarshal(line, e) == nil && e.Status.isAligned() {
+			all[e.Output] = e
 		}
-		if string(line) == endOfRun {
-			for _, e := range unsettled {
-				e.settled = true
-			}
-			unsettled = nil
-		} else if e := new(entry); json.Unmarshal(line, e) == nil && e.Status.isAligned() {
-			all[e.Output], unsettled = e, append(unsettled, e)
-		}
+		settledBytes -= len(line)
 	}
+	return all
 }
 
 func (all entries) write(w io.Writer) error {
@@ -124,14 +113,8 @@ func (all entries) write(w io.Writer) error {
 // find returns the entry that vouches for an output's content, or nil, and
 // whether any journal has heard of that output.
 func (j *journal) find(output, checksum string) (match *entry, listed bool) {
-	output = key(output)
-	own := j.own[output]
-	if own != nil && own.Checksum == checksum {
-		return own, true
-	}
-	listed = own != nil
-	for _, other := range j.others() {
-		e := other[output]
+	for _, all := range append([]entries{j.own}, j.others...) {
+		e := all[key(output)]
 		if e != nil && e.Checksum == checksum {
 			return e, true
 		}

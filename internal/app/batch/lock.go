@@ -27,15 +27,13 @@ func lockFolder(outDir string, s Shard) (unlock func(), err error) {
 		own.Close()
 		whole.Close()
 	}
-	attempts := []func() (bool, error){own.TryLock}
-	if s.Count > 0 {
-		attempts = append(attempts, whole.TryRLock)
+	locked, err := own.TryLock()
+	if (locked || err != nil) && s.Count > 0 {
+		locked, err = whole.TryRLock()
 	}
-	for _, try := range attempts {
-		if locked, err := try(); !locked && err == nil {
-			unlock()
-			return nil, fault.Remedy(fmt.Errorf("%s: another run is writing here", outDir), "wait for it to end, or choose another folder for the outputs", "-o")
-		}
+	if !locked && err == nil {
+		unlock()
+		return nil, fault.Remedy(fmt.Errorf("%s: another run is writing here", outDir), "wait for it to end, or choose another folder for the outputs", "-o")
 	}
 	return unlock, nil
 }

@@ -104,11 +104,8 @@ func readRows(content []byte) ([]Row, error) {
 		return nil, errors.New("its first line is not a report's")
 	}
 	var rows []Row
-	for {
-		cells, err := in.Read()
-		if err == io.EOF {
-			return rows, nil
-		} else if err != nil {
+	for cells, err := in.Read(); err != io.EOF; cells, err = in.Read() {
+		if err != nil {
 			return nil, err
 		}
 		for i := range cells {
@@ -136,4 +133,5 @@ func readRows(content []byte) ([]Row, error) {
 		}
 		rows = append(rows, row)
 	}
+	return rows, nil
 }

@@ -74,7 +74,7 @@ func TestWhatTheFirstReleaseWroteStillOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, _ := (&journal{own: loadEntries("testdata/first-journal"), others: func() []entries { return nil }}).find("a.ctm", digest(output))
+	e, _ := (&journal{own: loadEntries("testdata/first-journal"), others: nil}).find("a.ctm", digest(output))
 	report, _ := os.ReadFile("testdata/first-report.tsv")
 	rows, err := readRows(report)
 	if e == nil || err != nil || len(rows) != 1 || rows[0].Confidence != e.Confidence || e.Worst != nil || !e.settled {

@@ -111,7 +111,7 @@ func (r *run) process(ctx context.Context, u corpus.Utterance, row *Row) error {
 	output := u.ID + r.Extension
 	path := filepath.Join(r.Dir, filepath.FromSlash(output))
 	// What is not set adds nothing, so that a journal outlives the coming of a new field.
-	source := digest(append(fmt.Appendln(nil, r.Fingerprint, Stamp(u.Audio), Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text), u.Language+u.SpeechTiers...))
+	source := digest(append(fmt.Appendln(nil, r.Fingerprint, atomicfile.Stamp(u.Audio), atomicfile.Stamp(u.TranscriptFile), u.Start, u.End, u.Channel, u.Text), u.Language+u.SpeechTiers...))
 	var err error
 	*row, err = r.inspect(path, output, source, u)
 	if row.Input, row.Output = audioName(r.base, u), output; err != nil {
@@ -198,13 +198,4 @@ func audioName(base string, u corpus.Utterance) string {
 		name += fmt.Sprintf(" (%s)", u.ID)
 	}
 	return name
-}
-
-// Stamp changes when the file at path does.
-func Stamp(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }

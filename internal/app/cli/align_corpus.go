@@ -14,6 +14,7 @@ import (
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/internal/app/batch"
 	"github.com/taualign/taualign/internal/pronounce/languages"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/model"
 )
 
@@ -121,7 +122,7 @@ func (c *aligning) fingerprint(m *model.Model, o model.Options, ownDictionary st
 	}
 	add(w.retime || w.Options != annotation.Options{Tier: w.Tier}, w.retime, w.LineLength, w.WordTimes, w.Hop, w.SampleRate, w.Framing)
 	add(c.clips != nil, filepath.Clean(c.String("clips")), clipLengthFlag.of(c.call))
-	add(c.transcript != "", batch.Stamp(c.transcript))
+	add(c.transcript != "", atomicfile.Stamp(c.transcript))
 	add(o.Trust, "trust")
 	add(o.ShortestPause != 0, o.ShortestPause)
 	if o.Language != "" {
@@ -134,7 +135,7 @@ func (c *aligning) fingerprint(m *model.Model, o model.Options, ownDictionary st
 		parts = append(parts, fmt.Sprintf("%x", sha256.Sum256([]byte(o.Rules.String()))))
 	}
 	for _, path := range c.dictionaries(ownDictionary) {
-		parts = append(parts, batch.Stamp(path))
+		parts = append(parts, atomicfile.Stamp(path))
 	}
 	return fmt.Sprintln(parts...)
 }

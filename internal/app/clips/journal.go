@@ -66,16 +66,12 @@ func readJournal(dir string) journal {
 }
 
 func appendToJournal(dir string, s *source) error {
-	line, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
 	file, err := os.OpenFile(filepath.Join(dir, journalName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append([]byte{'\n'}, line...))
-	return errors.Join(err, file.Close())
+	_, err = file.WriteString("\n") // a kill may have cut the last line short
+	return errors.Join(err, json.NewEncoder(file).Encode(s), file.Close())
 }
 
 func (j journal) inOrder() (sources []*source) {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"sync"
 
 	"github.com/taualign/taualign/eval"
 	"github.com/taualign/taualign/internal/app/plot"
@@ -18,10 +17,6 @@ import (
 
 //go:embed page.html
 var pageSource string
-
-var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
-	return template.New("page").Parse(pageSource)
-})
 
 // The most rows that a table shows.
 const (
@@ -55,7 +50,7 @@ type row struct {
 // Write writes the page for r. Its first table is summary, which is r.Summary()
 // or that with more rows.
 func Write(w io.Writer, r *eval.Report, summary eval.Table) error {
-	t, err := pageTemplate()
+	t, err := template.New("page").Parse(pageSource)
 	if err != nil {
 		return err
 	}

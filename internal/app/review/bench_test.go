@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,5 +76,21 @@ func BenchmarkAlignLoad(b *testing.B) {
 		busy += alignMany(c, 800, 16)
 		reportHeap("MB-at-1000")
 		b.ReportMetric(float64(busy), "busy")
+	}
+}
+
+// BenchmarkCorrectWord times the round trip of correcting a word in a 20-minute file.
+func BenchmarkCorrectWord(b *testing.B) {
+	c := serve(b, Settings{Dir: repeatedFolder(b, []string{"austen"}, 400)})
+	c.ready("long")
+	route := fileRoute("long") + "&start=600&end=615"
+	w := answerOf[window](c, route, edit{Action: "save"})
+	words := w.words()[2:14]
+	text := strings.Replace(strings.Join(spokenLabels(words), " "), "young", "old", 1)
+	for b.Loop() {
+		answerOf[window](c, route, edit{Action: "text", Tier: w.tierOf(annotation.WordTier), At: words[0].Start, To: words[11].End, Text: text})
+		b.StopTimer()
+		answerOf[window](c, route, edit{Action: "undo"})
+		b.StartTimer()
 	}
 }

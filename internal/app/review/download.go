@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // serveDownload answers with one file as the user sees it or, without an id, with a zip of all.
@@ -115,7 +116,7 @@ func (v *version) document() (a *annotation.Annotation, shown []string) {
 func (f *file) eafName() string {
 	u := f.utterance()
 	for _, path := range []string{u.TranscriptFile, strings.TrimSuffix(u.Audio, filepath.Ext(u.Audio)) + ".eaf"} {
-		if strings.EqualFold(filepath.Ext(path), ".eaf") && u.Start+u.End == 0 && stamp(path) != "" {
+		if strings.EqualFold(filepath.Ext(path), ".eaf") && u.Start+u.End == 0 && atomicfile.Stamp(path) != "" {
 			return f.server.home.shorten(path)
 		}
 	}

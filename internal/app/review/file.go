@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 type file struct {
@@ -52,8 +53,8 @@ type stamps struct{ record, inputs, model string }
 func (f *file) stamps() stamps {
 	s, u := f.server, f.utterance()
 	return stamps{
-		record: fmt.Sprint(stamp(s.home.join(f.recordName())), "/", stamp(s.home.join(f.amendmentName()))),
-		inputs: fmt.Sprint(stamp(s.grids.join(f.gridName)), "/", stamp(u.Audio), "/", stamp(u.TranscriptFile), "/", u.Text),
+		record: fmt.Sprint(atomicfile.Stamp(s.home.join(f.recordName())), "/", atomicfile.Stamp(s.home.join(f.amendmentName()))),
+		inputs: fmt.Sprint(atomicfile.Stamp(s.grids.join(f.gridName)), "/", atomicfile.Stamp(u.Audio), "/", atomicfile.Stamp(u.TranscriptFile), "/", u.Text),
 		model:  s.aligner.Load().digest,
 	}
 }

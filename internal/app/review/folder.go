@@ -49,14 +49,6 @@ func (f folder) check(path string) error {
 	return nil
 }
 
-// stamp returns a file's size and time, or "" if it is not there.
-func stamp(path string) string {
-	if info, err := os.Stat(path); err == nil {
-		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	}
-	return ""
-}
-
 // read returns a file's content, or nil if there is no such file.
 func (f folder) read(name string) ([]byte, error) {
 	const mostBytes = 512 << 20

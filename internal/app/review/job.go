@@ -11,6 +11,8 @@ import (
 	"path"
 	"slices"
 	"sync"
+
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // The states of learning, besides failed.
@@ -119,7 +121,7 @@ func (s *Server) changeLedger(change func(*ledger)) error {
 // resumeLearning reads the ledger and puts its model to use. It returns what the user should be told.
 func (s *Server) resumeLearning() (note string) {
 	l, name := &s.learning, path.Join(s.stateDir, ledgerName)
-	if s.sharedDir != "" && stamp(s.home.join(name)) == "" {
+	if s.sharedDir != "" && atomicfile.Stamp(s.home.join(name)) == "" {
 		name = path.Join(s.sharedDir, ledgerName)
 	}
 	content, err := s.home.read(name)

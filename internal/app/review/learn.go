@@ -16,6 +16,7 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/eval"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/model"
 	"github.com/taualign/taualign/recipe"
 )
@@ -81,7 +82,7 @@ func (s *Server) learn(ctx context.Context, checked []*file) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for n := 1; result.Model == "" || stamp(s.home.join(result.Model)) != ""; n++ {
+	for n := 1; result.Model == "" || atomicfile.Stamp(s.home.join(result.Model)) != ""; n++ {
 		result.Model = fmt.Sprintf("learnt-%d.tau", n)
 	}
 	if err := learnt.Save(s.home.join(result.Model)); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/model"
 )
 
@@ -213,7 +214,7 @@ func (s *Server) foldersOutside() (links []string, err error) {
 
 func (s *Server) gridNameOf(id string) string {
 	for _, extension := range []string{gridExtension, ".textgrid", ".TEXTGRID", ".Textgrid", ".textGrid"} {
-		if stamp(s.grids.join(id+extension)) != "" {
+		if atomicfile.Stamp(s.grids.join(id+extension)) != "" {
 			return id + extension
 		}
 	}

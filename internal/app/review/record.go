@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/internal/system/fault"
 )
 
@@ -155,7 +156,7 @@ func (r record) upgraded() record {
 // readRecord returns the file's record with its latest edits, or the zero record.
 func (f *file) readRecord(grid []byte) (record, error) {
 	s, name := f.server, f.recordName()
-	isInherited := s.sharedDir != "" && stamp(s.home.join(name)) == ""
+	isInherited := s.sharedDir != "" && atomicfile.Stamp(s.home.join(name)) == ""
 	if isInherited {
 		name = path.Join(s.sharedDir, "records", f.id+".json")
 	}

@@ -15,7 +15,9 @@ import (
 	"github.com/taualign/taualign/audio"
 	"github.com/taualign/taualign/corpus"
 	"github.com/taualign/taualign/features"
+	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 	"github.com/taualign/taualign/model"
 )
 
@@ -27,7 +29,7 @@ var (
 func (f *file) utterance() corpus.Utterance { return *f.listed.Load() }
 
 func (f *file) checkAudio() error {
-	if stamp(f.utterance().Audio) == "" {
+	if atomicfile.Stamp(f.utterance().Audio) == "" {
 		return errGone
 	}
 	return f.server.home.check(f.utterance().Audio)
@@ -117,12 +119,13 @@ func (f *file) sourceDigest(r record) string {
 	t, _ := f.transcript() // one that cannot be read differs from any that can
 	s, o := f.server, f.options(r)
 	o.Dictionaries, o.Rules, o.Jobs = nil, nil, 0 // pointers would print as addresses
-	return digest(fmt.Append(nil, t.Text, t.Turns, t.Language, stamp(f.utterance().Audio), s.aligner.Load().digest, o, s.pronouncing, s.settings.Tiers))
+	return digest(fmt.Append(nil, t.Text, t.Turns, t.Language, atomicfile.Stamp(f.utterance().Audio), s.aligner.Load().digest, o, s.pronouncing, s.settings.Tiers))
 }
 
 // digestPronouncing stands for the content of the user's rules and dictionaries.
 func digestPronouncing(o model.Options) string {
-	content := fmt.Append(nil, o.Rules)
+	language, _ := languages.OpenEncoded(o.Language, o.Encoding) // aligning tells its fault
+	content := fmt.Append(nil, language.Rules, o.Rules)
 	for _, d := range o.Dictionaries {
 		packed, _ := (*lexicon.Dictionary)(d).MarshalBinary() // it is written to memory
 		content = append(content, packed...)

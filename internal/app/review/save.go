@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/taualign/taualign/annotation"
+	"github.com/taualign/taualign/internal/system/atomicfile"
 )
 
 // save writes a version to the TextGrid. If that has changed since the version was made from it, it
@@ -45,7 +46,7 @@ func (f *file) save(v *version, force bool) (backup string, err error) {
 // good if it is the first, or holds work that the version may lack.
 func (f *file) keep(grid []byte, next *version) (backup string, err error) {
 	home, r, original := f.server.home, f.record, f.stateName("original", gridExtension)
-	isFirst := stamp(home.join(original)) == ""
+	isFirst := atomicfile.Stamp(home.join(original)) == ""
 	switch {
 	case grid == nil:
 		return "", nil

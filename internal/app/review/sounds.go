@@ -87,7 +87,7 @@ func (s *Server) withSounds(v, other *version) *version {
 func (v *version) asSounds() *version {
 	next := v.copyOf()
 	for _, l := range v.lanes() {
-		var phones []interval
+		phones := make([]interval, 0, len(v.phonesOf(l)))
 		for i, p := range v.phonesOf(l) {
 			if last := len(phones) - 1; i > 0 && p.Said+v.phonesOf(l)[i-1].Said != "" && soundOf(p) == soundOf(phones[last]) && p.Word == phones[last].Word {
 				phones[last].End = p.End

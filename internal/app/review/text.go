@@ -47,10 +47,10 @@ func (v *version) turns() []annotation.Turn {
 }
 
 // pieces returns all speakers' words in the order of the text. The last of a turn ends with a line break.
-func (v *version) pieces() (pieces []piece) {
-	words := only(v.gathered(v.wordsOf), isInText)
+func (v *version) pieces() []piece {
+	words := slices.DeleteFunc(v.gathered(v.wordsOf), func(p interval) bool { return !isInText(p) })
 	slices.SortStableFunc(words, func(a, b interval) int { return a.From - b.From })
-	text, end := v.Text+"\n", 0
+	pieces, text, end := make([]piece, 0, len(words)), v.Text+"\n", 0
 	for n, turn := range v.turns() {
 		from := end
 		end += len(turn.Text) + 1
@@ -74,7 +74,8 @@ func (v *version) piecesOf(l lane) []piece {
 	if l.words < 0 {
 		return mapped(only(v.phonesOf(l), labelled), func(p interval) piece { return piece{interval: p, core: asToken(p.Label), trail: " "} })
 	}
-	return only(v.pieces(), v.isOf(l))
+	isOwn := v.isOf(l)
+	return slices.DeleteFunc(v.pieces(), func(p piece) bool { return !isOwn(p) })
 }
 
 // isOf returns a test for the pieces of a lane. The tiers of a recording's only speaker have no name of theirs.

@@ -104,3 +104,11 @@ func fill(file *os.File, write func(io.Writer) error) error {
 	}
 	return buffered.Flush()
 }
+
+// Stamp changes when a file does, and is "" if it is not there.
+func Stamp(path string) string {
+	if info, err := os.Stat(path); err == nil {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return ""
+}
