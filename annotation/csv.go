@@ -89,6 +89,9 @@ func readCSV(text string, o Options) (recordings, error) {
 		return nil, errors.New(`it has no header row with the columns "label", "start" and "end" (in seconds); add one`)
 	}
 	c, labels := findCSVColumns(header), labelSet{}
+	if err := o.checkLength(rows, c.label); err != nil && c.file < 0 {
+		return nil, err
+	}
 	isDialogue := c.mayBeDialogue && c.lacksSeconds(rows)
 	var turns []Turn
 	var sum Interval
@@ -122,7 +125,7 @@ func readCSV(text string, o Options) (recordings, error) {
 
 // recordingName drops a file's extension, but not the end of "take 1.2".
 func recordingName(file string) string {
-	if extension := path.Ext(file); len(extension) > 1 && !isNumber(extension[1:2]) {
+	if extension := path.Ext(file); len(extension) > 1 && !textfile.IsNumber(extension[1:2]) {
 		file = strings.TrimSuffix(file, extension)
 	}
 	return strings.ReplaceAll(file, `\`, "/")

@@ -67,11 +67,6 @@ func isTime(cell string) bool {
 	return err == nil
 }
 
-func isNumber(cell string) bool {
-	_, ok := textfile.Number(cell)
-	return ok
-}
-
 // FAVE aligns the words in doubled brackets, of which the transcriber was unsure.
 var (
 	faveUnsure    = textfile.Pattern(`\(\([^()]*\)\)`)
@@ -91,7 +86,11 @@ func readFAVE(text string, o Options) (recordings, error) {
 	var turns []Turn
 	var times [][2]string
 	l := findFAVELayout(text)
-	for row := range textfile.Rows(text, l.separator) {
+	rows := textfile.Rows(text, l.separator)
+	if err := o.checkLength(rows, l.text); err != nil {
+		return nil, err
+	}
+	for row := range rows {
 		start, startErr := textfile.Seconds(row.Cell(l.start))
 		end, endErr := textfile.Seconds(row.Cell(l.end))
 		switch said := row.Cell(l.text); {

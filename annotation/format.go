@@ -211,6 +211,8 @@ type Options struct {
 	Framing Framing
 	// Media is the recording's path from the folder of a new ELAN file, which links to it.
 	Media string
+
+	onlyLabels bool // it is not read as a transcript
 }
 
 func (o Options) rate() float64 {

@@ -47,7 +47,7 @@ func opensAsLab(head string) bool {
 	for _, l := range lines {
 		if l.audacity {
 			return true
-		} else if isNumber(l.rest) || !l.inSeconds() && l.end-l.start < leastSamples || l.start < reached || l.end <= l.start {
+		} else if textfile.IsNumber(l.rest) || !l.inSeconds() && l.end-l.start < leastSamples || l.start < reached || l.end <= l.start {
 			break
 		}
 		count, reached = count+1, l.end
@@ -93,7 +93,9 @@ func isProse(lines []timedLine) bool {
 	if len(lines) == 1 && !lines[0].inSeconds() {
 		return lines[0].end-lines[0].start < htkUnitsPerSecond/10
 	}
-	isLabel := func(l timedLine) bool { return l.inSeconds() || !isNumber(l.rest) && !strings.Contains(l.rest, " ") }
+	isLabel := func(l timedLine) bool {
+		return l.inSeconds() || !textfile.IsNumber(l.rest) && !strings.Contains(l.rest, " ")
+	}
 	return !slices.ContainsFunc(lines, isLabel) && isTooBrief(lines)
 }
 
@@ -185,7 +187,7 @@ func (s labelSet) addHTK(recording string, lines []timedLine) (err error) {
 // or starts with a word where a phone should be, is one label with spaces.
 func splitLevels(text string) (label, word string) {
 	skipScore := func(text string) string {
-		if field, rest := textfile.CutField(text); isNumber(field) {
+		if field, rest := textfile.CutField(text); textfile.IsNumber(field) {
 			return rest
 		}
 		return text
@@ -213,7 +215,7 @@ func quoteHTK(text string) string {
 }
 
 func htkField(label string) string {
-	if isNumber(label) || label != oneField(label) || strings.Contains(label, `\`) || label[0] == '"' || label[0] == '\'' {
+	if textfile.IsNumber(label) || label != oneField(label) || strings.Contains(label, `\`) || label[0] == '"' || label[0] == '\'' {
 		return quoteHTK(label)
 	}
 	return label

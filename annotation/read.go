@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -62,14 +63,15 @@ func Read(r io.Reader, f Format, o Options) (*Annotation, error) {
 	if f != "" && !f.Readable() {
 		return nil, fmt.Errorf("the format %q cannot be read as labels; use a TextGrid, JSON or CSV", f)
 	}
-	all, err := reading{o, f.codec(), true}.read(r)
+	o.onlyLabels = true
+	all, err := reading{o, f.codec()}.read(r)
 	return pick(all, err, o.Name)
 }
 
 // ReadTranscript reads what is said from a file in any format, as [Annotation.Transcript]
 // gives it. What no format claims is plain text. The file's name may be empty.
 func ReadTranscript(r io.Reader, fileName string, o Options) (*Annotation, error) {
-	all, err := reading{o, codecNamed(fileName), false}.read(r)
+	all, err := reading{o, codecNamed(fileName)}.read(r)
 	a, err := pick(all, err, o.Name)
 	if err != nil {
 		return nil, err
@@ -83,14 +85,14 @@ func readPath(path string, o Options) (recordings, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return reading{o, codecNamed(path), true}.read(file)
+	o.onlyLabels = true
+	return reading{o, codecNamed(path)}.read(file)
 }
 
 // reading is what is asked of one file.
 type reading struct {
 	Options
-	named      codec // by the file's name
-	onlyLabels bool
+	named codec // by the file's name
 }
 
 func (r reading) read(source io.Reader) (recordings, error) {
@@ -155,6 +157,17 @@ func (r reading) load(source io.Reader) (string, error) {
 		return "", fmt.Errorf("it has more than the limit of %d lines for a transcript; split it", maxLines)
 	}
 	return textfile.Encoding(r.Encoding).Decode(raw)
+}
+
+// checkLength refuses a transcript's table for the text in one column, before its rows take time and memory.
+func (o Options) checkLength(rows iter.Seq[textfile.Row], column int) error {
+	size := 0
+	for row := range rows {
+		if size += len(row.Cell(column)) + 1; size > textfile.MaxTranscriptBytes && !o.onlyLabels {
+			return textfile.ErrTooLong
+		}
+	}
+	return nil
 }
 
 // candidates lists the codecs to try in turn: the one that the content shows, or else the named one.

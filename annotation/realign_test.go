@@ -198,6 +198,15 @@ func TestTooManyRowsAreRefusedUnparsed(t *testing.T) {
 	}
 }
 
+func TestATableOfTooMuchTextIsRefusedUnparsed(t *testing.T) {
+	long := strings.Repeat("he was ", 1000) + "not"
+	for _, text := range []string{"start,end,text\n0,1,no\nx,y,damaged\n" + strings.Repeat("0,1,"+long+"\n", 1300), "A\tAnn\t0.5\t1.5\the was\nA\tAnn\tx\ty\tdamaged\n" + strings.Repeat("A\tAnn\t0.5\t1.5\t"+long+"\n", 1300)} {
+		if _, err := ReadTranscript(strings.NewReader(text), "", Options{}); err == nil || !strings.Contains(err.Error(), "limit of 8 MiB") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestQuotedAudacityLabels(t *testing.T) {
 	for _, text := range []string{"\"0.5\"\t\"1.2\"\t\"he said \"\"no\"\"\"\n\"1.2\"\t\"2.2\"\t\"not so\"\n", "0.5\t1.2\t\"he said \"\"no\"\"\"\n1.2\t2.2\tnot so\n"} {
 		if got := transcriptOf(t, text, Auto); got.WholeText() != "he said \"no\"\nnot so" || got.Turns[1].Start != 1.2 {

@@ -101,7 +101,7 @@ func isTimeTable(text string) bool {
 	for _, separator := range "\t;,|" {
 		timed := 0
 		for row := range textfile.Rows(text, separator) {
-			if row.Line <= rowsAsked && slices.ContainsFunc(row.Cells, isText) && len(slices.DeleteFunc(row.Cells, func(cell string) bool { return !isNumber(cell) || len(cell) < len("0.1") })) >= 2 {
+			if row.Line <= rowsAsked && slices.ContainsFunc(row.Cells, isText) && len(slices.DeleteFunc(row.Cells, func(cell string) bool { return !textfile.IsNumber(cell) || len(cell) < len("0.1") })) >= 2 {
 				timed++
 			}
 		}

@@ -314,7 +314,7 @@ func hasSeveralSpeakers(intervals []Interval) bool {
 func fromDialogue(turns []Turn) *Annotation {
 	a := &Annotation{Turns: []Turn{}}
 	for _, turn := range turns {
-		if _, isNumber := textfile.Number(turn.Speaker); isNumber {
+		if textfile.IsNumber(turn.Speaker) {
 			turn.Speaker = "Speaker " + turn.Speaker
 		}
 		if text := oneLine(turn.Text); text != "" {

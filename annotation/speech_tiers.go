@@ -23,31 +23,19 @@ func (o Options) speechTiers(tiers []Tier) ([]Tier, error) {
 	if slices.ContainsFunc(tiers, func(t Tier) bool { return t.Name == o.SpeechTiers }) {
 		wanted = []string{o.SpeechTiers} // a name with a comma
 	}
-	found := map[string]bool{}
-	var chosen []Tier
-	for _, tier := range tiers {
-		isChosen := false
-		for _, name := range wanted {
-			if matches(tier.Name, name) {
-				isChosen, found[name] = true, true
-			}
-		}
-		if isChosen {
-			chosen = append(chosen, tier)
-		}
-	}
+	chosen := slices.DeleteFunc(slices.Clone(tiers), func(t Tier) bool { return !slices.ContainsFunc(wanted, t.goesBy) })
 	for _, name := range wanted {
-		if !found[name] && (!o.AnySpeechTier || len(chosen) == 0) {
+		if len(chosen) == 0 || !o.AnySpeechTier && !slices.ContainsFunc(chosen, func(t Tier) bool { return t.goesBy(name) }) {
 			return nil, nameSpeechTiers(fmt.Sprintf("it has no tier named %.40q, but", strings.TrimSpace(name)), tiers)
 		}
 	}
 	return chosen, nil
 }
 
-// matches compares a tier's name with one in which a * stands for any text.
-func matches(name, wanted string) bool {
+// goesBy compares a tier's name with one in which a * stands for any text.
+func (t Tier) goesBy(wanted string) bool {
 	fold := func(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
-	name, wanted = fold(name), fold(wanted)
+	name, wanted := fold(t.Name), fold(wanted)
 	prefix, suffix, hasStar := strings.Cut(wanted, "*")
 	rest, hasPrefix := strings.CutPrefix(name, prefix)
 	return name == wanted || hasStar && hasPrefix && strings.HasSuffix(rest, suffix)

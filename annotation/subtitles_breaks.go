@@ -49,8 +49,7 @@ func isTitle(text string) bool {
 // isName reports whether text has a capital and then a small letter.
 func isName(text string) bool {
 	first, size := utf8.DecodeRuneInString(text)
-	second, _ := utf8.DecodeRuneInString(text[size:])
-	return unicode.IsUpper(first) && unicode.IsLower(second)
+	return unicode.IsUpper(first) && unicode.IsLower(spelling.FirstRune(text[size:]))
 }
 
 // breakCost is the cost of a break between two pieces.

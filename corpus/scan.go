@@ -7,7 +7,6 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +25,7 @@ import (
 func Scan(root string, o Options) (*Corpus, error) {
 	info, err := os.Stat(root)
 	if err != nil {
-		return nil, fault.In(root, withoutPath(err))
+		return nil, fault.In(root, fault.Bare(err, root))
 	}
 	s := &scanner{options: o, claimed: map[string]bool{}, realDirs: map[string]string{}}
 	if info.IsDir() {
@@ -76,19 +75,12 @@ func (s *scanner) problem(path string, err error) {
 	s.Problems = append(s.Problems, Problem{path, fault.Bare(err, path)})
 }
 
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
 func (s *scanner) scanTree(root string, exclude []string) error {
 	for _, dir := range walk.Tree(root, exclude...) {
 		if dir.Err != nil && dir.ID == "" {
-			return withoutPath(dir.Err)
+			return fault.Bare(dir.Err, dir.Path)
 		} else if dir.Err != nil {
-			s.problem(dir.Path, fmt.Errorf("the folder cannot be read: %w", withoutPath(dir.Err)))
+			s.problem(dir.Path, fmt.Errorf("the folder cannot be read: %w", fault.Bare(dir.Err, dir.Path)))
 		}
 		for i, name := range slices.Concat(dir.Broken, dir.Others) {
 			if audio.HasExtension(name) || annotation.Rank(name) >= 0 || i < len(dir.Broken) && filepath.Ext(name) == "" {

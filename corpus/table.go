@@ -46,7 +46,7 @@ func bareHeader(rows iter.Seq[textfile.Row]) textfile.Header {
 		} else if len(row.Cells) >= 3 {
 			wide++
 		}
-		if _, ok := textfile.Number(row.Cell(2)); ok {
+		if textfile.IsNumber(row.Cell(2)) {
 			numbered++
 		}
 		secondSpaces += strings.Count(row.Cell(1), " ")

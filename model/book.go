@@ -16,7 +16,7 @@ import (
 	"github.com/taualign/taualign/internal/decode/samples"
 	"github.com/taualign/taualign/internal/decode/turns"
 	"github.com/taualign/taualign/internal/judge"
-	"github.com/taualign/taualign/internal/text/transcript"
+	"github.com/taualign/taualign/internal/text/textfile"
 )
 
 // A Book is a long text, indexed once for all the recordings that read parts of
@@ -115,8 +115,8 @@ func (m *Model) alignWholeOrPassage(ctx context.Context, r audio.Reader, t annot
 		shortBytes     = 64 << 10 // take little memory, and get the search's more exact errors
 	)
 	text := t.WholeText()
-	if len(text) > transcript.MaxBytes {
-		return nil, transcript.ErrTooLong
+	if len(text) > textfile.MaxTranscriptBytes {
+		return nil, textfile.ErrTooLong
 	}
 	phones := roughPhones(text)
 	if phones < leastPhones || t.Timed() && len(text) <= shortBytes {

@@ -8,6 +8,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/languages"
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/text/match"
+	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
@@ -16,7 +17,7 @@ import (
 func Restore(a *annotation.Annotation, t annotation.Annotation) {
 	const leastShare = 0.75
 	words := a.Level(annotation.WordTier)
-	if len(a.Sentences()) > 0 || len(t.WholeText()) > transcript.MaxBytes {
+	if len(a.Sentences()) > 0 || len(t.WholeText()) > textfile.MaxTranscriptBytes {
 		return
 	}
 	reader := lexicon.New(lexicon.English())

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/decode/engine"
 	"github.com/taualign/taualign/internal/decode/script"
+	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
@@ -36,8 +37,8 @@ type Book struct {
 // NewBook indexes turns that are read one after another.
 func NewBook(m *engine.Model, o script.Options, turns []annotation.Turn) (*Book, error) {
 	b := &Book{model: m, turns: turns, text: (&annotation.Annotation{Turns: turns}).WholeText(), places: map[[3]int32][]int32{}}
-	if len(b.text) > transcript.MaxBytes {
-		return nil, transcript.ErrTooLong
+	if len(b.text) > textfile.MaxTranscriptBytes {
+		return nil, textfile.ErrTooLong
 	}
 	o.Strict, o.Rules = false, nil
 	compiler := m.Compiler(o)

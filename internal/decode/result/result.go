@@ -281,8 +281,6 @@ func (r *result) annotation() *annotation.Annotation {
 	return a
 }
 
-// What the judge makes of the placed phones.
-
 // judged returns the decoding's segments with their verdicts.
 func (r *result) judged() []segment {
 	phones := r.Phones()

@@ -11,6 +11,7 @@ import (
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/acoustic/inventory"
+	"github.com/taualign/taualign/internal/pronounce"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 )
 
@@ -162,11 +163,7 @@ func unitFor(v *inventory.Inventory, symbol string, n phone.Notation) (int, bool
 
 // linkPhones joins a closure and its release in one entry, if the model has whole stops.
 func (c Compiler) linkPhones(s *Script) error {
-	var symbols []string
-	for _, e := range s.Entries {
-		symbols = append(symbols, e.Text)
-	}
-	set, isClosure := c.typedSet(s, symbols)
+	set, isClosure := c.typedSet(s, pronounce.Map(s.Entries, func(e Entry) string { return e.Text }))
 	if len(isClosure) > 0 {
 		set.stops = asTrained
 	}

@@ -70,9 +70,7 @@ func (s *Script) allowOmissions() {
 			run++
 		}
 		word.Omissions = append(word.Omissions, alignment.Omission{Words: run, Cost: costs.unsaid})
-		if costs.said > 0 {
-			word.Costs = slices.Repeat([]float32{costs.said}, len(word.Pronunciations))
-		}
+		word.Costs = slices.Repeat([]float32{costs.said}, len(word.Pronunciations))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/taualign/taualign/internal/pronounce/lexicon"
 	"github.com/taualign/taualign/internal/pronounce/phone"
 	"github.com/taualign/taualign/internal/pronounce/variation"
+	"github.com/taualign/taualign/internal/text/textfile"
 	"github.com/taualign/taualign/internal/text/transcript"
 )
 
@@ -79,8 +80,8 @@ func (c Compiler) Pronounce(text string, input annotation.Input) (Text, error) {
 func (c Compiler) pronounce(turns []annotation.Turn, input annotation.Input, offering bool) (Text, error) {
 	t := Text{Input: cmp.Or(input, c.Input), ShortestPause: c.ShortestPause}
 	text := (&annotation.Annotation{Turns: turns}).WholeText()
-	if len(text) > transcript.MaxBytes {
-		return t, transcript.ErrTooLong
+	if len(text) > textfile.MaxTranscriptBytes {
+		return t, textfile.ErrTooLong
 	}
 	sure := true
 	if t.Input == annotation.Auto {
@@ -102,11 +103,7 @@ func (c Compiler) pronounce(turns []annotation.Turn, input annotation.Input, off
 
 // Read parts turns of words into their tokens.
 func (c Compiler) Read(turns []annotation.Turn) *transcript.Transcript {
-	others := map[string]*lexicon.Lexicon{}
-	for code, other := range c.others {
-		others[code] = other.lexicon
-	}
-	t := c.lexicon.Read(turns, others)
+	t := c.lexicon.Read(turns, func(code string) *lexicon.Lexicon { return c.others[code].lexicon })
 	if c.Speaker != nil {
 		return t.Only(*c.Speaker)
 	}

@@ -60,14 +60,14 @@ func For(spoken pronounce.Language, dictionaries ...*Dictionary) *Lexicon {
 
 // Parse parts a text into the language's words.
 func (l *Lexicon) Parse(text string) *transcript.Transcript {
-	return l.Read([]annotation.Turn{{Text: text}}, nil).Presumed()
+	return l.Read([]annotation.Turn{{Text: text}}, func(string) *Lexicon { return l }).Presumed()
 }
 
 // Read is [transcript.Read] in this language, and in the others that the turns name.
-func (l *Lexicon) Read(turns []annotation.Turn, others map[string]*Lexicon) *transcript.Transcript {
+func (l *Lexicon) Read(turns []annotation.Turn, other func(code string) *Lexicon) *transcript.Transcript {
 	orthographies := map[string]transcript.Orthography{}
 	t := transcript.Read(turns, func(code string) transcript.Orthography {
-		if own := cmp.Or(others[code], l); orthographies[code] == nil {
+		if own := cmp.Or(other(code), l); orthographies[code] == nil {
 			orthographies[code] = own.language.Orthography(own.dictionaries)
 		}
 		return orthographies[code]

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -113,17 +112,8 @@ func hasProbabilities(lines []line) bool {
 		!slices.ContainsFunc(lines, func(l line) bool { return len(l.fields) < 2 || l.fields[0] != "1" })
 }
 
-func parseNumber(field string) (float64, bool) {
-	if !strings.ContainsAny(field[:1], "0123456789.-") {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64)
-	return value, err == nil
-}
-
 func isPhone(field string) bool {
-	_, isNumber := parseNumber(field)
-	return !isNumber
+	return !strings.ContainsAny(field[:1], "0123456789.-") || !textfile.IsNumber(field)
 }
 
 // phoneCells returns those from the first that holds anything but numbers.
@@ -150,7 +140,7 @@ func (l *line) takeProbabilities(weighted bool) (err error) {
 	phones := l.fields
 	numbers := min(slices.IndexFunc(append(slices.Clip(phones), "end"), isPhone), mostNumbers)
 	if weighted && numbers > 0 && (isFractional(phones[0]) || phones[0] == "0" || phones[0] == "1") {
-		l.probability, _ = parseNumber(phones[0])
+		l.probability, _ = textfile.Number(phones[0])
 		// Short of four, a whole number may be a phone, as in SAMPA.
 		for numbers < mostNumbers && numbers > max(1, l.probabilityFields()) && !isFractional(phones[numbers-1]) {
 			numbers--

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -27,6 +26,12 @@ import (
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = 512 << 20
 
+// MaxTranscriptBytes is the longest text to align: twice what a day of speech takes in any script.
+const MaxTranscriptBytes = 8 << 20
+
+// ErrTooLong is for a text of more than that.
+var ErrTooLong = fmt.Errorf("the transcript is longer than the limit of %d MiB, which is more than a day of speech; check that it is the right file", MaxTranscriptBytes>>20)
+
 // ErrEncoding is the cause of the error for text that may need an [Encoding].
 var ErrEncoding = errors.New("not plain text")
 
@@ -43,10 +48,7 @@ func Open(path string) (*os.File, error) {
 		return nil, fault.In(path, TooLarge(MaxBytes))
 	}
 	file, err := os.Open(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fault.In(path, pathErr.Err)
-	}
-	return file, err
+	return file, fault.In(path, fault.Bare(err, path))
 }
 
 // ReadBytes returns the content of a file of at most MaxBytes. Errors name the file.
@@ -65,16 +67,19 @@ func ReadAll(r io.Reader) ([]byte, error) { return ReadRest(nil, r, MaxBytes) }
 
 // ReadRest adds the rest of r to what was read of it, and refuses more than limit bytes in all.
 func ReadRest(read []byte, r io.Reader, limit int) ([]byte, error) {
+	raw := bytes.NewBuffer(read)
 	if file, ok := r.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
 			return nil, TooLarge(limit)
+		} else if err == nil {
+			raw.Grow(max(0, int(info.Size())-len(read)) + bytes.MinRead)
 		}
 	}
-	raw, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(read), r), int64(limit)+1))
-	if len(raw) > limit {
+	_, err := raw.ReadFrom(io.LimitReader(r, int64(limit-len(read))+1))
+	if raw.Len() > limit {
 		return nil, TooLarge(limit)
 	}
-	return raw, err
+	return raw.Bytes(), err
 }
 
 // Encoding is a WHATWG label, such as windows-1250: that of the files which

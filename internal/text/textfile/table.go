@@ -150,17 +150,17 @@ func Unquote(cell string) string {
 // Number reads a finite decimal number, written with a point or a comma.
 func Number(text string) (float64, bool) {
 	text = strings.Replace(strings.Replace(text, ",", ".", 1), "\u2212", "-", 1)
-	if strings.ContainsAny(text, "xX_") {
-		return 0, false
-	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || strings.ContainsAny(text, "xX_") {
 		return 0, false
 	}
-	if value == 0 {
-		return 0, true // never −0
-	}
-	return value, true
+	return value + 0, true // the sum is never −0
+}
+
+// IsNumber reports whether [Number] reads a text.
+func IsNumber(text string) bool {
+	_, ok := Number(text)
+	return ok
 }
 
 // Seconds reads a time in seconds or in the form of a clock, [h:]m:s.

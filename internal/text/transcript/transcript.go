@@ -8,19 +8,12 @@ package transcript
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/taualign/taualign/annotation"
 	"github.com/taualign/taualign/internal/text/spelling"
 )
-
-// MaxBytes is the longest transcript: twice what a day of speech takes in any script.
-const MaxBytes = 8 << 20
-
-// ErrTooLong is for a text of more than MaxBytes.
-var ErrTooLong = fmt.Errorf("the transcript is longer than the limit of %d MiB, which is more than a day of speech; check that it is the right file", MaxBytes>>20)
 
 // A Transcript is a text and its tokens, in order.
 type Transcript struct {
@@ -146,7 +139,7 @@ func (p *parser) split(start, end int) {
 }
 
 // Read reads turns as one text, in which the language "" is the document's.
-// What is offered is read as words. Callers refuse more than MaxBytes first.
+// What is offered is read as words. Callers refuse more than textfile.MaxTranscriptBytes first.
 func Read(turns []annotation.Turn, orthography func(language string) Orthography) *Transcript {
 	t := join(turns)
 	p := &parser{Transcript: t, rest: []byte(t.Text), orthography: orthography, verbatim: isVerbatim(orthography(""))}
