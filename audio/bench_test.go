@@ -20,7 +20,7 @@ func BenchmarkReadFile(b *testing.B) {
 	for _, path := range []string{
 		speechPath, flacPath, opusPath, mp3Path,
 		save(b, "44100-stereo.wav", riff(formatChunk(tagPCM, 2, 44100, 16), dataChunk(little(stereo)))),
-		save(b, "32-bit.wav", must(encodeWAV(&Clip{Samples: words, Rate: 16000}, 32))),
+		save(b, "32-bit.wav", riff(formatChunk(tagPCM, 1, 44100, 32), dataChunk(little(stereo)))),
 	} {
 		b.Run(filepath.Base(path), func(b *testing.B) {
 			b.ReportAllocs()

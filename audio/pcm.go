@@ -86,18 +86,16 @@ func (p *payload) skip(count int64) int64 {
 type pcmDecoder struct {
 	payload
 	encoding encoding
-	convert  func(dst []float32, raw []byte)
 	gain     float32 // of floats
 }
 
 // startPCM sets t to decode the size bytes at which s stands.
-func startPCM(t *track, s *source, e encoding, size int64) *pcmDecoder {
-	d := &pcmDecoder{payload: payload{s, t, e.bytes * t.channels, size}, encoding: e, convert: e.decode}
+func startPCM(t *track, s *source, e encoding, size int64) {
+	d := &pcmDecoder{payload: payload{s, t, e.bytes * t.channels, size}, encoding: e}
 	if size = d.available(); size != unknown {
 		t.frames = size / int64(d.blockBytes)
 	}
 	t.decoder = d
-	return d
 }
 
 func (d *pcmDecoder) seek(frame int64) (int64, error) {
@@ -112,7 +110,7 @@ func (d *pcmDecoder) read(dst []float32) (int, error) {
 	if len(dst) == 0 {
 		return 0, io.EOF
 	}
-	d.convert(dst, raw[:len(dst)*d.encoding.bytes])
+	d.encoding.decode(dst, raw[:len(dst)*d.encoding.bytes])
 	if d.encoding.kind == floating {
 		for i, x := range dst {
 			if x *= d.gain; !(x >= -floatHeadroom && x <= floatHeadroom) {
@@ -155,7 +153,7 @@ func (d *pcmDecoder) findGain() {
 			raw = s.peek(int(min(size-at, perPlace*8)))
 		}
 		samples := block[:min(perPlace, len(raw)/d.encoding.bytes)]
-		d.convert(samples, raw[:len(samples)*d.encoding.bytes])
+		d.encoding.decode(samples, raw[:len(samples)*d.encoding.bytes])
 		for _, x := range samples {
 			if x = max(x, -x); x > floatHeadroom<<15 && x <= 1<<31 {
 				over16++

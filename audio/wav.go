@@ -70,11 +70,8 @@ func openWAV(s *source) (*track, error) {
 	if !e.valid() || h.blockBytes%h.channels != 0 || !tight && !padded {
 		return nil, damaged("WAV", "%d channels of %d bits in frames of %d bytes", h.channels, h.bits, h.blockBytes)
 	}
-	d := startPCM(t, s, e, h.dataBytes)
-	if h.tag == tagPCM && !e.bigEndian && (e.bytes == 1 || e.bytes == 4) {
-		d.convert, err = libraryConverter(e.bytes)
-	}
-	return t, err
+	startPCM(t, s, e, h.dataBytes)
+	return t, nil
 }
 
 // readWAVHeader leaves s at the first sample.

@@ -1,12 +1,9 @@
-// The work that github.com/go-audio/wav does: writing clips, and decoding 8-
-// and 32-bit integer WAV. It trusts a file's chunk sizes and misreads other
-// codings, so it only ever sees a header of ours. The 16- and 24-bit samples
-// that corpora come in take the faster loops of pcm.go.
+// Writing clips, by github.com/go-audio/wav. It trusts a file's chunk sizes and
+// misreads several codings, so it reads nothing.
 
 package audio
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -26,20 +23,20 @@ func WriteWAV(path string, c *Clip) error {
 	if int64(len(c.Samples)) > math.MaxUint32/2-64 {
 		return fault.In(path, errors.New("a WAV file holds at most 4 GB; split the clip"))
 	}
-	file, err := encodeWAV(c, 16)
+	file, err := encodeWAV(c)
 	if err = cmp.Or(checkRate(c.Rate), err); err != nil {
 		return fault.In(path, err)
 	}
 	return atomicfile.WriteBytes(path, file)
 }
 
-func encodeWAV(c *Clip, bits int) ([]byte, error) {
+func encodeWAV(c *Clip) ([]byte, error) {
+	const bits, fullScale = 16, 1 << 15
 	file := &memoryFile{data: make([]byte, 0, 44+bits/8*len(c.Samples))}
 	// The encoder sets aside a minute of audio at the rate it is made with.
 	encoder := wav.NewEncoder(file, 1, bits, 1, tagPCM)
 	encoder.SampleRate = c.Rate
 	block := &goaudio.IntBuffer{Format: &goaudio.Format{NumChannels: 1, SampleRate: c.Rate}}
-	fullScale := math.Ldexp(1, bits-1)
 	for rest, first := c.Samples, true; first || len(rest) > 0; rest, first = rest[len(block.Data):], false {
 		block.Data = resize(block.Data, min(len(rest), 4096))
 		for i := range block.Data {
@@ -81,32 +78,4 @@ func (f *memoryFile) Seek(offset int64, whence int) (int64, error) {
 	}
 	f.at = int(offset)
 	return offset, nil
-}
-
-// libraryConverter returns a function that converts little-endian integer
-// samples of the given size.
-func libraryConverter(sampleBytes int) (func(dst []float32, raw []byte), error) {
-	header, err := encodeWAV(&Clip{Rate: minRate}, 8*sampleBytes)
-	if err != nil {
-		return nil, err
-	}
-	input := bytes.NewReader(header)
-	decoder := wav.NewDecoder(input)
-	if err := decoder.FwdToPCM(); err != nil {
-		return nil, err
-	}
-	decoder.PCMChunk.R = input // unbounded, and refilled for each block
-	zero, scale := 0, float32(math.Ldexp(1, 1-8*sampleBytes))
-	if sampleBytes == 1 {
-		zero = 128
-	}
-	var block goaudio.IntBuffer
-	return func(dst []float32, raw []byte) {
-		input.Reset(raw)
-		block.Data = resize(block.Data, len(dst))
-		_, _ = decoder.PCMBuffer(&block) // whole samples, from memory: it cannot fall short
-		for i, level := range block.Data {
-			dst[i] = float32(level-zero) * scale
-		}
-	}, nil
 }
