@@ -176,8 +176,9 @@ func (r *run) learnWeights(ctx context.Context, examples []*example, progress fu
 	}
 	temperature = fitTemperature(examples, w)
 	if base := r.leanedOn(); base != nil {
-		// Its optimum is so shallow that a few utterances may put it anywhere.
-		temperature = math.Exp(blend(math.Log(base.Calibration.Temperature), math.Log(temperature), examples))
+		// Its optimum is so shallow that a few utterances may put it anywhere. A network
+		// that has learnt minutes by heart is about twice as sure as it was.
+		temperature = math.Exp(blend(math.Log(2*base.Calibration.Temperature), math.Log(temperature), examples))
 	}
 	return w, temperature, nil
 }
