@@ -26,7 +26,7 @@ func Restore(a *annotation.Annotation, t annotation.Annotation) {
 			reader = lexicon.For(language)
 		}
 	}
-	typed := reader.Read(turns.Of(t), nil).Presumed()
+	typed := reader.Read(turns.Of(t), func(string) *lexicon.Lexicon { return reader }).Presumed()
 	var labels, texts, punctuated []string
 	var sentences []annotation.Interval // of each of texts
 	for n, s := range typed.Sentences() {
