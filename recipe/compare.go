@@ -3,13 +3,11 @@ package recipe
 // Several learners on one network.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/taualign/taualign/corpus"
-	"github.com/taualign/taualign/internal/system/parallel"
 	"github.com/taualign/taualign/model"
 )
 
@@ -66,59 +64,19 @@ func (r *run) compare(ctx context.Context, forNetwork, forWeights []corpus.Utter
 	if err != nil {
 		return nil, err
 	}
-	weights, err := r.learnEach(ctx, examples, learners)
-	if err != nil {
-		return nil, err
-	}
 	models := make([]*model.Model, 1+len(learners))
-	return models, parallel.Try(len(models), r.Jobs, func(i int) error {
+	return models, r.each(ctx, "learning the weights", len(models), func(i int) (err error) {
 		l, w := Learner{}, frameWeights()
 		if i > 0 {
-			l, w = learners[i-1], weights[learners[i-1]]
+			l = learners[i-1]
+			if w, err = r.descend(ctx, examples, l, w, nil); err != nil {
+				return err
+			}
 		}
 		c := r.model.Contents
 		c.Weights, c.Calibration = w, r.calibrate(examples, w, fitTemperature(examples, w))
 		c.Training.Method, c.Training.Loss = string(l.Method), string(l.Loss)
-		m, err := publish(c)
-		models[i] = m
-		return cmp.Or(err, ctx.Err())
+		models[i], err = publish(c)
+		return err
 	})
-}
-
-// learnEach runs the learners in two waves, so that those who start from another's result share it.
-func (r *run) learnEach(ctx context.Context, examples []*example, learners []Learner) (map[Learner][]float64, error) {
-	var waves [2][]Learner
-	add := func(wave int, l Learner) {
-		if !slices.Contains(waves[wave], l) {
-			waves[wave] = append(waves[wave], l)
-		}
-	}
-	for _, l := range learners {
-		if first, has := l.warmStart(); has {
-			add(0, first)
-			add(1, l)
-		} else {
-			add(0, l)
-		}
-	}
-	weights := map[Learner][]float64{}
-	progress := func(done, _ int) { r.progress("learning the weights", len(weights)+done, len(waves[0])+len(waves[1])) }
-	for _, wave := range waves {
-		found := make([][]float64, len(wave))
-		err := parallel.Each(ctx, len(wave), r.Jobs, progress, func(i int) (err error) {
-			start := frameWeights()
-			if first, has := wave[i].warmStart(); has {
-				start = weights[first]
-			}
-			found[i], err = r.descend(ctx, examples, wave[i], start, nil)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		for i, l := range wave {
-			weights[l] = found[i]
-		}
-	}
-	return weights, nil
 }

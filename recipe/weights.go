@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/taualign/taualign/alignment"
 	"github.com/taualign/taualign/internal/acoustic/modelfile"
 	"github.com/taualign/taualign/internal/decode/engine"
@@ -107,15 +109,6 @@ func (l Learner) checked() (Learner, error) {
 	return l, l.Method.Check(l.Loss != alignment.IoU, true)
 }
 
-// warmStart returns the learner whose result this one starts from, if it sees
-// only losses and so is slow to find its own way.
-func (l Learner) warmStart() (Learner, bool) {
-	if l.Loss == alignment.IoU {
-		l.Loss = alignment.Insensitive
-	}
-	return Learner{learn.Direct, l.Loss}, l.Method == learn.Probit || l.Method == learn.RandomMAP
-}
-
 func withLoss(examples []*example, loss alignment.Loss) []learn.Example[[]int] {
 	offered := make([]learn.Example[[]int], len(examples))
 	for i, e := range examples {
@@ -129,7 +122,16 @@ func withLoss(examples []*example, loss alignment.Loss) []learn.Example[[]int] {
 const directPace = 8
 
 // descend returns one learner's weights, at unit length.
-func (r *run) descend(ctx context.Context, examples []*example, l Learner, start []float64, progress func(done, total int)) ([]float64, error) {
+func (r *run) descend(ctx context.Context, examples []*example, l Learner, start []float64, progress func(done, total int)) (w []float64, err error) {
+	if l.Method == learn.Probit || l.Method == learn.RandomMAP { // which see only losses, and so are slow to find their own way
+		first := Learner{learn.Direct, l.Loss}
+		if l.Loss == alignment.IoU {
+			first.Loss = alignment.Insensitive
+		}
+		if start, err = r.descend(ctx, examples, first, start, nil); err != nil {
+			return nil, err
+		}
+	}
 	s := learn.Settings{Method: l.Method, Prior: r.Prior, Seed: r.Seed, Progress: progress}
 	// Every feature is signed as evidence for a path. Left free, the spectral
 	// distances, which are much alike, take large weights of opposite signs.
@@ -142,36 +144,24 @@ func (r *run) descend(ctx context.Context, examples []*example, l Learner, start
 	} else if l.Method == learn.Direct || l.Method == learn.DirectAway {
 		s.Pace = directPace
 	}
-	w, err := learn.Train(ctx, withLoss(examples, alignment.Loss{Kind: l.Loss, Tau: r.model.FrontEnd.Frames(r.Tau.Seconds())}), start, s)
+	w, err = learn.Train(ctx, withLoss(examples, alignment.Loss{Kind: l.Loss, Tau: r.model.FrontEnd.Frames(r.Tau.Seconds())}), start, s)
 	if err != nil {
 		return nil, err
 	}
-	size := 0.0
-	for _, weight := range w {
-		size = math.Hypot(size, weight)
-	}
-	for i := range w {
-		w[i] /= size
-	}
+	floats.Scale(1/floats.Norm(w, 2), w)
 	return w, nil
 }
 
 // learnWeights returns weights, starting from the frame scores alone or from
 // those of the model being adapted, and their temperature.
 func (r *run) learnWeights(ctx context.Context, examples []*example, progress func(done, total int)) (w []float64, temperature float64, err error) {
-	learner := Learner{r.Method, r.Loss}
 	w = frameWeights()
 	if base := r.leanedOn(); base != nil {
 		for i, weight := range base.Weights {
 			w[i] = max(weight, 0)
 		}
 	}
-	if first, has := learner.warmStart(); has {
-		if w, err = r.descend(ctx, examples, first, w, nil); err != nil {
-			return nil, 0, err
-		}
-	}
-	if w, err = r.descend(ctx, examples, learner, w, progress); err != nil {
+	if w, err = r.descend(ctx, examples, Learner{r.Method, r.Loss}, w, progress); err != nil {
 		return nil, 0, err
 	}
 	temperature = fitTemperature(examples, w)

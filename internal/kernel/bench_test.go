@@ -5,38 +5,7 @@ import (
 	"maps"
 	"slices"
 	"testing"
-	"time"
 )
-
-// fastestRates returns the GFLOP/s of the fastest call, and the peak. Calls are
-// short enough that some are never interrupted, even on a busy machine, and the
-// peak is measured between them because the clock speed drifts.
-func fastestRates(b *testing.B, operations int, call func()) (rate, peak float64) {
-	const peakRounds = 10000
-	for b.Loop() {
-		rate = max(rate, gigaflops(float64(operations), call))
-		peak = max(peak, gigaflops(peakRounds*float64(fmaRounds(0)), func() { fmaRounds(peakRounds) }))
-	}
-	b.ReportMetric(0, "ns/op") // it would count both
-	return rate, peak
-}
-
-func gigaflops(operations float64, call func()) float64 {
-	start := time.Now()
-	call()
-	return operations / float64(max(time.Since(start), time.Nanosecond))
-}
-
-// BenchmarkPeak measures one core's FMA units with no memory traffic.
-func BenchmarkPeak(b *testing.B) {
-	for _, level := range Levels()[1:] {
-		b.Run(level.String(), func(b *testing.B) {
-			defer Use(level)()
-			_, peak := fastestRates(b, 0, func() {})
-			b.ReportMetric(peak, "GFLOP/s")
-		})
-	}
-}
 
 // BenchmarkGemm runs layers of the network's sizes, and their weight gradients.
 func BenchmarkGemm(b *testing.B) {
@@ -59,11 +28,10 @@ func BenchmarkGemm(b *testing.B) {
 				p, r := products[name], newRandom()
 				p.BRow, p.CRow = p.N, p.N
 				p.A, p.B, p.C = noise(r, extent(p.M, p.ARow, p.K, p.ACol)), noise(r, p.K*p.N), noise(r, p.M*p.N)
-				rate, peak := fastestRates(b, 2*p.M*p.N*p.K, func() { Gemm(&p) })
-				b.ReportMetric(rate, "GFLOP/s")
-				if level != Portable {
-					b.ReportMetric(100*rate/peak, "%peak")
+				for b.Loop() {
+					Gemm(&p)
 				}
+				b.ReportMetric(float64(2*p.M*p.N*p.K*b.N)/float64(b.Elapsed()), "GFLOP/s")
 			})
 		}
 	}

@@ -102,8 +102,3 @@ func accumulateEight(c *[8]float32, a []float32, aStep int, b []float32, bStep, 
 	}
 	*c = [8]float32{c0, c1, c2, c3, c4, c5, c6, c7}
 }
-
-// fmaRoundsGo has no portable meaning. In assembly, fmaRounds keeps every FMA
-// unit busy and returns the operations in a round, from which benchmarks get
-// the processor's peak.
-func fmaRoundsGo(int) float32 { return 0 }

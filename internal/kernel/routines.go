@@ -8,9 +8,6 @@ package kernel
 func panel(c, a, b, bias []float32, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu int)
 
 //go:noescape
-func fmaRounds(rounds int) float32
-
-//go:noescape
 func add(dst, x, y []float32)
 
 //go:noescape
@@ -101,4 +98,4 @@ func bytePanel(c, steps, totals, bias, ranges []float32, a, b []int32, rows, col
 func narrowToBytes(dst []int32, x []float32, scale, shift float32)
 
 // The assembly jumps to these.
-var _ = [...]any{panelGo, fmaRoundsGo, addGo, mulGo, divGo, axpyGo, affineGo, reluGo, gatedGo, expGo, geluGo, logGo, adamGo, widenGo, interleaveGo, deinterleaveGo, dotGo, squaredDistanceGo, sumGo, largestGo, smallestGo, transposeGo, taperGo, sumRunsGo, polyphaseGo, expLanesGo, butterfliesGo, separateGo, shortPanelGo, narrowToShortsGo, bytePanelGo, narrowToBytesGo}
+var _ = [...]any{panelGo, addGo, mulGo, divGo, axpyGo, affineGo, reluGo, gatedGo, expGo, geluGo, logGo, adamGo, widenGo, interleaveGo, deinterleaveGo, dotGo, squaredDistanceGo, sumGo, largestGo, smallestGo, transposeGo, taperGo, sumRunsGo, polyphaseGo, expLanesGo, butterfliesGo, separateGo, shortPanelGo, narrowToShortsGo, bytePanelGo, narrowToBytesGo}

@@ -7,7 +7,6 @@ package kernel
 func panel(c, a, b, bias []float32, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu int) {
 	panelGo(c, a, b, bias, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu)
 }
-func fmaRounds(rounds int) float32                  { return fmaRoundsGo(rounds) }
 func add(dst, x, y []float32)                       { addGo(dst, x, y) }
 func mul(dst, x, y []float32)                       { mulGo(dst, x, y) }
 func div(dst, x, y []float32)                       { divGo(dst, x, y) }

@@ -25,13 +25,12 @@ import (
 type bench struct {
 	ctx                       context.Context
 	out                       io.Writer
-	root, binary, dir         string
+	root                      string
 	music, babble, songFolder string
 	voiceFolders              []string
 	modelName                 string
 	effort                    float64
 	seed                      uint64
-	runs                      int
 
 	model *model.Model
 	// speech is what is scored, and shared the SA sentences, which are only trained on.
@@ -48,7 +47,7 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"accuracy", "boundaries from phones and from words, and what the features add to the frame scores", (*bench).accuracy},
+		{"accuracy", "boundaries from phones and from words", (*bench).accuracy},
 		{"spoken", "the phones of words as spoken, against the labelled ones", (*bench).spoken},
 		{"bursts", "which stops are given a burst, and their voice onset times", (*bench).bursts},
 		{"conditions", "the utterances joined, in hard audio and with wrong text (needs -music and -babble)", (*bench).conditions},
@@ -56,7 +55,6 @@ func sections() []section {
 		{"songs", "lyrics with accompaniment (needs -songs)", (*bench).songs},
 		{"trained", "adapting the model and training from scratch, in three folds of speakers", (*bench).trained},
 		{"curve", "accuracy against minutes of labels", (*bench).curve},
-		{"speed", "time and memory on a folder, a short file and an hour, beside PocketSphinx (needs Linux and GNU time)", (*bench).speed},
 	}
 }
 
@@ -78,10 +76,6 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err := b.load(); err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "taualign-benchmark"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(b.dir)
 	b.note("Model: %s. Seed: %d. Data: %s", b.modelName, b.seed, b.description)
 	for _, s := range chosen {
 		if err := s.run(b); err != nil {
@@ -102,10 +96,8 @@ func (b *bench) parse(args []string) (chosen []section, err error) {
 		b.voiceFolders = append(b.voiceFolders, value)
 		return nil
 	})
-	flags.StringVar(&b.binary, "binary", "", "the taualign `program` to time (default: one built from this clone)")
 	flags.Float64Var(&b.effort, "effort", 1, "train `X` times as long as usual")
 	flags.Uint64Var(&b.seed, "seed", 0, "the seed of noise and of training")
-	flags.IntVar(&b.runs, "runs", 3, "give the median time of `N` runs")
 	flags.Usage = func() {
 		fmt.Fprintln(flags.Output(), "usage: go run ./tools/benchmark [flags] TIMIT_FOLDER")
 		flags.PrintDefaults()
@@ -114,8 +106,8 @@ func (b *bench) parse(args []string) (chosen []section, err error) {
 			fmt.Fprintf(flags.Output(), "  %-10s %s\n", s.name, s.about)
 		}
 	}
-	if flags.Parse(args); flags.NArg() != 1 || b.runs < 1 {
-		return nil, fmt.Errorf("name one TIMIT folder, and at least one run; -h lists the flags")
+	if flags.Parse(args); flags.NArg() != 1 {
+		return nil, fmt.Errorf("name one TIMIT folder; -h lists the flags")
 	}
 	all := sections()
 	if b.root = flags.Arg(0); *names == "all" {

@@ -19,7 +19,6 @@ import (
 
 func (b *bench) spoken() error {
 	t := accuracyTable("As spoken", "Phone error is the edit distance from the labelled phones, in which a flap is a phone and a glottal stop is not.", "Phones", "Phone error")
-	var found agreement
 	for _, asSpoken := range []bool{false, true} {
 		cases, edits, length := make([]eval.Case, len(b.speech)), 0, 0
 		for i, r := range b.speech {
@@ -32,14 +31,11 @@ func (b *bench) spoken() error {
 			truth := r.spokenPhones()
 			edits += match.Distance(plainLabels(truth), plainLabels(a.Phones()))
 			length += len(plainLabels(truth))
-			if asSpoken {
-				found.add(a, r.labels[words], truth)
-			}
 		}
 		name := map[bool]string{false: "from the dictionary", true: "as spoken"}[asSpoken]
 		b.addAccuracy(&t, cases, words, name, percent(edits, length))
 	}
-	return b.print(t, found.table())
+	return b.print(t)
 }
 
 // spokenPhones are the labels as ARPAbet, but with their flaps.
@@ -62,57 +58,11 @@ func plainLabels(phones []annotation.Interval) (labels []string) {
 	return labels
 }
 
-// variables are rules whose outcome can be read off a word's labelled phones.
-var variables = [...]struct {
-	rule    string
-	applied func(labelled []string) bool
-}{
-	{"flap", func(labelled []string) bool { return slices.Contains(labelled, "dx") }},
-	{"t-deletion", func(labelled []string) bool { return !endsIn(labelled, "t", "d", "dx", "ch") }},
-	{"d-deletion", func(labelled []string) bool { return !endsIn(labelled, "t", "d", "dx", "jh") }},
-	{"ing", func(labelled []string) bool { return !endsIn(labelled, "ng") }},
-}
-
-// endsIn looks at the last two phones, since a suffix may follow.
-func endsIn(labelled []string, phones ...string) bool {
-	return slices.ContainsFunc(labelled[max(len(labelled)-2, 0):], func(label string) bool { return slices.Contains(phones, label) })
-}
-
-// agreement counts, for each variable, the words where it could apply.
-type agreement [len(variables)]struct{ words, labelled, found, both int }
-
-func (counts *agreement) add(a *annotation.Annotation, words, phones []annotation.Interval) {
-	aligned := a.Words()
-	for _, outcomes := range a.Tier(annotation.RuleTier).Intervals {
-		w := slices.IndexFunc(aligned, func(w annotation.Interval) bool { return w.Start == outcomes.Start && !w.Skipped })
-		labelled := plainLabels(slices.DeleteFunc(slices.Clone(phones), func(p annotation.Interval) bool { return p.End <= words[w].Start || p.Start >= words[w].End }))
-		for i, v := range variables {
-			fields := strings.Fields(outcomes.Label)
-			found, truth := slices.Contains(fields, v.rule+"=1"), v.applied(labelled)
-			if !found && !slices.Contains(fields, v.rule+"=0") {
-				continue
-			}
-			counts[i].words++
-			counts[i].labelled += oneIf(truth)
-			counts[i].found += oneIf(found)
-			counts[i].both += oneIf(truth && found)
-		}
-	}
-}
-
 func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}
 	return 0
-}
-
-func (counts *agreement) table() eval.Table {
-	t := eval.Table{Title: "Rules against the labels", Header: []string{"Rule", "Words where it could apply", "Applied in the labels", "Applied by us", "In both"}}
-	for i, c := range counts {
-		t.Rows = append(t.Rows, strings.Fields(fmt.Sprint(variables[i].rule, " ", c.words, c.labelled, c.found, c.both)))
-	}
-	return t
 }
 
 func (b *bench) bursts() error {

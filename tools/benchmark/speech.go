@@ -48,9 +48,6 @@ type recording struct {
 	labels map[spelling][]annotation.Interval
 }
 
-// name is the recording's ID as one file's name.
-func (r recording) name() string { return strings.ReplaceAll(r.ID, "/", "-") }
-
 func (b *bench) load() (err error) {
 	if b.model, err = model.Load(b.modelName); err != nil {
 		return err
@@ -114,22 +111,12 @@ func seconds(recordings []recording) (total float64) {
 	return total
 }
 
-func text(s spelling, recordings ...recording) string {
+func text(s spelling, r recording) string {
 	var labels []string
-	for _, r := range recordings {
-		for _, interval := range r.labels[s] {
-			labels = append(labels, interval.Label)
-		}
+	for _, interval := range r.labels[s] {
+		labels = append(labels, interval.Label)
 	}
 	return strings.Join(labels, " ")
-}
-
-func join(recordings []recording) *audio.Clip {
-	pieces := make([][]float32, len(recordings))
-	for i, r := range recordings {
-		pieces[i] = r.clip.Samples
-	}
-	return &audio.Clip{Samples: slices.Concat(pieces...), Rate: features.Rate}
 }
 
 func (r recording) reference(s spelling) eval.Case {

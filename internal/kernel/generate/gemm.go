@@ -129,19 +129,3 @@ func (p panelWriter) loadRow(from integer, vectors int) []vector {
 	}
 	return row
 }
-
-// fmaRounds keeps every FMA unit busy on registers alone, and returns how many
-// floating-point operations a round is.
-func fmaRounds(w *writer) {
-	sums := make([]vector, tileRows*w.tileColumns()/w.lanes())
-	for i := range sums {
-		sums[i] = w.constant(0)
-	}
-	a, b := w.constant(0.75), w.constant(0.001)
-	w.countDown(w.argument("rounds"), 1, func() {
-		for _, sum := range sums {
-			w.mulAdd(sum, a, b)
-		}
-	})
-	w.result(w.constant(float32(2 * len(sums) * w.lanes())))
-}

@@ -25,7 +25,6 @@ func routines() []routine {
 	const two, three = "dst, x []float32", "dst, x, y []float32"
 	return []routine{
 		{"panel", "c, a, b, bias []float32, rows, columns, depth, cRow, aRow, aCol, bRow, add, relu int", false, panel},
-		{"fmaRounds", "rounds int", true, fmaRounds},
 		{"add", three, false, combine(add)},
 		{"mul", three, false, combine(multiply)},
 		{"div", three, false, combine(divide)},
