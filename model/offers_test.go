@@ -26,11 +26,11 @@ func speakersOf(a *annotation.Annotation) string {
 func TestWhatNobodySaidTakesNoSound(t *testing.T) {
 	want := clean(t, twoSentences("%1 %2")).Words()
 	for pattern, speakers := range map[string]string{
-		"1 %1. 2 %2.":      "",
-		"1%1. 2%2.":        "",
-		"3:16 %1 3:17\n%2": "",
-		"%1 ﴿١﴾ %2 ۝٢":     "",
-		"%1     5\n%2 (6)": "",
+		"1 %1. 2 %2.":       "",
+		"1%1. 2%2.":         "",
+		"3:16 %1 3:17\n%2":  "",
+		"%1 ﴿١﴾ %2 \u06dd٢": "",
+		"%1     5\n%2 (6)":  "",
 		"%1.\n\n- 12 -\n\nSENSE AND SENSIBILITY\n%2.":     "",
 		"%1\nPage 3 of 12\n%2":                            "",
 		"Chapter Seven\n\n%1. %2.":                        "",
