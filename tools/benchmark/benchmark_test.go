@@ -49,3 +49,12 @@ func TestHardConditionsKeepTheirFloors(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// A short line of Chinese looks like a title, and so is only offered.
+func TestALineThatIsHardToHearIsKept(t *testing.T) {
+	var out strings.Builder
+	args := []string{"-sections", "voices", "-voices", "zh=" + testenv.Data(t, "unheard", "talk", "zh"), testenv.Data(t, "timit")}
+	if err := run(t.Context(), args, &out); err != nil || !strings.Contains(out.String(), "| zh | 30 | ") {
+		t.Errorf("got %v and %s", err, out.String())
+	}
+}

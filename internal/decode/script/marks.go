@@ -16,13 +16,17 @@ import (
 const soundCost = 20
 
 // offerCosts are in frame scores, by the odds that the run was said. Even odds
-// need a cost for saying it, since a few more phones nearly always fit a little better.
-var offerCosts = [...]struct{ said, unsaid float32 }{
-	transcript.Rare:     {50, 1},
-	transcript.Unlikely: {30, 1},
-	transcript.Even:     {20, 1},
-	transcript.Likely:   {8, 1},
+// need a cost for saying it, since a few more phones nearly always fit a little better. Several
+// words do not, so each further one that is left out costs, or the filler would take a line that is hard to hear.
+var offerCosts = [...]struct{ said, unsaid, longer float32 }{
+	transcript.Rare:     {50, 1, 0},
+	transcript.Unlikely: {30, 1, 0},
+	transcript.Even:     {20, 1, 40},
+	transcript.Likely:   {8, 1, 40},
 }
+
+// mostCharged further words keep an omission within the narrow beam.
+const mostCharged = 2
 
 // typedPause is free, since the transcriber heard it.
 var typedPause = Pause{Shortest: wordPause.Shortest}
@@ -69,7 +73,7 @@ func (s *Script) allowOmissions() {
 		for w+run < len(s.Entries) && s.Entries[w+run].Offer == e.Offer {
 			run++
 		}
-		word.Omissions = append(word.Omissions, alignment.Omission{Words: run, Cost: costs.unsaid})
+		word.Omissions = append(word.Omissions, alignment.Omission{Words: run, Cost: costs.unsaid + costs.longer*float32(min(run-1, mostCharged))})
 		word.Costs = slices.Repeat([]float32{costs.said}, len(word.Pronunciations))
 	}
 }
