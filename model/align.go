@@ -84,11 +84,12 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 			if a.Confidence > best.Confidence {
 				chosen, best = rival, a
 			}
+		case failure == nil && a.Match < judge.Even: // one mismatch is no better than another
 		case o.Language == "" && (failure != nil || rival.odds*a.LanguageMatch > judge.Overruling*chosen.odds*best.LanguageMatch):
 			chosen, best, failure = rival, a, nil
 		case o.Language != "" && failure != nil:
 			return nil, fault.Remedy(failure, "if it is in "+languages.Name(rival.language)+", as it seems, say so", "--language")
-		case o.Language != "" && a.Match >= judge.Even && a.LanguageMatch > judge.Doubting*best.LanguageMatch:
+		case o.Language != "" && a.LanguageMatch > judge.Doubting*best.LanguageMatch:
 			message := fmt.Sprintf("it was read as %s, but %s fits far better; name that (--language) as %s", languages.Name(chosen.language), languages.Name(rival.language), rival.language)
 			best.Warnings = slices.Insert(best.Warnings, 0, annotation.Warning{Kind: annotation.WrongLanguage, Message: message, End: best.Duration})
 			return best, nil

@@ -21,6 +21,14 @@ func TestAStatedLanguageIsAProposalAndAnOptionAnOrder(t *testing.T) {
 	}
 }
 
+func TestTheTextChoosesWhereNoLanguageFits(t *testing.T) {
+	for _, clip := range clips() {
+		if a := align(t, clip.saying("Der Lappen liegt auf dem Eisschrank"), model.Options{}); a.Language != "de" {
+			t.Errorf("it was read as %q, with a match of %.2f", a.Language, a.Match)
+		}
+	}
+}
+
 func TestTheTextChoosesWhereThereIsNoAudio(t *testing.T) {
 	const german = "Der Lappen liegt auf dem Eisschrank, und das will sie am Mittwoch abgeben."
 	for _, c := range []struct {
