@@ -79,7 +79,6 @@ func (m *Model) alignInBestLanguage(ctx context.Context, r audio.Reader, t annot
 		switch {
 		case err != nil:
 		case failure != nil && a.Match < judge.Even && (o.Language != "" || sameLanguage(a.Language, languages.English)): // the first error says more
-		case failure == nil && a.Match < judge.Even && rival.odds < chosen.odds: // audio that is not the text's says nothing of its language
 		case rival.translated && failure == nil: // each side is in its own language, so that says nothing
 			if a.Confidence > best.Confidence {
 				chosen, best = rival, a
