@@ -65,7 +65,11 @@ func TestTextGridsParseToPraatsDumps(t *testing.T) {
 		t.Fatal("there are no dumps")
 	}
 	for _, dump := range dumps {
-		a, err := ReadFile(strings.TrimSuffix(dump, ".praat.tsv")+".TextGrid", Options{})
+		var o Options
+		if strings.HasPrefix(filepath.Base(dump), "latin1") { // which nothing in the file declares
+			o.Encoding = "latin1"
+		}
+		a, err := ReadFile(strings.TrimSuffix(dump, ".praat.tsv")+".TextGrid", o)
 		if err != nil {
 			t.Error(err)
 			continue
