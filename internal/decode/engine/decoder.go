@@ -85,7 +85,7 @@ func (d *decoder) finish() error {
 	if d.Frames < d.Model.FrontEnd.WholeFrames(leastAudioSeconds) {
 		return errors.New("the audio is empty, or shorter than 20 ms; check the recording")
 	}
-	if d.speechFrames < d.Model.FrontEnd.WholeFrames(leastSpeechSeconds) && !d.Trust {
+	if d.speechFrames == 0 && !d.Trust {
 		return nil
 	}
 	path, wide := d.firstPass(f, true)

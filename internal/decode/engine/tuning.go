@@ -11,7 +11,7 @@ const (
 
 	// Speech and silence.
 	leastAudioSeconds  = 0.02
-	leastSpeechSeconds = 0.03 // a recording with less is refused
+	leastSpeechSeconds = 0.03 // are enough for a placeholder
 	LeastNoiseSeconds  = 0.15 // of untranscribed speech is worth a warning; breaths and clicks are shorter
 	leastMarkSeconds   = 0.12 // of sound are more than the slurred edge of a word
 	longPauseSeconds   = 0.5  // of silence is worth a warning if phones must cover it
