@@ -122,7 +122,7 @@ func (c *aligning) fingerprint(m *model.Model, o model.Options, ownDictionary st
 	}
 	add(w.retime || w.Options != annotation.Options{Tier: w.Tier}, w.retime, w.LineLength, w.WordTimes, w.Hop, w.SampleRate, w.Framing)
 	add(c.clips != nil, filepath.Clean(c.String("clips")), clipLengthFlag.of(c.call))
-	add(c.transcript != "", atomicfile.Stamp(c.transcript))
+	add(c.transcript != "", atomicfile.Stamp(c.transcript), c.String("speech-tiers"))
 	add(o.Trust, "trust")
 	add(o.ShortestPause != 0, o.ShortestPause)
 	if o.Language != "" {
