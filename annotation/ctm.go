@@ -19,6 +19,9 @@ var opensAsCTM = opens(`^((;;[^\n]*\s*)*(\S+[ \t]+){2}(\d*\.\d+[ \t]+[\d.]+|\d+[
 
 // readCTM takes the first of alternatives, in which @ is no word.
 func readCTM(text string, o Options) (recordings, error) {
+	if err := o.checkNISTLength(text, 4, 4); err != nil {
+		return nil, err
+	}
 	labels := labelSet{}
 	depth, passedOver := 0, 0 // of the open alternatives, and of the outermost that is past its first
 	for number, line := range textfile.Lines(text) {

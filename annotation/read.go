@@ -170,6 +170,34 @@ func (o Options) checkLength(rows iter.Seq[textfile.Row], column int) error {
 	return nil
 }
 
+// checkNISTLength is checkLength for a CTM or an STM, whose text lies in a range of each line's fields.
+// The limit is on a recording, so a file of several passes.
+func (o Options) checkNISTLength(text string, first, last int) error {
+	if o.onlyLabels || len(text) <= textfile.MaxTranscriptBytes {
+		return nil
+	}
+	size, recording := 0, ""
+	for _, line := range textfile.Lines(text) {
+		number := 0
+		for field := range strings.FieldsSeq(line) {
+			if number > last || number == 0 && strings.HasPrefix(field, ";;") {
+				break
+			}
+			if recording = cmp.Or(recording, field); number == 0 && field != recording {
+				return nil
+			}
+			if number >= first {
+				size += len(field) + 1
+			}
+			number++
+		}
+	}
+	if size > textfile.MaxTranscriptBytes {
+		return textfile.ErrTooLong
+	}
+	return nil
+}
+
 // candidates lists the codecs to try in turn: the one that the content shows, or else the named one.
 func (r reading) candidates(head string) (found []codec) {
 	asked := slices.Concat(codecs, registered)

@@ -221,3 +221,16 @@ func TestTranscriptsInOrderOfPreference(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestANISTFileOfTooMuchTextIsRefusedUnparsed(t *testing.T) {
+	word := strings.Repeat("a", 7000)
+	for name, times := range map[string]string{"a.ctm": " 1 0.5 1.5 ", "a.stm": " 1 Ann 0.5 1.5 "} {
+		long := "a" + times + "he\n" + strings.Repeat("a"+times+word+"\n", 1300)
+		if _, err := ReadTranscript(strings.NewReader(long+"a damaged\n"), name, Options{}); err == nil || !strings.Contains(err.Error(), "limit of 8 MiB") {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if a, err := ReadTranscript(strings.NewReader(long+"b"+times+"was\n"), name, Options{Name: "b"}); err != nil || a.WholeText() != "was" {
+			t.Errorf("%s: a short recording beside a long one gave the error %v", name, err)
+		}
+	}
+}

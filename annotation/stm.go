@@ -24,7 +24,10 @@ var (
 // maxSTMDepth is how deep alternatives may nest.
 const maxSTMDepth = 8
 
-func readSTM(text string, _ Options) (recordings, error) {
+func readSTM(text string, o Options) (recordings, error) {
+	if err := o.checkNISTLength(text, 5, len(text)); err != nil {
+		return nil, err
+	}
 	byName := map[string][]Turn{}
 	for number, line := range textfile.Lines(text) {
 		if strings.HasPrefix(line, ";;") {
