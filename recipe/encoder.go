@@ -33,7 +33,7 @@ func (r *run) addEncoder(ctx context.Context, all []*clip) error {
 		return err
 	}
 	r.setNetwork(network)
-	r.plan, r.baseGlides = r.plan.forLastSteps(), nil
+	r.plan = r.plan.forLastSteps()
 	r.plan.interpolation = interpolation
 	first, saved := slices.Clone(network.Params), r.resume()
 	if err := r.fit(ctx, "training with the encoder", rest, r.plan.firstSteps+r.plan.lastSteps, r.plan.rate*shareOfRate, &saved); err != nil {
